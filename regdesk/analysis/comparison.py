@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import reduce
 from itertools import pairwise
 
-import numpy as np
-
+from regdesk.analysis.design.rows import shared_rows
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.errors import InputError
@@ -28,7 +27,7 @@ class Comparison:
 
 
 def compare(analyses: Sequence[Analysis]) -> Comparison:
-    rows = reduce(partial(np.intersect1d, assume_unique=True), (each.use.rows for each in analyses))
+    rows = reduce(shared_rows, (each.use.rows for each in analyses))
     if not len(rows):
         raise InputError(_("No rows are complete in all the models, so they cannot be compared."))
     fits = tuple(a.fit if a.fit.n == len(rows) else a.fit.refit(a.terms, rows) for a in analyses)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analysis.design.building import require_ordinary_size
+from regdesk.analysis.design.building import require_ordinary_size, values_at
 from regdesk.analysis.design.coding import transformed
-from regdesk.analysis.design.rows import included_rows, require_readable
+from regdesk.analysis.design.rows import inclusion_of, require_readable
 from regdesk.analysis.models.interface import require_confidence
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
@@ -42,7 +42,11 @@ def correlated_variables(data: Dataset, spec: ModelSpec) -> list[Part]:
     numeric = [part for part in parts if data[part.column].kind is Kind.NUMERIC]
     if len(numeric) > 1 or not linear:
         return numeric
-    return [Part(c.name) for c in data.columns if c.kind is Kind.NUMERIC and why_unusable(c, data) is None]
+    return [
+        Part(c.name)
+        for c in data.columns
+        if c.kind is Kind.NUMERIC and not c.counts and why_unusable(c, data) is None
+    ]
 
 
 def correlations(project: Project, variables: Sequence[Part]) -> Correlations:
@@ -54,14 +58,15 @@ def correlations(project: Project, variables: Sequence[Part]) -> Correlations:
     require_confidence(project.conventions.level)
     columns = tuple(dict.fromkeys(part.column for part in variables))
     require_answers(project, columns)
-    included = included_rows(project)
+    inclusion = inclusion_of(project)
+    rows = inclusion.cases()
     values = {}
     for part in variables:
         column = project.data[part.column]
-        require_readable(column, included)
+        require_readable(project, column.name, inclusion.rows)
         if column.kind is not Kind.NUMERIC:
             raise InputError(_("{name} is categorical, so it has no correlation.").format(name=column.name))
-        numbers = column.values[included] if project.excluded else column.values
+        numbers = values_at(column, rows)
         values[str(part)] = transformed(numbers, part.transform)
         if np.any(~np.isfinite(values[str(part)]) & ~np.isnan(numbers)):
             raise InputError(
@@ -70,4 +75,4 @@ def correlations(project: Project, variables: Sequence[Part]) -> Correlations:
         require_ordinary_size(values[str(part)][~np.isnan(numbers)], part)
     found = correlate_all(list(values.values()), project.conventions.level)
     pairs = dict(zip(itertools.combinations(values, 2), found, strict=True))
-    return Correlations(columns, np.flatnonzero(included), values, pairs)
+    return Correlations(columns, rows, values, pairs)

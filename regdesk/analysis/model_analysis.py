@@ -24,6 +24,7 @@ from regdesk.analysis.selection import Selection, select, selection_key
 from regdesk.caching import cached_property
 from regdesk.errors import InputError
 from regdesk.project.specification import Method, Model, Project, ReportSpec
+from regdesk.project.tables import TableSpec
 from regdesk.project.terms import CONSTANT, Term
 from regdesk.records.criteria import Scores
 from regdesk.records.inference import Estimate
@@ -166,7 +167,7 @@ def analyse(
 
 
 def _narrowed(project: Project, model: Model) -> Project:
-    return replace(project, models=(replace(model, name=""),), report=ReportSpec())
+    return replace(project, models=(replace(model, name=""),), report=ReportSpec(), table=TableSpec())
 
 
 def _winner(selection: Selection) -> tuple[Term, ...]:

@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.analysis.design.coding import Values, transformed
-from regdesk.analysis.design.rows import included_rows
+from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.cells import is_missing_mark, parse_number
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.levels import find_level
+from regdesk.data.names import find_column
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.specification import Project
-from regdesk.project.terms import find_column
 from regdesk.records.inference import Prediction
 
 # A fitted row, typed in again, must not become an extrapolation by rounding.
@@ -71,7 +71,7 @@ def predict_all(
         found.append(_predict(project, fit, Origin.TYPED, typed, np.arange(len(points))))
     if cases := project.new_cases:
         found.append(_predict(project, fit, Origin.FILE, cases, np.arange(cases.rows)))
-    blank = data[fit.design.response.columns[0]].missing & included_rows(project)
+    blank = data[fit.design.response.columns[0]].missing & inclusion_of(project, fit.spec).rows
     for name in fit.design.values:
         blank &= ~data[name].missing
     if blank.any():

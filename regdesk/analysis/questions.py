@@ -5,9 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from regdesk.analysis.design.rows import included_rows
+from regdesk.analysis.design.rows import inclusion_of
 from regdesk.data.codes import suspected_missing_codes
+from regdesk.data.computed import sources
 from regdesk.data.dataset import Kind, number_text
+from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.levels import with_missing_codes
 from regdesk.data.outcomes import codes_of, plain_event, status_columns
 from regdesk.i18n import _, listed, ngettext
@@ -21,9 +23,14 @@ MOST_STATUSES_OFFERED = 3
 
 def require_answers(project: Project, columns: Iterable[str], specs: Iterable[ModelSpec] = ()) -> None:
     """Raise every open question about these models' outcomes and the columns that an analysis uses."""
+    specs, data = list(specs), project.data
     undecided = {spec.outcome(project.data): spec for spec in specs if spec.response}
     questions = [q for outcome, spec in undecided.items() for q in _outcome(project, outcome, spec)]
-    questions += [question for name in columns for question in _missing_codes(project, name)]
+    rules = [rule for spec in (None, *specs) for rule in project.rules_of(spec)]
+    used = sources(data, (*columns, *(name for rule in rules for name in columns_in(rule))))
+    # A code among the sources is asked about there, and not in what is computed from them.
+    typed = (name for name in used if not data[name].formula and not data[name].counts)
+    questions += [question for name in typed for question in _missing_codes(project, name)]
     if questions:
         raise Unanswered(questions)
 
@@ -90,7 +97,7 @@ def _edit_outcome(project: Project, outcome: Outcome, edit: ModelEdit) -> Projec
 def _missing_codes(project: Project, name: str) -> Iterator[Question]:
     column = project.data[name]
     for codes in suspected_missing_codes(column):
-        rows = np.flatnonzero(np.isin(column.values, codes) & included_rows(project))
+        rows = np.flatnonzero(np.isin(column.values, codes) & inclusion_of(project).rows)
         # A weight of zero leaves its row out either way.
         if not len(rows) or (any(name == model.spec.weights for model in project.models) and codes == (0,)):
             continue

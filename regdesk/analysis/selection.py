@@ -10,6 +10,7 @@ from regdesk.analysis.design.rows import RowUse, use_rows
 from regdesk.analysis.models.families import family_of
 from regdesk.analysis.models.interface import Selector, converging
 from regdesk.analysis.questions import require_answers
+from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.outcomes import status_columns
 from regdesk.engine.selection.stepwise import step
 from regdesk.errors import InputError
@@ -125,8 +126,15 @@ def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     if spec.selection.method is Method.ENTER or spec.response is None or not spec.predictors:
         return None
     # A column outside the model can raise the question of censoring.
-    names = (*spec.columns, *status_columns(spec.response.columns[0], project.data))
-    return tuple(map(project.data.by_name.get, names)), project.excluded, spec.before_selection
+    data, ruling = project.data, (name for rule in project.rules_of(spec) for name in columns_in(rule))
+    names = (*spec.columns, *status_columns(spec.response.columns[0], data), *ruling)
+    return (
+        tuple(map(data.by_name.get, names)),
+        data.counts,
+        project.excluded,
+        project.rules,
+        spec.before_selection,
+    )
 
 
 def select(project: Project, spec: ModelSpec) -> Iterator[Selection]:

@@ -7,7 +7,7 @@ from decimal import ROUND_DOWN, Decimal, localcontext
 import numpy as np
 
 from regdesk.analysis.design.coding import Values
-from regdesk.analysis.design.rows import included_rows, require_readable
+from regdesk.analysis.design.rows import require_readable
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.predictions import design_points
@@ -42,7 +42,7 @@ def observed_survival(analysis: CoxAnalysis) -> ObservedSurvival:
     if by is None:
         return ObservedSurvival(None, False, {_("All"): kaplan_meier(time, event, fit.level)}, Check())
     column = analysis.project.data[by]
-    require_readable(column, included_rows(analysis.project), "along")
+    require_readable(analysis.project, column.name, analysis.use.inclusion.rows, "along")
     require_answers(analysis.project, [by])
     present = ~column.missing[fit.design.rows]
     names, groups, split = _groups(column, fit.design.rows[present])

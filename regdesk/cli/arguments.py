@@ -76,6 +76,15 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
     group.add_argument("--missing", metavar="COL=VALUE", help="codes for missing values", **_MANY)
     group.add_argument("--real", metavar="COL=VALUE", help="real values that look like such codes", **_MANY)
     group.add_argument("--order", metavar="COL=A,B,C", help="the order of a factor's levels", **_MANY)
+    group = command.add_argument_group("new variables and cases")
+    once: dict[str, Any] = {"action": "append", "default": []}
+    group.add_argument("--compute", metavar='"NAME = FORMULA"', help="add a column; repeatable", **once)
+    group.add_argument(
+        "--where", metavar="CONDITION", help="keep the rows known to meet it; repeatable", **once
+    )
+    counts = group.add_mutually_exclusive_group()
+    counts.add_argument("--counts", metavar="COL", help="how many cases each row stands for")
+    counts.add_argument("--no-counts", action="store_true", help="ignore an SPSS file's WEIGHT BY")
     if name == "correlate":
         command.add_argument("-x", metavar="COL", help="default: every usable numeric column", **_MANY)
         command.add_argument("--level", type=_number, default=0.95, help="confidence level (0.95)")

@@ -10,6 +10,7 @@ from typing import Any
 
 from regdesk import export
 from regdesk.analysis.correlations import correlated_variables, correlations
+from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.predictions import Origin
 from regdesk.analysis.selection import Selection
 from regdesk.analysis.study import Runner
@@ -27,8 +28,7 @@ from regdesk.project.storage.conflicts import save_if_unchanged
 from regdesk.project.terms import Part, parse_term
 from regdesk.records.selection import Stability
 from regdesk.report import assembly
-from regdesk.report.dataset import correlation, description
-from regdesk.report.model import rows
+from regdesk.report.dataset import correlation, description, preparation
 from regdesk.report.model.predictions import problem_text
 from regdesk.report.words import sentences
 
@@ -93,7 +93,9 @@ def _correlate(project: Project, given: Namespace) -> _Result:
 
     def document() -> Document:
         origin = description.source(project.data, {part.column for part in parts})
-        source = Paragraph(sentences(origin, rows.excluded_sentence(project)))
+        source = Paragraph(
+            sentences(origin, preparation.statement(project, inclusion_of(project), found.columns))
+        )
         blocks = (source, *correlation.blocks(project, found))
         return assembly.assemble(
             project, _("Correlation"), [Section("correlation", _("Correlation"), blocks)]

@@ -5,6 +5,7 @@ from typing import Any
 from regdesk.analysis.correlations import Correlations
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.identifiers import is_identifier
+from regdesk.data.inclusion import Inclusion
 from regdesk.data.notes import describe as describe_note
 from regdesk.data.summary import summarise
 
@@ -25,6 +26,25 @@ def describe(data: Dataset) -> Json:
 
 def notes(data: Dataset) -> list[Json]:
     return [{"code": note.code, "message": describe_note(note)} for note in data.source.notes]
+
+
+def filtered(inclusion: Inclusion) -> Json:
+    steps = inclusion.steps
+    rules = [{"rule": s.rule, "kept": s.kept, "failed": s.failed, "unknown": s.unknown} for s in steps]
+    return {"failed": sum(s.failed for s in steps), "unknown": sum(s.unknown for s in steps), "rules": rules}
+
+
+def computed(data: Dataset) -> list[Json]:
+    return [
+        {
+            "name": c.name,
+            "formula": c.formula,
+            "undefined": c.computation.undefined,
+            "cuts": c.computation.cuts,
+        }
+        for c in data.columns
+        if c.computation
+    ]
 
 
 def correlate(found: Correlations) -> Json:

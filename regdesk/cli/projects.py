@@ -2,7 +2,8 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -12,10 +13,11 @@ from regdesk.cli.progress import Progress
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset, Kind, ReadOptions
 from regdesk.data.levels import find_level
+from regdesk.data.names import find_column
 from regdesk.data.readers import read
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
-from regdesk.project.edits import data_edits, model_edits
+from regdesk.project.edits import data_edits, formula_edits, model_edits
 from regdesk.project.edits.model_edits import add_predictors
 from regdesk.project.edits.study_edits import add_model
 from regdesk.project.specification import (
@@ -29,17 +31,19 @@ from regdesk.project.specification import (
     SelectionSpec,
 )
 from regdesk.project.storage import file
-from regdesk.project.terms import CONSTANT, Term, find_column, parse_term
+from regdesk.project.terms import CONSTANT, Term, parse_term
 from regdesk.project.usable import usable_predictors
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
 
 Key = TypeVar("Key")
 
+_QUOTED = 80
+
 
 def build_project(given: Namespace) -> Project:
-    project = _with_columns(_opened(given), given)
-    project = data_edits.exclude_rows(project, [row - 1 for row in given.exclude_rows])
+    project = data_edits.exclude_rows(_opened(given), [row - 1 for row in given.exclude_rows])
+    project = _with_cases(_with_variables(project, given), given)
 
     if "level" in given:
         project = replace(
@@ -71,21 +75,63 @@ def _read(given: Namespace) -> Dataset:
         return read(given.data, options, progress)
 
 
-def _with_columns(project: Project, given: Namespace) -> Project:
-    column = partial(find_column, names=project.data.by_name)
-    for name in given.factor:
-        project = data_edits.set_kind(project, column(name), Kind.FACTOR)
+def _with_variables(project: Project, given: Namespace) -> Project:
+    """Each column is described as soon as it exists, since the next formula may rely on that."""
+    formulas = [_definition(text) for text in given.compute]
+    column = partial(find_column, names={**project.data.by_name, **dict(formulas)})
+    factors, orders = {*map(column, given.factor)}, _pairs(given.order, column)
     missing, real = ({_pair(text, column) for text in texts} for texts in (given.missing, given.real))
     for name, value in missing & real:
         message = _("{value} in {name} cannot be both missing and real. Give one answer.")
         raise InputError(message.format(name=name, value=value))
-    for declare, pairs in ((declare_missing, missing), (declare_real, real)):
-        for name, value in pairs:
-            project = declare(project, name, [value])
-    for name, text in _pairs(given.order, column).items():
-        project = data_edits.set_kind(project, name, Kind.FACTOR)
-        project = data_edits.set_order(project, name, _levels(project.data[name], text))
+
+    def described(project: Project, names: Collection[str]) -> Project:
+        for name in factors.intersection(names):
+            project = data_edits.set_kind(project, name, Kind.FACTOR)
+        for declare, pairs in ((declare_missing, missing), (declare_real, real)):
+            for name, value in pairs:
+                project = declare(project, name, [value]) if name in names else project
+        for name in orders.keys() & names:
+            project = data_edits.set_kind(project, name, Kind.FACTOR)
+            project = data_edits.set_order(project, name, _levels(project.data[name], orders[name]))
+        return project
+
+    project = described(project, project.data.by_name)
+    for name, formula in formulas:
+        with _quoting("--compute", f"{name} = {formula}"):
+            define = (
+                formula_edits.set_formula if name in project.data.formulas else formula_edits.add_variable
+            )
+            project = define(project, name, formula)
+        project = described(project, [name])
     return project
+
+
+def _definition(text: str) -> tuple[str, str]:
+    found = re.fullmatch(r"\s*(?:\[(.+?)\]|([^=＝]*[^=＝<>!\s]))\s*[=＝](.*)", text, re.DOTALL)
+    if not found:
+        raise InputError(_("“{text}” must have the form NAME = FORMULA.").format(text=text[:_QUOTED]))
+    return " ".join((found[1] or found[2]).split()), found[3].strip()
+
+
+def _with_cases(project: Project, given: Namespace) -> Project:
+    if given.counts or given.no_counts:
+        project = formula_edits.set_counts(
+            project, given.counts and find_column(given.counts, project.data.by_name)
+        )
+    for rule in given.where:
+        with _quoting("--where", rule):
+            project = formula_edits.set_rules(project, (*project.rules, rule))
+    return project
+
+
+@contextmanager
+def _quoting(option: str, text: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        shown = text if len(text) <= _QUOTED else text[:_QUOTED] + "…"
+        raise InputError(_("{name}: {text}").format(name=f'{option} "{shown}"', text=error)) from None
 
 
 def _levels(column: Column, text: str) -> list[str]:

@@ -61,6 +61,24 @@ class Factor:
 
 
 @dataclass(frozen=True, eq=False)
+class Computation:
+    """What came of a column's formula. It is worked out again when its `inputs` are no longer these.
+
+    `undefined` counts the rows with no result, as for log 0. `cuts` are the quantiles that were found for so
+    many `groups`, and `mean` and `sd` those that it was standardized by.
+    """
+
+    inputs: object = None
+    failed: bool = False
+    undefined: int = 0
+    ordered: bool = False
+    cuts: tuple[float, ...] = ()
+    groups: int = 0
+    mean: float = np.nan
+    sd: float = np.nan
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     """Cells, and how to understand them. Changing the kind, labels or missing codes loses no cell.
 
@@ -68,7 +86,8 @@ class Column:
     nothing. Dates are texts. A text in a numeric column is a stray. `labels` gives a cell's text another
     level name, and cells that share a label are one level. `missing_codes` are cell texts, such as "999",
     and `real_values` those that look like one but that the user has confirmed. `order` holds the levels
-    as the user has arranged them.
+    as the user has arranged them. A column with a `formula` is computed, and one that `counts` says how many
+    cases each row stands for. With no `unit` stated, the name may hold one.
     """
 
     name: str
@@ -82,6 +101,10 @@ class Column:
     description: str = ""
     order: tuple[str, ...] = ()
     real_values: frozenset[str] = frozenset()
+    unit: str | None = None
+    counts: bool = False
+    formula: str = ""
+    computation: Computation | None = None
 
     def __post_init__(self) -> None:
         self.numbers.setflags(write=False)
@@ -132,6 +155,8 @@ class Column:
     def factor(self) -> Factor:
         """The levels that occur, in the user's order, or else in that of their scale if they lie on one."""
         plain = self.factor_by_code_point()
+        if self.computation and self.computation.ordered:
+            return plain.reordered([self.labels.get(text, text) for text in self.texts]).reordered(self.order)
         # Numbers carry their own order, whatever their labels say.
         by_number = not len(self.text_rows) or any(_NUMBER_TEXT.fullmatch(cell) for cell in self.labels)
         return plain.reordered((not by_number and scale_order(plain.levels)) or ()).reordered(self.order)
@@ -206,6 +231,20 @@ class Dataset:
     @cached_property
     def by_name(self) -> Mapping[str, Column]:
         return {column.name: column for column in self.columns}
+
+    @cached_property
+    def formulas(self) -> Mapping[str, str]:
+        return {column.name: column.formula for column in self.columns if column.formula}
+
+    @cached_property
+    def counts(self) -> Column | None:
+        return next((column for column in self.columns if column.counts), None)
+
+    def cases_in(self, column: Column) -> float:
+        """How many cases have a value in the column."""
+        present = ~column.missing
+        present[column.strays] = False
+        return float(np.nansum(self.counts.values[present]) if self.counts else present.sum())
 
     def __getitem__(self, name: str) -> Column:
         return self.by_name[name]

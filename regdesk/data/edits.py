@@ -52,6 +52,14 @@ def renamed(data: Dataset, names: Mapping[str, str]) -> Dataset:
     )
 
 
+def with_counts(data: Dataset, name: str | None) -> Dataset:
+    """Let this column, or none, say how many cases each row stands for."""
+    columns = tuple(
+        c if c.counts == (c.name == name) else replace(c, counts=not c.counts) for c in data.columns
+    )
+    return data if columns == data.columns else replace(data, columns=columns)
+
+
 def insert_columns(data: Dataset, position: int, columns: Sequence[Column]) -> Dataset:
     check_size(len(columns[0]) if columns else 0, len(data.columns) + len(columns))
     return replace(data, columns=(*data.columns[:position], *columns, *data.columns[position:]))
@@ -63,7 +71,8 @@ def take_rows(data: Dataset, rows: Indices) -> Dataset:
 
     def take(column: Column) -> Column:
         codes = None if column.text_codes is None else np.append(column.text_codes, np.int32(-1))[rows]
-        return settled(replace(column, numbers=np.append(column.numbers, np.nan)[rows], text_codes=codes))
+        taken = replace(column, numbers=np.append(column.numbers, np.nan)[rows], text_codes=codes)
+        return taken if column.formula else settled(taken)
 
     return replace(data, columns=tuple(map(take, data.columns)))
 

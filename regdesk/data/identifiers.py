@@ -27,7 +27,7 @@ _STAND_IN = re.compile(r"Unnamed: \d+(\.\d+)?|\.\.\.\d+")
 
 def is_identifier(column: Column, data: Dataset) -> bool:
     """A column named like an ID, a row counter with no name, or text that differs in nearly every row."""
-    present = len(column) - int(column.missing.sum()) - len(column.strays)
+    present = data.cases_in(column)
     if column.kind is Kind.DATE or present < 3:
         return False
     name, unnamed = name_words(column.name), _is_unnamed(column, data)

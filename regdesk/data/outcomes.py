@@ -56,10 +56,10 @@ def codes_of(column: Column) -> tuple[str, ...]:
     return levels if len(levels) <= MAX_CODES else ()
 
 
-def is_binary(column: Column) -> bool:
+def is_binary(column: Column, data: Dataset) -> bool:
     if len(codes_of(column)) != 2:
         return False
-    enough = len(column) - column.missing.sum() >= FEWEST_CODED_ROWS
+    enough = data.cases_in(column) >= FEWEST_CODED_ROWS
     return bool(column.kind is Kind.FACTOR or enough or plain_event(column))
 
 

@@ -42,14 +42,15 @@ def summarise(column: Column) -> ColumnSummary:
     if column.kind is Kind.DATE or n == 0:
         return ColumnSummary(n, missing, strays)
     values = column.values[~np.isnan(column.values)]
-    mean, sd = _moments(values)
+    mean, sd = moments(values)
     # Halves, so that the distance between two neighbours cannot overflow.
     q1, median, q3 = (2 * np.quantile(values / 2, [0.25, 0.5, 0.75], method="weibull")).tolist()
     minimum, maximum = float(values.min()), float(values.max())
     return ColumnSummary(n, missing, strays, mean, sd, minimum, q1, median, q3, maximum)
 
 
-def _moments(values: Floats) -> tuple[float, float]:
+def moments(values: Floats) -> tuple[float, float]:
+    """The mean, and the standard deviation with divisor n − 1."""
     # Scaling by a power of two is exact, and keeps squares from overflowing or vanishing.
     exponent = math.frexp(np.abs(values).max())[1]
     scaled = np.ldexp(values, -exponent)

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
+from regdesk.data.computed import recomputed
 from regdesk.data.dataset import Dataset
 from regdesk.data.levels import find_level
 from regdesk.data.outcomes import is_binary, plain_event
 from regdesk.i18n import _
+from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
@@ -102,6 +104,8 @@ class ModelSpec:
     status: str | None = None
     event: str | None = None
     ties: Ties = Ties.EFRON
+    # Conditions that its rows must meet, after the project's.
+    rules: tuple[str, ...] = ()
 
     def outcome(self, data: Dataset) -> Outcome:
         """A status makes it Cox, and an event or a response of two values logistic."""
@@ -110,7 +114,7 @@ class ModelSpec:
         if self.family is FamilyName.COX or (self.status and not self.family):
             family, column = FamilyName.COX, data.by_name.get(self.status or "")
         elif self.family is FamilyName.LOGISTIC or (
-            not self.family and (self.event or (column and is_binary(column)))
+            not self.family and (self.event or (column and is_binary(column, data)))
         ):
             family = FamilyName.LOGISTIC
         else:
@@ -190,7 +194,7 @@ class ReportSpec:
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """`excluded` holds row indices, and `new_cases` a file of cases to predict."""
+    """`excluded` holds row indices, `rules` inclusion criteria, and `new_cases` cases to predict."""
 
     data: Dataset
     models: tuple[Model, ...] = (Model(),)
@@ -198,6 +202,15 @@ class Project:
     new_cases: Dataset | None = None
     report: ReportSpec = ReportSpec()
     conventions: Conventions = Conventions()
+    rules: tuple[str, ...] = ()
+    table: TableSpec = field(default_factory=TableSpec)
+
+    def __post_init__(self) -> None:
+        """No edit can leave a computed column outdated."""
+        object.__setattr__(self, "data", recomputed(self.data, self.excluded, self.rules))
+
+    def rules_of(self, spec: ModelSpec | None) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.rules, *(spec.rules if spec else ()))))
 
     def model(self, model_id: int) -> Model:
         return next(model for model in self.models if model.id == model_id)
@@ -207,15 +220,17 @@ class Project:
         return self.models[position].name or _("Model {number}").format(number=position + 1)
 
     def peers(self, model: Model) -> tuple[Model, ...]:
-        """The models of this one's outcome, itself among them."""
-        outcome = model.spec.outcome(self.data)
-        return tuple(each for each in self.models if each.spec.outcome(self.data) == outcome)
+        """The models of this one's outcome and rules, itself among them."""
+        return tuple(each for each in self.models if self._subject(each) == self._subject(model))
+
+    def _subject(self, model: Model) -> tuple[Outcome, frozenset[str]]:
+        return model.spec.outcome(self.data), frozenset(self.rules_of(model.spec))
 
     @property
     def detailed_models(self) -> tuple[Model, ...]:
         complete = [model for model in self.models if model.spec.response and model.spec.predictors]
         chosen = [model for model in complete if model.id in self.report.detailed]
-        return tuple(chosen or {model.spec.outcome(self.data): model for model in complete}.values())
+        return tuple(chosen or {self._subject(model): model for model in complete}.values())
 
     @property
     def used_columns(self) -> tuple[str, ...]:

@@ -1,14 +1,13 @@
 """Terms of a model: a column, log(a), sqrt(a), a^K, or a product a:b of those."""
 
-import difflib
 import re
-import unicodedata
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from regdesk.data.names import match_column, no_such_column
 from regdesk.errors import InputError
-from regdesk.i18n import _, listed
+from regdesk.i18n import _
 
 MAX_POWER = 20
 
@@ -93,19 +92,11 @@ def parse_term(text: str, names: Collection[str]) -> Term:
     if parts is None:
         unknown = next((piece for piece in text.split(":") if _part(piece, names) is None), text)
         if _part(unknown.rpartition("^")[0], names) is None:
-            raise _no_such_column(unknown, names)
+            raise no_such_column(unknown, names)
     if parts is None or any(not 1 <= part.power <= MAX_POWER for part in parts):
         message = _("The power in {term} must be a whole number from 1 to {most}.")
         raise InputError(message.format(term=text, most=MAX_POWER))
     return Term(parts)
-
-
-def find_column(text: str, names: Collection[str]) -> str:
-    """The column of this name, as `parse_term` would find it."""
-    name = _column(text, names)
-    if name is None:
-        raise _no_such_column(text, names)
-    return name
 
 
 def _product(text: str, names: Collection[str]) -> tuple[Part, ...] | None:
@@ -120,31 +111,11 @@ def _product(text: str, names: Collection[str]) -> tuple[Part, ...] | None:
 
 
 def _part(text: str, names: Collection[str]) -> Part | None:
-    if (name := _column(text, names)) is not None:
+    if (name := match_column(text, names)) is not None:
         return Part(name)
     if call := re.fullmatch(r"\s*(log|sqrt)\((.*)\)\s*", text):
-        name = _column(call[2], names)
+        name = match_column(call[2], names)
         return None if name is None else Part(name, "log" if call[1] == "log" else "sqrt")
     if (power := re.fullmatch(r"(.*)\^(\d{1,4})\s*", text)) and (base := _part(power[1], names)):
         return Part(base.column, base.transform, base.power * int(power[2]))
     return None
-
-
-def _column(text: str, names: Collection[str]) -> str | None:
-    """The exact name, or the only one that differs just in letter case, spacing or character width."""
-    if text in names:
-        return text
-    alike = [name for name in names if _folded(name) == _folded(text)]
-    return alike[0] if len(alike) == 1 else None
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def _no_such_column(text: str, names: Collection[str]) -> InputError:
-    if close := difflib.get_close_matches(text, names, n=3):
-        message = _("There is no column named “{name}”. Did you mean {names}?")
-        return InputError(message.format(name=text, names=listed(close)))
-    message = _("There is no column named “{name}”. The columns are: {names}.")
-    return InputError(message.format(name=text, names=listed(names, most=20)))

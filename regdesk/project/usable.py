@@ -3,6 +3,7 @@
 from dataclasses import replace
 from enum import StrEnum
 
+from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.identifiers import is_identifier
 from regdesk.project.specification import ModelSpec
@@ -26,9 +27,10 @@ def why_unusable(column: Column, data: Dataset) -> Unusable | None:
 
 
 def usable_predictors(data: Dataset, spec: ModelSpec) -> tuple[Term, ...]:
-    """Every column but the response, the weights and the unusable ones, in file order."""
-    taken = replace(spec, predictors=()).columns
-    return tuple(Term.of(c.name) for c in data.columns if c.name not in taken and not why_unusable(c, data))
+    """Every usable column but the counts, the outcome and the weights, and what those are computed from."""
+    taken = sources(data, replace(spec, predictors=()).columns)
+    free = (c for c in data.columns if c.name not in taken and not c.counts)
+    return tuple(Term.of(c.name) for c in free if not why_unusable(c, data))
 
 
 def unused_columns(data: Dataset, spec: ModelSpec) -> dict[str, Unusable]:

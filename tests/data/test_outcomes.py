@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from regdesk.data.edits import with_counts
 from regdesk.data.outcomes import is_binary, plain_event, status_columns
 from tests.projects import column, dataset
 
@@ -46,7 +47,9 @@ def test_a_status_named_after_censoring_is_not_taken_at_its_one(name):
 
 
 def test_two_other_numbers_are_codes_only_from_ten_rows():
-    assert [is_binary(column("y", values)) for values in ([3, 5] * 4, [3, 5] * 5, [0, 1] * 2)] == [0, 1, 1]
+    tables = [dataset({"y": values}) for values in ([3, 5] * 4, [3, 5] * 5, [0, 1] * 2)]
+    tables.append(with_counts(dataset({"y": [3, 5] * 2, "f": [1, 2, 3, 4]}), "f"))
+    assert [is_binary(data["y"], data) for data in tables] == [False, True, True, True]
 
 
 @pytest.mark.parametrize(

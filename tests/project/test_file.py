@@ -15,8 +15,10 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import numpy as np
 import pytest
 
-from regdesk.data.dataset import Column, Dataset, Kind, Note, ReadOptions, Source
+from regdesk.data.dataset import Column, Computation, Dataset, Kind, Note, ReadOptions, Source
+from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
+from regdesk.project.edits import data_edits, formula_edits
 from regdesk.project.edits.data_edits import empty_project
 from regdesk.project.specification import (
     Conventions,
@@ -34,6 +36,7 @@ from regdesk.project.storage.file import load, save
 from regdesk.project.terms import Part, Term
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
+from tests.project.table_fixture import current_table
 
 # Never save this file again: it stands for the projects that users already have.
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.regdesk"
@@ -111,14 +114,27 @@ def current_project():
     source = replace(project.data.source, options=replace(project.data.source.options, skip_hidden=True))
     report = replace(project.report, detailed=(2,), shown_terms=(Term.of("R&D"),))
     last = project.models[1]
-    spec = replace(last.spec, family=FamilyName.COX, status="R&D", event="女", ties=Ties.BRESLOW)
+    spec = replace(
+        last.spec,
+        family=FamilyName.COX,
+        status="R&D",
+        event="女",
+        ties=Ties.BRESLOW,
+        rules=('[R&D] != "女"',),
+    )
     last = replace(last, spec=spec, queries=replace(last.queries, cutoff=0.3, times=(1.5, 12.0)))
     models = replace(project.models[0], name="粗 <b>"), last
-    return replace(project, data=Dataset(columns, source), models=models, report=report)
+    project = replace(project, data=Dataset(columns, source), models=models, report=report)
+    project = formula_edits.add_variable(project, "count", f"if({name_literal(age.name)} > 50, 2, 1)")
+    project = data_edits.with_columns(project, replace(project.data["count"], unit="次"))
+    project = formula_edits.set_rules(formula_edits.set_counts(project, "count"), ["count > 0"])
+    return replace(project, table=current_table())
 
 
 def plain(value):
     """Comparable, down to the bits of every number and the type of every setting."""
+    if isinstance(value, Computation):
+        return value.failed
     if dataclasses.is_dataclass(value):
         return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
     if isinstance(value, np.ndarray):
@@ -174,7 +190,7 @@ def test_the_fixture_uses_every_field():
     project = current_project()
     data, last = project.data, project.models[-1]
     singles = (project, project.conventions, last.spec, last.spec.selection, last.queries, project.report)
-    singles += (data, data.source, data.source.options)
+    singles += (project.table, data, data.source, data.source.options)
     for records in (*([record] for record in singles), data.columns, project.models):
         for field in dataclasses.fields(records[0]):
             default = field.default_factory() if callable(field.default_factory) else field.default

@@ -120,7 +120,7 @@ def build_design(
             values[name], levels[name] = _levels_in_use(column, rows)
             references[name] = column.reference if column.reference in levels[name] else levels[name][0]
         else:
-            values[name] = _numbers(column, rows)
+            values[name] = values_at(column, rows)
 
     coding = Coding(tuple(terms), levels, references, spec.intercept, selecting)
     _require_within_limits(coding, len(rows))
@@ -132,9 +132,10 @@ def build_design(
     return Design(data, spec, coding, rows, values, sample, outcome, event)
 
 
-def _numbers(column: Column, rows: Indices) -> Floats:
+def values_at(column: Column, rows: Indices) -> Floats:
     """The column itself where every row is used, so that large data are not copied."""
-    return column.values if len(rows) == len(column) else column.values[rows]
+    every_row_once = len(rows) == len(column) and bool((np.diff(rows) == 1).all())
+    return column.values if every_row_once else column.values[rows]
 
 
 def _levels_in_use(column: Column, rows: Indices) -> tuple[Indices, tuple[str, ...]]:
@@ -153,7 +154,7 @@ def _response_values(data: Dataset, response: Term, rows: Indices, intercept: bo
         )
         raise InputError(message.format(name=column.name), field="response")
     _require_defined(column, part, rows, "response")
-    y = transformed(_numbers(column, rows), part.transform)
+    y = transformed(values_at(column, rows), part.transform)
     require_ordinary_size(y, response, "response")
     if len(y) > 1 and y.min() == y.max() and (intercept or not y[0]):
         message = _(
@@ -167,7 +168,7 @@ def _times(column: Column, rows: Indices) -> Floats:
     if column.kind is not Kind.NUMERIC:
         message = _("The time of a Cox model must be a number, but {name} is categorical.")
         raise InputError(message.format(name=column.name), field="response")
-    times = _numbers(column, rows)
+    times = values_at(column, rows)
     message = _("{name}, row {row}: the time {text} is negative. Times must be zero or more.")
     _refuse_first(times < 0, message, column, rows, "response")
     require_ordinary_size(times, Term.of(column.name), "response")
@@ -178,7 +179,7 @@ def _weights(column: Column, rows: Indices) -> Floats:
     if column.kind is not Kind.NUMERIC:
         message = _("Weights must be numbers, but {name} is categorical.")
         raise InputError(message.format(name=column.name), field="weights")
-    weights = _numbers(column, rows)
+    weights = values_at(column, rows)
     message = _("{name}, row {row}: the weight {text} is negative. Weights must be zero or more.")
     _refuse_first(weights < 0, message, column, rows, "weights")
     require_ordinary_size(weights, Term.of(column.name), "weights")
@@ -191,10 +192,10 @@ def _require_defined(column: Column, part: Part, rows: Indices, setting: str) ->
         raise InputError(message.format(name=column.name, term=part), field=setting)
     if part.transform == "log":
         message = _("{name}, row {row}: {text} has no logarithm. A log needs values above zero.")
-        _refuse_first(_numbers(column, rows) <= 0, message, column, rows, setting)
+        _refuse_first(values_at(column, rows) <= 0, message, column, rows, setting)
     if part.transform == "sqrt":
         message = _("{name}, row {row}: {text} has no square root. A root needs values of zero or more.")
-        _refuse_first(_numbers(column, rows) < 0, message, column, rows, setting)
+        _refuse_first(values_at(column, rows) < 0, message, column, rows, setting)
 
 
 def _refuse_first(faulty: Mask, message: str, column: Column, rows: Indices, setting: str) -> None:

@@ -6,24 +6,35 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdesk.arrays import Indices, Mask
-from regdesk.data.dataset import Column, Kind
+from regdesk.data.computed import require_computed, sources
+from regdesk.data.dataset import Kind
+from regdesk.data.formulas.syntax import columns_in
+from regdesk.data.inclusion import Inclusion, include
+from regdesk.data.names import find_column
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.specification import ModelSpec, Project
-from regdesk.project.terms import Term, columns_of, find_column
+from regdesk.project.terms import Term, columns_of
 
 
 @dataclass(frozen=True, eq=False)
 class RowUse:
-    """`gaps` counts, for each column with any, its missing values among the rows not excluded."""
+    """`rows` has a row once for each case that it stands for, and every number counts cases.
+
+    `gaps` counts, for each column with any, its missing values among the cases included.
+    """
 
     columns: tuple[str, ...]
     rows: Indices
-    total: int
+    inclusion: Inclusion
     excluded: tuple[int, ...]
     incomplete: int
     gaps: Mapping[str, int]
     weightless: int
+
+    @property
+    def total(self) -> int:
+        return self.inclusion.total
 
 
 def response_of(spec: ModelSpec) -> Term:
@@ -36,14 +47,29 @@ def response_of(spec: ModelSpec) -> Term:
     return response
 
 
-def included_rows(project: Project) -> Mask:
-    included = np.ones(project.data.rows, bool)
-    included[list(project.excluded)] = False
-    return included
+def inclusion_of(project: Project, spec: ModelSpec | None = None) -> Inclusion:
+    """The cases that the exclusions and the rules keep: the project's rules, and then a model's own."""
+    inclusion = include(project.data, project.excluded)
+    if counts := project.data.counts:
+        require_sound(project, counts.name, inclusion.rows, "counts")
+    for rule in project.rules_of(spec):
+        for name in filter(project.data.__contains__, columns_in(rule)):
+            require_sound(project, name, inclusion.rows, "rules")
+        try:
+            inclusion = inclusion.narrowed(rule, project.data)
+        except InputError as error:
+            message = _("The rule {rule} cannot be applied. {cause}").format(rule=rule, cause=error)
+            raise InputError(message, field="rules", cell=error.cell) from None
+    return inclusion
+
+
+def shared_rows(rows: Indices, others: Indices) -> Indices:
+    """Those of the rows that are among the others, each as often as before."""
+    return rows[np.isin(rows, others, kind="table")]
 
 
 def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse:
-    """The rows that are not excluded, are complete in these columns, and have a weight above zero."""
+    """The rows that are included, are complete in these columns, and have a weight above zero."""
     data, weights = project.data, spec.weights
     settings = dict.fromkeys(response_of(spec).columns, "response")
     if spec.status is not None:
@@ -52,50 +78,66 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse
     if weights is not None:
         settings.setdefault(weights, "weights")
 
-    included = included_rows(project)
-    complete, gaps = included.copy(), {}
+    inclusion = inclusion_of(project, spec)
+    complete, gaps = inclusion.rows.copy(), {}
     for name, setting in settings.items():
         column = data[find_column(name, data.by_name)]
-        require_readable(column, included, setting)
-        if count := int(np.count_nonzero(column.missing & included)):
+        require_readable(project, column.name, inclusion.rows, setting)
+        if count := inclusion.count(column.missing):
             gaps[name] = count
             complete &= ~column.missing
     used = complete if weights is None else complete & (data[weights].values != 0)
     if not complete.any():
-        raise _no_rows(gaps, int(included.sum()))
+        raise no_rows(inclusion, gaps)
     if not used.any():
         message = _("Every weight in {name} is zero, so no rows are left to analyse.")
         raise InputError(message.format(name=weights), field="weights")
     return RowUse(
         columns=tuple(settings),
-        rows=np.flatnonzero(used),
-        total=data.rows,
+        rows=inclusion.cases(used),
+        inclusion=inclusion,
         excluded=tuple(sorted(project.excluded)),
-        incomplete=int(included.sum() - complete.sum()),
+        incomplete=inclusion.count(~complete),
         gaps=gaps,
-        weightless=int(complete.sum() - used.sum()),
+        weightless=inclusion.count(complete & ~used),
     )
 
 
-def require_readable(column: Column, included: Mask, setting: str = "") -> None:
-    """Refuse dates, and text that has strayed among numbers, since neither may be dropped quietly."""
-    if column.kind is Kind.DATE:
+def require_readable(project: Project, name: str, included: Mask, setting: str = "") -> None:
+    """Refuse dates, and whatever `require_sound` refuses."""
+    require_sound(project, name, included, setting)
+    if project.data[name].kind is Kind.DATE:
         message = _("{name} holds dates. Work out a number from them, such as an age, and use that.")
-        raise InputError(message.format(name=column.name), field=setting)
-    strays = column.strays[included[column.strays]]
-    if len(strays):
-        row = int(strays[0])
-        message = _("{name}, row {row}: “{text}” is not a number. Correct it or mark it as missing.")
-        text = message.format(name=column.name, row=row + 1, text=column.cell(row))
-        if len(strays) > 1:
-            text += " " + _("The column has {count} such cells.").format(count=len(strays))
-        raise InputError(text, field=setting, cell=(column.name, row))
+        raise InputError(message.format(name=name), field=setting)
 
 
-def _no_rows(gaps: Mapping[str, int], included: int) -> InputError:
+def require_sound(project: Project, name: str, included: Mask, setting: str = "") -> None:
+    """Refuse a formula that fails, and text that has strayed among numbers, also behind a computed column.
+
+    Neither may pass quietly for a gap.
+    """
+    data = project.data
+    for column in (data[source] for source in sources(data, [name])):
+        try:
+            require_computed(data, column.name, project.excluded, project.rules)
+        except InputError as error:
+            message = _("{name} cannot be computed. {cause}").format(name=column.name, cause=error)
+            raise InputError(message, field=setting, cell=error.cell) from None
+        if len(strays := column.strays[included[column.strays]]):
+            row = int(strays[0])
+            message = _("{name}, row {row}: “{text}” is not a number. Correct it or mark it as missing.")
+            text = message.format(name=column.name, row=row + 1, text=column.cell(row))
+            if len(strays) > 1:
+                text += " " + _("The column has {count} such cells.").format(count=len(strays))
+            raise InputError(text, field=setting, cell=(column.name, row))
+
+
+def no_rows(inclusion: Inclusion, gaps: Mapping[str, int]) -> InputError:
+    if step := next((step for step in inclusion.steps if not step.kept and step.failed + step.unknown), None):
+        return InputError(_("No rows are left after the rule {rule}.").format(rule=step.rule), field="rules")
     if not gaps:
         return InputError(_("No rows are left to analyse. Enter data, or include the excluded rows again."))
     worst = sorted(gaps, key=lambda name: -gaps[name])
     message = _("No rows are complete in all the variables. Missing values among the {rows} rows: {counts}.")
     counts = listed((f"{name} {gaps[name]}" for name in worst), most=5)
-    return InputError(message.format(rows=included, counts=counts), field="predictors")
+    return InputError(message.format(rows=inclusion.count(), counts=counts), field="predictors")

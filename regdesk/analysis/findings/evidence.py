@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from regdesk.analysis.design.coding import Regressor
-from regdesk.analysis.design.rows import use_rows
+from regdesk.analysis.design.rows import shared_rows, use_rows
 from regdesk.analysis.findings.facts import Collinearity, InfluentialRows
 from regdesk.analysis.models.families import family_of
 from regdesk.analysis.models.interface import Diagnostics, FittedModel
@@ -97,7 +97,9 @@ class Evidence:
             named = alone
         before = fit.estimates[regressor] if regressor else fit.estimate(0)
         sigmas = self.diagnostics.sigma, rest.diagnostics.sigma if rest else math.nan
-        return InfluentialRows(tuple(fit.design.rows[named].tolist()), regressor, before, after, *sigmas)
+        return InfluentialRows(
+            tuple(dict.fromkeys(fit.design.rows[named].tolist())), regressor, before, after, *sigmas
+        )
 
     def vif_beyond_chance(self, term: Term) -> float:
         """Unrelated predictors overlap too when rows are few: by (n − 1)/(n − P), which is taken out."""
@@ -121,9 +123,7 @@ class Evidence:
     def of_terms(self, terms: Sequence[Term]) -> "Evidence | None":
         """A model of these terms, on the rows that it can keep; None if it cannot be fitted."""
         try:
-            rows = np.intersect1d(
-                self.fit.design.rows, use_rows(self.project, self.fit.spec, terms).rows, True
-            )
+            rows = shared_rows(self.fit.design.rows, use_rows(self.project, self.fit.spec, terms).rows)
             return replace(self, fit=self.fit.refit(terms, rows)) if 2 * len(rows) >= self.fit.n else None
         except InputError:
             return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regdesk.analysis.design.building import Design
-from regdesk.analysis.design.rows import RowUse, included_rows
+from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.findings.facts import Difference, MissingData
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Column, Kind
@@ -19,12 +19,12 @@ DIFFERENT_P = 0.05
 
 
 def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[MissingData]:
-    data, total = project.data, use.total - len(use.excluded)
+    data, total = project.data, use.inclusion.count()
     if use.incomplete <= NOTABLE_LOSS * total:
         return
     gaps = sorted(use.gaps.items(), key=lambda gap: -gap[1])
-    lacking = sum(data[name].missing.astype(np.int32) for name in use.gaps) * included_rows(project)
-    lost = np.flatnonzero(lacking)
+    lacking = sum(data[name].missing.astype(np.int32) for name in use.gaps)
+    lost = use.inclusion.cases(np.asarray(lacking) > 0)
     status, time = design.outcome.status, design.response.columns[0]
     known = {n: lost[~data[n].missing[lost]] for n in use.columns if n not in (design.spec.weights, status)}
     if status:
@@ -35,7 +35,7 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
         rows=tuple(lost.tolist()),
         total=total,
         gaps=tuple(gaps),
-        regained=int(np.count_nonzero((lacking == 1) & data[gaps[0][0]].missing)),
+        regained=use.inclusion.count((lacking == 1) & data[gaps[0][0]].missing),
         compared=tuple(compared),
         differences=tuple(
             sorted((each for each in differences if each.p < DIFFERENT_P), key=lambda each: each.p)

@@ -21,7 +21,7 @@ def response_kind(design: Design) -> Iterator[ResponseKind]:
     if design.event is not None:
         return
     column = design.data[design.response.columns[0]]
-    if is_binary(column):
+    if is_binary(column, design.data):
         yield BinaryResponse(codes_of(column))
     elif design.response.is_plain and design.y.min() in (0, 1) and np.array_equal(design.y, design.y.round()):
         values, counts = np.unique(design.y, return_counts=True)

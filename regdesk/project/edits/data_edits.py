@@ -11,7 +11,9 @@ import numpy as np
 from regdesk.arrays import Floats, Indices
 from regdesk.data import edits as table
 from regdesk.data import levels, pruning, transfer
+from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind, Note
+from regdesk.data.formulas.syntax import columns_in
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.edits import references
@@ -31,6 +33,7 @@ def set_cells(project: Project, rows: Indices, cells: Mapping[int, Sequence[str]
         return project
     data = table.grown(project.data, int(rows.max()) + 1, max(cells) + 1)
     columns = list(data.columns)
+    _require_typed(columns[position] for position in cells)
     for position, texts in cells.items():
         columns[position] = table.set_cells(columns[position], rows, texts)
     if tuple(columns) == data.columns:
@@ -39,20 +42,27 @@ def set_cells(project: Project, rows: Indices, cells: Mapping[int, Sequence[str]
 
 
 def clear_cells(project: Project, rows: Indices, names: Iterable[str]) -> Project:
-    cleared = _with_columns(project, *(table.clear_cells(project.data[name], rows) for name in names))
+    """Computed cells among them follow those that they come from."""
+    columns = [project.data[name] for name in names]
+    if not (typed := [column for column in columns if not column.formula]):
+        _require_typed(columns)
+    cleared = with_columns(project, *(table.clear_cells(column, rows) for column in typed))
     return project if cleared is project else with_edited_cells(project, cleared.data)
 
 
-def with_edited_cells(project: Project, data: Dataset) -> Project:
-    """Nothing in the project goes on quoting a cell that was deleted or overwritten."""
+def with_edited_cells(project: Project, data: Dataset, excluded: frozenset[int] | None = None) -> Project:
+    """Nothing in the project goes on quoting a cell that was deleted or overwritten.
+
+    `excluded` is given where the rows have moved.
+    """
     before = project.data
-    columns = list(data.columns)
-    for position, column in enumerate(columns):
-        if (old := before.by_name.get(column.name, column)) is not column:
-            columns[position] = pruning.pruned(old, column)
-            project = _without_lost_levels(project, old, columns[position])
-    data = pruning.without_stale_notes(before, replace(data, columns=tuple(columns)))
-    return _with_data(project, data)
+    edited = {c.name: c for c in data.columns if before.by_name.get(c.name, c) is not c and not c.formula}
+    pruned = {name: pruning.pruned(before[name], column) for name, column in edited.items()}
+    data = replace(data, columns=tuple(pruned.get(column.name, column) for column in data.columns))
+    project = _with_data(project, pruning.without_stale_notes(before, data), excluded)
+    for name, column in pruned.items():
+        project = _without_lost_levels(project, before[name], column)
+    return project
 
 
 def mark_missing(project: Project, name: str, row: int) -> Project:
@@ -78,7 +88,7 @@ def delete_rows(project: Project, rows: Indices) -> Project:
         return project
     kept = np.delete(np.arange(project.data.rows), rows)
     excluded = frozenset(np.flatnonzero(np.isin(kept, list(project.excluded))).tolist())
-    return with_edited_cells(replace(project, excluded=excluded), table.take_rows(project.data, kept))
+    return with_edited_cells(project, table.take_rows(project.data, kept), excluded)
 
 
 def exclude_rows(project: Project, rows: Iterable[int]) -> Project:
@@ -115,23 +125,31 @@ def delete_columns(project: Project, names: Collection[str]) -> Project:
     columns = tuple(column for column in project.data.columns if column.name not in names)
     if len(columns) == len(project.data.columns):
         return project
-    data = replace(project.data, columns=columns)
+
+    def unless_deleted(name: str) -> str | None:
+        return None if name in names else name
+
+    data = references.formulas_renamed(replace(project.data, columns=columns), unless_deleted)
     return replace(
-        _without_columns(project, names),
-        data=pruning.with_notes_renamed(data, lambda name: name if name in data else None),
+        references.renamed(project, unless_deleted),
+        data=pruning.with_notes_renamed(data, unless_deleted),
         excluded=project.excluded if columns else frozenset(),
     )
 
 
 def rename_column(project: Project, name: str, new_name: str) -> Project:
-    new_name = " ".join(new_name.split())
-    if new_name == name:
+    if " ".join(new_name.split()) == name:
         return project
-    if not new_name:
-        raise InputError(_("A column needs a name."))
-    if new_name in project.data:
-        raise InputError(_("There is already a column named “{name}”.").format(name=new_name))
-    return _with_names(project, {name: new_name})
+    return _with_names(project, {name: new_column_name(project.data, new_name)})
+
+
+def new_column_name(data: Dataset, typed: str) -> str:
+    name = " ".join(typed.split())
+    if not name:
+        raise InputError(_("A column needs a name."), field="name")
+    if name in data:
+        raise InputError(_("There is already a column named “{name}”.").format(name=name), field="name")
+    return name
 
 
 def name_columns(project: Project, names: Mapping[int, str]) -> Project:
@@ -158,15 +176,19 @@ def use_first_row_as_names(project: Project) -> Project:
     worded = [c.name for c in project.data.columns if c.kind is Kind.FACTOR and 0 in c.text_rows]
     project = delete_rows(project, np.array([0]))
     numeric = (levels.with_kind(project.data[name], Kind.NUMERIC) for name in worded)
-    return name_columns(_with_columns(project, *(c for c in numeric if not len(c.strays))), names)
+    return name_columns(with_columns(project, *(c for c in numeric if not len(c.strays))), names)
 
 
 def set_kind(project: Project, name: str, kind: Kind) -> Project:
-    return _with_columns(project, levels.with_kind(project.data[name], kind))
+    """Of a computed column, only numbers can be made a factor and back."""
+    column = project.data[name]
+    if column.formula and kind is not column.kind and (column.text_codes is not None or kind is Kind.DATE):
+        raise InputError(_("The formula of {name} decides its kind.").format(name=name))
+    return with_columns(project, levels.with_kind(project.data[name], kind))
 
 
 def set_missing_codes(project: Project, name: str, codes: Iterable[str]) -> Project:
-    return _with_columns(project, levels.with_missing_codes(project.data[name], codes))
+    return with_columns(project, levels.with_missing_codes(project.data[name], codes))
 
 
 def set_labels(project: Project, name: str, labels: Mapping[str, str]) -> Project:
@@ -175,26 +197,33 @@ def set_labels(project: Project, name: str, labels: Mapping[str, str]) -> Projec
     new = levels.with_labels(old, labels)
     if new is old:
         return project
-    return _relabelled(
-        _with_columns(project, new), name, lambda text: levels.renamed_level(old, new, text) or text
+    return references.levels_renamed(
+        with_columns(project, new), name, lambda text: levels.renamed_level(old, new, text) or text
     )
 
 
 def set_reference(project: Project, name: str, level: str | None) -> Project:
-    return _with_columns(project, levels.with_reference(project.data[name], level))
+    return with_columns(project, levels.with_reference(project.data[name], level))
 
 
 def set_real_values(project: Project, name: str, values: Iterable[str]) -> Project:
-    return _with_columns(project, levels.with_real_values(project.data[name], values))
+    return with_columns(project, levels.with_real_values(project.data[name], values))
 
 
 def set_order(project: Project, name: str, order: Sequence[str]) -> Project:
-    return _with_columns(project, levels.with_order(project.data[name], order))
+    return with_columns(project, levels.with_order(project.data[name], order))
 
 
 def with_new_data(project: Project, data: Dataset) -> Project:
     """The same analysis of other data, which must have every column of the models."""
-    if absent := [name for name in project.used_columns if name not in data]:
+    old = project.data
+    rules = [rule for model in project.models for rule in project.rules_of(model.spec)]
+    used = (
+        *project.used_columns,
+        *(name for rule in rules for name in columns_in(rule)),
+        *(c.name for c in old.columns if c.counts),
+    )
+    if absent := [name for name in sources(old, used) if name not in data and name not in old.formulas]:
         message = _("The new data lack columns that the model uses: {names}.")
         raise InputError(message.format(names=listed(absent, most=20)))
     return _carried(project, data, {column.name: column.kind for column in project.data.columns})
@@ -207,7 +236,9 @@ def with_reread_data(project: Project, data: Dataset) -> Project:
     """
     coded = [c.name for c in project.data.columns if c.kind is Kind.FACTOR and c.text_codes is None]
     carried = _carried(project, data, dict.fromkeys(coded, Kind.FACTOR))
-    return with_edited_cells(replace(carried, data=project.data), carried.data)
+    return with_edited_cells(
+        replace(carried, data=project.data, excluded=project.excluded), carried.data, carried.excluded
+    )
 
 
 def _carried(project: Project, data: Dataset, kinds: Mapping[str, Kind]) -> Project:
@@ -216,17 +247,18 @@ def _carried(project: Project, data: Dataset, kinds: Mapping[str, Kind]) -> Proj
     columns = tuple(
         transfer.understood_as(new, old[new.name], kinds.get(new.name, new.kind)) if new.name in old else new
         for new in data.columns
+        if new.name not in old.formulas
     )
-    data = replace(data, columns=columns)
+    data = transfer.with_formulas_of(old, transfer.counted_as(replace(data, columns=columns), old))
     excluded = transfer.same_cases(old, data, project.excluded)
     if dropped := len(project.excluded) - len(excluded):
         notes = (*data.source.notes, Note("exclusions_dropped", {"count": dropped}))
         data = replace(data, source=replace(data.source, notes=notes))
     project = _without_columns(project, old.by_name.keys() - data.by_name.keys())
-    return _with_data(replace(project, excluded=excluded), data)
+    return _with_data(project, data, excluded)
 
 
-def _with_columns(project: Project, *edited: Column) -> Project:
+def with_columns(project: Project, *edited: Column) -> Project:
     """Each takes the place of the column of its name."""
     by_name = {column.name: column for column in edited}
     columns = tuple(by_name.get(column.name, column) for column in project.data.columns)
@@ -235,13 +267,15 @@ def _with_columns(project: Project, *edited: Column) -> Project:
     return _with_data(project, replace(project.data, columns=columns))
 
 
-def _with_data(project: Project, data: Dataset) -> Project:
+def _with_data(project: Project, data: Dataset, excluded: frozenset[int] | None = None) -> Project:
     """The models follow any column whose kind has changed."""
     old, models = project.data, project.models
     for column in data.columns:
         if column.name in old and column.kind is not old[column.name].kind:
             models = tuple(references.rekinded(m, column.name, column.kind is Kind.NUMERIC) for m in models)
-    return replace(project, data=data, models=models)
+    return replace(
+        project, data=data, models=models, excluded=project.excluded if excluded is None else excluded
+    )
 
 
 def _without_columns(project: Project, names: Collection[str]) -> Project:
@@ -252,13 +286,15 @@ def _without_lost_levels(project: Project, old: Column, new: Column) -> Project:
     """A typed level follows its spelling, and goes if it has no cases left."""
     if not old.kind is new.kind is Kind.FACTOR:
         return project
-    return _relabelled(
+    return references.levels_renamed(
         project, old.name, lambda text: levels.find_level(new, text) if levels.find_level(old, text) else text
     )
 
 
-def _relabelled(project: Project, name: str, relabel: references.Rename) -> Project:
-    return replace(project, models=tuple(references.relabelled(m, name, relabel) for m in project.models))
+def _require_typed(columns: Iterable[Column]) -> None:
+    if computed := next((column for column in columns if column.formula), None):
+        message = _("{name} is computed from a formula. Change the formula, or the cells that it uses.")
+        raise InputError(message.format(name=computed.name))
 
 
 def _with_names(project: Project, names: Mapping[str, str]) -> Project:
@@ -266,5 +302,6 @@ def _with_names(project: Project, names: Mapping[str, str]) -> Project:
         return names.get(name, name)
 
     cases = project.new_cases and table.renamed(project.new_cases, names)
-    data = pruning.with_notes_renamed(table.renamed(project.data, names), rename)
+    data = references.formulas_renamed(table.renamed(project.data, names), rename)
+    data = pruning.with_notes_renamed(data, rename)
     return replace(references.renamed(project, rename), data=data, new_cases=cases)

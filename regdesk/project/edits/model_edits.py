@@ -57,7 +57,7 @@ def set_response(model: Model, response: Term | None) -> Model:
     old, taken = model.spec.response, response.columns if response else ()
     if (old and old.columns != taken) or model.spec.status in taken:
         model = set_family(model, None)
-    model = _without_columns(model, taken)
+    model = without_columns(model, taken)
     return replace(model, spec=replace(model.spec, response=response))
 
 
@@ -77,7 +77,7 @@ def set_family(model: Model, family: FamilyName | None, event: str | None = None
 
 def set_status(model: Model, status: str | None) -> Model:
     """It makes the model Cox's, and stops being a predictor."""
-    model = _without_columns(set_family(model, FamilyName.COX), [status] if status else [])
+    model = without_columns(set_family(model, FamilyName.COX), [status] if status else [])
     return replace(model, spec=replace(model.spec, status=status))
 
 
@@ -88,7 +88,7 @@ def edit_peers(project: Project, model_id: int, edit: ModelEdit) -> Project:
     return project
 
 
-def _without_columns(model: Model, names: Collection[str]) -> Model:
+def without_columns(model: Model, names: Collection[str]) -> Model:
     return remove_predictors(
         model, [t for t in model.spec.predictors if not set(t.columns).isdisjoint(names)]
     )

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from regdesk.data.computed import with_formula
+from regdesk.data.dataset import Dataset
+from regdesk.data.formulas import rewriting
 from regdesk.project.specification import FamilyName, Model, ModelSpec, Project, Queries
 from regdesk.project.terms import Part, Term
 
@@ -29,7 +32,36 @@ def mapped(project: Project, rewrite: Rewrite, rename: Rename) -> Project:
         for m in project.models
     )
     report = replace(project.report, shown_terms=_terms(project.report.shown_terms, rewrite))
-    return replace(project, models=tuple(models), report=report)
+    return replace(
+        project,
+        models=tuple(models),
+        report=report,
+        rules=_rules(project.rules, rename),
+        table=project.table.renamed(rename),
+    )
+
+
+def formulas_renamed(data: Dataset, rename: Rename) -> Dataset:
+    """A column whose formula needs one that goes keeps its values, as if they had been typed."""
+    return _with_formulas(data, lambda formula: rewriting.renamed(formula, rename) or "")
+
+
+def levels_renamed(project: Project, name: str, relabel: Rename) -> Project:
+    """Whatever names a level of the column follows it to its new name."""
+
+    def rewrite(formula: str) -> str:
+        return rewriting.relabelled(formula, name, relabel)
+
+    def follow(model: Model) -> Model:
+        model = _relabelled(model, name, relabel)
+        return replace(model, spec=replace(model.spec, rules=tuple(map(rewrite, model.spec.rules))))
+
+    return replace(
+        project,
+        data=_with_formulas(project.data, rewrite),
+        models=tuple(map(follow, project.models)),
+        rules=tuple(map(rewrite, project.rules)),
+    )
 
 
 def rekinded(model: Model, name: str, numeric: bool) -> Model:
@@ -56,7 +88,7 @@ def rekinded(model: Model, name: str, numeric: bool) -> Model:
     return replace(model, spec=spec, queries=queries)
 
 
-def relabelled(model: Model, name: str, relabel: Rename) -> Model:
+def _relabelled(model: Model, name: str, relabel: Rename) -> Model:
     """Typed levels of the column follow their new names. One that is gone takes its case to predict along."""
 
     def follow(typed: Mapping[str, str]) -> dict[str, str]:
@@ -84,6 +116,7 @@ def _spec(spec: ModelSpec, rewrite: Rewrite, rename: Rename) -> ModelSpec:
         predictors=_terms(spec.predictors, rewrite),
         weights=spec.weights and rename(spec.weights),
         status=spec.status and rename(spec.status),
+        rules=_rules(spec.rules, rename),
         selection=replace(spec.selection, forced=_terms(spec.selection.forced, rewrite)),
         # A model that has lost a term is no longer the one that the user chose.
         adopted=None if spec.adopted is None or len(adopted) < len(spec.adopted) else adopted,
@@ -100,6 +133,16 @@ def _queries(queries: Queries, rewrite: Rewrite, rename: Rename) -> Queries:
         expectations=_keys(queries.expectations, rewrite),
         important=_terms(queries.important, rewrite),
     )
+
+
+def _with_formulas(data: Dataset, rewrite: Callable[[str], str]) -> Dataset:
+    changed = {name: new for name, old in data.formulas.items() if (new := rewrite(old)) != old}
+    columns = (with_formula(c, changed[c.name]) if c.name in changed else c for c in data.columns)
+    return replace(data, columns=tuple(columns)) if changed else data
+
+
+def _rules(rules: Iterable[str], rename: Rename) -> tuple[str, ...]:
+    return tuple(filter(None, (rewriting.renamed(rule, rename) for rule in rules)))
 
 
 def _terms(terms: Iterable[Term], rewrite: Rewrite) -> tuple[Term, ...]:

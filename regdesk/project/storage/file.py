@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import numpy as np
 from numpy.typing import NDArray
 
+from regdesk.data.computed import MAX_COMPUTED
 from regdesk.data.dataset import Column, Dataset, Kind, Source
 from regdesk.data.edits import check_size
 from regdesk.errors import InputError
@@ -26,6 +27,7 @@ from regdesk.project.storage.migrations import (
     project_from_version_1,
 )
 from regdesk.project.storage.validation import check_column, check_project
+from regdesk.project.tables import TableSpec
 
 FORMAT = "regdesk"
 VERSION = 2
@@ -47,6 +49,9 @@ class _ColumnEntry:
     has_texts: bool
     reference: str | None
     description: str
+    unit: str | None = None
+    counts: bool = False
+    formula: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,8 @@ class _Manifest:
     models: tuple[Model, ...] = ()
     conventions: Conventions = field(default_factory=Conventions)
     report: ReportSpec = field(default_factory=ReportSpec)
+    rules: tuple[str, ...] = ()
+    table: TableSpec = field(default_factory=TableSpec)
 
 
 def save(project: Project, path: Path, progress: Progress = unwatched, *, compress: bool = True) -> None:
@@ -98,6 +105,8 @@ def _members(project: Project) -> Iterator[tuple[str, memoryview]]:
         project.models,
         project.conventions,
         project.report,
+        project.rules,
+        project.table,
     )
     yield _MANIFEST, _json(encode(manifest), indent=1)
     yield _EXCLUDED, _raw(np.sort(np.fromiter(project.excluded, np.int32)), "<i4")
@@ -118,7 +127,9 @@ def _members(project: Project) -> Iterator[tuple[str, memoryview]]:
 
 def _entry(data: Dataset) -> _TableEntry:
     columns = (
-        _ColumnEntry(c.name, c.kind, c.text_codes is not None, c.reference, c.description)
+        _ColumnEntry(
+            c.name, c.kind, c.text_codes is not None, c.reference, c.description, c.unit, c.counts, c.formula
+        )
         for c in data.columns
     )
     return _TableEntry(data.rows, tuple(columns), data.source)
@@ -174,7 +185,18 @@ class _Reader:
         if manifest.excluded > data.rows:
             raise Malformed("excluded")
         excluded = frozenset(self._array(_EXCLUDED, "<i4", manifest.excluded).tolist())
-        project = Project(data, manifest.models, excluded, cases, manifest.report, manifest.conventions)
+        if not all(0 <= row < data.rows for row in excluded):
+            raise Malformed("excluded")
+        project = Project(
+            data,
+            manifest.models,
+            excluded,
+            cases,
+            manifest.report,
+            manifest.conventions,
+            manifest.rules,
+            manifest.table,
+        )
         check_project(project)
         return project_from_version_1(project) if manifest.version == 1 else project
 
@@ -201,6 +223,8 @@ class _Reader:
             check_size(entry.rows, len(entry.columns))
         except InputError as error:
             raise InputError(_("Cannot read {file}. {cause}").format(file=self._path, cause=error)) from None
+        if sum(bool(column.formula) for column in entry.columns) > MAX_COMPUTED:
+            raise Malformed(f"{folder}.columns.formula")
         if len({column.name for column in entry.columns}) < len(entry.columns):
             raise Malformed(f"{folder}.columns.name")
         columns = (
@@ -233,6 +257,9 @@ class _Reader:
             description=entry.description,
             order=tuple(order),
             real_values=frozenset(real),
+            unit=entry.unit,
+            counts=entry.counts,
+            formula=entry.formula,
         )
         check_column(column, stem)
         return column

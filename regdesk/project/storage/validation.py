@@ -42,7 +42,7 @@ def check_project(project: Project) -> None:
     references.mapped(project, valid, known)
     terms = [term for model in models for term in (model.spec.response, *model.spec.predictors)]
     conditions = {
-        "excluded": all(0 <= row < data.rows for row in project.excluded),
+        "data.columns.counts": sum(column.counts for column in data.columns) <= 1,
         "models": 0 < len({model.id for model in models}) == len(models) <= MAX_MODELS
         and CONSTANT not in terms,
         "models.spec.selection.threads": all((m.spec.selection.threads or 1) > 0 for m in models),

@@ -10,13 +10,11 @@ from regdesk.document.blocks import Block, Callout, Paragraph, Tone
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed, ngettext
 from regdesk.project.edits.model_edits import of_spec
-from regdesk.project.specification import FamilyName, ModelSpec, Project
+from regdesk.project.specification import FamilyName, ModelSpec
 from regdesk.project.usable import Unusable, unused_columns
 from regdesk.report.actions import model_action
-from regdesk.report.dataset.questions import answers
-from regdesk.report.words import runs, sentences
-
-MOST_RUNS = 2000
+from regdesk.report.dataset import preparation
+from regdesk.report.words import sentences
 
 
 def blocks(analysis: Analysis, opening: Text = "") -> Iterator[Block]:
@@ -25,7 +23,7 @@ def blocks(analysis: Analysis, opening: Text = "") -> Iterator[Block]:
         sentences(
             opening,
             _rows_used(analysis),
-            *answers(data, spec.columns),
+            *preparation.variables(data, analysis.use.inclusion, spec.columns),
             uncensored_sentence(analysis),
             *_unused_columns(data, spec),
         )
@@ -43,9 +41,17 @@ def uncensored_sentence(analysis: Analysis) -> str:
 
 def _rows_used(analysis: Analysis) -> Text:
     use = analysis.use
-    if len(use.rows) == use.total:
-        return _("All {n} rows were used.").format(n=use.total)
-    said: list[Text] = [_("{used} of {total} rows were used.").format(used=len(use.rows), total=use.total)]
+    counted, every = analysis.project.data.counts, len(use.rows) == use.total
+    if every:
+        message = _("All {total} cases were used.") if counted else _("All {n} rows were used.")
+    else:
+        message = (
+            _("{used} of {total} cases were used.") if counted else _("{used} of {total} rows were used.")
+        )
+    said = [
+        message.format(n=use.total, used=len(use.rows), total=use.total),
+        *preparation.cases(analysis.project, use.inclusion),
+    ]
     if use.incomplete:
         gaps = listed(f"{name} {count}" for name, count in sorted(use.gaps.items(), key=lambda gap: -gap[1]))
         message = ngettext(
@@ -56,18 +62,7 @@ def _rows_used(analysis: Analysis) -> Text:
         said.append(message.format(count=use.incomplete, gaps=gaps))
     if use.weightless:
         said.append(_("{count} had a weight of zero.").format(count=use.weightless))
-    return sentences(*said, excluded_sentence(analysis.project))
-
-
-def excluded_sentence(project: Project) -> str:
-    if not (count := len(project.excluded)):
-        return ""
-    message = ngettext(
-        "Excluded by the user: row {rows}.", "Excluded by the user: {count} rows ({rows}).", count
-    )
-    return message.format(
-        count=count, rows=listed(runs(sorted(row + 1 for row in project.excluded)), MOST_RUNS)
-    )
+    return sentences(*said)
 
 
 def refit_offer(analysis: Analysis) -> Iterator[Callout]:

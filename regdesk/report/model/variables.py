@@ -25,7 +25,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     predictor = _("Candidate predictor") if analysis.selection else _("Predictor")
     roles |= dict.fromkeys(columns_of(spec.predictors), predictor)
     columns = [project.data[name] for name in roles]
-    if len(rows) < project.data.rows:
+    if len(rows) < project.data.rows or project.data.counts:
         columns = [column.take(rows) for column in columns]
     # The mean of censored times would mislead, and an event is counted.
     described = columns[1:] if outcome.status else columns

@@ -69,6 +69,8 @@ def read_labelled(
         column, column_notes = _column(name, values.pop(name), meta, lambda text: decoded.get(text, text))
         columns.append(column)
         notes += column_notes
+    if is_spss and (position := _weight_variable(raw, meta)) is not None:
+        columns[position] = replace(columns[position], counts=True)
     options = ReadOptions(encoding=chosen if known or not foreign else encoding)
     return Dataset(tuple(columns), Source(path, options, (), tuple(notes)))
 
@@ -109,6 +111,26 @@ def _declared_encoding(raw: bytes, is_spss: bool) -> str | None:
         if (at := raw.find(struct.pack(f"{order}4i", 7, 3, 4, 8), 0, -32)) >= 0:
             return _CODE_PAGES.get(struct.unpack_from(f"{order}i", raw, at + 44)[0])
     return "utf-8" if re.match(rb"<stata_dta><header><release>1(1[89]|2)", raw) else None
+
+
+def _weight_variable(raw: bytes, meta: Any) -> int | None:
+    """The position of WEIGHT BY's variable. The header counts records, of which a text takes several."""
+    order = "<" if struct.unpack_from("<i", raw, 64)[0] in (2, 3) else ">"
+    wanted, at, numbers = struct.unpack_from(f"{order}i", raw, 76)[0], 176, 0
+    for record in range(1, wanted + 1):
+        kind, width, labelled, codes = struct.unpack_from(f"{order}4i", raw, at)
+        if kind != 2:
+            return None
+        numbers += width == 0
+        at += 32
+        if labelled:
+            at += 4 + -(-struct.unpack_from(f"{order}i", raw, at)[0] // 4) * 4
+        at += 8 * abs(codes)
+        if record == wanted and width == 0:
+            types = meta.readstat_variable_types
+            numeric = [position for position, name in enumerate(meta.column_names) if types[name] != "string"]
+            return int(numeric[numbers - 1])
+    return None
 
 
 def _decoded(texts: Sequence[str], encoding: str) -> tuple[dict[str, str], list[Note]]:

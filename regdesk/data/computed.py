@@ -1,0 +1,127 @@
+"""Keeping computed columns in step with the cells, exclusions and rules that they depend on."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from graphlib import TopologicalSorter
+
+import numpy as np
+
+from regdesk.data.dataset import Column, Computation, Dataset
+from regdesk.data.formulas.evaluation import evaluate_column, uses_sample
+from regdesk.data.formulas.syntax import FormulaError, columns_in, parse
+from regdesk.data.inclusion import include
+from regdesk.errors import InputError
+from regdesk.i18n import _, listed
+
+MAX_COMPUTED = 500
+
+
+def recomputed(data: Dataset, excluded: frozenset[int], rules: Sequence[str]) -> Dataset:
+    """The table itself if nothing is outdated. A formula that fails leaves gaps, and is refused when used."""
+    if not data.formulas:
+        return data
+    needs = _needs(data, rules)
+    for name in TopologicalSorter(
+        {name: needs[name] & data.formulas.keys() for name in needs}
+    ).static_order():
+        column, own = data[name], _rules_of(name, rules, needs)
+        sample = (excluded, own) if uses_sample(column.formula) else ()
+        inputs = column.formula, data.rows, sample, {each: data.by_name.get(each) for each in needs[name]}
+        if column.computation and column.computation.inputs == inputs:
+            continue
+        try:
+            column = compute(data, name, excluded, own)
+        except InputError:
+            gaps = None if column.text_codes is None else np.full(data.rows, -1, np.int32)
+            column = replace(
+                column,
+                numbers=np.full(data.rows, np.nan),
+                text_codes=gaps,
+                texts=(),
+                computation=Computation(failed=True),
+            )
+        assert column.computation
+        column = replace(column, computation=replace(column.computation, inputs=inputs))
+        data = replace(data, columns=tuple(column if each.name == name else each for each in data.columns))
+    return data
+
+
+def compute(data: Dataset, name: str, excluded: Collection[int], rules: Iterable[str]) -> Column:
+    column = data[name]
+    parse(column.formula)
+    if name in sources(data, columns_in(column.formula)):
+        circle = [other for other in sources(data, [name]) if name in sources(data, [other])]
+        message = _("A formula cannot depend on its own result, as happens with {names}.")
+        raise FormulaError(message.format(names=listed(circle)), (0, len(column.formula)))
+    cases = include(data, excluded, rules).cases() if uses_sample(column.formula) else np.empty(0, np.intp)
+    return evaluate_column(column, data, cases)
+
+
+def require_computed(data: Dataset, name: str, excluded: Collection[int], rules: Sequence[str]) -> None:
+    """Raise what kept a column from being computed, in the language of the moment."""
+    if (computation := data[name].computation) and computation.failed:
+        compute(data, name, excluded, _rules_of(name, rules, _needs(data, rules)))
+
+
+def with_formula(column: Column, formula: str) -> Column:
+    """With none, its values stay as ordinary cells, and its levels in their order."""
+    if formula:
+        return replace(column, formula=formula)
+    ordered = column.computation and column.computation.ordered
+    return replace(
+        column, formula="", computation=None, order=column.factor.levels if ordered else column.order
+    )
+
+
+def sources(data: Dataset, names: Iterable[str]) -> tuple[str, ...]:
+    """These columns, after all that they are computed from."""
+    found = _reached({name: columns_in(formula) for name, formula in data.formulas.items()}, names)
+    return tuple(name for name in found if name in data)
+
+
+def dependents(data: Dataset, names: Collection[str]) -> list[str]:
+    """The other columns whose formulas name any of these."""
+    return [
+        n for n, formula in data.formulas.items() if n not in names and set(columns_in(formula)) & set(names)
+    ]
+
+
+def _reached(needs: Mapping[str, Iterable[str]], names: Iterable[str]) -> list[str]:
+    found = list(dict.fromkeys(names))
+    known, added = set(found), len(found)
+    for name in found:
+        found += (new := [each for each in needs.get(name, ()) if each not in known])
+        known.update(new)
+    return [*reversed(found[added:]), *found[:added]]
+
+
+def _needs(data: Dataset, rules: Sequence[str]) -> Mapping[str, set[str]]:
+    deciding = {
+        *(name for rule in rules for name in columns_in(rule)),
+        *(c.name for c in data.columns if c.counts),
+    }
+    return _acyclic_needs(tuple(data.formulas.items()), frozenset(deciding))
+
+
+@lru_cache(maxsize=8)
+def _acyclic_needs(formulas: tuple[tuple[str, str], ...], deciding: frozenset[str]) -> Mapping[str, set[str]]:
+    """The columns that must be worked out before each, leaving out those that would close a circle.
+
+    A quantile or a mean needs the columns that are `deciding` which cases count.
+    """
+    named = {name: set(columns_in(formula)) for name, formula in formulas}
+    sampling = {name for name, formula in formulas if uses_sample(formula)}
+    wanted = {
+        name: own | {each for each in deciding if name in sampling and name not in _reached(named, [each])}
+        for name, own in named.items()
+    }
+    return {
+        name: {each for each in own if name not in _reached(named if each in named[name] else wanted, [each])}
+        for name, own in wanted.items()
+    }
+
+
+def _rules_of(name: str, rules: Sequence[str], needs: Mapping[str, set[str]]) -> tuple[str, ...]:
+    """The rules that do not depend on this column."""
+    return tuple(rule for rule in rules if needs[name].issuperset(columns_in(rule)))

@@ -1,0 +1,1 @@
+"""The language of computed columns and rules. Nothing in it can run code."""

@@ -1,0 +1,72 @@
+"""Edits of computed columns, inclusion rules and case counts. Each refuses what cannot be worked out."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from regdesk.data import edits as table
+from regdesk.data.computed import MAX_COMPUTED, require_computed, with_formula
+from regdesk.data.formulas.evaluation import evaluate_condition
+from regdesk.data.formulas.rewriting import with_exact_names
+from regdesk.data.formulas.syntax import columns_in, parse
+from regdesk.data.inclusion import include
+from regdesk.errors import InputError
+from regdesk.i18n import _
+from regdesk.project.edits import data_edits, model_edits
+from regdesk.project.specification import Project
+
+
+def add_variable(project: Project, name: str, formula: str) -> Project:
+    """Append a computed column."""
+    data, name = project.data, data_edits.new_column_name(project.data, name)
+    added = table.insert_columns(data, len(data.columns), [table.blank_column(name, data.rows)])
+    return set_formula(replace(project, data=added), name, formula)
+
+
+def set_formula(project: Project, name: str, formula: str) -> Project:
+    """Give a computed column another formula, or a blank column its first."""
+    data, old = project.data, project.data[name]
+    formula = with_exact_names(formula, data.by_name)
+    if old.formula == formula != "":
+        return project
+    parse(formula)
+    if not old.formula and not table.is_blank(old):
+        raise InputError(_("{name} holds data, which a formula would overwrite.").format(name=name))
+    if not old.formula and len(data.formulas) >= MAX_COMPUTED:
+        raise InputError(_("A project can have at most {most} computed columns.").format(most=MAX_COMPUTED))
+    columns = tuple(with_formula(old, formula) if column is old else column for column in data.columns)
+    computed = replace(project, data=replace(data, columns=columns))
+    require_computed(computed.data, name, project.excluded, project.rules)
+    return data_edits.with_columns(project, *computed.data.columns)
+
+
+def keep_values(project: Project, name: str) -> Project:
+    """Drop a column's formula, so that its cells can be edited."""
+    column = project.data[name]
+    return data_edits.with_columns(project, with_formula(column, "")) if column.formula else project
+
+
+def set_rules(project: Project, rules: Iterable[str], model_id: int | None = None) -> Project:
+    """The inclusion criteria of one model, or else of the whole project."""
+    tidy = tuple(dict.fromkeys(with_exact_names(rule, project.data.by_name).strip() for rule in rules))
+    for rule in tidy:
+        evaluate_condition(rule, project.data)
+    if model_id is not None:
+        edit = model_edits.of_spec(lambda spec: replace(spec, rules=tidy))
+        return model_edits.edit_model(project, model_id, edit)
+    return project if tidy == project.rules else replace(project, rules=tidy)
+
+
+def rules_naming(project: Project, names: Collection[str]) -> list[str]:
+    """Of the project and of its models."""
+    rules = dict.fromkeys(rule for model in project.models for rule in project.rules_of(model.spec))
+    return [rule for rule in rules if not set(columns_in(rule)).isdisjoint(names)]
+
+
+def set_counts(project: Project, name: str | None) -> Project:
+    """Let this column, or none, say how many cases each row stands for. It stops being a predictor."""
+    data = table.with_counts(project.data, name)
+    if data is project.data:
+        return project
+    include(data, project.excluded)
+    models = tuple(model_edits.without_columns(model, [name] if name else []) for model in project.models)
+    return replace(project, data=data, models=models)

@@ -1,0 +1,90 @@
+"""How the cases were chosen and the variables made, for every section that rests on them."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from regdesk.data.computed import sources
+from regdesk.data.dataset import Column, Computation, Dataset
+from regdesk.data.formulas.rewriting import printed
+from regdesk.data.formulas.syntax import columns_in
+from regdesk.data.inclusion import Inclusion
+from regdesk.document.text import Text
+from regdesk.i18n import _, listed, ngettext, pgettext
+from regdesk.project.specification import Project
+from regdesk.report.dataset.questions import answers
+from regdesk.report.words import as_given, runs, sentences
+
+MOST_RUNS = 2000
+
+
+def statement(project: Project, inclusion: Inclusion, names: Iterable[str]) -> Text:
+    """All that was done to the file before these columns were analysed."""
+    return sentences(*cases(project, inclusion), *variables(project.data, inclusion, names))
+
+
+def cases(project: Project, inclusion: Inclusion) -> Iterator[str]:
+    if counts := project.data.counts:
+        message = _("Each row stands for as many cases as {name} says, {total} in all.")
+        yield message.format(name=counts.name, total=inclusion.total)
+    if count := inclusion.uncounted:
+        yield ngettext(
+            "{count} row has no count, and stands for no cases.",
+            "{count} rows have no count, and stand for no cases.",
+            count,
+        ).format(count=count)
+    if count := len(project.excluded):
+        message = ngettext(
+            "Excluded by the user: row {rows}.", "Excluded by the user: {count} rows ({rows}).", count
+        )
+        yield message.format(
+            count=count, rows=listed(runs(sorted(row + 1 for row in project.excluded)), MOST_RUNS)
+        )
+    for step in inclusion.steps:
+        message = _("The criterion {rule} left n = {kept} ({failed} did not meet it).")
+        if step.unknown:
+            message = _("The criterion {rule} left n = {kept} ({failed} did not meet it, {unknown} unknown).")
+        yield message.format(
+            rule=formula_text(step.rule), kept=step.kept, failed=step.failed, unknown=step.unknown
+        )
+
+
+def variables(data: Dataset, inclusion: Inclusion, names: Iterable[str]) -> Iterator[str]:
+    used = sources(data, (*names, *(name for step in inclusion.steps for name in columns_in(step.rule))))
+    yield from answers(data, used)
+    for column in (data[name] for name in used):
+        if column.computation:
+            yield _("{name} was computed as {formula}.").format(
+                name=column.name, formula=formula_text(column.formula)
+            )
+            yield from outcome_of(column, column.computation)
+
+
+def outcome_of(column: Column, computation: Computation) -> Iterator[str]:
+    """What the formula alone does not tell."""
+    if computation.cuts:
+        message = _("Its cut points were {cuts}, and a value equal to one went below it.")
+        yield message.format(cuts=listed(_short(cut) for cut in computation.cuts))
+    if computation.groups and len(computation.cuts) + 1 < computation.groups:
+        message = _("Because of tied values, only {count} of the {groups} groups could be formed.")
+        yield message.format(count=len(computation.cuts) + 1, groups=computation.groups)
+    if not math.isnan(computation.sd):
+        message = _("The mean was {mean} and the standard deviation {sd}.")
+        yield message.format(mean=_short(computation.mean), sd=_short(computation.sd))
+    elif not math.isnan(computation.mean):
+        yield _("The mean was {mean}.").format(mean=_short(computation.mean))
+    if count := computation.undefined:
+        message = ngettext(
+            "{name} is undefined in {count} row, as for 1/0 or log 0, and is missing there.",
+            "{name} is undefined in {count} rows, as for 1/0 or log 0, and is missing there.",
+            count,
+        )
+        yield message.format(name=column.name, count=count)
+
+
+def formula_text(formula: str) -> str:
+    words = {"and": pgettext("logic", "and"), "or": pgettext("logic", "or"), "not": pgettext("logic", "not")}
+    return printed(formula, words.__getitem__)
+
+
+def _short(value: float) -> str:
+    return as_given(float(f"{value:.6g}"))
