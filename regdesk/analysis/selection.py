@@ -198,7 +198,7 @@ def _prepare(project: Project, spec: ModelSpec) -> tuple[Selection, float]:
     require_answers(project, spec.columns, [spec])
     use = use_rows(project, spec, terms)
     design = build_design(project.data, spec, terms, use.rows, selecting=True)
-    forced = with_parents(spec.selection.forced, terms)
+    forced = with_parents(spec.forced, terms)
     candidates = Candidates(
         columns=tuple(design.coding.columns[term] for term in terms),
         parents=tuple(_parents(term, terms) for term in terms),

@@ -42,6 +42,7 @@ def parser() -> argparse.ArgumentParser:
         if name in ("fit", "select", "compare"):
             _model(command)
             _queries(command)
+            _effects(command)
         if name in ("select", "compare"):
             _selection(command, name)
         if name in ("select", "compare", "run"):
@@ -109,7 +110,7 @@ def _model(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group("model")
     group.add_argument("-y", required=True, metavar="Y", help="a column, log(column) or sqrt(column)")
     group.add_argument(
-        "-x", metavar="TERM", help="a, log(a), sqrt(a), a^2 or a:b (default: all usable)", **_MANY
+        "-x", metavar="TERM", help="a, log(a), sqrt(a), a^2, spline(a) or a:b (default: all usable)", **_MANY
     )
     several = group.add_mutually_exclusive_group()
     several.add_argument(
@@ -143,6 +144,25 @@ def _queries(command: argparse.ArgumentParser) -> None:
     group.add_argument("--important", metavar="TERM", help="explain it if selection leaves it out", **_MANY)
     group.add_argument("--along", metavar="COL", help="the column of the fitted line, or of survival curves")
     group.add_argument("--hold", metavar="COL=VALUE", help="where that line holds the other columns", **_MANY)
+
+
+def _effects(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("effects")
+    group.add_argument("--exposure", metavar="TERM", help="the predictor that the study is about")
+    group.add_argument(
+        "--subgroups", metavar="COL", help="estimate the exposure within their levels", **_MANY
+    )
+    group.add_argument("--trend", metavar="COL", help="test ordered factors for a trend", **_MANY)
+    group.add_argument(
+        "--per", metavar="COL=NUMBER|sd|iqr", help="the amount that an effect is given for", **_MANY
+    )
+    group.add_argument("--means", metavar="COL", help="adjusted means of factors' levels", **_MANY)
+    group.add_argument("--curve-reference", metavar="COL=VALUE", help="for a spline (the median)", **_MANY)
+    subjects = group.add_mutually_exclusive_group()
+    subjects.add_argument("--cluster", metavar="COL", help="rows with one value here are one subject's")
+    subjects.add_argument(
+        "--independent", action="store_true", help="rows are independent though an ID repeats"
+    )
 
 
 def _selection(command: argparse.ArgumentParser, name: str) -> None:

@@ -182,7 +182,8 @@ def _with_models(project: Project, given: Namespace) -> Project:
 
 def _outcome(data: Dataset, given: Namespace) -> ModelSpec:
     """A model with no predictors yet. An option of another family is refused."""
-    weights, status = (name and find_column(name, data.by_name) for name in (given.weights, given.status))
+    named = given.weights, given.status, given.cluster
+    weights, status, cluster = (name and find_column(name, data.by_name) for name in named)
     spec = ModelSpec(
         parse_term(given.y, data.by_name),
         weights=weights,
@@ -191,6 +192,8 @@ def _outcome(data: Dataset, given: Namespace) -> ModelSpec:
         family=given.model and FamilyName(given.model),
         status=status,
         event=given.event,
+        cluster=cluster,
+        independent=given.independent,
         ties=Ties(given.ties or Ties.EFRON),
     )
     owners = {

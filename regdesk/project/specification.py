@@ -86,6 +86,14 @@ class Expectation:
 
 
 @dataclass(frozen=True)
+class Per:
+    """So many of a column's own units, standard deviations or interquartile ranges."""
+
+    amount: float = 1.0
+    of: Literal["unit", "sd", "iqr"] = "unit"
+
+
+@dataclass(frozen=True)
 class ModelSpec:
     """All that changes a model's fit, besides the data."""
 
@@ -106,6 +114,11 @@ class ModelSpec:
     ties: Ties = Ties.EFRON
     # Conditions that its rows must meet, after the project's.
     rules: tuple[str, ...] = ()
+    # The predictor that the study is about. Selection always keeps it.
+    exposure: Term | None = None
+    # The column that tells which rows are one subject's, or else the user's word that they are independent.
+    cluster: str | None = None
+    independent: bool = False
 
     def outcome(self, data: Dataset) -> Outcome:
         """A status makes it Cox, and an event or a response of two values logistic."""
@@ -127,7 +140,14 @@ class ModelSpec:
     @property
     def columns(self) -> tuple[str, ...]:
         terms = filter(None, (self.response, *self.predictors))
-        return tuple(dict.fromkeys((*columns_of(terms), *filter(None, [self.status, self.weights]))))
+        return tuple(
+            dict.fromkeys((*columns_of(terms), *filter(None, [self.status, self.weights, self.cluster])))
+        )
+
+    @property
+    def forced(self) -> tuple[Term, ...]:
+        """The terms that selection must keep."""
+        return tuple(dict.fromkeys((*self.selection.forced, *filter(None, [self.exposure]))))
 
     @property
     def before_selection(self) -> "ModelSpec":
@@ -152,6 +172,15 @@ class Queries:
     cutoff: float | None = None
     # The times at which a Cox model predicts survival; by default, three within the follow-up.
     times: tuple[float, ...] = ()
+    # The columns within whose levels the exposure is estimated.
+    subgroups: tuple[str, ...] = ()
+    # Ordered factors to test for a trend, and factors whose levels get adjusted means.
+    trend: tuple[str, ...] = ()
+    means: tuple[str, ...] = ()
+    # By column, the amount that its effect is given for.
+    per: Mapping[str, Per] = field(default_factory=dict)
+    # By column, the value that its curve is drawn against; by default, the median.
+    curve_references: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from regdesk.project.specification import (
     Method,
     Model,
     ModelSpec,
+    Per,
     Project,
     Queries,
     ReportSpec,
@@ -122,7 +123,10 @@ def current_project():
         ties=Ties.BRESLOW,
         rules=('[R&D] != "女"',),
     )
-    last = replace(last, spec=spec, queries=replace(last.queries, cutoff=0.3, times=(1.5, 12.0)))
+    spec = replace(spec, exposure=spec.predictors[0], cluster=first.name, independent=True)
+    asked = {"subgroups": ("R&D",), "trend": ("R&D",), "means": ("R&D",), "cutoff": 0.3, "times": (1.5, 12.0)}
+    asked |= {"per": {age.name: Per(2.0, "sd")}, "curve_references": {age.name: 50.0}}
+    last = replace(last, spec=spec, queries=replace(last.queries, **asked))
     models = replace(project.models[0], name="粗 <b>"), last
     project = replace(project, data=Dataset(columns, source), models=models, report=report)
     project = formula_edits.add_variable(project, "count", f"if({name_literal(age.name)} > 50, 2, 1)")

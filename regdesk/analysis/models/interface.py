@@ -74,6 +74,14 @@ class FittedModel(ABC):
     def estimate(self, position: int, against: float = 0.0) -> Estimate: ...
 
     @abstractmethod
+    def combination(self, weights: Floats) -> Estimate:
+        """Of Σ wⱼbⱼ, with a weight for each coefficient's position."""
+
+    @abstractmethod
+    def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The values and Wald's margins of error of many of them, one for each row of weights."""
+
+    @abstractmethod
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         """That these coefficients, or these contrasts of them, are all 0."""
 

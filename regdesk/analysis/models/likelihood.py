@@ -145,6 +145,14 @@ class LikelihoodModel(FittedModel):
         with converging():
             return self.result.estimate(position, self.level, against)
 
+    def combination(self, weights: Floats) -> Estimate:
+        with converging():
+            return self.result.combination(weights, self.level)
+
+    def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
+        values, errors = self.result.combinations(weights)
+        return values, normal_critical(self.level) * errors
+
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         with converging():
             return self.result.test(positions, contrasts)

@@ -155,6 +155,13 @@ class LinearModel(FittedModel):
     def estimate(self, position: int, against: float = 0.0) -> Estimate:
         return self._inference.estimate(position, against)
 
+    def combination(self, weights: Floats) -> Estimate:
+        return self._inference.combination(weights)
+
+    def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
+        values, errors = self._inference.combinations(weights)
+        return values, self._inference.critical * errors
+
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         return self._inference.test(positions, contrasts)
 

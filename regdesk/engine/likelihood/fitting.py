@@ -110,17 +110,28 @@ class LikelihoodFit:
         return coordinates(self.basis, points, self.likelihood.intercept)
 
     def estimate(self, position: int, level: float, against: float = 0.0) -> Estimate:
-        """Wald's z = (b − b₀)/SE and b ± z·SE; for Firth's fit, those of the penalised likelihood ratio."""
-        value, se = float(self.coefficients[position]), float(self.standard_errors[position])
+        return self.combination(np.eye(1, len(self.coefficients), position)[0], level, against)
+
+    def combination(self, weights: Floats, level: float, against: float = 0.0) -> Estimate:
+        """Of b = Σ wⱼbⱼ: Wald's z = (b − b₀)/SE and b ± z·SE, or in Firth's fit the profile's."""
+        value, se = map(float, self.combinations(weights))
         critical = normal_critical(level)
+        if not se > 0:
+            return Estimate(value, *[math.nan] * 6)
         if isinstance(self.objective, Firth):
-            profile = Profile(self.objective, self.z, self.reported, self.to_coefficients[position])
+            profile = Profile(self.objective, self.z, self.reported, weights @ self.to_coefficients)
             z, low, high = profile.signed_root(against), profile.limit(-critical), profile.limit(critical)
-        elif self.infinite[position]:
-            return Estimate(*[math.nan] * 7)
         else:
             z, low, high = (value - against) / se, value - critical * se, value + critical * se
         return Estimate(value, se, z, math.inf, chi2_p(z * z, 1), low, high)
+
+    def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Σ wⱼbⱼ and its standard error, for each row of weights. Both are NaN where a bⱼ is infinite."""
+        used = np.flatnonzero(np.atleast_2d(weights).any(axis=0))
+        weights = weights[..., used]
+        lost = np.where((weights != 0) @ self.infinite[used] & (not self.firth), np.nan, 0)
+        errors = np.linalg.norm(weights @ self.factored.r_inverse[used], axis=-1)
+        return weights @ self.coefficients[used] + lost, errors + lost
 
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         """The likelihood-ratio test that these coefficients or contrasts are 0, penalised in Firth's fit."""

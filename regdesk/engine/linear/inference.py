@@ -39,13 +39,23 @@ class Inference:
         return self.solution.r_inverse @ self.coordinate_root
 
     def estimate(self, position: int, against: float = 0.0) -> Estimate:
-        """t = (b − b₀)/SE on n − k df, and the interval b ± t·SE."""
-        value = float(self.solution.coefficients[position])
-        se = float(np.linalg.norm(self.covariance_root[position]))
+        return self.combination(np.eye(1, len(self.coordinate_root), position)[0], against)
+
+    def combination(self, weights: Floats, against: float = 0.0) -> Estimate:
+        """Of b = Σ wⱼbⱼ: t = (b − b₀)/SE on n − k df, and the interval b ± t·SE."""
+        value, se = map(float, self.combinations(weights))
         t = (value - against) / se if se else np.nan
         margin = self.critical * se if se else np.nan
         df = self.solution.residual_df
         return Estimate(value, se, t, df, float(t_p(t, df)), value - margin, value + margin)
+
+    def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Σ wⱼbⱼ and its standard error, for each row of weights."""
+        used = np.flatnonzero(np.atleast_2d(weights).any(axis=0))
+        weights = weights[..., used]
+        return weights @ self.solution.coefficients[used], np.linalg.norm(
+            weights @ self.covariance_root[used], axis=-1
+        )
 
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         """The Wald test that these coefficients, or these contrasts of them, are all 0.

@@ -117,6 +117,8 @@ def _spec(spec: ModelSpec, rewrite: Rewrite, rename: Rename) -> ModelSpec:
         weights=spec.weights and rename(spec.weights),
         status=spec.status and rename(spec.status),
         rules=_rules(spec.rules, rename),
+        exposure=spec.exposure and rewrite(spec.exposure),
+        cluster=spec.cluster and rename(spec.cluster),
         selection=replace(spec.selection, forced=_terms(spec.selection.forced, rewrite)),
         # A model that has lost a term is no longer the one that the user chose.
         adopted=None if spec.adopted is None or len(adopted) < len(spec.adopted) else adopted,
@@ -132,6 +134,11 @@ def _queries(queries: Queries, rewrite: Rewrite, rename: Rename) -> Queries:
         held=_keys(queries.held, rename),
         expectations=_keys(queries.expectations, rewrite),
         important=_terms(queries.important, rewrite),
+        subgroups=_names(queries.subgroups, rename),
+        trend=_names(queries.trend, rename),
+        means=_names(queries.means, rename),
+        per=_keys(queries.per, rename),
+        curve_references=_keys(queries.curve_references, rename),
     )
 
 
@@ -143,6 +150,10 @@ def _with_formulas(data: Dataset, rewrite: Callable[[str], str]) -> Dataset:
 
 def _rules(rules: Iterable[str], rename: Rename) -> tuple[str, ...]:
     return tuple(filter(None, (rewriting.renamed(rule, rename) for rule in rules)))
+
+
+def _names(names: Iterable[str], rename: Rename) -> tuple[str, ...]:
+    return tuple(filter(None, map(rename, names)))
 
 
 def _terms(terms: Iterable[Term], rewrite: Rewrite) -> tuple[Term, ...]:
