@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regdesk.analysis.effects.contrasts import MOST_GROUPS, modifiers, typical_values
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import predict_at, typed_value
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.records.inference import Prediction
 
 GRID_POINTS = 120
-MAX_LINES = 8
+MAX_LINES = MOST_GROUPS
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,7 @@ def profile(analysis: Analysis) -> Profile | None:
     along, design = along_column(analysis), analysis.fit.design
     if along is None:
         return None
-    partners = (name for term in design.terms if along in term.columns for name in term.columns)
-    by = next((n for n in partners if n != along and not analysis.model.queries.held.get(n)), None)
+    by = next((n for n in modifiers(design, along) if not analysis.model.queries.held.get(n)), None)
     held = {name: value for name, value in profile_columns(analysis).items() if name not in (along, by)}
     curves = []
     for group in [None] if by is None else typical_groups(analysis, by):
@@ -99,16 +99,7 @@ def _grid(analysis: Analysis, name: str, members: Mask | None) -> Floats:
 
 
 def typical_groups(analysis: Analysis, name: str) -> list[HeldValue]:
-    """The commonest values of a grouping column, or the quartiles of a continuous one."""
-    values = analysis.fit.design.values[name]
-    if analysis.fit.design.is_grouping(name):
-        distinct, counts = np.unique(values, return_counts=True)
-        chosen = np.sort(distinct[np.argsort(-counts, kind="stable")[:MAX_LINES]])
-    else:
-        chosen = np.unique(np.quantile(values, [0.25, 0.5, 0.75], method="nearest"))
-        if not np.isin(values, chosen).all():
-            chosen = np.unique([_rounded(value, values) for value in chosen.tolist()])
-    return [_held(analysis, name, float(value)) for value in chosen]
+    return [_held(analysis, name, value) for value in typical_values(analysis.fit.design, name)]
 
 
 def _stated(analysis: Analysis, name: str) -> float:

@@ -75,3 +75,13 @@ def bin_counts(column: Column) -> tuple[int, ...]:
     else:
         positions = np.minimum(offsets / (offsets.max() or 1) * bins, bins - 1).astype(np.intp)
     return tuple(np.bincount(positions).tolist())
+
+
+def is_measurement(column: Column) -> bool:
+    """Whether it is a number with more than two values."""
+    values = column.values[~np.isnan(column.values)]
+    return (
+        column.kind is Kind.NUMERIC
+        and len(values) > 0
+        and bool(((values.min() < values) & (values < values.max())).any())
+    )

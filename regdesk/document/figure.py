@@ -58,7 +58,7 @@ class Band(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Intervals(Mark):
-    """An estimate with whiskers at each position on the other axis."""
+    """An estimate with whiskers at each position on the other axis. One that leaves the plot is an arrow."""
 
     positions: Coordinates
     centre: Coordinates
@@ -94,12 +94,21 @@ class Rule(Mark):
 
 
 @dataclass(frozen=True)
+class SideColumn:
+    """A text for each category of the vertical axis, printed `before` the plot or else after it."""
+
+    header: Text
+    cells: tuple[Text, ...]
+    before: bool = False
+
+
+@dataclass(frozen=True)
 class Axis:
     """`categories` name the positions 0, 1, …; on the vertical axis the first is at the top.
 
     On a `logarithmic` axis the marks' values are natural logs, and the ticks show what they are logs of.
-    `ticks` take the place of the automatic ones, and `span` that of the marks' range. `remarks` are printed
-    to the right of the plot, one for each category. A `hidden` axis has neither line nor ticks.
+    `ticks` take the place of the automatic ones, and `span` that of the marks' range. With `columns`, the
+    plot stands in a table whose rows are the categories. A `hidden` axis has neither line nor ticks.
     """
 
     label: Text = ""
@@ -108,17 +117,20 @@ class Axis:
     logarithmic: bool = False
     ticks: tuple[float, ...] = ()
     span: tuple[float, float] | None = None
-    remarks: tuple[Text, ...] = ()
+    columns: tuple[SideColumn, ...] = ()
     hidden: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Plot:
+    """`height` is its share of the usual one."""
+
     x: Axis
     y: Axis
     marks: tuple[Mark, ...]
     title: Text = ""
     square: bool = False
+    height: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from regdesk.plotting.label import CENTRE, Label, bold
 from regdesk.plotting.legend import Legend
 from regdesk.plotting.marks import paint_marks
 from regdesk.plotting.scales import Scale, scale_of
+from regdesk.plotting.side_table import SideTable
 from regdesk.plotting.theme import Theme
 
 # A place in the grid is (row, column).
@@ -32,7 +33,7 @@ class Panel:
     side: AxisLabels
     foot: AxisLabels
     title: Label
-    remarks: list[Label]
+    table: SideTable
 
 
 @dataclass(frozen=True)
@@ -94,19 +95,30 @@ class Drawing:
         rightwards = [[(row, column) for column in range(columns)] for row in rows]
         xs, bare_feet = self._shared(upwards, horizontal=True)
         ys, bare_sides = self._shared(rightwards, horizontal=False)
-        heights = {row: max(self._height(ys[at], usual_height) for at in ys if at[0] == row) for row in rows}
+        tables = {at: SideTable(ys[at].axis.columns, font, 0.75 * self._name_room) for at in ys}
+        heights = {
+            row: max(
+                self._height(ys[at], tables[at], usual_height * self._plots[at].height)
+                for at in ys
+                if at[0] == row
+            )
+            for row in rows
+        }
         sides = {
-            at: side_lettering(ys[at], font, heights[at[0]], self._name_room, at not in bare_sides)
+            at: side_lettering(
+                ys[at],
+                font,
+                heights[at[0]],
+                self._name_room,
+                at not in bare_sides and not ys[at].axis.columns,
+            )
             for at in ys
         }
         margins = [
-            max((sides[at].depth for at in sides if at[1] == each), default=0) for each in range(columns)
+            max((sides[at].depth + tables[at].before for at in sides if at[1] == each), default=0)
+            for each in range(columns)
         ]
-        remarks = {
-            at: [Label(text, font, self._name_room, most_lines=1) for text in ys[at].axis.remarks]
-            for at in ys
-        }
-        room = gap + max((label.width + gap for labels in remarks.values() for label in labels), default=0)
+        room = max(gap, *(table.after + 2 for table in tables.values()))
         width = max((self.width - sum(margins)) / columns - room, 10)
         if all(plot.square for plot in self._plots.values()):
             spare, width = max(width - usual_height, 0), min(width, usual_height)
@@ -115,25 +127,25 @@ class Drawing:
             places = [at for at in self._plots if at[0] == row]
             titles = {at: Label(self._plots[at].title, bold(font), width, CENTRE, 2) for at in places}
             feet = {at: foot_lettering(xs[at], font, width, at not in bare_feet) for at in places}
-            heading = max(title.height for title in titles.values())
+            heading = max(titles[at].height + tables[at].heading for at in places)
             top = self.height + heading + (1.2 * gap if heading and self.panels else gap / 2)
             for at in places:
                 left = sum(margins[: at[1] + 1]) + at[1] * (width + room)
                 frame = Frame(QRectF(left, top, width, heights[row]), xs[at], ys[at])
-                self.panels.append(
-                    Panel(self._plots[at], frame, sides[at], feet[at], titles[at], remarks[at])
-                )
+                self.panels.append(Panel(self._plots[at], frame, sides[at], feet[at], titles[at], tables[at]))
             self.height = top + heights[row] + max(foot.depth for foot in feet.values()) + gap / 2
 
     @property
     def _name_room(self) -> float:
         return max(0.42 * self._cell, 0.36 * self.width, 5 * self._line)
 
-    def _height(self, scale: Scale, usual: float) -> float:
+    def _height(self, scale: Scale, table: SideTable, usual: float) -> float:
         count = len(scale.axis.categories)
         if not count:
             return usual
         leading = float(np.interp(count, [6, 30, 50], [0.7, 0.2, 0.05])) * self._line
+        if table.row_height:
+            return (count + 0.2) * (table.row_height + min(leading, 0.3 * self._line))
         return max(count + 0.2, 2.2) * (category_height(scale, self._theme.font, self._name_room) + leading)
 
     def _shared(self, lanes: list[list[Place]], horizontal: bool) -> tuple[dict[Place, Scale], set[Place]]:
@@ -154,11 +166,11 @@ class Drawing:
         area = panel.frame.area
         paint_marks(painter, panel.plot.marks, panel.frame, self._theme)
         paint_axes(painter, panel.frame, panel.side, panel.foot, self._theme)
-        panel.title.draw(painter, self._theme.ink, area.center().x(), area.top() - 4, CENTRE, 1)
+        panel.title.draw(
+            painter, self._theme.ink, area.center().x(), area.top() - panel.table.heading - 4, CENTRE, 1
+        )
         self._paint_names(painter, panel)
-        for place, remark in enumerate(panel.remarks):
-            y = float(panel.frame.down(place))
-            remark.draw(painter, self._theme.ink, area.right() + 0.8 * self._line, y, 0, CENTRE)
+        panel.table.paint(painter, panel.frame, self._theme)
         for mark in (mark for mark in panel.plot.marks if isinstance(mark, Texts)):
             for text, x, y in zip(mark.texts, *panel.frame.pixels(mark.x, mark.y), strict=True):
                 Label(text, self._theme.font).draw(painter, self._theme.ink, x, y, CENTRE, CENTRE)

@@ -176,11 +176,23 @@ def _intervals(mark: Intervals, frame: Frame, theme: Theme) -> list[QGraphicsIte
     kept = np.isfinite(mark.low + mark.high)
     ends = np.column_stack([mark.low[kept], mark.high[kept]]).ravel()
     x, y = frame.pixels(ends, np.repeat(mark.positions[kept], 2), mark.horizontal)
-    cap = np.tile([-3.0, 3.0], len(x))
-    caps = (np.repeat(x, 2) + cap * (not mark.horizontal), np.repeat(y, 2) + cap * mark.horizontal)
+    # An end beyond the plot is drawn at its edge, with its cap folded back into an arrow's head.
+    inside = frame.area.adjusted(1, 1, -1, -1)
+    along, across = (x, y) if mark.horizontal else (y, x)
+    edges = (inside.left(), inside.right()) if mark.horizontal else (inside.top(), inside.bottom())
+    fold = 5 * np.sign(along.clip(*edges) - along)
+    along = along.clip(*edges)
+    outline = (
+        np.column_stack([along + fold, along, along, along + fold]).ravel(),
+        (across[:, None] + [-3, 0, 0, 3]).ravel(),
+    )
+    (x, y), caps = ((along, across), outline) if mark.horizontal else ((across, along), outline[::-1])
     colour, is_prediction = _colour(mark, theme), mark.role is Role.PREDICTION
     stroke = pen(colour, 1, (4, 3)) if is_prediction else pen(colour, 1.5)
-    whiskers = [_curve(x, y, stroke, "pairs"), _curve(*caps, pen(colour, stroke.widthF()), "pairs")]
+    whiskers = [
+        _curve(x, y, stroke, "pairs"),
+        _curve(caps[0], caps[1], pen(colour, stroke.widthF()), "pairs"),
+    ]
     centres = frame.pixels(mark.centre, mark.positions, mark.horizontal)
     return whiskers if is_prediction else [*whiskers, *_points(mark, *centres, theme, frame.area)]
 

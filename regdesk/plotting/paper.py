@@ -54,7 +54,9 @@ def _some_categories(plot: Plot, first: int, count: int) -> Plot:
             return replace(mark, positions=mark.positions - first)
         return replace(mark, y=mark.y - first) if isinstance(mark, Points | Line) else mark
 
-    axis = replace(plot.y, categories=plot.y.categories[first : first + count])
+    rows = slice(first, first + count)
+    columns = tuple(replace(column, cells=column.cells[rows]) for column in plot.y.columns)
+    axis = replace(plot.y, categories=plot.y.categories[rows], columns=columns)
     return replace(plot, y=axis, marks=tuple(map(moved, plot.marks)))
 
 
@@ -109,5 +111,6 @@ def _texts(figure: Figure) -> Iterator[Text]:
     yield "0123456789−×"
     for plot in filter(None, figure.plots):
         yield from (plot.title, plot.x.label, plot.y.label, *plot.x.categories, *plot.y.categories)
+        yield from (text for column in plot.y.columns for text in (column.header, *column.cells))
         for mark in plot.marks:
             yield from (mark.label, *(mark.names if isinstance(mark, Points) else ()))

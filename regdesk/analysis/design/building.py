@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.analysis.design.coding import Coding, Regressor, Values, transformed
+from regdesk.analysis.design.coding import Coding, Regressor, Values, splines_in, transformed
 from regdesk.analysis.design.events import events, require_supported
 from regdesk.analysis.design.rows import response_of
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.engine.model_matrix import ModelMatrix
+from regdesk.engine.splines import place_knots
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import FamilyName, ModelSpec, Outcome
-from regdesk.project.terms import Part, Term, columns_of
+from regdesk.project.terms import KNOT_COUNTS, Part, Term, columns_of
 
 MAX_COEFFICIENTS = 1000
 MAX_DESIGN_CELLS = 500_000_000
@@ -122,7 +123,8 @@ def build_design(
         else:
             values[name] = values_at(column, rows)
 
-    coding = Coding(tuple(terms), levels, references, spec.intercept, selecting)
+    knots = {part: _knots(part, values[part.column]) for term in terms for part in splines_in(term)}
+    coding = Coding(tuple(terms), levels, references, spec.intercept, selecting, knots)
     _require_within_limits(coding, len(rows))
     columns, remainders = coding.encode(values)
     for regressor, numbers in zip(coding.regressors, columns, strict=True):
@@ -142,6 +144,15 @@ def _levels_in_use(column: Column, rows: Indices) -> tuple[Indices, tuple[str, .
     codes, levels = column.factor.codes[rows], column.factor.levels
     occurs = np.bincount(codes, minlength=len(levels)) > 0
     return (np.cumsum(occurs) - 1)[codes], tuple(levels[code] for code in np.flatnonzero(occurs))
+
+
+def _knots(part: Part, values: Floats) -> tuple[float, ...]:
+    require_ordinary_size(values, part, "predictors")
+    knots = place_knots(transformed(values, part.transform), part.knots)
+    if len(knots) < KNOT_COUNTS[0] or len(np.unique(values)) < KNOT_COUNTS[0]:
+        message = _("{name} has too few different values for {term}. Use it as it is, or as categorical.")
+        raise InputError(message.format(name=part.column, term=part), field="predictors")
+    return knots
 
 
 def _response_values(data: Dataset, response: Term, rows: Indices, intercept: bool) -> Floats:
@@ -165,25 +176,24 @@ def _response_values(data: Dataset, response: Term, rows: Indices, intercept: bo
 
 
 def _times(column: Column, rows: Indices) -> Floats:
-    if column.kind is not Kind.NUMERIC:
-        message = _("The time of a Cox model must be a number, but {name} is categorical.")
-        raise InputError(message.format(name=column.name), field="response")
-    times = values_at(column, rows)
-    message = _("{name}, row {row}: the time {text} is negative. Times must be zero or more.")
-    _refuse_first(times < 0, message, column, rows, "response")
-    require_ordinary_size(times, Term.of(column.name), "response")
-    return times
+    categorical = _("The time of a Cox model must be a number, but {name} is categorical.")
+    negative = _("{name}, row {row}: the time {text} is negative. Times must be zero or more.")
+    return _not_negative(column, rows, "response", categorical, negative)
 
 
 def _weights(column: Column, rows: Indices) -> Floats:
+    categorical = _("Weights must be numbers, but {name} is categorical.")
+    negative = _("{name}, row {row}: the weight {text} is negative. Weights must be zero or more.")
+    return _not_negative(column, rows, "weights", categorical, negative)
+
+
+def _not_negative(column: Column, rows: Indices, setting: str, categorical: str, negative: str) -> Floats:
     if column.kind is not Kind.NUMERIC:
-        message = _("Weights must be numbers, but {name} is categorical.")
-        raise InputError(message.format(name=column.name), field="weights")
-    weights = values_at(column, rows)
-    message = _("{name}, row {row}: the weight {text} is negative. Weights must be zero or more.")
-    _refuse_first(weights < 0, message, column, rows, "weights")
-    require_ordinary_size(weights, Term.of(column.name), "weights")
-    return weights
+        raise InputError(categorical.format(name=column.name), field=setting)
+    numbers = values_at(column, rows)
+    _refuse_first(numbers < 0, negative, column, rows, setting)
+    require_ordinary_size(numbers, Term.of(column.name), setting)
+    return numbers
 
 
 def _require_defined(column: Column, part: Part, rows: Indices, setting: str) -> None:

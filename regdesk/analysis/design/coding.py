@@ -1,9 +1,9 @@
-"""How terms become the columns of a design: indicators, transforms, powers and products."""
+"""How terms become the columns of a design: indicators, transforms, powers, splines and products."""
 
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from regdesk.arrays import Floats, Mask
 from regdesk.caching import cached_property
+from regdesk.engine import splines
 from regdesk.engine.linear.precision.double_double import multiply
 from regdesk.project.terms import Part, Term, Transform
 
@@ -21,14 +22,19 @@ Values = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Regressor:
-    """One column of the design: a term, at one level of each factor in it."""
+    """One column of the design: a term, at one level of each factor in it and one `piece` of each spline.
+
+    A spline's piece 0 is its straight line.
+    """
 
     term: Term
     levels: tuple[str, ...] = ()
+    pieces: tuple[int, ...] = ()
 
     @property
     def level(self) -> str | None:
-        return ":".join(self.levels) if self.levels else None
+        """What tells it from the term's other columns."""
+        return ":".join((*self.levels, *(f"s{piece + 1}" for piece in self.pieces))) or None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,19 +50,23 @@ class Coding:
     references: Mapping[str, str]
     intercept: bool = True
     selecting: bool = False
+    knots: Mapping[Part, tuple[float, ...]] = field(default_factory=dict)
 
     @cached_property
     def width(self) -> int:
         """How many regressors there are, without making them."""
-        return sum(math.prod(map(len, self._levels_in(term))) for term in self.terms)
+        return sum(
+            math.prod(map(len, (*self._levels_in(term), *self._pieces_in(term)))) for term in self.terms
+        )
 
     @cached_property
     def regressors(self) -> tuple[Regressor, ...]:
         """In a product of factors, the first one's level changes fastest."""
         return tuple(
-            Regressor(term, levels[::-1])
+            Regressor(term, levels[::-1], pieces)
             for term in self.terms
             for levels in itertools.product(*self._levels_in(term)[::-1])
+            for pieces in itertools.product(*self._pieces_in(term))
         )
 
     @cached_property
@@ -85,22 +95,33 @@ class Coding:
         """The design's columns, and what rounding took from the powers and products among them."""
         columns: list[Floats | Mask] = []
         remainders = {}
+        bases = {
+            part: splines.basis(transformed(values[part.column], part.transform), knots)
+            for part, knots in self.knots.items()
+        }
         for term in self.terms:
-            numeric = _product([part for part in term.parts if part.column not in self.levels], values)
+            numeric = _product([p for p in term.parts if p.column not in self.levels and not p.knots], values)
             for j in self.columns[term]:
-                masks = list(self._indicators(self.regressors[j], values))
+                regressor = self.regressors[j]
+                factors: list[Any] = list(self._indicators(regressor, values))
+                factors += (
+                    bases[part][piece] for part, piece in zip(splines_in(term), regressor.pieces, strict=True)
+                )
                 if numeric is None:
-                    columns.append(reduce(np.logical_and, masks))
+                    columns.append(reduce(np.multiply, factors))
                     continue
                 high, low = numeric
-                columns.append(reduce(np.multiply, masks, high))
+                columns.append(reduce(np.multiply, factors, high))
                 if low is not None:
-                    remainders[j] = reduce(np.multiply, masks, low)
+                    remainders[j] = reduce(np.multiply, factors, low)
         return tuple(columns), remainders
 
     def _indicators(self, regressor: Regressor, values: Values) -> Iterator[Mask]:
         for part, level in zip(self.factors_in(regressor.term), regressor.levels, strict=True):
             yield values[part.column] == self.levels[part.column].index(level)
+
+    def _pieces_in(self, term: Term) -> list[range]:
+        return [range(len(self.knots[part]) - 1) for part in splines_in(term)]
 
     def _levels_in(self, term: Term) -> list[tuple[str, ...]]:
         coded = []
@@ -123,6 +144,10 @@ class Coding:
     def _splits(self, term: Term, parts: tuple[Part, ...]) -> bool:
         """Whether the term is the product of these parts, level by level of further factors."""
         return set(parts) <= set(term.parts) <= {*parts, *self.factors_in(term)}
+
+
+def splines_in(term: Term) -> list[Part]:
+    return [part for part in term.parts if part.knots]
 
 
 def transformed(values: Floats, transform: Transform) -> Floats:

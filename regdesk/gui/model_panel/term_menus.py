@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Kind
+from regdesk.data.summary import is_measurement
 from regdesk.errors import InputError
 from regdesk.gui.model_panel.entries import plain_column
 from regdesk.gui.state.editor import Editor
@@ -18,10 +19,10 @@ from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.menu_items import add_check, add_command, literal
 from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
 from regdesk.i18n import _, listed
-from regdesk.project.edits import model_edits
+from regdesk.project.edits import effect_edits, model_edits
 from regdesk.project.edits.data_edits import set_kind, set_reference
 from regdesk.project.specification import Expectation, Model
-from regdesk.project.terms import MAX_POWER, Term, Transform
+from regdesk.project.terms import MAX_POWER, Term, Transform, columns_of
 
 V = TypeVar("V")
 
@@ -53,6 +54,13 @@ def fill_build_menu(menu: QMenu, editor: Editor, terms: Sequence[Term], *, in_mo
     )
     if numeric:
         add_command(menu, _("Add higher powers…"), partial(_ask_degree, editor, numeric))
+    measured = [term for term in numeric if is_measurement(data[term.columns[0]])]
+    _offer(
+        menu,
+        _("Use a spline instead: {terms}") if in_model else _("Add a spline: {terms}"),
+        [Term((replace(term.parts[0], spline=0),)) for term in measured],
+        partial(_use_splines, editor, columns_of(measured)),
+    )
     menu.addSeparator()
     labels: dict[Transform, str] = {
         "log": _("Use the logarithm instead: {terms}") if in_model else _("Add the logarithm: {terms}"),
@@ -75,6 +83,15 @@ def fill_options_menu(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> Non
         menu.addAction(_("First select a predictor")).setEnabled(False)
         return
     spec = editor.spec
+    if len(names := columns_of(terms)) == 1:
+        label, chosen = _("Exposure: what the study is about"), spec.exposure in terms
+        mark = partial(effect_edits.set_exposure, model_id=editor.model.id, name=None if chosen else names[0])
+        add_check(
+            menu,
+            label,
+            chosen,
+            partial(editor.apply, _("Change “{setting}”").format(setting=_("Exposure")), mark),
+        )
     for label, marked, edit in (
         (_("Force into every model"), spec.selection.forced, model_edits.set_forced),
         (
@@ -122,6 +139,10 @@ def _add(editor: Editor, terms: Sequence[Term]) -> None:
 
 def _add_powers(editor: Editor, terms: Sequence[Term], degree: int) -> None:
     _add(editor, [_power(term, power) for term in terms for power in range(1, degree + 1)])
+
+
+def _use_splines(editor: Editor, names: Sequence[str]) -> None:
+    editor.edit(_("Use a spline"), partial(reduce, effect_edits.use_spline, names))
 
 
 def _ask_degree(editor: Editor, terms: Sequence[Term]) -> None:

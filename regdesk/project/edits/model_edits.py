@@ -23,6 +23,7 @@ from regdesk.project.terms import Term, columns_of
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import Ties
 
+K = TypeVar("K")
 V = TypeVar("V")
 ModelEdit = Callable[[Model], Model]
 
@@ -125,7 +126,8 @@ def replace_predictors(model: Model, swaps: Mapping[Term, Term | None]) -> Model
         return tuple(dict.fromkeys(filter(None, (swaps.get(term, term) for term in terms))))
 
     selection = replace(spec.selection, forced=swapped(spec.selection.forced))
-    spec = replace(spec, predictors=swapped(spec.predictors), selection=selection)
+    exposure = spec.exposure and swaps.get(spec.exposure, spec.exposure)
+    spec = replace(spec, predictors=swapped(spec.predictors), selection=selection, exposure=exposure)
     columns = columns_of(spec.predictors)
     queries = replace(
         queries,
@@ -134,6 +136,11 @@ def replace_predictors(model: Model, swaps: Mapping[Term, Term | None]) -> Model
         expectations={term: value for term, value in queries.expectations.items() if term not in swaps},
         along=queries.along if queries.along in columns else None,
         held={name: text for name, text in queries.held.items() if name in columns},
+        subgroups=queries.subgroups if exposure else (),
+        trend=tuple(name for name in queries.trend if name in columns),
+        means=tuple(name for name in queries.means if name in columns),
+        per={name: per for name, per in queries.per.items() if name in columns},
+        curve_references={name: x for name, x in queries.curve_references.items() if name in columns},
     )
     return replace(model, spec=spec, queries=queries)
 
@@ -151,13 +158,13 @@ def set_important(model: Model, term: Term, important: bool) -> Model:
 
 
 def set_expectation(model: Model, term: Term, expectation: Expectation | None) -> Model:
-    return of_queries(lambda old: replace(old, expectations=_stated(old.expectations, term, expectation)))(
+    return of_queries(lambda old: replace(old, expectations=stated(old.expectations, term, expectation)))(
         model
     )
 
 
 def set_test(model: Model, term: Term, value: float | None) -> Model:
-    return of_queries(lambda old: replace(old, tests=_stated(old.tests, term, value)))(model)
+    return of_queries(lambda old: replace(old, tests=stated(old.tests, term, value)))(model)
 
 
 def set_held(model: Model, held: Mapping[str, str]) -> Model:
@@ -190,13 +197,13 @@ def parse_expectation(text: str) -> Expectation:
     raise InputError(message.format(text=text))
 
 
-def toggled(terms: tuple[Term, ...], term: Term, present: bool) -> tuple[Term, ...]:
+def toggled(terms: tuple[K, ...], term: K, present: bool) -> tuple[K, ...]:
     return tuple(dict.fromkeys((*terms, term))) if present else _without(terms, {term})
 
 
-def _without(terms: tuple[Term, ...], gone: set[Term]) -> tuple[Term, ...]:
+def _without(terms: tuple[K, ...], gone: set[K]) -> tuple[K, ...]:
     return tuple(term for term in terms if term not in gone)
 
 
-def _stated(values: Mapping[Term, V], term: Term, value: V | None) -> dict[Term, V]:
+def stated(values: Mapping[K, V], term: K, value: V | None) -> dict[K, V]:
     return {key: each for key, each in {**values, term: value}.items() if each is not None}

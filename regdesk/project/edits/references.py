@@ -77,12 +77,18 @@ def rekinded(model: Model, name: str, numeric: bool) -> Model:
     def unless_affected(term: Term) -> Term | None:
         return None if name in term.columns else term
 
+    def unless_it(column: str) -> str | None:
+        return None if column == name else column
+
     queries = replace(
         model.queries,
         tests=_keys(model.queries.tests, unless_affected),
         expectations=_keys(model.queries.expectations, unless_affected),
-        held={column: text for column, text in model.queries.held.items() if column != name},
+        held=_keys(model.queries.held, unless_it),
         important=_terms(model.queries.important, plain),
+        means=_names(model.queries.means, unless_it),
+        per=_keys(model.queries.per, unless_it),
+        curve_references=_keys(model.queries.curve_references, unless_it),
     )
     spec = replace(_spec(model.spec, plain, str), response=model.spec.response)
     return replace(model, spec=spec, queries=queries)

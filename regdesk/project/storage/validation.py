@@ -10,7 +10,7 @@ from regdesk.i18n import LANGUAGES
 from regdesk.project.edits import references
 from regdesk.project.specification import MAX_MODELS, Project
 from regdesk.project.storage.codec import Malformed
-from regdesk.project.terms import CONSTANT, MAX_POWER, Term
+from regdesk.project.terms import CONSTANT, Term
 
 _MAX_DECIMALS = 17
 
@@ -35,7 +35,7 @@ def check_project(project: Project) -> None:
         return name
 
     def valid(term: Term) -> Term:
-        if not all(known(part.column) and 1 <= part.power <= MAX_POWER for part in term.parts):
+        if not all(known(part.column) and part.is_valid for part in term.parts):
             raise Malformed(f"models: {term}")
         return term
 

@@ -1,0 +1,1 @@
+"""What papers report of a fitted model, in every family: effects, curves, subgroups, trends and means."""

@@ -1,0 +1,105 @@
+"""Adjusted means: the mean prediction over the rows used, with a factor set to each level."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from scipy.special import expit, logit
+
+from regdesk.analysis.effects import contrasts
+from regdesk.analysis.effects.contrasts import NO_ESTIMATE
+from regdesk.analysis.effects.subgroups import MAX_LEVELS
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.arrays import Floats
+from regdesk.engine.distributions import t_critical, t_p
+from regdesk.errors import InputError
+from regdesk.i18n import _
+from regdesk.project.specification import FamilyName
+from regdesk.records.inference import Estimate
+
+
+@dataclass(frozen=True)
+class Mean:
+    """`value` is the level's position among those fitted, or one of a number's two values."""
+
+    value: float
+    n: int
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Of the later level less the earlier. `bonferroni` is its P times the number of pairs."""
+
+    earlier: float
+    later: float
+    estimate: Estimate
+    bonferroni: float
+
+
+@dataclass(frozen=True)
+class AdjustedMeans:
+    """Of the response, of the risk, or in a Cox model of the log hazard ratio against the mean case."""
+
+    column: str
+    means: tuple[Mean, ...]
+    differences: tuple[Difference, ...]
+
+
+def adjusted_means(fit: FittedModel, name: str) -> AdjustedMeans:
+    values, counts = np.unique(fit.design.values[name], return_counts=True)
+    if not fit.design.is_grouping(name) or len(values) > MAX_LEVELS:
+        message = _(
+            "Adjusted means need a categorical variable of at most {most} levels, which {name} is not."
+        )
+        raise InputError(message.format(name=name, most=MAX_LEVELS), field="means")
+    found = {value: _mean_and_gradient(fit, name, value) for value in map(float, values)}
+    means = [
+        Mean(value, n, _delta_method(fit, *found[value], is_risk=fit.family is FamilyName.LOGISTIC))
+        for value, n in zip(found, counts.tolist(), strict=True)
+    ]
+    pairs = {
+        (a, b): _delta_method(fit, found[b][0] - found[a][0], found[b][1] - found[a][1])
+        for a, b in combinations(found, 2)
+    }
+    differences = (Difference(a, b, e, float(np.minimum(e.p * len(pairs), 1))) for (a, b), e in pairs.items())
+    return AdjustedMeans(name, tuple(means), tuple(differences))
+
+
+def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float, Floats]:
+    """The gradient is with respect to the constant and each column's coefficient."""
+    design = fit.design
+    columns = design.coding.encode({**design.values, name: np.full(fit.n, value)})[0]
+    gradient = np.array([1, *(column.mean() for column in columns)])
+    if fit.family is FamilyName.COX:
+        gradient -= np.array([1, *(column.mean() for column in design.sample.columns)])
+    if fit.family is not FamilyName.LOGISTIC:
+        return float(
+            fit.combinations(contrasts.weights(fit, gradient[None, 1:], gradient[0]))[0][0]
+        ), gradient
+    coefficients = fit.combinations(np.eye(fit.size + 1))[0]
+    risks = expit(
+        sum(
+            (b * columns[j] for b, j in zip(coefficients[1:], fit.kept, strict=True)),
+            np.full(fit.n, coefficients[0]),
+        )
+    )
+    slopes = risks * (1 - risks) / fit.n
+    return float(risks.mean()), np.array([slopes.sum(), *(slopes @ column for column in columns)])
+
+
+def _delta_method(fit: FittedModel, value: float, gradient: Floats, is_risk: bool = False) -> Estimate:
+    """A risk's interval is made on the logit scale, so that it stays between 0 and 1."""
+    linear = contrasts.combined(fit, gradient[1:], gradient[0])
+    if math.isnan(linear.value):
+        return NO_ESTIMATE
+    if fit.family is not FamilyName.LOGISTIC:
+        return linear
+    margin, statistic = t_critical(fit.level, linear.df) * linear.se, value / linear.se
+    low, high = value - margin, value + margin
+    if is_risk:
+        low, high = expit(logit(value) + np.array([-1, 1]) * margin / (value * (1 - value))).tolist()
+    return replace(
+        linear, value=value, statistic=statistic, p=float(t_p(statistic, linear.df)), low=low, high=high
+    )

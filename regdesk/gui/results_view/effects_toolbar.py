@@ -1,0 +1,197 @@
+"""The controls of the Effects tab: the exposure, and a menu for each thing that a paper may report."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from PySide6.QtWidgets import QMenu
+
+from regdesk.analysis.effects.subgroups import can_group
+from regdesk.analysis.effects.trend import has_order
+from regdesk.data.cells import parse_number
+from regdesk.data.dataset import Kind
+from regdesk.data.summary import is_measurement
+from regdesk.gui.results_view.toolbars import TabToolbar
+from regdesk.gui.state.editor import Editor
+from regdesk.gui.state.results import Results
+from regdesk.gui.widgets import dialogs
+from regdesk.gui.widgets.controls import Choice, caption, menu_button, tip
+from regdesk.gui.widgets.menu_items import add_check, add_command, literal
+from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
+from regdesk.i18n import _
+from regdesk.project.edits import effect_edits
+from regdesk.project.specification import Per, Project
+from regdesk.project.terms import KNOT_COUNTS, USUAL_KNOTS, Part, columns_of
+from regdesk.project.usable import why_unusable
+
+MOST_LISTED = 200
+
+# An edit of the project, for the model of this id and its peers.
+Edit = Callable[[Project, int], Project]
+
+
+class EffectsToolbar(TabToolbar):
+    def __init__(self, editor: Editor, results: Results) -> None:
+        super().__init__(editor, results)
+        self.exposure = Choice(letters=10)
+        self.exposure.setToolTip(tip(_("The variable that the study is about. Selection always keeps it.")))
+        self.exposure.edited.connect(
+            lambda name: self._apply(_("Exposure"), partial(effect_edits.set_exposure, name=name))
+        )
+        menus = (
+            (
+                _("Subgroups"),
+                self._list_subgroups,
+                _("The exposure's effect within each level of other variables."),
+            ),
+            (
+                _("Trend"),
+                self._list_trends,
+                _("Quartiles or ordered levels against the lowest, with P for trend."),
+            ),
+            (
+                _("Spline"),
+                self._list_splines,
+                _("Fit a smooth curve, and test whether it is a straight line."),
+            ),
+            (_("Per"), self._list_amounts, _("Give an effect per 10 units, per SD or per IQR.")),
+            (
+                _("Adjusted means"),
+                self._list_means,
+                _("Each group's mean as if the groups were otherwise alike."),
+            ),
+        )
+        buttons = [menu_button(label, partial(self._fill, fill=fill), about) for label, fill, about in menus]
+        self.lay_out([caption(_("Exposure"), self.exposure), self.exposure, *buttons, None], "effects")
+
+    def follow(self) -> None:
+        spec = self._editor.spec
+        alone = columns_of(term for term in spec.predictors if len(term.columns) == 1)
+        self.exposure.offer({None: _("(none)")} | {name: name for name in alone})
+        self.exposure.display(spec.exposure and spec.exposure.columns[0])
+
+    def _apply(self, setting: str, edit: Edit) -> None:
+        label, model_id = _("Change “{setting}”").format(setting=setting), self._editor.model.id
+        self._editor.apply(label, lambda project: edit(project, model_id), "effects")
+
+    def _fill(self, menu: QMenu, fill: Callable[[QMenu], None]) -> None:
+        fill(menu)
+        if menu.isEmpty():
+            menu.addAction(_("No variable of the model is suited to this")).setEnabled(False)
+
+    def _predictors(self, *, measured: bool | None = None) -> list[str]:
+        """The exposure comes first. A measurement is a number with more than two values."""
+        spec, data = self._editor.spec, self._editor.project.data
+        names = columns_of((*filter(None, [spec.exposure]), *spec.predictors))[:MOST_LISTED]
+        return [name for name in names if measured in (None, is_measurement(data[name]))]
+
+    def _list_subgroups(self, menu: QMenu) -> None:
+        spec, data, chosen = (
+            self._editor.spec,
+            self._editor.project.data,
+            self._editor.model.queries.subgroups,
+        )
+        if spec.exposure is None:
+            menu.addAction(_("First choose the exposure")).setEnabled(False)
+            return
+        taken = {spec.status, spec.cluster, *columns_of(filter(None, (spec.response, spec.exposure)))}
+        free = (c for c in data.columns[:MOST_LISTED] if c.name not in taken and not c.counts)
+        for name in (
+            c.name for c in free if c.name in chosen or (can_group(c) and not why_unusable(c, data))
+        ):
+            edit = partial(effect_edits.set_subgroup, by=name, wanted=name not in chosen)
+            add_check(menu, literal(name), name in chosen, partial(self._apply, _("Subgroups"), edit))
+
+    def _list_trends(self, menu: QMenu) -> None:
+        data = self._editor.project.data
+        for name in self._predictors():
+            column, measured = data[name], not can_group(data[name])
+            if name in self._editor.model.queries.trend or (
+                has_order(column) and (measured or len(column.factor.levels) > 2)
+            ):
+                label = (
+                    _("Quartiles of {name}").format(name=name)
+                    if measured and column.kind is Kind.NUMERIC
+                    else name
+                )
+                self._offer(menu, label, "trend", name, _("Trend"))
+
+    def _list_means(self, menu: QMenu) -> None:
+        for name in self._predictors(measured=False):
+            self._offer(menu, name, "means", name, _("Adjusted means"))
+
+    def _offer(
+        self, menu: QMenu, label: str, what: Literal["trend", "means"], name: str, setting: str
+    ) -> None:
+        queries = self._editor.model.queries
+        asked = name in (queries.trend if what == "trend" else queries.means)
+        edit = partial(effect_edits.ask, what=what, name=name, wanted=not asked)
+        add_check(menu, literal(label), asked, partial(self._apply, setting, edit))
+
+    def _list_splines(self, menu: QMenu) -> None:
+        for name in self._predictors(measured=True):
+            knots = max(
+                part.knots
+                for term in self._editor.spec.predictors
+                for part in term.parts
+                if part.column == name
+            )
+            if not knots:
+                add_check(menu, literal(name), False, partial(self._set_spline, name, 0))
+                continue
+            own = menu.addMenu(literal(name))
+            add_check(own, _("Straight line"), False, partial(self._set_spline, name, None))
+            for count in KNOT_COUNTS:
+                label = _("{count} knots").format(count=count)
+                add_check(
+                    own,
+                    label,
+                    count == knots,
+                    partial(self._set_spline, name, count * (count != USUAL_KNOTS)),
+                )
+            own.addSeparator()
+            add_command(own, _("Reference value…"), partial(self._ask_reference, name))
+
+    def _set_spline(self, name: str, knots: int | None) -> None:
+        self._apply(_("Spline"), partial(effect_edits.set_spline, name=name, knots=knots))
+
+    def _ask_reference(self, name: str) -> None:
+        def take(typed: dict[str, str]) -> None:
+            value = parse_number(typed.get(name, ""))
+            self._apply(
+                _("Reference value"), partial(effect_edits.set_curve_reference, name=name, value=value)
+            )
+
+        current = self._editor.model.queries.curve_references.get(name)
+        prompt = Prompt(name, "" if current is None else f"{current:.15g}", hint=_("the median"))
+        about = _("The curve shows each value's effect against this one.")
+        dialogs.show(ValuesDialog(self, _("Reference value"), about, {name: prompt}, take))
+
+    def _list_amounts(self, menu: QMenu) -> None:
+        bent = {p.column for term in self._editor.spec.predictors for p in term.parts if p != Part(p.column)}
+        usual = {
+            None: _("Per unit"),
+            Per(10): _("Per 10 units"),
+            Per(of="sd"): _("Per SD"),
+            Per(of="iqr"): _("Per IQR"),
+        }
+        for name in self._predictors(measured=True):
+            current = self._editor.model.queries.per.get(name)
+            if current or name not in bent:
+                own = menu.addMenu(literal(name))
+                for per, label in usual.items():
+                    add_check(own, label, per == current, partial(self._set_per, name, per))
+                add_check(
+                    own, _("Another amount…"), current not in usual, partial(self._ask_amount, name, current)
+                )
+
+    def _set_per(self, name: str, per: Per | None) -> None:
+        self._apply(_("Per"), partial(effect_edits.set_per, name=name, per=per))
+
+    def _ask_amount(self, name: str, current: Per | None) -> None:
+        def take(typed: dict[str, str]) -> None:
+            self._set_per(name, effect_edits.parse_per(typed[name]) if typed else None)
+
+        prompt = Prompt(name, f"{current.amount:.15g}" if current and current.of == "unit" else "", hint="1")
+        about = _("The effect is given for an increase of this much.")
+        dialogs.show(ValuesDialog(self, _("Per"), about, {name: prompt}, take))

@@ -1,0 +1,96 @@
+"""Adjusted means, and their differences pair by pair."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from regdesk.analysis.effects.contrasts import scaled
+from regdesk.analysis.effects.means import AdjustedMeans
+from regdesk.data.units import label_of
+from regdesk.document.table import Format, Table, TableColumn
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _
+from regdesk.project.specification import FamilyName
+from regdesk.records.inference import Estimate
+from regdesk.report import names, stats
+from regdesk.report.effects.measure import Measure, adjustment
+from regdesk.report.words import estimate_with_interval, sentences
+
+
+def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> Iterator[Table]:
+    design, name = measure.design, found.column
+    risks = design.outcome.family is FamilyName.LOGISTIC
+    label, interval = label_of(design.data[name]), stats.confidence_interval(measure.level)
+    title, quantity, meaning = _words(measure)
+
+    def column(header: Text, cells: list[Text]) -> TableColumn:
+        return TableColumn(
+            rich(_("{effect} ({interval})"), effect=header, interval=interval), cells, Format.QUANTITY
+        )
+
+    yield Table(
+        title.format(name=label, response=names.outcome(design)),
+        (
+            TableColumn(label, [names.level_name(design, name, mean.value) for mean in found.means]),
+            stats.N(mean.n for mean in found.means),
+            column(quantity, [_mean(mean.estimate, measure) for mean in found.means]),
+        ),
+        (sentences(adjustment(design, name), meaning), *notes),
+    )
+    pairs = found.differences
+    levels = [
+        [names.level_name(design, name, value) for value in (pair.later, pair.earlier)] for pair in pairs
+    ]
+    estimates, p = measure.columns([pair.estimate for pair in pairs])
+    if risks:
+        estimates = column(_("Risk difference, %"), [_mean(pair.estimate, measure) for pair in pairs])
+    columns = [
+        TableColumn(label, [_("{one} vs {zero}").format(one=a, zero=b) for a, b in levels]),
+        estimates,
+        p,
+    ]
+    note: Text = _("Differences are in percentage points.") if risks else measure.meaning
+    if len(pairs) > 1:
+        about = _("P times the number of pairs, which allows for testing them all.")
+        columns.append(
+            TableColumn(
+                rich(_("Bonferroni <i>P</i>")), [pair.bonferroni for pair in pairs], Format.P, help=about
+            )
+        )
+        note = sentences(
+            note,
+            rich(_("Only Bonferroni's <i>P</i> allows for testing all {count} pairs."), count=len(pairs)),
+        )
+    yield Table(_("Pairwise comparisons of {name}").format(name=label), tuple(columns), (note, *notes))
+
+
+def _words(measure: Measure) -> tuple[str, Text, str]:
+    """The title, the name of the quantity, and what it is."""
+    design = measure.design
+    if design.outcome.family is FamilyName.COX:
+        meaning = _(
+            "Each hazard ratio sets every case to that level, and compares with the cases as they are."
+        )
+        return _("Adjusted hazard of {response} by {name}"), measure.name, meaning
+    meaning = _("Each is the mean prediction over the cases, with all of them set to that level.")
+    if measure.is_ratio:
+        return _("Adjusted risk of {response} by {name}"), _("Risk, %"), meaning
+    if measure.is_percentage:
+        return (
+            _("Adjusted geometric means of {response} by {name}"),
+            names.variable(design.data[design.response.columns[0]]),
+            meaning,
+        )
+    return _("Adjusted means of {response} by {name}"), names.term_name(design.data, design.response), meaning
+
+
+def _mean(estimate: Estimate, measure: Measure) -> Text:
+    family = measure.design.outcome.family
+    if family is FamilyName.COX or math.isnan(estimate.value):
+        return measure.cell(estimate)
+    if family is FamilyName.LOGISTIC:
+        return estimate_with_interval(scaled(estimate, 100), 1)
+    if measure.is_percentage:
+        value, low, high = map(math.exp, (estimate.value, estimate.low, estimate.high))
+        estimate = replace(estimate, value=value, low=low, high=high)
+    return estimate_with_interval(estimate, measure.decimals)

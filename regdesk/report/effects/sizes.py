@@ -1,0 +1,83 @@
+"""Each variable's effect in a size that means something, and within each group that it interacts with."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from regdesk.analysis.effects import contrasts
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.data.units import label_of
+from regdesk.document.table import Table, TableColumn
+from regdesk.document.text import Text
+from regdesk.i18n import _
+from regdesk.project.specification import Queries
+from regdesk.project.terms import columns_of
+from regdesk.records.inference import Estimate
+from regdesk.report import stats
+from regdesk.report.effects.measure import P_INTERACTION, Measure, setting_name, step_name
+from regdesk.report.words import sentences
+
+MOST_ROWS = 300
+
+
+@dataclass(frozen=True)
+class _Row:
+    label: str
+    compared: str = ""
+    estimate: Estimate | None = None
+    interaction: float | None = None
+    indented: bool = False
+
+
+def adds_something(fit: FittedModel) -> bool:
+    """Whether it says more than the coefficients do."""
+    terms = (fit.design.response, *fit.terms)
+    return any(len(term.columns) > 1 or term.parts[0].transform == "log" for term in terms)
+
+
+def table(fit: FittedModel, queries: Queries, measure: Measure, notes: tuple[Text, ...]) -> Iterator[Table]:
+    rows = list(islice((row for name in in_order(fit) for row in _rows(fit, queries, name)), MOST_ROWS + 1))
+    if not rows:
+        return
+    cut, rows = (
+        _("Only the first {most} rows are shown.").format(most=MOST_ROWS) * (len(rows) > MOST_ROWS),
+        rows[:MOST_ROWS],
+    )
+    interactions = [row.interaction for row in rows]
+    columns = [
+        stats.VARIABLE(row.label for row in rows),
+        TableColumn(_("Comparison"), [row.compared for row in rows]),
+        *measure.columns([row.estimate for row in rows]),
+    ]
+    if crossed := any(p is not None for p in interactions):
+        columns.append(P_INTERACTION(interactions))
+    note = sentences(
+        measure.meaning,
+        _("Each is adjusted for the other variables.") * (len(fit.term_groups) > 1),
+        _("A variable in an interaction has an effect in each group, or at each quartile, of the other.")
+        * crossed,
+        cut,
+    )
+    yield Table(
+        _("Effects of the variables"),
+        tuple(columns),
+        (note, *notes),
+        indented=frozenset(i for i, row in enumerate(rows) if row.indented),
+    )
+
+
+def in_order(fit: FittedModel) -> tuple[str, ...]:
+    """The model's variables, the exposure first."""
+    fitted = columns_of(fit.terms)
+    return tuple(
+        dict.fromkeys((*(n for n in columns_of(filter(None, [fit.spec.exposure])) if n in fitted), *fitted))
+    )
+
+
+def _rows(fit: FittedModel, queries: Queries, name: str) -> Iterator[_Row]:
+    design, label, last = fit.design, label_of(fit.design.data[name]), None
+    if contrasts.modifiers(design, name):
+        yield _Row(label, interaction=contrasts.interaction_test(fit, name).p)
+    for effect in contrasts.effects(fit, queries, name):
+        heading = "" if effect.at == last else setting_name(design, effect.at) or label
+        yield _Row(heading, step_name(design, effect.step), effect.estimate, indented=bool(last := effect.at))

@@ -1,0 +1,80 @@
+"""A variable's quartiles or ordered levels across the models, with P for trend."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from regdesk.analysis.effects.trend import QUARTILES, Trend
+from regdesk.data.units import label_of
+from regdesk.document.table import Table, TableColumn, Value
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _
+from regdesk.records.inference import Estimate
+from regdesk.report import names, stats
+from regdesk.report.effects.measure import Measure, adjustment, step_name
+from regdesk.report.words import sentences
+
+
+def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]) -> Table:
+    """`trends` holds that of each model by its name, all on the same cases."""
+    last = [*trends.values()][-1]
+    design, name = last.grouped.design, last.column
+    continuous = [step_name(measure.design, last.continuous.step)] if last.continuous else []
+    around: list[Value] = [None] * len(continuous)
+    labels = [
+        *(_sentence_case(each) for each in continuous),
+        *_level_names(last),
+        rich(_("<i>P</i> for trend")),
+    ]
+    columns = [
+        TableColumn(names.variable(measure.design.data[name]), labels),
+        stats.N([*around, *np.bincount(design.values[name]).tolist(), None]),
+    ]
+    if design.event is not None:
+        events = np.bincount(design.values[name], design.event).astype(int).tolist()
+        columns.append(stats.EVENTS([*around, *events, None]))
+    for heading, trend in trends.items():
+        own: list[Estimate | Text | None] = [_("Reference")] * len(design.coding.levels[name])
+        for effect in trend.effects:
+            own[int(effect.step.end)] = effect.estimate
+        alike = trend.continuous and last.continuous and trend.continuous.step == last.continuous.step
+        whole = [trend.continuous.estimate if trend.continuous and alike else None] * len(continuous)
+        estimates, p = measure.columns([*whole, *own, None], heading * (len(trends) > 1))
+        columns += estimates, replace(p, values=[*p.values[:-1], trend.per_rank.p])
+    contents = (
+        _("{name}: {text}").format(name=heading, text=adjustment(trend.grouped.design, name))
+        if len(trends) > 1
+        else adjustment(design, name)
+        for heading, trend in trends.items()
+    )
+    method = rich(_("<i>P</i> for trend tests the ranks of the groups (1, 2, …) as a number."))
+    tied = _("Because of tied values, only {count} of the {groups} groups could be formed.")
+    fewer = tied.format(count=len(last.cuts) + 1, groups=QUARTILES) * (0 < len(last.cuts) < QUARTILES - 1)
+    title = (
+        _("Association of quartiles of {name} with {response}")
+        if last.cuts
+        else _("Association of {name} with {response}, and its trend")
+    )
+    return Table(
+        title.format(name=label_of(measure.design.data[name]), response=names.outcome(design)),
+        tuple(columns),
+        (sentences(*contents), sentences(measure.meaning, method, fewer), *notes),
+    )
+
+
+def _level_names(trend: Trend) -> list[str]:
+    levels, cuts = trend.grouped.design.coding.levels[trend.column], [*map(names.short, trend.cuts)]
+    if not cuts:
+        return list(levels)
+    ranges = (
+        f"≤{cuts[0]}",
+        *(_(">{low} to {high}").format(low=a, high=b) for a, b in pairwise(cuts)),
+        f">{cuts[-1]}",
+    )
+    return [names.qualified(level, text) for level, text in zip(levels, ranges, strict=True)]
+
+
+def _sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
