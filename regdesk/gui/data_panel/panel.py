@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QMessageBox, QVBo
 
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.actions import Actions, Command, Menu
+from regdesk.gui.data_panel.cleaning import Cleaning
 from regdesk.gui.data_panel.column_summary import ColumnSide
 from regdesk.gui.data_panel.commands import Commands
 from regdesk.gui.data_panel.exporting import ask_and_export
@@ -31,10 +32,12 @@ class DataPanel(QWidget):
         self._waiting = ProgressDialog(self)
         self._commands = Commands(controller, self.model, self.table, self._waiting)
         self.offers = Actions(self._commands, self.model, self.table, self._run)
-        self.edit_actions, self.data_actions = self.offers.edit_menu, self.offers.data_menu
+        self.cleaning = Cleaning(controller, self._commands, self.table)
+        self.edit_actions = self.offers.edit_menu
+        self.data_actions = [*self.cleaning.menu, *self.offers.data_menu]
         self.export_action = QAction(_("Export &data…"), self)
         self.side = ColumnSide(self.offers.settings)
-        self.stray_bar = StrayBar(self.offers.for_strays())
+        self.stray_bar = StrayBar(self._for_strays())
         self._lay_out()
         self._connect()
         self._follow_project()
@@ -112,8 +115,12 @@ class DataPanel(QWidget):
 
     def _follow_cursor(self) -> None:
         self.offers.update(is_open=self._controller.project is not None)
+        self.cleaning.update(is_open=self._controller.project is not None)
         self.side.show_column(self._commands.column, self.model.excluded)
-        self.stray_bar.show_strays(self.model.dataset, self._commands.cell, self.offers.for_strays())
+        self.stray_bar.show_strays(self.model.dataset, self._commands.cell, self._for_strays())
+
+    def _for_strays(self) -> dict[QAction, bool]:
+        return self.cleaning.for_strays() | self.offers.for_strays()
 
     def _offer_menu(self, widget: Table | QHeaderView, actions: Menu) -> None:
         def pop_up(point: QPoint) -> None:
