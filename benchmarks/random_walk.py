@@ -19,20 +19,34 @@ from collections import Counter, deque
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSettings, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QPoint, QSettings, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QTableWidget,
+)
 
 from regdesk.analysis.model_analysis import analyse
 from regdesk.analysis.study import Study
+from regdesk.data.formulas.syntax import name_literal
 from regdesk.document.blocks import Document
 from regdesk.export.text import render
 from regdesk.gui.app import start
+from regdesk.gui.preparation.draft_dialog import DraftDialog
+from regdesk.gui.preparation.formula_field import FormulaField
+from regdesk.gui.preparation.groups_form import CutHistogram
 from regdesk.gui.tasks.jobs import threads_ended
 from regdesk.project.examples import EXAMPLES
 from regdesk.report.registry import TABS, Subject, tab
 
 TEXTS = ["", "0", "1", "3", "0.2", "-7.5", "90", "1e300", "52.5.1", "NA", "a", "年龄", "<b>&", "=1+1"]
+FORMULAS = ["{} / {}", "log({})", "ntile({}, 4)", "cut({}, 1, 30)", "z({})", "{} > {}", "missing({})", "{} +"]
 ROUNDS = 6
 # Ticks that one wait for the results may last, since a search can go on for ever.
 PATIENCE = 150
@@ -112,6 +126,8 @@ class Walk:
     def step(self):
         QTimer.singleShot(3, self.step)
         dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, DraftDialog) and dialog.busy and self.random.random() < 0.8:
+            return
         if self.waiting and not dialog and not self.settled():
             self.waiting -= 1
         elif self.done >= (len(self.sizes) + 1) * self.actions / ROUNDS:
@@ -150,7 +166,7 @@ class Walk:
             self.export: 1,
             self.open: 2,
         }
-        weights |= {self.set_model: 4, self.change_models: 6}
+        weights |= {self.set_model: 4, self.change_models: 6, self.prepare: 5}
         move = self.random.choices(list(weights), list(weights.values()))[0]
         move = move if self.window.controller.project else self.open
         self.counts[move.__name__] += 1
@@ -165,7 +181,10 @@ class Walk:
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             dialog.accept()
         else:
-            move = self.random.choice([self.click] * 4 + [self.fill, self.choose, type(dialog).reject])
+            moves = [self.click] * 4 + [self.fill, self.choose, type(dialog).reject]
+            if isinstance(dialog, DraftDialog):
+                moves += [self.click_item, self.write_formula, self.choose, DraftDialog.accept] * 2
+            move = self.random.choice(moves)
             self.recent.append(f"{type(dialog).__name__} {move.__name__} {move(dialog) or ''}")
 
     def any_of(self, within, kind):
@@ -208,6 +227,27 @@ class Walk:
             field.selectAll()
             field.insert(self.random.choice(TEXTS))
             QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def click_item(self, dialog):
+        view = self.any_of(dialog, (QListWidget, QTableWidget)[self.random.random() < 0.5])
+        if (
+            area := self.any_of(dialog, CutHistogram)
+            if self.random.random() < 0.3
+            else view and view.viewport()
+        ):
+            point = QPoint(self.random.randint(1, area.width()), self.random.randint(1, 200))
+            QTest.mouseClick(area, Qt.MouseButton.LeftButton, pos=point)
+
+    def write_formula(self, dialog):
+        if field := self.any_of(dialog, FormulaField):
+            names = map(name_literal, self.random.choices([*dialog.project.data.by_name], k=2))
+            field.display(self.random.choice(FORMULAS).format(*names))
+
+    def prepare(self, window):
+        offers = window.workspace.data.offers
+        self.random.choice(
+            [offers.new_variable] * 3 + [offers.rules, offers.counts, offers.formula]
+        ).trigger()
 
     def move_terms(self, window):
         terms = window.workspace.model_panel.terms

@@ -3,6 +3,7 @@
 import datetime
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -16,7 +17,8 @@ from regdesk.i18n import _
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 # The days from a spreadsheet's day 0 to the epoch.
 _SERIAL_OF_EPOCH = 25569
-_LAST_SERIAL = 73050
+# A smaller number is a year or a code, rather than a day before October 1905.
+_FIRST_SERIAL, _LAST_SERIAL = 2101, 73050
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>\d\d?)(st|nd|rd|th)?"
@@ -35,7 +37,8 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})(?!\d)")
 
 def parse_date(text: str) -> float | None:
     """Days since 1970. A text such as 03/04/2024, which may be in March or in April, is no date."""
-    found = next(filter(None, (pattern.match(text.strip()) for pattern in _UNAMBIGUOUS)), None)
+    text = unicodedata.normalize("NFKC", text).replace("。", ".").strip()
+    found = next(filter(None, (pattern.match(text) for pattern in _UNAMBIGUOUS)), None)
     if not found:
         return None
     month = found["month"].lower()
@@ -48,16 +51,29 @@ def date_text(days: float) -> str:
     return str(np.datetime64(int(days), "D"))
 
 
+def completed_years(start: Floats, end: Floats) -> Floats:
+    """By the calendar, as an age is counted. Someone born on 29 February is a year older on 1 March."""
+
+    def ordinal(days: Floats) -> Floats:
+        date = np.nan_to_num(days).astype(np.int64).astype("datetime64[D]")
+        month = date.astype("datetime64[M]")
+        return np.where(np.isnan(days), np.nan, 31 * month.astype(float) + (date - month).astype(float))
+
+    return np.floor((ordinal(end) - ordinal(start)) / (12 * 31))
+
+
 def day_numbers(column: Column) -> Floats:
     """Each row's date, or NaN for a gap. A cell that is not a whole, unambiguous date is refused."""
-    days = np.full(len(column), np.nan)
-    known = ~np.isnan(column.values)
-    numbers, inverse = np.unique(column.values[known], return_inverse=True)
-    days[known] = np.array([_of_number(number) for number in numbers.tolist()], float)[inverse]
-    if column.text_codes is not None:
-        of_texts = np.array(_of_texts(column.name, column.texts), float)
-        days[column.text_rows] = of_texts[column.text_codes[column.text_rows]]
-    if (unread := np.isnan(days) & ~column.missing).any():
+    read = np.array(_of_texts(column.name, column.texts), float)
+    codes = column.text_codes
+    declared = [text in column.missing_codes for text in column.texts] if column.missing_codes else []
+    read[np.flatnonzero(declared)] = np.nan
+    days = np.full(len(column), np.nan) if codes is None else np.append(read, np.nan).take(codes)
+    if has_numbers := (known := ~np.isnan(column.values)).any():
+        numbers, inverse = np.unique(column.values[known], return_inverse=True)
+        days[known] = np.array([_of_number(number) for number in numbers.tolist()], float)[inverse]
+    doubtful = has_numbers or np.isnan(read).sum() > sum(declared)
+    if doubtful and (unread := np.isnan(days) & ~column.missing).any():
         row = int(unread.argmax())
         message = _("{name}, row {row}: “{text}” is not a whole date. Write it as in 2024-03-31.")
         text = message.format(name=column.name, row=row + 1, text=column.cell(row))
@@ -69,7 +85,7 @@ def _of_number(number: float) -> float | None:
     """Such as 20240331, or a spreadsheet's count of days."""
     return (
         math.floor(number) - _SERIAL_OF_EPOCH
-        if 0 < number <= _LAST_SERIAL
+        if _FIRST_SERIAL <= number <= _LAST_SERIAL
         else parse_date(number_text(number))
     )
 

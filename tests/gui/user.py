@@ -159,6 +159,16 @@ class User:
         assert action.isEnabled(), f"{path} is disabled"
         action.trigger()
 
+    def settled_dialog(self):
+        """A dialog that tries its edit, once it has."""
+        return wait_until(lambda: self.dialog and not self.dialog.busy and self.dialog)
+
+    def click_item(self, view, text, column=0):
+        model = view.model()
+        row = [model.index(row, 0).data() for row in range(model.rowCount())].index(text)
+        view.scrollTo(index := model.index(row, column))
+        QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+
     def set_level(self, level):
         self.window.controller.apply("", lambda project: replace(project, conventions=Conventions(level)))
 

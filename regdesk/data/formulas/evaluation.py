@@ -182,8 +182,7 @@ class _Evaluation:
         if self._cases is None:
             message = _("A rule cannot use {name} itself. Make a new variable of it, and use that.")
             raise InputError(message.format(name=name))
-        sample = _for_each_row(values, self._data.rows)
-        sample = sample[self._cases]
+        sample = _for_each_row(values, self._data.rows).take(self._cases)
         sample = sample[~np.isnan(sample)]
         if name == "ntile":
             cuts = grouping.quantile_cuts(sample, groups)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from regdesk.arrays import Floats
+from regdesk.data.dates import completed_years
 from regdesk.data.formulas import grouping, logic
 from regdesk.data.formulas.values import (
     GAP,
@@ -79,7 +80,13 @@ def _extreme(pick: Callable[[Floats, Floats], Floats]) -> Callable[..., Value]:
 
 
 def _sum(first: Floats, second: Floats, *rest: Floats) -> Floats:
-    return sum(rest, first + second)
+    """A part that is writeable was made for this sum, and lends its memory."""
+    total = np.add(
+        first, second, out=next((x for x in (first, second) if x.ndim and x.flags.writeable), None)
+    )
+    for part in rest:
+        total = np.add(total, part, out=total if total.ndim else None)
+    return total
 
 
 def _missing(*values: Value) -> Value:
@@ -128,7 +135,7 @@ FUNCTIONS = {
         (as_numbers, _constant),
         most=2,
     ),
-    "floor": Function("floor(a)", N_("Rounded down, as an age is"), np.floor),
+    "floor": Function("floor(a)", N_("Rounded down"), np.floor),
     "if": Function(
         "if(a > 0, b, c)",
         N_("The second where the condition holds, and the third where it fails"),
@@ -167,6 +174,12 @@ FUNCTIONS = {
         "years(a, b)",
         N_("The years from one date to another, each 365.25 days"),
         _interval(DAYS_A_YEAR),
+        **_TWO_DATES,
+    ),
+    "age": Function(
+        "age(a, b)",
+        N_("The whole years from one date to another, by the calendar"),
+        completed_years,
         **_TWO_DATES,
     ),
     "cut": Function(

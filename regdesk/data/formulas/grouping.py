@@ -35,9 +35,9 @@ def quantile_cuts(sample: Floats, groups: float) -> tuple[float, ...]:
     # In whole numbers, so that a quantile which falls on a value is exactly that value.
     whole, rest = np.divmod((n + 1) * np.arange(1, int(groups)), int(groups))
     below, above = ordered[(whole - 1).clip(0, n - 1)], ordered[whole.clip(0, n - 1)]
-    points = np.minimum(
-        below + rest / groups * (above - below), np.maximum(np.nextafter(above, below), below)
-    )
+    # Halves, so that the distance between two neighbours cannot overflow.
+    between = 2 * (below / 2 + rest / groups * (above / 2 - below / 2))
+    points = between.clip(below, np.maximum(np.nextafter(above, below), below))
     sizes, first = np.unique(np.searchsorted(ordered, points, side="right"), return_index=True)
     return tuple(points[first[sizes < n]].tolist())
 

@@ -72,7 +72,7 @@ def as_numbers(value: Value) -> Floats:
         case Condition():
             return np.where(value.unknown, np.nan, value.true)
         case Column() if not is_text(value):
-            return value.values
+            return np.broadcast_to(value.values, len(value))  # read-only
         case Column():
             message = _("{name} holds text such as “{text}”, where a number is needed.")
             row = int(value.text_rows[0])

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from regdesk.data.dataset import Kind
 from regdesk.gui.data_panel.commands import Commands
+from regdesk.gui.data_panel.preparing import Preparing
 from regdesk.gui.data_panel.table_model import TableModel, is_missing, is_stray
 from regdesk.gui.data_panel.table_view import Table
 from regdesk.i18n import _
@@ -20,7 +21,14 @@ _Key = QKeySequence.StandardKey
 class Actions:
     """`run` carries out a command and reports its error. None in a menu is a separator."""
 
-    def __init__(self, do: Commands, model: TableModel, table: Table, run: Callable[[Command], None]) -> None:
+    def __init__(
+        self,
+        do: Commands,
+        prepare: Preparing,
+        model: TableModel,
+        table: Table,
+        run: Callable[[Command], None],
+    ) -> None:
         self._do, self._model, self._table, self._run = do, model, table, run
         add = self._add
         self.cut = add(_("Cu&t"), do.cut, _Key.Cut)
@@ -41,7 +49,11 @@ class Actions:
         self.descending = add(_("Sort &descending"), lambda: do.sort(descending=True), "Alt+Down")
         self.unsort = add(_("&Original order"), lambda: model.sort_by(None), "Alt+Home")
         self.exclude = add(_("&Exclude rows"), do.exclude, "Ctrl+K")
-        self.condition = add(_("Exclude rows &by a condition…"), do.exclude_by_condition)
+        self.new_variable = add(_("New &variable…"), prepare.new_variable)
+        self.formula = add(_("Edit &formula…"), prepare.edit_formula)
+        self.keep_values = add(_("&Keep the values"), prepare.keep_values)
+        self.rules = add(_("Inclusion cri&teria…"), prepare.edit_rules)
+        self.counts = add(_("Case counts (&weight cases)…"), prepare.edit_counts)
         self.include = add(_("&Include rows"), do.include, "Ctrl+Shift+K")
         self.include_all = add(_("Include a&ll rows"), do.include_all)
         self.next_stray = add(_("Go to &next stray cell"), do.next_stray, "F8", _("Next"))
@@ -56,17 +68,29 @@ class Actions:
         rows: Menu = [self.insert_rows, self.delete_rows]
         columns: Menu = [self.insert_column, self.delete_columns]
         sorting: Menu = [self.ascending, self.descending, self.unsort]
+        computing: Menu = [self.new_variable, self.formula, self.keep_values]
         self.edit_menu = [*copying, self.select_all, None, *rows, *columns]
         self.data_menu = [
+            *(*computing, None, self.rules, self.counts, None),
             *(self.settings, self.reference, self.first_row, None, *sorting, None),
-            *(self.exclude, self.condition, self.include, self.include_all, None),
+            *(self.exclude, self.include, self.include_all, None),
             *(self.next_stray, self.mark, self.mark_all),
         ]
         self.row_menu = [*copying, None, self.exclude, self.include, None, *rows, self.first_row]
-        self.column_menu = [self.settings, None, *sorting, None, *copying, None, *columns, self.condition]
+        self.column_menu = [
+            self.settings,
+            *computing,
+            None,
+            *sorting,
+            None,
+            *copying,
+            None,
+            *columns,
+            self.rules,
+        ]
         self.cell_menu = [
             *(*copying, None, self.exclude, self.include, self.mark, self.reference, None),
-            *(*rows, None, *sorting, self.settings),
+            *(*rows, None, *sorting, self.settings, self.formula),
         ]
 
     def update(self, is_open: bool) -> None:
@@ -81,7 +105,8 @@ class Actions:
             (self.cut, self.copy, self.copy_with_names, self.clear): has_rows and has_columns,
             (self.delete_rows, self.exclude): has_rows,
             (self.delete_columns,): has_columns,
-            (self.first_row, self.condition): data.rows > 0,
+            (self.first_row, self.new_variable, self.rules, self.counts): data.rows > 0,
+            (self.formula, self.keep_values): column is not None and bool(column.formula),
             (self.ascending, self.descending): column is not None,
             (self.unsort,): self._model.sorted_by is not None,
             (self.include, self.include_all): bool(self._model.excluded),

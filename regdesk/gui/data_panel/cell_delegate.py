@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPalette
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from regdesk.data.dataset import Column, Kind
-from regdesk.gui.data_panel.style import gap_fill, muted, stray_fill
+from regdesk.gui.data_panel.style import computed_fill, gap_fill, muted, stray_fill
 from regdesk.gui.data_panel.table_model import TableModel, is_missing, is_stray, shown_text
 from regdesk.gui.widgets.controls import Index
 from regdesk.i18n import _
@@ -54,7 +54,7 @@ class CellDelegate(QStyledItemDelegate):
         elif cell and is_missing(*cell):
             painter.fillRect(rect, gap_fill(palette))
         else:
-            painter.fillRect(rect, palette.base())
+            painter.fillRect(rect, computed_fill(palette) if cell and cell[0].formula else palette.base())
         accent = palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
         # See-through, so that the marks of a selected cell still show.
         if option.state & QStyle.StateFlag.State_Selected:
@@ -69,7 +69,11 @@ class CellDelegate(QStyledItemDelegate):
         painter.restore()
 
     def _paint_text(self, painter: QPainter, option: QStyleOptionViewItem, column: Column, row: int) -> None:
-        stray, missing, excluded = is_stray(column, row), is_missing(column, row), row in self._model.excluded
+        stray, missing, excluded = (
+            is_stray(column, row),
+            is_missing(column, row),
+            bool(self._model.why_out(row)),
+        )
         font = painter.font()
         font.setBold(stray)
         font.setItalic(missing)

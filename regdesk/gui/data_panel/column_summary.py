@@ -1,30 +1,23 @@
 """The summary of the column under the cursor."""
 
-import math
-from dataclasses import dataclass
-
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
+from regdesk.data.computed import require_computed
 from regdesk.data.dataset import Column, Kind
-from regdesk.data.summary import ColumnSummary, bin_counts, summarise
-from regdesk.gui.data_panel.histogram import Histogram
+from regdesk.errors import InputError
 from regdesk.gui.data_panel.style import kind_box, plain_label
+from regdesk.gui.state.cases import deciding
 from regdesk.gui.tasks.jobs import Worker
+from regdesk.gui.widgets.column_figures import Summary, formula_caption, summary_of
 from regdesk.gui.widgets.controls import tip
-from regdesk.i18n import _, ngettext
+from regdesk.gui.widgets.histogram import Histogram
+from regdesk.i18n import _
+from regdesk.project.specification import Project
+from regdesk.report.dataset.preparation import outcome_of
 
-_LISTED_TEXTS = 10_000
-
-
-@dataclass(frozen=True)
-class _Description:
-    column: Column
-    summary: ColumnSummary
-    bins: tuple[int, ...]
-    excluded: int
+_LONGEST_FORMULA = 80
 
 
 class ColumnSide(QWidget):
@@ -32,7 +25,7 @@ class ColumnSide(QWidget):
 
     def __init__(self, settings: QAction, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._shown: tuple[Column | None, frozenset[int]] | None = None
+        self._shown: object = None
         self._worker = Worker(self)
         self.title, self.figures = plain_label(wrap=False), plain_label()
         self.kind, self.histogram = kind_box(), Histogram()
@@ -47,7 +40,7 @@ class ColumnSide(QWidget):
         self._settings = QToolButton()
         self._settings.setDefaultAction(settings)
         self._lay_out()
-        self.show_column(None, frozenset())
+        self.show_column(None, None)
 
     def _lay_out(self) -> None:
         top = QHBoxLayout()
@@ -63,13 +56,13 @@ class ColumnSide(QWidget):
         layout.addStretch()
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("8" * 38))
 
-    def show_column(self, column: Column | None, excluded: frozenset[int]) -> None:
-        if self._shown and self._shown[0] is column and self._shown[1] is excluded:
+    def show_column(self, column: Column | None, project: Project | None) -> None:
+        if (shown := (column, project and (project.excluded, deciding(project)))) == self._shown:
             return
-        self._shown = column, excluded
+        self._shown = shown
         for widget in (self.title, self.kind, self._settings, self.histogram):
             widget.setVisible(column is not None)
-        if column is None:
+        if column is None or project is None or project.data.by_name.get(column.name) is not column:
             self._worker.cancel()
             self.figures.setText(
                 _("Type in a cell to start a column, or paste cells from a spreadsheet.")
@@ -79,56 +72,33 @@ class ColumnSide(QWidget):
             return
         self.kind.setCurrentIndex(list(Kind).index(column.kind))
         self._worker.start(
-            lambda _report: _examine(column, excluded), self._show, lambda e: self.figures.setText(str(e))
+            lambda _report: _examine(column, project), self._show, lambda e: self.figures.setText(str(e))
         )
 
-    def _show(self, described: _Description) -> None:
-        column, summary = described.column, described.summary
+    def _show(self, found: tuple[Summary, list[str]]) -> None:
+        summary, lines = found
+        column = summary.column
         self.title.setText(
             self.title.fontMetrics().elidedText(
                 column.name, Qt.TextElideMode.ElideRight, max(self.title.width(), 80)
             )
         )
         self.title.setToolTip(tip(column.name, column.description))
-        self.figures.setText("\n".join(_lines(described)))
-        if described.bins:
-            self.histogram.show_bins(described.bins, _figure(summary.minimum, 7), _figure(summary.maximum, 7))
-        else:
-            self.histogram.show_levels(summary.levels)
+        self.figures.setText("\n".join(lines))
+        self.histogram.show_summary(summary)
 
 
-def _examine(column: Column, excluded: frozenset[int]) -> _Description:
-    """Of the rows that are not excluded, as the analysis sees them."""
-    kept = column.take(np.delete(np.arange(len(column)), list(excluded))) if excluded else column
-    if column.kind is Kind.FACTOR and len(column.texts) > _LISTED_TEXTS:
-        missing = int(kept.missing.sum())
-        return _Description(column, ColumnSummary(len(kept) - missing, missing, 0), (), len(excluded))
-    return _Description(column, summarise(kept), bin_counts(kept), len(excluded))
-
-
-def _lines(described: _Description) -> list[str]:
-    summary = described.summary
-    counts = (
-        _("n = {n:,}, {missing:,} missing, {excluded:,} excluded")
-        if described.excluded
-        else _("n = {n:,}, {missing:,} missing")
-    )
-    lines = [counts.format(n=summary.n, missing=summary.missing, excluded=described.excluded)]
-    if described.bins:
-        figures = {name: _figure(getattr(summary, name)) for name in ("mean", "sd", "median", "q1", "q3")}
-        lines.append(_("Mean {mean}, SD {sd}").format(**figures))
-        lines.append(_("Median {median}, quartiles {q1} and {q3}").format(**figures))
-    elif summary.levels:
-        count = len(summary.levels)
-        levels = ngettext("{count:,} level, reference {level}", "{count:,} levels, reference {level}", count)
-        names = [name for name, _count in summary.levels]
-        reference = described.column.reference if described.column.reference in names else names[0]
-        lines.append(levels.format(count=count, level=str(reference)[:40]))
-    return lines
-
-
-def _figure(number: float, digits: int = 4) -> str:
-    if not math.isfinite(number):
-        return "—"
-    whole_digits = len(str(int(abs(number))))
-    return f"{number:.{max(digits, whole_digits) if whole_digits < 13 else digits}g}".replace("-", "−")
+def _examine(column: Column, project: Project) -> tuple[Summary, list[str]]:
+    summary = summary_of(column, project)
+    if not column.computation:
+        return summary, summary.lines()
+    formula = formula_caption(column)
+    heading = formula if len(formula) <= _LONGEST_FORMULA else formula[:_LONGEST_FORMULA] + "…"
+    try:
+        require_computed(project.data, column.name, project.excluded, project.rules)
+    except InputError as error:
+        return summary, [
+            heading,
+            _("{name} cannot be computed. {cause}").format(name=column.name, cause=error),
+        ]
+    return summary, [heading, *summary.lines(), *outcome_of(column, column.computation)]

@@ -8,20 +8,23 @@ from PySide6.QtWidgets import QDialog
 
 from regdesk.arrays import Indices
 from regdesk.data import readers
-from regdesk.data.dataset import Column, Kind
+from regdesk.data.computed import sources
+from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.errors import InputError
 from regdesk.gui.data_panel import clipboard
 from regdesk.gui.data_panel.column_dialog import ColumnDialog
-from regdesk.gui.data_panel.condition_dialog import ConditionDialog
 from regdesk.gui.data_panel.progress_dialog import ProgressDialog
 from regdesk.gui.data_panel.table_model import TableModel, shown_text
 from regdesk.gui.data_panel.table_view import Table
 from regdesk.gui.state.controller import Controller
-from regdesk.i18n import _
-from regdesk.project.edits import data_edits, pasting
+from regdesk.gui.widgets import dialogs
+from regdesk.gui.widgets.dialogs import Answer, Role
+from regdesk.i18n import _, listed
+from regdesk.project.edits import data_edits, formula_edits, pasting
 from regdesk.project.specification import Project
 
 _QUICK_PASTE_CHARACTERS = 100_000
+_QUICK_COMPUTED_CELLS = 10_000_000
 
 
 class Commands:
@@ -42,7 +45,9 @@ class Commands:
         return self._model.cell(self._table.currentIndex())
 
     def type_cell(self, row: int, position: int, text: str) -> None:
-        self._apply(_("Edit cell"), lambda p: data_edits.set_cells(p, np.array([row]), {position: [text]}))
+        self._recompute(
+            _("Edit cell"), lambda p: data_edits.set_cells(p, np.array([row]), {position: [text]})
+        )
 
     def copy(self, names: bool = False) -> None:
         rows, columns = self._table.selected_rows(), self._table.selected_columns()
@@ -56,12 +61,14 @@ class Commands:
         self.clear(_("Cut"))
 
     def clear(self, label: str = "") -> None:
+        blocks = self._data_blocks()
+
         def cleared(project: Project) -> Project:
-            for rows, names in self._data_blocks():
+            for rows, names in blocks:
                 project = data_edits.clear_cells(project, rows, names)
             return project
 
-        self._apply(label or _("Clear cells"), cleared)
+        self._recompute(label or _("Clear cells"), cleared)
 
     def paste(self) -> None:
         text, before = clipboard.pasted_text(), self._controller.project
@@ -106,7 +113,19 @@ class Commands:
 
     def delete_columns(self) -> None:
         names = {column.name for column in self._table.selected_columns()}
-        self._apply(_("Delete columns"), lambda p: data_edits.delete_columns(p, names))
+
+        def delete() -> None:
+            self._apply(_("Delete columns"), lambda p: data_edits.delete_columns(p, names))
+
+        if (project := self._controller.project) and (losses := formula_edits.losses_without(project, names)):
+            headline = _("Delete {names}?").format(names=listed(sorted(names), most=5))
+            answers = [
+                Answer(_("Cancel"), Role.RejectRole),
+                Answer(_("Delete"), Role.DestructiveRole, delete),
+            ]
+            dialogs.ask(self._table, headline, "\n".join(losses), answers)
+        else:
+            delete()
 
     def use_first_row_as_names(self) -> None:
         self._apply(_("Use row 1 as column names"), data_edits.use_first_row_as_names)
@@ -115,7 +134,8 @@ class Commands:
         self._model.sort_by(self.column, descending)
 
     def exclude(self) -> None:
-        self._exclude(self._table.selected_rows())
+        rows = self._table.selected_rows().tolist()
+        self._recompute(_("Exclude rows"), lambda p: data_edits.exclude_rows(p, rows))
 
     def include(self) -> None:
         self._apply(
@@ -124,10 +144,6 @@ class Commands:
 
     def include_all(self) -> None:
         self._apply(_("Include rows"), lambda p: data_edits.include_rows(p, p.excluded))
-
-    def exclude_by_condition(self) -> None:
-        dialog = ConditionDialog(self._table, self._model.dataset, self._table.currentIndex().column())
-        _open(dialog, lambda: self._exclude(dialog.rows))
 
     def set_kind(self, kind: Kind) -> None:
         if (column := self.column) is not None:
@@ -174,8 +190,17 @@ class Commands:
                     self._table.setFocus()
                     return
 
-    def _exclude(self, rows: Indices) -> None:
-        self._apply(_("Exclude rows"), lambda p: data_edits.exclude_rows(p, rows.tolist()))
+    def _recompute(self, label: str, edit: Callable[[Project], Project]) -> None:
+        """Off the GUI thread, if so many computed cells may follow that it could take a second."""
+        before = self._controller.project
+        if before is None or _computed_cells(before.data) <= _QUICK_COMPUTED_CELLS:
+            self._apply(label, edit)
+        else:
+            self._waiting.start(
+                _("Working…"),
+                lambda _report: edit(before),
+                lambda edited: self._apply(label, lambda p: edited if p is before else edit(p)),
+            )
 
     def _data_blocks(self) -> list[tuple[Indices, list[str]]]:
         """The rows and column names of each selected rectangle, without spare cells."""
@@ -199,6 +224,12 @@ class Commands:
             rows = self._model.rows(np.arange(lines.start, lines.stop))
             project = data_edits.set_cells(project, rows, {position: [text] for position in positions})
         return project
+
+
+def _computed_cells(data: Dataset) -> int:
+    """Reading a date that someone typed costs as much as some hundreds."""
+    dates = (data[name] for name in sources(data, data.formulas) if data[name].kind is Kind.DATE)
+    return data.rows * len(data.formulas) + 500 * sum(len(column.texts) for column in dates)
 
 
 def _open(dialog: QDialog, accepted: Callable[[], None]) -> None:

@@ -1,14 +1,18 @@
 """Exporting the edited data, off the GUI thread."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from regdesk.data import writing
-from regdesk.data.dataset import Dataset
+from regdesk.data.dataset import Dataset, Kind
+from regdesk.data.edits import blank_column, unique_name
+from regdesk.errors import InputError
 from regdesk.files import require_target
 from regdesk.gui.data_panel.progress_dialog import ProgressDialog
+from regdesk.gui.state.cases import standing_of
 from regdesk.gui.tasks.jobs import Report
 from regdesk.gui.widgets import dialogs
 from regdesk.i18n import _
@@ -17,12 +21,21 @@ from regdesk.project.specification import Project
 
 
 def _flagged(project: Project) -> Dataset:
-    """Every row, so that row numbers still agree, and a last column that flags any excluded ones."""
-    if not project.excluded:
-        return project.data
-    flags = np.zeros(project.data.rows)
-    flags[list(project.excluded)] = 1
-    return add_columns(project, {_("Excluded"): flags}).data
+    """Every row, so that row numbers still agree, and last columns that say which are out, and why."""
+    if not project.rules:
+        flags = np.isin(np.arange(project.data.rows), list(project.excluded)).astype(float)
+        return add_columns(project, {_("Excluded"): flags}).data if project.excluded else project.data
+    try:
+        standing = standing_of(project)
+    except InputError as error:
+        message = _(
+            "The export says which rows are out, so correct the criteria or the counts first. {cause}"
+        )
+        raise InputError(message.format(cause=error)) from None
+    data = add_columns(project, {_("Excluded"): (standing.codes >= 0).astype(float)}).data
+    blank = blank_column(unique_name(_("Reason"), data.by_name), data.rows)
+    reasons = replace(blank, kind=Kind.FACTOR, text_codes=standing.codes, texts=standing.reasons)
+    return replace(data, columns=(*data.columns, reasons))
 
 
 def ask_and_export(parent: QWidget, project: Project, near: Path | None, waiting: ProgressDialog) -> None:

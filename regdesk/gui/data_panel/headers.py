@@ -60,7 +60,8 @@ class Header(QHeaderView):
         caption = kind_caption(column)
         if column is self._model.sorted_by:
             caption += " ▼" if self._model.descending else " ▲"
-        if len(column.strays):
+        faulty = len(column.strays) or (column.computation and column.computation.failed)
+        if faulty:
             painter.fillRect(lower, stray_fill(self.palette()))
         font = self.font()
         font.setBold(True)
@@ -70,13 +71,13 @@ class Header(QHeaderView):
         font = self.font()
         font.setPointSizeF(self.fontInfo().pointSizeF() * 0.9)
         painter.setFont(font)
-        if not len(column.strays):
+        if not faulty:
             painter.setPen(muted(self.palette()))
         _draw_elided(painter, lower, caption)
 
     def _paint_number(self, painter: QPainter, rect: QRect, line: int) -> None:
         row = self._model.row(line)
-        excluded = row in self._model.excluded
+        excluded = bool(self._model.why_out(row))
         font = self.font()
         font.setStrikeOut(excluded)
         painter.setFont(font)

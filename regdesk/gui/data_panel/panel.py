@@ -1,6 +1,7 @@
 """The data table, with the summary of the current column beside it."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt
@@ -13,6 +14,7 @@ from regdesk.gui.data_panel.cleaning import Cleaning
 from regdesk.gui.data_panel.column_summary import ColumnSide
 from regdesk.gui.data_panel.commands import Commands
 from regdesk.gui.data_panel.exporting import ask_and_export
+from regdesk.gui.data_panel.preparing import Preparing, is_formula
 from regdesk.gui.data_panel.progress_dialog import ProgressDialog
 from regdesk.gui.data_panel.stray_bar import StrayBar
 from regdesk.gui.data_panel.table_model import TableModel
@@ -31,7 +33,8 @@ class DataPanel(QWidget):
         self.table = Table(self.model)
         self._waiting = ProgressDialog(self)
         self._commands = Commands(controller, self.model, self.table, self._waiting)
-        self.offers = Actions(self._commands, self.model, self.table, self._run)
+        self._preparing = Preparing(controller, self._commands, self.model, self.table)
+        self.offers = Actions(self._commands, self._preparing, self.model, self.table, self._run)
         self.cleaning = Cleaning(controller, self._commands, self.table)
         self.edit_actions = self.offers.edit_menu
         self.data_actions = [*self.cleaning.menu, *self.offers.data_menu]
@@ -96,7 +99,8 @@ class DataPanel(QWidget):
         do, table = self._commands, self.table
         self._controller.opened.connect(self.model.reset)
         self._controller.project_changed.connect(self._follow_project)
-        self.model.typed.connect(lambda *cell: self._attempt(lambda: do.type_cell(*cell)))
+        self.model.typed.connect(self._type_cell)
+        table.doubleClicked.connect(self.offers.formula.trigger)
         self.model.refreshed.connect(self._follow_cursor)
         table.selectionModel().currentChanged.connect(self._follow_cursor)
         table.selectionModel().selectionChanged.connect(self._follow_cursor)
@@ -108,6 +112,13 @@ class DataPanel(QWidget):
         self._offer_menu(table.horizontalHeader(), self.offers.column_menu)
         self._offer_menu(table.verticalHeader(), self.offers.row_menu)
 
+    def _type_cell(self, row: int, position: int, text: str) -> None:
+        store = partial(self._attempt, partial(self._commands.type_cell, row, position, text))
+        if is_formula(text):
+            self._preparing.offer_formula(position, text, store)
+        else:
+            store()
+
     def _follow_project(self) -> None:
         self.model.show(self._controller.project)
         self.export_action.setEnabled(bool(self.model.dataset.columns))
@@ -116,7 +127,7 @@ class DataPanel(QWidget):
     def _follow_cursor(self) -> None:
         self.offers.update(is_open=self._controller.project is not None)
         self.cleaning.update(is_open=self._controller.project is not None)
-        self.side.show_column(self._commands.column, self.model.excluded)
+        self.side.show_column(self._commands.column, self._controller.project)
         self.stray_bar.show_strays(self.model.dataset, self._commands.cell, self._for_strays())
 
     def _for_strays(self) -> dict[QAction, bool]:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QLabel
 
 from regdesk.data.dataset import Kind
 
+_COMPUTED = QColor("#a069c9")
 _WARNING = QColor("#e69f00")
 
 
@@ -26,6 +27,10 @@ def muted(palette: QPalette) -> QColor:
 
 def gap_fill(palette: QPalette) -> QColor:
     return _mixed(palette.base().color(), palette.text().color(), 0.1)
+
+
+def computed_fill(palette: QPalette) -> QColor:
+    return _mixed(palette.base().color(), _COMPUTED, 0.09)
 
 
 def stray_fill(palette: QPalette) -> QColor:

@@ -11,6 +11,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.sorting import sorted_rows
+from regdesk.gui.state.cases import StandingWatch
+from regdesk.gui.widgets.column_figures import formula_caption
 from regdesk.gui.widgets.controls import Index, tip
 from regdesk.i18n import _, ngettext
 from regdesk.project.specification import Project
@@ -22,7 +24,7 @@ SPARE_COLUMNS = 2
 _LEAST_COLUMNS = 12
 
 _ROOT = QModelIndex()
-_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
 def shown_text(column: Column, row: int) -> str:
@@ -45,7 +47,9 @@ def is_stray(column: Column, row: int) -> bool:
 def kind_caption(column: Column) -> str:
     if strays := len(column.strays):
         return ngettext("{count:,} stray cell", "{count:,} stray cells", strays).format(count=strays)
-    return column.kind.label
+    if column.computation and column.computation.failed:
+        return "ƒ " + _("Cannot be computed")
+    return "ƒ " * bool(column.formula) + (_("Case counts") if column.counts else column.kind.label)
 
 
 class TableModel(QAbstractTableModel):
@@ -60,6 +64,8 @@ class TableModel(QAbstractTableModel):
         self.descending = False
         self._order: Indices | None = None
         self._lines, self._width = SPARE_ROWS, _LEAST_COLUMNS
+        self.standing = StandingWatch(self)
+        self.standing.changed.connect(self._announce)
 
     def reset(self) -> None:
         self.beginResetModel()
@@ -70,13 +76,20 @@ class TableModel(QAbstractTableModel):
     def show(self, project: Project | None) -> None:
         """Without a reset, so that the cursor, the selection and the scroll position stay."""
         data, excluded = (project.data, project.excluded) if project else (Dataset(()), frozenset[int]())
-        if data is self.dataset and excluded is self.excluded:
-            return
-        before, self.dataset, self.excluded = self.dataset, data, excluded
-        self._follow_sort(before)
-        self._resize_lines(data.rows + SPARE_ROWS)
-        self._resize_columns(max(len(data.columns) + SPARE_COLUMNS, _LEAST_COLUMNS))
-        self._announce()
+        if data is not self.dataset or excluded is not self.excluded:
+            before, self.dataset, self.excluded = self.dataset, data, excluded
+            self._follow_sort(before)
+            self._resize_lines(data.rows + SPARE_ROWS)
+            self._resize_columns(max(len(data.columns) + SPARE_COLUMNS, _LEAST_COLUMNS))
+            self._announce()
+        self.standing.follow(project)
+
+    def why_out(self, row: int) -> str:
+        """Empty if the project includes the row."""
+        if row in self.excluded:
+            return _("This row is excluded from the analysis.")
+        reason = self.standing.found.reason(row) if self.standing.found else ""
+        return reason and _("This row is left out: {reason}").format(reason=reason)
 
     def sort_by(self, column: Column | None, descending: bool = False) -> None:
         self.sorted_by, self.descending = column, descending
@@ -112,7 +125,8 @@ class TableModel(QAbstractTableModel):
         return 0 if parent.isValid() else self._width
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _FLAGS
+        column = self.column(index.column())
+        return _FLAGS if column and column.formula else _FLAGS | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         cell = self.cell(index)
@@ -131,6 +145,8 @@ class TableModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical:
+            if role == Role.ToolTipRole:
+                return tip(self.why_out(self.row(section))) or None
             return str(self.row(section) + 1) if role == Role.DisplayRole else None
         column = self.column(section)
         if column is not None and role == Role.DisplayRole:
@@ -138,7 +154,12 @@ class TableModel(QAbstractTableModel):
         if column is not None and role == Role.AccessibleDescriptionRole:
             return kind_caption(column)
         if column is not None and role == Role.ToolTipRole:
-            return tip(column.name, column.description, _("Double-click to rename or change it."))
+            return tip(
+                column.name,
+                column.description,
+                formula_caption(column),
+                _("Double-click to rename or change it."),
+            )
         return None
 
     def _remarks(self, column: Column, row: int) -> list[str]:
@@ -149,9 +170,9 @@ class TableModel(QAbstractTableModel):
             remarks.append(_("“{cell}” is marked as missing.") if cell else _("This value is missing."))
         elif shown_text(column, row) != cell:
             remarks.append(_("The cell holds “{cell}”."))
-        if row in self.excluded:
-            remarks.append(_("This row is excluded from the analysis."))
-        return [remark.format(cell=cell) for remark in remarks]
+        computed = column.formula and _("Double-click to edit the formula.")
+        others = formula_caption(column), computed, self.why_out(row)
+        return [*(remark.format(cell=cell) for remark in remarks), *filter(None, others)]
 
     def _follow_sort(self, before: Dataset) -> None:
         """As in a spreadsheet, an edited row stays on its line. Only a change of rows sorts again."""

@@ -10,7 +10,9 @@ from regdesk.gui.model_panel.entries import predictor_entries, variable_entries
 from regdesk.gui.model_panel.lists import TermBox, TermList
 from regdesk.gui.model_panel.outcome_form import OutcomeForm
 from regdesk.gui.model_panel.term_menus import fill_build_menu, fill_options_menu
+from regdesk.gui.preparation.variable_dialog import VariableDialog, new_variable
 from regdesk.gui.state.editor import Editor
+from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import button, caption, menu_button, tip
 from regdesk.gui.widgets.icons import icon
 from regdesk.gui.widgets.menu_items import add_command
@@ -40,6 +42,11 @@ class TermChooser(QWidget):
         self._to_response = _arrow("add", _("Use as the response"), self._selection_to_response)
         self._to_predictors = _arrow("add", _("Add to the predictors"), self._add_selection)
         self._from_predictors = _arrow("remove", _("Remove from the predictors"), self._remove_selection)
+        self._new = button(
+            _("New variable…"),
+            self._new_variable,
+            _("A formula, groups, a total score, a time between dates."),
+        )
         self._lay_out()
         self._connect()
         self.setFocusProxy(self.variables)
@@ -55,6 +62,7 @@ class TermChooser(QWidget):
             return
         self._shown = shown
         self._list_variables()
+        self._new.setEnabled(project.data.rows > 0)
         self.predictors.display(predictor_entries(project.data, self._editor.model))
         self.response.offer({None: _("Choose…")} | {name: name for name in project.data.by_name})
         self.response.display(response.columns[0] if response else None)
@@ -76,6 +84,7 @@ class TermChooser(QWidget):
             self.filter,
             self.variables,
             add_all,
+            self._new,
         ):
             left.addWidget(widget)
         arrows = QVBoxLayout()
@@ -183,9 +192,20 @@ class TermChooser(QWidget):
             add_command(
                 menu, _("Use as the status (Cox)"), partial(self._editor.edit, _("Change the status"), status)
             ).setEnabled(len(source.selection) == 1)
+            add_command(menu, _("New variable…"), self._new_variable)
+            if (name := source.selection[0].columns[0]) in self._editor.project.data.formulas:
+                add_command(
+                    menu,
+                    _("Edit &formula…"),
+                    lambda: dialogs.show(VariableDialog(self, self._editor, target=name)),
+                )
         menu.addSeparator()
         self._fill_build(menu)
         menu.popup(source.viewport().mapToGlobal(place))
+
+    def _new_variable(self) -> None:
+        selected = self.variables.selection
+        new_variable(self, self._editor, column=selected[0].columns[0] if selected else None)
 
     def _selection_to_response(self) -> None:
         self._drop_on_response(self.variables.selection)

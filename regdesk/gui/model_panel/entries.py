@@ -2,6 +2,7 @@
 
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.gui.model_panel.lists import Entry
+from regdesk.gui.widgets.column_figures import formula_caption
 from regdesk.i18n import _, listed
 from regdesk.project.specification import Expectation, Model, ModelSpec
 from regdesk.project.terms import Term
@@ -10,6 +11,8 @@ from regdesk.project.terms import Term
 def variable_entries(data: Dataset, spec: ModelSpec, wanted: str) -> list[Entry]:
     """The columns whose name or description holds the `wanted` text, each with its role in the model."""
     roles = {name: "✓" for term in spec.predictors for name in term.columns}
+    if data.counts:
+        roles[data.counts.name] = _("counts")
     if spec.weights is not None:
         roles[spec.weights] = _("weights")
     if spec.status is not None:
@@ -20,9 +23,9 @@ def variable_entries(data: Dataset, spec: ModelSpec, wanted: str) -> list[Entry]
     return [
         Entry(
             Term.of(column.name),
-            column.kind,
+            "term" if column.formula else column.kind,
             roles.get(column.name, ""),
-            column.description or column.kind.label,
+            column.description or formula_caption(column) or column.kind.label,
         )
         for column in data.columns
         if wanted in column.name.casefold() or wanted in column.description.casefold()
@@ -42,7 +45,13 @@ def predictor_entries(data: Dataset, model: Model) -> list[Entry]:
         column = plain_column(data, term)
         if column is not None and column.kind is Kind.FACTOR and column.reference is not None:
             notes.append(_("ref. {level}").format(level=column.reference))
-        entries.append(Entry(term, "term" if column is None else column.kind, listed(notes) if notes else ""))
+        entries.append(
+            Entry(
+                term,
+                "term" if column is None or column.formula else column.kind,
+                listed(notes) if notes else "",
+            )
+        )
     return entries
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from regdesk.errors import InputError
+from regdesk.gui.model_panel.cases_bar import CasesBar
 from regdesk.gui.model_panel.chooser import TermChooser
 from regdesk.gui.model_panel.model_bar import ModelBar
 from regdesk.gui.model_panel.settings import MethodForm, OptionsForm, options_in_force
@@ -35,6 +36,7 @@ class ModelPanel(QScrollArea):
         column.setContentsMargins(10, 8, 6, 4)
         column.addWidget(self.models)
         column.addWidget(self.terms, 1)
+        column.addWidget(CasesBar(editor))
         column.addWidget(QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken))
         for widget in (self._method, self._more, self._options):
             column.addWidget(widget)

@@ -1,13 +1,16 @@
 """What the status bar says of the results: the rows used, and the work under way."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QLabel, QStatusBar
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy, QStatusBar
 
+from regdesk.data.inclusion import Inclusion
+from regdesk.gui.state.cases import StandingWatch
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.results import Results
 from regdesk.gui.state.runs import StabilityRun
 from regdesk.gui.widgets.activity import Activity
-from regdesk.i18n import _, ngettext
+from regdesk.i18n import _, listed, ngettext
+from regdesk.report.dataset.preparation import formula_text
 
 
 class ResultStatus(QObject):
@@ -15,7 +18,10 @@ class ResultStatus(QObject):
         super().__init__(bar)
         self._controller, self._results = controller, results
         self._drawing = False
-        self._rows = QLabel(indent=8)
+        self._rows = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
+        self._rows.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._standing = StandingWatch(self)
+        self._standing.changed.connect(self._follow)
         self._activity = Activity()
         self._activity.stop_requested.connect(results.stop)
         bar.addWidget(self._rows, 1)
@@ -29,6 +35,7 @@ class ResultStatus(QObject):
         self._follow()
 
     def _follow(self) -> None:
+        self._standing.follow(self._results.project, self._results.model.spec)
         self._rows.setText(self._rows_text())
         self._rows.setEnabled(self._results.active.current)
         working = next(
@@ -58,10 +65,24 @@ class ResultStatus(QObject):
         if project is None:
             return ""
         rows = project.data.rows
-        if analysis and analysis.project.data.rows == rows:
+        if self._standing.found:
+            text = self._cases_text(self._standing.found.inclusion)
+        elif analysis and analysis.project.data.rows == rows:
             text = _("{used:,} of {rows:,} rows used").format(used=analysis.fit.n, rows=rows)
         else:
             text = ngettext("{rows:,} row", "{rows:,} rows", rows).format(rows=rows)
         if project.excluded:
             return _("{rows} ({count:,} excluded by you)").format(rows=text, count=len(project.excluded))
+        return text
+
+    def _cases_text(self, inclusion: Inclusion) -> str:
+        analysis, counts, kept = self._results.analysis, self._results.project.data.counts, inclusion.count()
+        text = (
+            _("{kept:,} of {total:,} cases, counted by {name}") if counts else _("{kept:,} of {total:,} rows")
+        )
+        text = text.format(kept=kept, total=inclusion.total, name=counts.name if counts else "")
+        if rules := [formula_text(step.rule) for step in inclusion.steps]:
+            text = _("{rows}: {rules}").format(rows=text, rules=listed(rules, most=4))
+        if analysis and self._results.active.current and analysis.fit.n != kept:
+            return _("{rows}; {used:,} used by the model").format(rows=text, used=analysis.fit.n)
         return text

@@ -172,8 +172,9 @@ def use_first_row_as_names(project: Project) -> Project:
     """For names that were typed as cells. A factor in which only numbers remain becomes numeric."""
     if not project.data.rows:
         return project
-    names = {position: column.cell(0) for position, column in enumerate(project.data.columns)}
-    worded = [c.name for c in project.data.columns if c.kind is Kind.FACTOR and 0 in c.text_rows]
+    typed = {position: c for position, c in enumerate(project.data.columns) if not c.formula}
+    names = {position: column.cell(0) for position, column in typed.items()}
+    worded = [c.name for c in typed.values() if c.kind is Kind.FACTOR and 0 in c.text_rows]
     project = delete_rows(project, np.array([0]))
     numeric = (levels.with_kind(project.data[name], Kind.NUMERIC) for name in worded)
     return name_columns(with_columns(project, *(c for c in numeric if not len(c.strays))), names)

@@ -3,14 +3,17 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from regdesk.data import edits as table
-from regdesk.data.computed import MAX_COMPUTED, require_computed, with_formula
+from regdesk.data.computed import MAX_COMPUTED, compute, dependents, require_computed, with_formula
+from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.formulas.evaluation import evaluate_condition
 from regdesk.data.formulas.rewriting import with_exact_names
-from regdesk.data.formulas.syntax import columns_in, parse
+from regdesk.data.formulas.syntax import FormulaError, columns_in, parse
 from regdesk.data.inclusion import include
 from regdesk.errors import InputError
-from regdesk.i18n import _
+from regdesk.i18n import _, listed
 from regdesk.project.edits import data_edits, model_edits
 from regdesk.project.specification import Project
 
@@ -18,24 +21,37 @@ from regdesk.project.specification import Project
 def add_variable(project: Project, name: str, formula: str) -> Project:
     """Append a computed column."""
     data, name = project.data, data_edits.new_column_name(project.data, name)
-    added = table.insert_columns(data, len(data.columns), [table.blank_column(name, data.rows)])
-    return set_formula(replace(project, data=added), name, formula)
+    blank = Column(name, Kind.NUMERIC, np.broadcast_to(np.nan, data.rows))
+    added = replace(project, data=table.insert_columns(data, len(data.columns), [blank]))
+    return _computed(added, blank, formula)
 
 
 def set_formula(project: Project, name: str, formula: str) -> Project:
     """Give a computed column another formula, or a blank column its first."""
-    data, old = project.data, project.data[name]
-    formula = with_exact_names(formula, data.by_name)
-    if old.formula == formula != "":
+    old = project.data[name]
+    if old.formula == with_exact_names(formula, project.data.by_name) != "":
         return project
-    parse(formula)
     if not old.formula and not table.is_blank(old):
         raise InputError(_("{name} holds data, which a formula would overwrite.").format(name=name))
+    return _computed(project, old, formula)
+
+
+def _computed(project: Project, old: Column, typed: str) -> Project:
+    data = project.data
+    parse(typed)
     if not old.formula and len(data.formulas) >= MAX_COMPUTED:
         raise InputError(_("A project can have at most {most} computed columns.").format(most=MAX_COMPUTED))
-    columns = tuple(with_formula(old, formula) if column is old else column for column in data.columns)
-    computed = replace(project, data=replace(data, columns=columns))
-    require_computed(computed.data, name, project.excluded, project.rules)
+
+    def written(text: str) -> Dataset:
+        return replace(data, columns=tuple(with_formula(old, text) if c is old else c for c in data.columns))
+
+    computed = replace(project, data=written(with_exact_names(typed, data.by_name)))
+    try:
+        require_computed(computed.data, old.name, project.excluded, project.rules)
+    except FormulaError:
+        # Again as it was typed, since the fault's place is counted in that text.
+        compute(written(typed), old.name, project.excluded, ())
+        raise
     return data_edits.with_columns(project, *computed.data.columns)
 
 
@@ -60,6 +76,19 @@ def rules_naming(project: Project, names: Collection[str]) -> list[str]:
     """Of the project and of its models."""
     rules = dict.fromkeys(rule for model in project.models for rule in project.rules_of(model.spec))
     return [rule for rule in rules if not set(columns_in(rule)).isdisjoint(names)]
+
+
+def losses_without(project: Project, names: Collection[str]) -> list[str]:
+    """A sentence for each thing that needs these columns, on what deleting them would do to it."""
+    losses = []
+    if computed := dependents(project.data, names):
+        message = _("These variables will keep their values but lose their formulas: {names}.")
+        losses.append(message.format(names=listed(computed, most=8)))
+    if rules := rules_naming(project, names):
+        losses.append(_("These rules will be dropped: {rules}.").format(rules=listed(rules, most=8)))
+    if (counts := project.data.counts) and counts.name in names:
+        losses.append(_("Without {name}, each row will count as one case.").format(name=counts.name))
+    return losses
 
 
 def set_counts(project: Project, name: str | None) -> Project:

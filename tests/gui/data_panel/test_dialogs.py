@@ -103,22 +103,3 @@ def test_codes_made_a_factor_are_labelled_down_the_list_from_the_keyboard(user, 
     dialog.accept()
     column = user.project.data["age"]
     assert (column.kind, column.factor.levels) == (Kind.FACTOR, ("young", "middle", "50", "61", "72"))
-
-
-def test_rows_are_excluded_by_a_condition_after_being_counted(user):
-    user.offers.condition.trigger()
-    dialog = user.dialog
-    assert not dialog.exclude.isEnabled()
-    dialog.relation.setCurrentText(">")
-    QTest.keyClicks(dialog.value, "60")
-    assert dialog.message.text() == "2 rows of 6 meet this condition."
-    QTest.mouseClick(dialog.exclude, LEFT)
-    assert user.project.excluded == {0, 3}
-
-
-def test_a_factors_condition_offers_its_levels(user):
-    user.offers.condition.trigger()
-    user.dialog.column.setCurrentText("sex")
-    user.dialog.value.setCurrentIndex(2)
-    user.dialog.accept()
-    assert user.project.excluded == {3}

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from regdesk.gui.data_panel.style import muted
+from regdesk.gui.widgets.column_figures import Summary, figure
 from regdesk.i18n import _
 
 _Align = Qt.AlignmentFlag
@@ -21,6 +21,14 @@ class Histogram(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMaximumHeight(14 * self.fontMetrics().height())
         self.setAccessibleName(_("Distribution of the column"))
+
+    def show_summary(self, summary: Summary | None) -> None:
+        if summary and summary.bins:
+            self.show_bins(
+                summary.bins, figure(summary.figures.minimum, 7), figure(summary.figures.maximum, 7)
+            )
+        else:
+            self.show_levels(summary.figures.levels if summary else ())
 
     def show_bins(self, counts: Sequence[int], low: str, high: str) -> None:
         self.counts, self._ends, self.levels = counts, (low, high), ()
@@ -48,7 +56,7 @@ class Histogram(QWidget):
             # A lone outlier among a million cases must still show.
             height = max(2, base * count / tallest) if count else 0
             painter.fillRect(QRectF(position * width, base - height, width - 1, height), fill)
-        painter.setPen(muted(self.palette()))
+        painter.setPen(self.palette().placeholderText().color())
         painter.drawLine(0, base, self.width(), base)
         for text, side in zip(self._ends, (_Align.AlignLeft, _Align.AlignRight), strict=True):
             painter.drawText(self.rect(), _Align.AlignBottom | side, text)
@@ -70,6 +78,6 @@ class Histogram(QWidget):
             )
             painter.drawText(area, _Align.AlignRight, number)
         if rest := len(self.levels) - len(shown):
-            painter.setPen(muted(self.palette()))
+            painter.setPen(self.palette().placeholderText().color())
             area = QRectF(3, len(shown) * step, self.width(), step)
             painter.drawText(area, _Align.AlignLeft, _("and {count:,} more").format(count=rest))

@@ -1,0 +1,1 @@
+"""The dialogs for new variables, inclusion criteria and case counts."""

@@ -1,0 +1,82 @@
+"""Who is in the study, as the data table and the status bar show it, and a column's summary over them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from regdesk.data.dataset import Codes
+from regdesk.data.formulas.evaluation import evaluate_condition
+from regdesk.data.inclusion import Inclusion, include
+from regdesk.gui.tasks.jobs import Worker
+from regdesk.i18n import _
+from regdesk.project.specification import ModelSpec, Project
+from regdesk.report.dataset.preparation import formula_text
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """`codes` holds each row's position in `reasons`, or −1 if it is included."""
+
+    inclusion: Inclusion
+    codes: Codes
+    reasons: tuple[str, ...]
+
+    def reason(self, row: int) -> str:
+        return self.reasons[self.codes[row]] if row < len(self.codes) and self.codes[row] >= 0 else ""
+
+
+def standing_of(project: Project, spec: ModelSpec | None = None) -> Standing:
+    """A row is out for the first reason that applies."""
+    data, rules = project.data, project.rules_of(spec)
+    inclusion = include(data, project.excluded, rules)
+    out = {
+        _("Excluded by you"): np.isin(np.arange(data.rows), list(project.excluded)),
+        _("Its count is zero or missing"): np.array(False)
+        if inclusion.counts is None
+        else inclusion.counts == 0,
+    }
+    for rule in rules:
+        met, text = evaluate_condition(rule, data), formula_text(rule)
+        out.setdefault(_("Does not meet {rule}").format(rule=text), met.false)
+        out.setdefault(_("Not known to meet {rule}").format(rule=text), met.unknown)
+    codes = np.select([*out.values()], [*range(len(out))], -1).astype(np.int32)
+    return Standing(inclusion, codes, tuple(out))
+
+
+def deciding(project: Project, spec: ModelSpec | None = None) -> object:
+    """All that the standing depends on, or None if there are no rules and no counts."""
+    rules = project.rules_of(spec)
+    return (project.data, project.excluded, rules) if rules or project.data.counts else None
+
+
+class StandingWatch(QObject):
+    """`found` is None with no rules or counts, or with faulty ones. It lags an edit by a moment."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.found: Standing | None = None
+        self._key: object = None
+        self._worker = Worker(self)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
+
+    def follow(self, project: Project | None, spec: ModelSpec | None = None) -> None:
+        if (key := project and deciding(project, spec)) == self._key:
+            return
+        self._key = key
+        if project and key:
+            self._worker.start(
+                lambda _report: standing_of(project, spec), self._take, lambda _e: self._take(None)
+            )
+        else:
+            self._worker.cancel()
+            self._take(None)
+
+    def _take(self, found: Standing | None) -> None:
+        self.found = found
+        self.changed.emit()
