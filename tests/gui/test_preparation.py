@@ -11,6 +11,7 @@ from regdesk.gui.data_panel import commands
 from regdesk.gui.preparation.variable_dialog import FORMS, new_variable
 from regdesk.gui.shell import appearance
 from regdesk.project.edits import data_edits
+from regdesk.project.edits.formula_edits import set_rules
 from tests.gui.test_chinese import english_on
 from tests.gui.user import LEFT, wait_until
 
@@ -171,7 +172,7 @@ def test_a_computed_column_is_marked_and_read_only_until_its_values_are_kept(use
     assert (user.project.data.formulas, index.data()) == ({}, "2")
 
 
-@pytest.mark.parametrize("quick", [0, 100])
+@pytest.mark.parametrize("quick", [0, 1000])
 def test_a_computed_cell_follows_a_typed_one_on_either_thread(user, monkeypatch, quick):
     monkeypatch.setattr(commands, "_QUICK_COMPUTED_CELLS", quick)
     compute(user, "twice", "q1 * 2")
@@ -225,6 +226,13 @@ def test_criteria_are_built_counted_shown_and_exported(user, tmp_path):
         ["1", "Does not meet 年龄 ≥ 30"],
         ["0", ""],
     ]
+
+
+def test_marking_the_rows_leaves_alone_a_cell_that_is_being_typed(user):
+    user.window.controller.apply("", lambda project: set_rules(project, ["q1 > 1"]))
+    editor = user.type_cell("q1", 0, "12")
+    wait_until(lambda: user.workspace.data.model.why_out(0))
+    assert editor.text() == "12"
 
 
 def test_several_levels_and_a_date_are_joined_in_brackets(user):

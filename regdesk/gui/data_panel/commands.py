@@ -24,7 +24,7 @@ from regdesk.project.edits import data_edits, formula_edits, pasting
 from regdesk.project.specification import Project
 
 _QUICK_PASTE_CHARACTERS = 100_000
-_QUICK_COMPUTED_CELLS = 10_000_000
+_QUICK_COMPUTED_CELLS = 3_000_000
 
 
 class Commands:
@@ -229,7 +229,7 @@ class Commands:
 def _computed_cells(data: Dataset) -> int:
     """Reading a date that someone typed costs as much as some hundreds."""
     dates = (data[name] for name in sources(data, data.formulas) if data[name].kind is Kind.DATE)
-    return data.rows * len(data.formulas) + 500 * sum(len(column.texts) for column in dates)
+    return data.rows * len(data.formulas) + 200 * sum(len(column.texts) for column in dates)
 
 
 def _open(dialog: QDialog, accepted: Callable[[], None]) -> None:

@@ -101,6 +101,9 @@ class DataPanel(QWidget):
         self._controller.project_changed.connect(self._follow_project)
         self.model.typed.connect(self._type_cell)
         table.doubleClicked.connect(self.offers.formula.trigger)
+        # Only a repaint, since dataChanged would reset a cell that is being typed.
+        for view in (table, table.verticalHeader()):
+            self.model.standing.changed.connect(view.viewport().update)
         self.model.refreshed.connect(self._follow_cursor)
         table.selectionModel().currentChanged.connect(self._follow_cursor)
         table.selectionModel().selectionChanged.connect(self._follow_cursor)

@@ -65,7 +65,6 @@ class TableModel(QAbstractTableModel):
         self._order: Indices | None = None
         self._lines, self._width = SPARE_ROWS, _LEAST_COLUMNS
         self.standing = StandingWatch(self)
-        self.standing.changed.connect(self._announce)
 
     def reset(self) -> None:
         self.beginResetModel()

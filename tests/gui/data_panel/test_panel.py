@@ -111,6 +111,8 @@ class TestClipboard:
     def test_other_programs_get_no_formula_but_the_table_gets_the_text(self, user):
         user.click(0, SEX)
         user.type("=1+1\n")
+        next(button for button in user.dialog.buttons() if button.text() == "Keep as text").click()
+        user.return_to_table()
         user.press("Up", "Shift+Space", "Ctrl+Shift+C")
         assert QApplication.clipboard().text() == "age\tsex\tdose\n61\t'=1+1\t1.5\n"
         user.press("Ctrl+C", "Down", "Home", "Ctrl+V")
