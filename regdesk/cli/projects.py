@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from regdesk.analysis.questions import declare_missing, declare_real
+from regdesk.cli.column_options import SETTINGS, with_column_options
 from regdesk.cli.progress import Progress
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset, Kind, ReadOptions
@@ -85,12 +86,16 @@ def _with_variables(project: Project, given: Namespace) -> Project:
         message = _("{value} in {name} cannot be both missing and real. Give one answer.")
         raise InputError(message.format(name=name, value=value))
 
+    limits = _pairs(getattr(given, "below_limit", ()), column)
+    settings = {each: _pairs(getattr(given, option, ()), column) for option, each in SETTINGS.items()}
+
     def described(project: Project, names: Collection[str]) -> Project:
         for name in factors.intersection(names):
             project = data_edits.set_kind(project, name, Kind.FACTOR)
         for declare, pairs in ((declare_missing, missing), (declare_real, real)):
             for name, value in pairs:
                 project = declare(project, name, [value]) if name in names else project
+        project = with_column_options(project, names, settings, limits)
         for name in orders.keys() & names:
             project = data_edits.set_kind(project, name, Kind.FACTOR)
             project = data_edits.set_order(project, name, _levels(project.data[name], orders[name]))

@@ -7,6 +7,7 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, Kind, number_text
+from regdesk.data.level_names import suggested_names
 
 _NINES = re.compile(r"9{2,}|9+\.9+|8{3,}")
 # Measurements hit these by chance more often than anybody uses them as codes.
@@ -16,6 +17,13 @@ _LONGEST_SCALE = 11
 _VARIED = 10
 _MOST_GROUPS = 5
 _ROWS_PER_GROUP = 5
+_THIN_TAIL = 0.04
+_COUNT_NAME = re.compile(
+    r"(?<![a-z])(n|no|nr|num\w*|counts?|times|parity|gravidity|births|pregnancies|abortions|child(ren|s)|kids"
+    r"|siblings|visits|admissions|episodes|falls|nodes|vessels|days|years)(?![a-z]|\s*[=,/)])"
+    r"|(?<![分指系评])[数數]|[孕产產胎]次|[(（][次个個天年][)）]",
+    re.IGNORECASE,
+)
 
 
 def suspected_missing_codes(column: Column) -> list[tuple[float, ...]]:
@@ -25,10 +33,11 @@ def suspected_missing_codes(column: Column) -> list[tuple[float, ...]]:
     """
     if column.kind is Kind.DATE or not len(column):
         return []
-    low, high = float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values))
+    measured = column.measured
+    low, high = float(np.fmin.reduce(measured)), float(np.fmax.reduce(measured))
     if not (low == 0 or _is_low_code(low) or _is_high_code(high)):
         return []
-    values, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    values, counts = np.unique(measured[~np.isnan(measured)], return_counts=True)
     groups = []
     # A code at one end widens the range, and so hides one at the other.
     while codes := _high_codes(values, counts) or _low_codes(values, counts) or _zero(values, counts):
@@ -125,11 +134,19 @@ def _starts_far_above_zero(values: Floats, counts: Indices) -> bool:
 
 
 def looks_like_groups(column: Column) -> bool:
-    """Whether it holds only 1, 2, 3 and so on, up to five. Counts would start from 0."""
+    """Whether it holds only three to five whole numbers in a row, from 1, or from 0 and unlike a count."""
     if column.kind is not Kind.NUMERIC or not len(column):
         return False
-    top = np.fmax.reduce(column.values)
-    if not 3 <= top <= min(_MOST_GROUPS, len(column) / _ROWS_PER_GROUP):
+    if not 2 <= np.fmax.reduce(column.values) <= _MOST_GROUPS:
         return False
-    present = np.unique(column.values[~np.isnan(column.values)])
-    return np.array_equal(present, np.arange(1, int(top) + 1))
+    present, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    if not (_is_scale(present) and 3 <= len(present) <= min(_MOST_GROUPS, len(column) / _ROWS_PER_GROUP)):
+        return False
+    return bool(present[0] == 1 or suggested_names(column) or not _is_count(column, counts))
+
+
+def _is_count(column: Column, counts: Indices) -> bool:
+    """Its name or unit says so, or its tail thins out. The longer the tail, the less thin it need be."""
+    named = _COUNT_NAME.search(f"{column.name} {column.description}") or column.shown_unit
+    thin = counts[-1] < _THIN_TAIL * (len(counts) - 1) * counts.sum() and counts[-1] <= counts[-2]
+    return bool(named or thin)

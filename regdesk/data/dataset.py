@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
+from regdesk.data.detection_limits import Limit, Substitution, limits_in
 from regdesk.data.level_order import scale_order
+from regdesk.data.unit_names import is_unit, split_unit
 from regdesk.i18n import pgettext
 
 Codes = NDArray[np.int32]
@@ -87,7 +89,8 @@ class Column:
     level name, and cells that share a label are one level. `missing_codes` are cell texts, such as "999",
     and `real_values` those that look like one but that the user has confirmed. `order` holds the levels
     as the user has arranged them. A column with a `formula` is computed, and one that `counts` says how many
-    cases each row stands for. With no `unit` stated, the name may hold one.
+    cases each row stands for. With no `unit` stated, the name may hold one. With `below_limit`, a text
+    such as <0.5 in a numeric column stands for a number.
     """
 
     name: str
@@ -105,6 +108,7 @@ class Column:
     counts: bool = False
     formula: str = ""
     computation: Computation | None = None
+    below_limit: Substitution | None = None
 
     def __post_init__(self) -> None:
         self.numbers.setflags(write=False)
@@ -125,19 +129,49 @@ class Column:
         return replace(self, numbers=self.numbers[rows], text_codes=codes)
 
     @cached_property
-    def values(self) -> Floats:
-        """The numbers, with NaN for gaps, missing codes and texts."""
+    def shown_unit(self) -> str:
+        """As stated, or else as the label or the name holds it."""
+        if self.unit is not None:
+            return self.unit
+        label = self.description
+        return label if is_unit(label) else split_unit(label)[1] or split_unit(self.name)[1]
+
+    @cached_property
+    def limits(self) -> Mapping[str, Limit]:
+        """The texts such as <0.5 that are not missing codes."""
+        found = limits_in(self.texts, self.shown_unit, self.measured) if self.texts else {}
+        return {text: limit for text, limit in found.items() if text not in self.missing_codes}
+
+    @cached_property
+    def substitutes(self) -> Mapping[str, float]:
+        """The number that each such text stands for, if the user has chosen."""
+        if self.below_limit is None or self.kind is not Kind.NUMERIC:
+            return {}
+        return {text: limit.substitute(self.below_limit) for text, limit in self.limits.items()}
+
+    @property
+    def measured(self) -> Floats:
+        """The numbers, with NaN for gaps, missing codes and all texts."""
         if not self.missing_codes:
             return self.numbers
         declared = [float(code) for code in self.missing_codes if _NUMBER_TEXT.fullmatch(code)]
         return np.where(np.isin(self.numbers, declared), np.nan, self.numbers)
 
     @cached_property
+    def values(self) -> Floats:
+        """The numbers and substitutes, with NaN for gaps, missing codes and other texts."""
+        if not self.substitutes:
+            return self.measured
+        of_texts = np.array([*(self.substitutes.get(text, np.nan) for text in self.texts), np.nan])
+        return np.where(np.isnan(self.numbers), of_texts[self.text_codes], self.measured)
+
+    @cached_property
     def text_rows(self) -> Indices:
-        """The rows that hold a text other than a missing code."""
+        """The rows that hold a text which is no missing code and has no substitute."""
         if self.text_codes is None:
             return np.empty(0, np.intp)
-        counts = np.array([*(text not in self.missing_codes for text in self.texts), False])
+        understood = self.missing_codes.union(self.substitutes)
+        counts = np.array([*(text not in understood for text in self.texts), False])
         return np.flatnonzero(counts[self.text_codes])
 
     @property

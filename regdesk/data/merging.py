@@ -135,14 +135,20 @@ def _merge_column(base: Column, ours: Column, theirs: Column, our_rows: Indices)
 def _own_settings(base: Column, ours: Column) -> Column:
     """Our column without what the reader made of the file, which may be what was misread."""
     labels = {cell: label for cell, label in ours.labels.items() if base.labels.get(cell) != label}
-    return replace(ours, labels=labels, missing_codes=ours.missing_codes - base.missing_codes)
+    return replace(
+        ours,
+        labels=labels,
+        missing_codes=ours.missing_codes - base.missing_codes,
+        description="" if ours.description == base.description else ours.description,
+        unit=None if ours.unit == base.unit else ours.unit,
+    )
 
 
 def _is_intact(base: Column, ours: Column, rows: Alignment) -> bool:
     traced, own = rows.positions != ABSENT, _own_settings(base, ours)
     return (
         base.name == ours.name
-        and not (own.labels or own.missing_codes)
+        and not (own.labels or own.missing_codes or own.description or own.unit or own.below_limit)
         and np.array_equal(_hashes(base)[traced], _hashes(ours)[rows.positions[traced]])
     )
 

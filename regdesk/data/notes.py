@@ -19,7 +19,7 @@ _PHRASES = {
     "header_row": N_("header on row {row}"),
     "two_row_header": N_("header on rows {upper} and {row}"),
     "no_header": N_("no header found, so the columns are named V1, V2 and so on"),
-    "units_row": N_("units on row {row} left out"),
+    "units_row": N_("units taken from row {row}"),
     "row_names": N_("the first column holds row names, and the header starts at the second"),
     "short_row": N_("rows with too few cells, first row {row}, are blank in the last columns"),
     "summary_row": N_("{label} row left out (row {row})"),

@@ -73,11 +73,22 @@ def test_a_confirmed_value_or_a_labelled_level_is_not_suspected():
     [
         ([1, 2, 3, np.nan] * 6, True),
         ([1, 2] * 10, False),
-        ([0, 1, 2, 3] * 10, False),
+        ([0, 1, 2] * 10, True),
+        ([0] * 60 + [1] * 28 + [2] * 12, True),
+        ([0, 1, 2, 3] * 10, True),
+        ([0] * 80 + [1] * 17 + [2] * 3, False),
+        ([0] * 37 + [1] * 37 + [2] * 18 + [3] * 8, False),
+        ([0, 1] * 10, False),
+        ([0, 1, 3] * 10, False),
         ([1, 2.5, 3] * 10, False),
         ([1, 2, 3, 4, 5], False),
         ([np.nan] * 20, False),
     ],
 )
-def test_a_few_repeated_numbers_from_one_look_like_groups(values, groups):
+def test_a_few_repeated_numbers_from_zero_or_one_look_like_groups(values, groups):
     assert looks_like_groups(column("x", values)) is groups
+
+
+@pytest.mark.parametrize("name", ["parity", "n_falls", "No. of lesions", "产次", "住院次数", "stay (days)"])
+def test_numbers_from_zero_that_are_named_as_a_count_are_no_groups(name):
+    assert not looks_like_groups(column(name, [0, 1, 2] * 10))

@@ -16,6 +16,7 @@ import numpy as np
 import pytest
 
 from regdesk.data.dataset import Column, Computation, Dataset, Kind, Note, ReadOptions, Source
+from regdesk.data.detection_limits import Substitution
 from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
 from regdesk.project.edits import data_edits, formula_edits
@@ -111,7 +112,12 @@ def version_1_project():
 def current_project():
     project = version_1_project()
     first, age, group, *rest = project.data.columns
-    columns = first, replace(age, real_values=frozenset({"61"})), replace(group, order=("女", "Male")), *rest
+    columns = (
+        first,
+        replace(age, real_values=frozenset({"61"}), below_limit=Substitution.HALF),
+        replace(group, order=("女", "Male")),
+        *rest,
+    )
     source = replace(project.data.source, options=replace(project.data.source.options, skip_hidden=True))
     report = replace(project.report, detailed=(2,), shown_terms=(Term.of("R&D"),))
     last = project.models[1]

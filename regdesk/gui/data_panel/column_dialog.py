@@ -1,6 +1,4 @@
-"""A column's name, kind, missing codes, real values and levels, changed together as one step to undo."""
-
-import re
+"""A column's name, label, unit, kind, missing codes and levels, changed together as one step to undo."""
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Qt
@@ -22,12 +20,15 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.data.dataset import Kind
+from regdesk.data.level_names import codes_text, parse_codes, suggested_names
 from regdesk.data.levels import Value, distinct_values
+from regdesk.data.units import unit_of
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.level_table import LevelTable
 from regdesk.gui.data_panel.style import kind_box, plain_label
 from regdesk.i18n import _, ngettext
 from regdesk.project.edits import data_edits
+from regdesk.project.edits.cleaning_edits import Setting, set_settings
 from regdesk.project.specification import Project
 
 _MOST_VALUES = 500
@@ -49,11 +50,15 @@ class ColumnDialog(QDialog):
         # The cells as the user has arranged them.
         self._order: list[str] = []
         self.name = QLineEdit(name)
+        self.label = QLineEdit(self._column.description)
+        self.label.setPlaceholderText(_("What tables call it, if not by its name"))
+        self.unit = QLineEdit(unit_of(self._column))
+        self.from_name = QPushButton(_("Name the levels as in the &header"), autoDefault=False)
         self.kind = kind_box()
         self.kind.setCurrentIndex(list(Kind).index(self._column.kind))
-        self.missing = QLineEdit(_joined(self._column.missing_codes))
+        self.missing = QLineEdit(codes_text(self._column.missing_codes))
         self.missing.setPlaceholderText(_("For example: 999, -1, unknown"))
-        self.real = QLineEdit(_joined(self._column.real_values))
+        self.real = QLineEdit(codes_text(self._column.real_values))
         self.real.setToolTip(_("Values that look like missing codes, but that you have confirmed as real."))
         self.levels = LevelTable()
         self.up, self.down = (
@@ -75,6 +80,7 @@ class ColumnDialog(QDialog):
         self.levels.itemSelectionChanged.connect(self._enable_buttons)
         self.merge.clicked.connect(lambda: self._label(self._chosen(), self._values[self._chosen()[0]].level))
         self.split.clicked.connect(lambda: self._label(self._chosen(), ""))
+        self.from_name.clicked.connect(self._name_as_in_header)
         self.levels.dropped.connect(self._move)
         self.up.clicked.connect(lambda: self._move(self._chosen()[0] - 1))
         self.down.clicked.connect(lambda: self._move(self._chosen()[-1] + 2))
@@ -83,9 +89,9 @@ class ColumnDialog(QDialog):
         self.name.selectAll()
 
     def edit(self, project: Project) -> Project:
-        if self.name.text() == self._column.name:
-            return self._recoded(project)
-        return data_edits.rename_column(self._recoded(project), self._column.name, self.name.text())
+        typed = {Setting.NAME: self.name, Setting.LABEL: self.label, Setting.UNIT: self.unit}
+        texts = {each: box.text() for each, box in typed.items() if box.text() != each.text(self._column)}
+        return set_settings(self._recoded(project), {self._column.name: texts})
 
     def accept(self) -> None:
         # Leaving a level's name that is still being typed stores it.
@@ -99,10 +105,10 @@ class ColumnDialog(QDialog):
 
     def _recoded(self, project: Project) -> Project:
         name, kind = self._column.name, list(Kind)[self.kind.currentIndex()]
-        if self.real.text() != _joined(self._column.real_values):
-            project = data_edits.set_real_values(project, name, _split(self.real.text()))
-        if self.missing.text() != _joined(self._column.missing_codes):
-            project = data_edits.set_missing_codes(project, name, _split(self.missing.text()))
+        if self.real.text() != codes_text(self._column.real_values):
+            project = data_edits.set_real_values(project, name, parse_codes(self.real.text()))
+        if self.missing.text() != codes_text(self._column.missing_codes):
+            project = data_edits.set_missing_codes(project, name, parse_codes(self.missing.text()))
         project = data_edits.set_kind(project, name, kind)
         if kind is not Kind.FACTOR:
             return project
@@ -142,7 +148,11 @@ class ColumnDialog(QDialog):
     def _lay_out(self) -> None:
         form = QFormLayout()
         form.addRow(_("&Name:"), self.name)
+        form.addRow(_("&Label:"), self.label)
+        form.addRow(_("&Unit:"), self.unit)
         form.addRow(_("&Kind:"), self.kind)
+        form.addRow("", self.from_name)
+        form.setRowVisible(self.from_name, bool(suggested_names(self._column)))
         form.addRow(_("Missing &codes:"), self.missing)
         form.addRow(_("Real &values:"), self.real)
         form.setRowVisible(self.real, bool(self._column.real_values))
@@ -217,6 +227,11 @@ class ColumnDialog(QDialog):
         self._labels |= {self._values[line].cell: level for line in lines}
         self._refresh(keep_lines=True)
 
+    def _name_as_in_header(self) -> None:
+        self._labels |= suggested_names(self._column)
+        self.kind.setCurrentIndex(list(Kind).index(Kind.FACTOR))
+        self._refresh()
+
     def _move(self, before: int) -> None:
         """The values of one level move together."""
         levels = {self._values[line].level for line in self._chosen()}
@@ -250,18 +265,3 @@ def _arrow(direction: Qt.ArrowType, name: str) -> QToolButton:
     arrow.setToolTip(name)
     arrow.setAccessibleName(name)
     return arrow
-
-
-def _joined(codes: frozenset[str]) -> str:
-    return ", ".join(
-        code if _split(code) == [code] else '"' + code.replace('"', '""') + '"' for code in sorted(codes)
-    )
-
-
-def _split(text: str) -> list[str]:
-    """Commas, semicolons and their Chinese forms part the codes, except within quotes."""
-    codes: list[str] = []
-    for quoted, bare in re.findall(r'\s*"((?:[^"]|"")*)"|([^,;，；、]+)', text):
-        # Numbers may also be parted by spaces alone, as in 98 99.
-        codes += bare.split() if re.fullmatch(r"[-\d.\s]+", bare) else [quoted.replace('""', '"') or bare]
-    return codes

@@ -22,6 +22,7 @@ class StrayBar(QWidget):
         layout.addWidget(self.label, 1)
         for action, button in self.buttons.items():
             button.setDefaultAction(action)
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
             layout.addWidget(button)
         self.hide()
 
@@ -35,6 +36,8 @@ class StrayBar(QWidget):
         if cursor and is_stray(*cursor):
             column, row = cursor
             message = _("“{cell}” in row {row} is not a number. Type over it, or mark it as missing.")
+            if column.cell(row) in column.limits:
+                message = _("“{cell}” in row {row} is a limit. Choose the number that stands for it.")
             self.label.setText(message.format(cell=" ".join(column.cell(row)[:30].split()), row=row + 1))
         else:
             total = sum(counts.values())

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from regdesk.data.computed import MAX_COMPUTED
 from regdesk.data.dataset import Column, Dataset, Kind, Source
+from regdesk.data.detection_limits import Substitution
 from regdesk.data.edits import check_size
 from regdesk.errors import InputError
 from regdesk.files import replacing
@@ -52,6 +53,7 @@ class _ColumnEntry:
     unit: str | None = None
     counts: bool = False
     formula: str = ""
+    below_limit: Substitution | None = None
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,15 @@ def _members(project: Project) -> Iterator[tuple[str, memoryview]]:
 def _entry(data: Dataset) -> _TableEntry:
     columns = (
         _ColumnEntry(
-            c.name, c.kind, c.text_codes is not None, c.reference, c.description, c.unit, c.counts, c.formula
+            c.name,
+            c.kind,
+            c.text_codes is not None,
+            c.reference,
+            c.description,
+            c.unit,
+            c.counts,
+            c.formula,
+            c.below_limit,
         )
         for c in data.columns
     )
@@ -260,6 +270,7 @@ class _Reader:
             unit=entry.unit,
             counts=entry.counts,
             formula=entry.formula,
+            below_limit=entry.below_limit,
         )
         check_column(column, stem)
         return column

@@ -11,6 +11,7 @@ from regdesk.data.inclusion import Inclusion
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed, ngettext, pgettext
 from regdesk.project.specification import Project
+from regdesk.report.dataset import limits
 from regdesk.report.dataset.questions import answers
 from regdesk.report.words import as_given, runs, sentences
 
@@ -52,6 +53,7 @@ def variables(data: Dataset, inclusion: Inclusion, names: Iterable[str]) -> Iter
     used = sources(data, (*names, *(name for step in inclusion.steps for name in columns_in(step.rule))))
     yield from answers(data, used)
     for column in (data[name] for name in used):
+        yield from limits.substitutions(column, inclusion)
         if column.computation:
             yield _("{name} was computed as {formula}.").format(
                 name=column.name, formula=formula_text(column.formula)

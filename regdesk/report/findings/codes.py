@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.data.codes import looks_like_groups
 from regdesk.data.dataset import Kind
@@ -25,10 +27,11 @@ def group_codes(analysis: Analysis) -> Iterator[Callout]:
     ]
     if not names:
         return
+    first = int(min(np.nanmin(project.data[name].values) for name in names))
     text = _(
-        "Coded 1, 2, 3… and fitted as a quantity, with equal steps: {names}. If the numbers stand for groups,"
+        "Coded {codes}… and fitted as a quantity, with equal steps: {names}. If the numbers stand for groups,"
         " treat the variable as categorical, to compare each group with a reference."
-    ).format(names=listed(names, MOST_NAMED))
+    ).format(codes=listed(range(first, first + 3)), names=listed(names, MOST_NAMED))
     actions = tuple(
         Action(_("Make {name} categorical").format(name=name), partial(set_kind, name=name, kind=Kind.FACTOR))
         for name in names[:3]

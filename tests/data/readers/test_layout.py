@@ -64,7 +64,7 @@ def test_a_row_of_units_is_no_case(opened, units):
 
 
 def test_a_unit_describes_its_column(opened):
-    assert opened(f"{HEADER},,years,kg\n{CASES}")["weight"].description == "kg"
+    assert opened(f"{HEADER},,years,kg\n{CASES}")["weight"].unit == "kg"
 
 
 @pytest.mark.parametrize("header", ["name,sex,Measures,\n,,age,weight\n", "Who,,,weight\nname,sex,age,\n"])

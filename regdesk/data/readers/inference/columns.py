@@ -54,7 +54,7 @@ def infer_column(name: str, cells: Cells, decimal: str | None, are_codes: bool =
         return _numeric(name, cells, counts, of_texts)
     if unit := _read_quantities(cells, counts, of_texts):
         column, notes = _numeric(name, cells, counts, of_texts)
-        return column, [Note("unit", {"column": name, "unit": unit}), *notes]
+        return replace(column, unit=unit), [Note("unit", {"column": name, "unit": unit}), *notes]
     if numbers and _numbers_vary(cells, counts, of_texts):
         return _numeric(name, cells, counts, of_texts)
     return _factor(name, cells, counts, of_texts)

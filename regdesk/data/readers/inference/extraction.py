@@ -39,7 +39,10 @@ def find_table(grid: Grid, options: ReadOptions, progress: Progress) -> Dataset:
     names, name_notes = _names([written[index] for index in used], header)
     cells, merge_notes = _case_cells(grid, header, used, rows)
     columns, decimal, column_notes = _columns(names, cells, grid, options, progress)
-    columns = [replace(each, description=descriptions[at]) for each, at in zip(columns, used, strict=True)]
+    columns = [
+        replace(each, description=label, unit=each.unit or unit)
+        for each, (label, unit) in zip(columns, (descriptions[at] for at in used), strict=True)
+    ]
     notes = [*grid.source.notes, *_header_notes(grid, header, filled), *shift_notes, *row_notes]
     notes += [*hidden_notes, *name_notes, *merge_notes, *_gathered(column_notes)]
     header_row = 0 if header.names is None else header.names + grid.first_row

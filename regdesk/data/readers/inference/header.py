@@ -11,6 +11,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.cells import parse_number, parse_range
 from regdesk.data.readers.grid import CellType, CellTypes, Grid
+from regdesk.data.unit_names import is_unit
 
 _SAMPLE_ROWS = 200
 _STEADY_ROWS = 3
@@ -31,10 +32,10 @@ _SIMPLE_UNIT = (
     r"|(°|º|deg(rees?)? ?)[cf]?|[℃℉%％‰$€£¥㎏㎝㎡]|usd|eur|cny|rmb|jahre|ans|[x×*]?10[\^e*]?[\d⁰-⁹¹²³]+"
     r"|[岁歲年月周天日次分秒度元克米升个人例]|周岁|个月|小时|分钟|万元|[千毫微]克|公[斤分]|[厘釐毫]米|毫升|毫米汞柱|单位"
 )
+_MEASURED_IN = re.compile(rf"({_SIMPLE_UNIT})( ?(/|·|per) ?\S+)*[.:：]?|\S+/({_SIMPLE_UNIT})", re.IGNORECASE)
+_FORMAT = re.compile(r"(yes|y|m|0|1|男|是) ?[/=] ?\S.*|[ymd]{2,4}([-/.][ymd]{2,4})+", re.IGNORECASE)
 _UNIT = re.compile(
-    rf"[(（\[].*[)）\]]|({_SIMPLE_UNIT})( ?(/|·|per) ?\S+)*[.:：]?|\S+/({_SIMPLE_UNIT})|:?-+:?"
-    r"|(yes|y|m|0|1|男|是) ?[/=] ?\S.*|[ymd]{2,4}([-/.][ymd]{2,4})+|\{.ImportId.*",
-    re.IGNORECASE,
+    rf"[(（\[].*[)）\]]|{_MEASURED_IN.pattern}|:?-+:?|{_FORMAT.pattern}|\{{.ImportId.*", re.IGNORECASE
 )
 
 
@@ -235,8 +236,8 @@ def _head_their_columns(numbers: Floats, labelled: bool) -> bool:
     return bool((years or (labelled and len(names) > 2)) and (fractional | ~among).all())
 
 
-def titles(grid: Grid, header: Header) -> tuple[list[str], list[str]]:
-    """Each column's name as written (it may be empty or repeated), and its unit or the label above it."""
+def titles(grid: Grid, header: Header) -> tuple[list[str], list[tuple[str, str | None]]]:
+    """Each column's name as written (it may be empty or repeated), and its label and unit."""
     blank = [""] * len(grid.columns)
     names, groups, units = (
         blank if row is None else grid.row(row) for row in (header.names, header.groups, header.units)
@@ -256,8 +257,17 @@ def titles(grid: Grid, header: Header) -> tuple[list[str], list[str]]:
             f"{group} {name}".strip() if uses[name] > 1 else name
             for name, group in zip(names, spanning, strict=True)
         ],
-        [unit or above * (above != name) for name, above, unit in zip(names, labels, units, strict=True)],
+        [_described(*texts) for texts in zip(names, labels, units, strict=True)],
     )
+
+
+def _described(name: str, above: str, below: str) -> tuple[str, str | None]:
+    """What stands in a row of units but is none, such as 1=yes, joins the label."""
+    label = above * (above != name)
+    below = below[1:-1].strip() if re.fullmatch(r"[(（\[].*[)）\]]", below) else below
+    if is_unit(below) or (_MEASURED_IN.fullmatch(below) and not _FORMAT.fullmatch(below)):
+        return label, below
+    return f"{label or name} ({below})" if below else label, None
 
 
 def distinct(names: Sequence[str]) -> list[str]:
