@@ -126,7 +126,11 @@ class Column:
 
     def take(self, rows: Indices) -> "Column":
         codes = None if self.text_codes is None else self.text_codes[rows]
-        return replace(self, numbers=self.numbers[rows], text_codes=codes)
+        taken = replace(self, numbers=self.numbers[rows], text_codes=codes)
+        if self.below_limit:
+            # The scale of a limit is told from the other numbers, which these rows may lack.
+            vars(taken)["limits"] = self.limits
+        return taken
 
     @cached_property
     def shown_unit(self) -> str:

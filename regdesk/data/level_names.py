@@ -10,6 +10,7 @@ import pandas as pd
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Kind, number_text
 from regdesk.data.levels import with_labels
+from regdesk.data.names import folded
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 
@@ -101,7 +102,12 @@ def with_level_names(column: Column, text: str) -> Column:
     if names:
         _require_codes(column, names)
         column = replace(column, kind=Kind.FACTOR)
-    return with_labels(column, {**dict.fromkeys(column.labels, ""), **names})
+    labels = {**dict.fromkeys(column.labels, ""), **names}
+    # Another spelling, such as male beside Male, stays in its level under any name.
+    for cell, usual in column.labels.items():
+        if cell != usual and folded(cell) == folded(usual) and names.get(cell, usual) == usual:
+            labels[cell] = names.get(usual, usual)
+    return with_labels(column, labels)
 
 
 def _require_codes(column: Column, names: Mapping[str, str]) -> None:

@@ -19,7 +19,7 @@ _PHRASES = {
     "header_row": N_("header on row {row}"),
     "two_row_header": N_("header on rows {upper} and {row}"),
     "no_header": N_("no header found, so the columns are named V1, V2 and so on"),
-    "units_row": N_("units taken from row {row}"),
+    "units_row": N_("units on row {row} left out"),
     "row_names": N_("the first column holds row names, and the header starts at the second"),
     "short_row": N_("rows with too few cells, first row {row}, are blank in the last columns"),
     "summary_row": N_("{label} row left out (row {row})"),
@@ -58,11 +58,13 @@ def summary(notes: Sequence[Note]) -> str:
 
 
 def standing(data: Dataset) -> tuple[Note, ...]:
-    """The reader's notes, less those on stray cells that have since been corrected."""
+    """The reader's notes, less those on stray cells that have since been corrected or given a number."""
 
     def corrected(note: Note) -> bool:
         column = data.by_name.get(str(note.values.get("column")))
-        return note.code == "strays" and (column is None or note.values.get("text") not in column.texts)
+        if note.code != "strays" or column is None:
+            return note.code == "strays"
+        return note.values.get("text") not in column.texts or note.values["text"] in column.substitutes
 
     return tuple(note for note in data.source.notes if not corrected(note))
 

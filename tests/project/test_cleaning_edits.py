@@ -5,6 +5,7 @@ from regdesk.data.codes import suspected_missing_codes
 from regdesk.data.dataset import Kind
 from regdesk.data.detection_limits import Substitution
 from regdesk.data.inclusion import include
+from regdesk.data.notes import standing
 from regdesk.data.readers import read_text
 from regdesk.data.searching import Search, matches
 from regdesk.errors import InputError
@@ -91,7 +92,7 @@ def test_a_report_counts_the_cells_behind_a_formula_or_a_rule():
         ("1.5|2||3", Search(""), "0", "1.5|2|0|3"),
         ("1.5|2||3", Search("", whole=False), "0", "1.5|2||3"),
         ("1.5|2 kg|3|4", Search(" KG", whole=False), "", "1.5|2|3|4"),
-        ("a.b|axb|A.B|c", Search("a.b", match_case=True), "d", "d|axb|A.B|c"),
+        ("a.b|axb|A.Bc|c", Search("a.b", whole=False, match_case=True), "d", "d|axb|A.Bc|c"),
         ("a*|b|a*|c", Search("*", whole=False), r"\1", r"a\1|b|a\1|c"),
     ],
 )
@@ -135,3 +136,19 @@ def test_level_names_make_codes_categorical_and_rules_follow_them():
 def test_a_wrong_setting_is_refused(cells, setting, text, cause):
     with pytest.raises(InputError, match=cause):
         set_settings(project_of(cells), {"x": {setting: text}})
+
+
+def test_a_spelling_follows_its_level_to_a_new_name():
+    named = set_settings(
+        project_of("Male|male|Male|Female"), {"x": {Setting.LEVEL_NAMES: "Male=男, Female=女"}}
+    )
+    assert named.data["x"].factor.levels == ("女", "男")
+
+
+def test_cells_that_have_a_number_are_no_longer_noted_as_strays():
+    cells = "1.5|2.5|<0.5"
+    assert [len(standing(each.data)) for each in (project_of(cells), halved(cells))] == [1, 0]
+
+
+def test_a_limit_has_the_same_value_in_any_subset_of_rows():
+    assert halved("12.5|61.2|<5%").data["x"].take(np.array([2])).values.tolist() == [2.5]

@@ -31,8 +31,8 @@ class Cleaning(QObject):
         self._editor = BulkEditor(controller, table)
         self.sheet: VariableSheet | None = None
         self.finder: FindDialog | None = None
-        self.variables = self._action(_("All &variables…"), "Ctrl+L", self._show_sheet)
-        self.find = self._action(_("&Find and replace…"), "Ctrl+F; Ctrl+H", self._show_finder)
+        self.variables = self._action(_("All varia&bles…"), "Ctrl+L", self._show_sheet)
+        self.find = self._action(_("Find and re&place…"), "Ctrl+F; Ctrl+H", self._show_finder)
         self.limits = QAction(_("Values be&yond a limit"), self)
         self.limits.setIconText(_("Use the limit"))
         self._choices = QMenu(table)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QHBoxLayout, QLineEdit, QVBoxLayout
 
 from regdesk.arrays import Mask
@@ -108,6 +109,11 @@ class FindDialog(QDialog):
         layout.addWidget(self.status)
         layout.addLayout(buttons)
         self.next.setDefault(True)
+        # Above the table, so that it hides no cell that it finds.
+        top = max(
+            self._table.mapToGlobal(QPoint()).y() - self.sizeHint().height() - 40, self._table.window().y()
+        )
+        self.move(self._table.mapToGlobal(QPoint()).x(), top)
 
     def _search(self) -> Search:
         return Search(self.text.text(), self.whole.isChecked(), self.match_case.isChecked())

@@ -37,7 +37,7 @@ class StrayBar(QWidget):
             column, row = cursor
             message = _("“{cell}” in row {row} is not a number. Type over it, or mark it as missing.")
             if column.cell(row) in column.limits:
-                message = _("“{cell}” in row {row} is a limit. Choose the number that stands for it.")
+                message = _("“{cell}” in row {row} is beyond a limit.")
             self.label.setText(message.format(cell=" ".join(column.cell(row)[:30].split()), row=row + 1))
         else:
             total = sum(counts.values())

@@ -16,8 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regdesk.data.dataset import Dataset, Kind
+from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.level_names import few_cells, names_text, suggested_names
+from regdesk.data.names import folded
 from regdesk.gui.data_panel.bulk_editor import BulkEditor
 from regdesk.gui.data_panel.style import plain_label
 from regdesk.gui.data_panel.variable_model import SETTINGS, VariableModel
@@ -25,7 +26,7 @@ from regdesk.gui.data_panel.variable_table import VariableTable
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.tasks.jobs import Worker
 from regdesk.gui.widgets.controls import button, menu_button
-from regdesk.i18n import _, ngettext, pgettext
+from regdesk.i18n import _, listed, ngettext, pgettext
 from regdesk.project.edits.cleaning_edits import Setting, set_settings
 
 _MOST_REUSED = 5
@@ -70,7 +71,7 @@ class VariableSheet(QDialog):
 
     def go_to(self, name: str) -> None:
         line = [column.name for column in self.model.columns].index(name)
-        self.table.setCurrentIndex(self.model.index(line, 0))
+        self.table.go_to(line, 0)
         self.table.setFocus()
 
     def _lay_out(self) -> None:
@@ -135,8 +136,11 @@ class VariableSheet(QDialog):
             offer(_("As in the header"), own)
             menu.addSeparator()
         used = [text for text in dict.fromkeys(map(setting.text, columns)) if text]
-        for text in dict.fromkeys((*_presets(setting), *used[:_MOST_REUSED])):
-            offer(text, dict.fromkeys(lines, text))
+        # A preset that is in use comes once, whichever commas its language gives it.
+        for text in {
+            folded(each).replace(" ", ""): each for each in (*_presets(setting), *used[:_MOST_REUSED])
+        }.values():
+            offer(text, {line: _with_choice(setting, columns[line], text) for line in lines})
         if setting is not Setting.KIND:
             menu.addSeparator()
             menu.addAction(_("Other…"), partial(self._ask, position))
@@ -155,19 +159,33 @@ class VariableSheet(QDialog):
     def _enter(self, cells: Mapping[tuple[int, int], str]) -> None:
         texts: dict[str, dict[Setting, str]] = {}
         for (line, position), text in cells.items():
-            if position >= len(SETTINGS):
-                continue
-            # A kind or name that is pasted unchanged, or left blank, states nothing.
-            is_needed = SETTINGS[position] in (Setting.NAME, Setting.KIND)
-            if not is_needed or text.strip() not in ("", self.model.text(line, position)):
+            # Every column needs its name and kind.
+            if text.strip() or SETTINGS[position] not in (Setting.NAME, Setting.KIND):
                 texts.setdefault(self.model.columns[line].name, {})[SETTINGS[position]] = text
         self.message.clear()
         reads_cells = sum(
             not own.keys() <= {Setting.NAME, Setting.LABEL, Setting.UNIT} for own in texts.values()
         )
+        named = [line for line, position in cells if SETTINGS[position] is Setting.LEVEL_NAMES]
         self._editor.apply(
-            _("Column settings"), reads_cells, lambda p, progress: set_settings(p, texts, progress)
+            _("Column settings"),
+            reads_cells,
+            lambda project, progress: set_settings(project, texts, progress),
+            partial(self._tell_unnamed, named),
         )
+
+    def _tell_unnamed(self, lines: Iterable[int]) -> None:
+        """As when 0=No, 1=Yes meets a column of 1 and 2."""
+        coded = (c for line in lines if (c := self.model.columns[line]).labels and not c.texts)
+        named = (c for c in coded if c.kind is Kind.FACTOR and names_text(c.labels))
+        if names := [c.name for c in named if set(c.factor.levels) - set(c.labels.values())]:
+            message = _("Some values have no name yet in: {names}.")
+            self.message.setText(message.format(names=listed(names, most=8)))
+
+
+def _with_choice(setting: Setting, column: Column, text: str) -> str:
+    """Missing codes add to a column's own, or cells that were missing would quietly become data."""
+    return f"{setting.text(column)}, {text}" if setting is Setting.MISSING_CODES else text
 
 
 def _presets(setting: Setting) -> Iterable[str]:

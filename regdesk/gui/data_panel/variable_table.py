@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
@@ -60,6 +60,11 @@ class VariableTable(QTableView):
     def lines(self) -> list[int]:
         return list(dict.fromkeys(line for line, _position in self.cells()))
 
+    def go_to(self, line: int, position: int) -> None:
+        """Qt's own setCurrentIndex would add to the selection while Ctrl is held."""
+        index = self._model.index(line, position)
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
     def select_lines(self, lines: Iterable[int]) -> None:
         selection, last = QItemSelection(), self._model.columnCount() - 1
         chosen = set(lines)
@@ -91,21 +96,17 @@ class VariableTable(QTableView):
         ):
             del rows[0]
         if len(rows) == 1 and len(rows[0]) == 1:
-            self.edited.emit(dict.fromkeys(cells, rows[0][0]))
+            self._put(dict.fromkeys(cells, rows[0][0]))
         elif top + len(rows) > self._model.rowCount():
             message = _("The clipboard holds {count:,} lines, and there is room for {room:,} from here.")
             self.refused.emit(message.format(count=len(rows), room=self._model.rowCount() - top))
         else:
             tops = self.lines() if len(rows) == 1 else [top]
             block = [(down, across, cell) for down, row in enumerate(rows) for across, cell in enumerate(row)]
-            self.edited.emit(
-                {(at + down, left + across): cell for at in tops for down, across, cell in block}
-            )
+            self._put({(at + down, left + across): cell for at in tops for down, across, cell in block})
 
     def clear_cells(self) -> None:
-        """Every column needs its name and kind."""
-        needed = SETTINGS.index(Setting.NAME), SETTINGS.index(Setting.KIND)
-        self.edited.emit({cell: "" for cell in self.cells() if cell[1] not in needed})
+        self._put(dict.fromkeys(self.cells(), ""))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys = QKeySequence.StandardKey
@@ -124,7 +125,12 @@ class VariableTable(QTableView):
             and below.isValid()
             and len(self.lines()) == 1
         ):
-            self.setCurrentIndex(below)
+            self.go_to(below.row(), below.column())
+
+    def _put(self, texts: Mapping[tuple[int, int], str]) -> None:
+        """What is pasted back unchanged states nothing."""
+        settable = (cell for cell in texts if cell[1] < len(SETTINGS))
+        self.edited.emit({cell: texts[cell] for cell in settable if texts[cell] != self._model.text(*cell)})
 
     def _type(self, line: int, position: int, text: str) -> None:
         """What is typed goes to every selected line, unless it is a name."""

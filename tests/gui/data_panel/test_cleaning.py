@@ -126,7 +126,7 @@ def test_the_sheet_names_the_levels_of_like_columns_in_one_step(user, sheet, qtb
 
 
 def test_the_sheet_is_typed_in_and_says_what_it_refuses(user, sheet):
-    sheet.table.setCurrentIndex(sheet.model.index(0, 2))
+    sheet.table.go_to(0, 2)
     QTest.keyClick(sheet.table, "W")
     editor = sheet.table.indexWidget(sheet.table.currentIndex())
     QTest.keyClick(editor, Qt.Key.Key_Return)
@@ -138,7 +138,7 @@ def test_the_sheet_is_typed_in_and_says_what_it_refuses(user, sheet):
 
 
 def test_the_sheet_goes_to_a_spreadsheet_and_back(user, sheet):
-    sheet.table.setCurrentIndex(sheet.model.index(1, 2))
+    sheet.table.go_to(1, 2)
     QApplication.clipboard().setText("=1+1\t\t0=否, 1=是\nSex\t\t1=M, 2=F\n")
     sheet.table.paste()
     assert (user.project.data["smoke"].description, user.shown(2)) == ("=1+1", ["M", "F", "F"])
@@ -163,3 +163,12 @@ def test_the_column_dialog_sets_the_label_the_unit_and_the_codes_of_the_header(u
     dialog.accept()
     column = user.project.data.columns[2]
     assert (column.description, column.unit, column.factor.levels) == ("Sex", "%", ("男", "女"))
+
+
+def test_a_chosen_missing_code_adds_and_an_unnamed_value_is_told(user, sheet):
+    sheet.model.setData(sheet.model.index(0, 5), "72")
+    choose(sheet.menus[Setting.MISSING_CODES].menu(), "999")
+    assert user.project.data.columns[0].missing_codes == {"72", "999"}
+    sheet.go_to("smoke")
+    choose(sheet.menus[Setting.LEVEL_NAMES].menu(), "1=Male, 2=Female")
+    assert sheet.message.text() == "Some values have no name yet in: smoke."
