@@ -58,11 +58,13 @@ def summary(notes: Sequence[Note]) -> str:
 
 
 def standing(data: Dataset) -> tuple[Note, ...]:
-    """The reader's notes, less those on stray cells that have since been corrected."""
+    """The reader's notes, less those on stray cells that have since been corrected or given a number."""
 
     def corrected(note: Note) -> bool:
         column = data.by_name.get(str(note.values.get("column")))
-        return note.code == "strays" and (column is None or note.values.get("text") not in column.texts)
+        if note.code != "strays" or column is None:
+            return note.code == "strays"
+        return note.values.get("text") not in column.texts or note.values["text"] in column.substitutes
 
     return tuple(note for note in data.source.notes if not corrected(note))
 
