@@ -161,7 +161,7 @@ def _read(
     """The given column, understood as the model's own is. NaN stands for gaps and unusable cells."""
     if given is None:
         return np.full(len(rows), np.nan), PredictionProblem(own.name)
-    given = replace(given, missing_codes=given.missing_codes | own.missing_codes)
+    given = replace(given, missing_codes=given.missing_codes | own.missing_codes, below_limit=own.below_limit)
     levels = fit.design.coding.levels.get(own.name, ())
     if levels:
         factor = given.factor

@@ -77,6 +77,10 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
     group.add_argument("--missing", metavar="COL=VALUE", help="codes for missing values", **_MANY)
     group.add_argument("--real", metavar="COL=VALUE", help="real values that look like such codes", **_MANY)
     group.add_argument("--order", metavar="COL=A,B,C", help="the order of a factor's levels", **_MANY)
+    group.add_argument("--label", metavar="COL=TEXT", help="what tables call a column", **_MANY)
+    group.add_argument("--unit", metavar="COL=UNIT", **_MANY)
+    group.add_argument("--level-names", metavar="COL=CODE:NAME,...", help="such as sex=1:M,2:F", **_MANY)
+    group.add_argument("--below-limit", metavar="COL=half|limit|none", help="for cells like <0.5", **_MANY)
     group = command.add_argument_group("new variables and cases")
     once: dict[str, Any] = {"action": "append", "default": []}
     group.add_argument("--compute", metavar='"NAME = FORMULA"', help="add a column; repeatable", **once)

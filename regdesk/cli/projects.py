@@ -86,8 +86,8 @@ def _with_variables(project: Project, given: Namespace) -> Project:
         message = _("{value} in {name} cannot be both missing and real. Give one answer.")
         raise InputError(message.format(name=name, value=value))
 
-    limits = _pairs(getattr(given, "below_limit", ()), column)
-    settings = {each: _pairs(getattr(given, option, ()), column) for option, each in SETTINGS.items()}
+    limits = _pairs(given.below_limit, column)
+    settings = {each: _pairs(getattr(given, option), column) for option, each in SETTINGS.items()}
 
     def described(project: Project, names: Collection[str]) -> Project:
         for name in factors.intersection(names):

@@ -16,7 +16,7 @@ def understood_as(new: Column, old: Column, kind: Kind) -> Column:
     """The new cells with the old column's missing codes, real values, labels, order and reference."""
     if is_blank(old):
         return new
-    new = with_kind(new, kind)
+    new = with_kind(new, old.kind if old.substitutes else kind)
     # A spelling that the new file merged into a level follows that level to the user's name for it.
     labels = {cell: old.labels.get(label, label) for cell, label in new.labels.items()}
     new = replace(new, missing_codes=new.missing_codes | old.missing_codes, labels={**labels, **old.labels})
@@ -24,6 +24,7 @@ def understood_as(new: Column, old: Column, kind: Kind) -> Column:
     new = replace(
         new,
         order=old.order,
+        below_limit=old.below_limit,
         unit=new.unit if old.unit is None else old.unit,
         description=old.description or new.description,
     )

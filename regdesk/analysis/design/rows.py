@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdesk.arrays import Indices, Mask
+from regdesk.data import detection_limits
 from regdesk.data.computed import require_computed, sources
 from regdesk.data.dataset import Kind
 from regdesk.data.formulas.syntax import columns_in
@@ -129,6 +130,8 @@ def require_sound(project: Project, name: str, included: Mask, setting: str = ""
             text = message.format(name=column.name, row=row + 1, text=column.cell(row))
             if len(strays) > 1:
                 text += " " + _("The column has {count} such cells.").format(count=len(strays))
+            if column.cell(row) in column.limits:
+                text += " " + detection_limits.advice()
             raise InputError(text, field=setting, cell=(column.name, row))
 
 

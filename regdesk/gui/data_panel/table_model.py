@@ -41,6 +41,7 @@ def is_missing(column: Column, row: int) -> bool:
 
 def is_stray(column: Column, row: int) -> bool:
     is_text = column.text_codes is not None and column.text_codes[row] >= 0
+    is_text = is_text and column.cell(row) not in column.substitutes
     return column.kind is Kind.NUMERIC and bool(is_text) and not is_missing(column, row)
 
 
@@ -167,11 +168,14 @@ class TableModel(QAbstractTableModel):
             remarks.append(_("“{cell}” is not a number. Correct it, or mark it as missing."))
         elif is_missing(column, row):
             remarks.append(_("“{cell}” is marked as missing.") if cell else _("This value is missing."))
+        elif cell in column.substitutes:
+            remarks.append(_("“{cell}” is beyond a limit, and is analysed as {number}."))
         elif shown_text(column, row) != cell:
             remarks.append(_("The cell holds “{cell}”."))
         computed = column.formula and _("Double-click to edit the formula.")
         others = formula_caption(column), computed, self.why_out(row)
-        return [*(remark.format(cell=cell) for remark in remarks), *filter(None, others)]
+        number = f"{column.substitutes.get(cell, 0):.10g}"
+        return [*(remark.format(cell=cell, number=number) for remark in remarks), *filter(None, others)]
 
     def _follow_sort(self, before: Dataset) -> None:
         """As in a spreadsheet, an edited row stays on its line. Only a change of rows sorts again."""
