@@ -13,7 +13,7 @@ from regdesk.analysis.models.interface import require_confidence
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Dataset, Kind
-from regdesk.engine.correlation import Correlation, correlate_all
+from regdesk.engine.correlation import Correlation, correlate_all, correlate_ranks
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import FamilyName, ModelSpec, Project
@@ -21,16 +21,35 @@ from regdesk.project.terms import Part
 from regdesk.project.usable import why_unusable
 
 MAX_VARIABLES = 200
+# Pairs times rows.
+MOST_RANKED = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Correlations:
-    """`values` holds each variable at `rows`, with NaN for gaps."""
+    """`values` holds each variable at `rows`, with NaN for gaps. `pairs` are Spearman's or Pearson's."""
 
     columns: tuple[str, ...]
     rows: Indices
     values: Mapping[str, Floats]
     pairs: Mapping[tuple[str, str], Correlation]
+    spearman: bool
+    level: float
+
+    def by_other_method(self) -> list[Correlation] | None:
+        """None where ranks that were not asked for would take long."""
+        if not self.spearman and len(self.pairs) * len(self.rows) > MOST_RANKED:
+            return None
+        return (correlate_all if self.spearman else correlate_ranks)(list(self.values.values()), self.level)
+
+
+def described_numbers(project: Project, spec: ModelSpec) -> list[Part]:
+    """The numbers among the variables that the user chose to describe, if any were chosen."""
+    table = project.table
+    if not table.variables:
+        return correlated_variables(project.data, spec)
+    names = dict.fromkeys(filter(None, (table.response, *table.variables)))
+    return [Part(name) for name in names if project.data[name].kind is Kind.NUMERIC]
 
 
 def correlated_variables(data: Dataset, spec: ModelSpec) -> list[Part]:
@@ -73,6 +92,7 @@ def correlations(project: Project, variables: Sequence[Part]) -> Correlations:
                 _("{term} is undefined for some values of {name}.").format(term=part, name=column.name)
             )
         require_ordinary_size(values[str(part)][~np.isnan(numbers)], part)
-    found = correlate_all(list(values.values()), project.conventions.level)
+    spearman, level = project.table.spearman, project.conventions.level
+    found = (correlate_ranks if spearman else correlate_all)(list(values.values()), level)
     pairs = dict(zip(itertools.combinations(values, 2), found, strict=True))
-    return Correlations(columns, rows, values, pairs)
+    return Correlations(columns, rows, values, pairs, spearman, level)

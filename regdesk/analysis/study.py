@@ -41,9 +41,9 @@ class Study:
         return self._comparison(peers) if len(peers) > 1 else None
 
     def require_reportable(self) -> None:
-        """A report has the detailed models, each with those that it is compared with."""
-        if not self.project.detailed_models:
-            raise InputError(_("Choose a response and predictors first."))
+        """A report has the detailed models, each with those that it is compared with, or else the data."""
+        if not self.project.detailed_models and not has_values(self.project):
+            raise InputError(_("There are no data to report yet."))
         for model in self.project.detailed_models:
             for peer in self.project.peers(model):
                 self.analysis(peer)
@@ -54,6 +54,10 @@ class Study:
     @cached_method
     def _comparison(self, ids: tuple[int, ...]) -> Comparison:
         return compare([self.analysis(self.project.model(model_id)) for model_id in ids])
+
+
+def has_values(project: Project) -> bool:
+    return not all(column.missing.all() for column in project.data.columns)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from regdesk.i18n import LANGUAGES
 
 COMMANDS = {
     "describe": "columns, kinds, gaps, summaries, and how the file was read",
+    "table": "Table 1, or the response across each variable",
     "correlate": "correlations, with their tests and intervals",
     "fit": "fit one model",
     "select": "choose among the predictors",
@@ -39,6 +40,8 @@ def parser() -> argparse.ArgumentParser:
         command.register("type", None, _text)
         _reading(command, name)
         _output(command)
+        if name == "table":
+            _table(command)
         if name in ("fit", "select", "compare"):
             _model(command)
             _queries(command)
@@ -89,6 +92,20 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
     if name == "correlate":
         command.add_argument("-x", metavar="COL", help="default: every usable numeric column", **_MANY)
         command.add_argument("--level", type=_number, default=0.95, help="confidence level (0.95)")
+        command.add_argument("--method", choices=["pearson", "spearman"], default="pearson")
+
+
+def _table(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("table")
+    group.add_argument("-x", metavar="COL", help="default: every usable column", **_MANY)
+    kind = group.add_mutually_exclusive_group()
+    kind.add_argument("--by", metavar="GROUP", help="compare the groups of this column")
+    kind.add_argument("-y", dest="across", metavar="Y", help="describe this number across each variable")
+    group.add_argument("--mean", metavar="COL", help="show as mean ± SD", **_MANY)
+    group.add_argument("--median", metavar="COL", help="show as median (Q1, Q3)", **_MANY)
+    group.add_argument("--equal-variance", action="store_true", help="Student's t and the classical ANOVA")
+    group.add_argument("--smd", action="store_true", help="show standardized differences")
+    group.add_argument("--no-tests", action="store_true", help="show no statistics and P values")
 
 
 def _output(command: argparse.ArgumentParser) -> None:

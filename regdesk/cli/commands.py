@@ -13,8 +13,8 @@ from regdesk.analysis.correlations import correlated_variables, correlations
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.predictions import Origin
 from regdesk.analysis.selection import Selection
-from regdesk.analysis.study import Runner
-from regdesk.cli import data_json, json_text, study_json
+from regdesk.analysis.study import Runner, Study
+from regdesk.cli import data_json, json_text, study_json, tables
 from regdesk.cli.progress import Progress
 from regdesk.cli.projects import build_project
 from regdesk.cli.targets import require_safe_targets
@@ -33,7 +33,7 @@ from regdesk.report.model.predictions import problem_text
 from regdesk.report.words import sentences
 
 # A terminal gets the statistics, and leaves these to reports.
-_NOT_PRINTED = ("variables", "text", "correlation")
+_NOT_PRINTED = ("describe", "variables", "text", "correlation")
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,15 @@ def run(given: Namespace) -> Iterable[str]:
     replaced = checksum(given.save) if given.save else ""
     project = build_project(given)
     if given.command == "correlate":
+        project = replace(project, table=replace(project.table, spearman=given.method == "spearman"))
         result = _correlate(project, given)
-    elif given.command == "describe" or not any(model.spec.response for model in project.models):
+    elif given.command == "describe":
         result = _describe(project)
+    elif given.command == "table":
+        project = tables.with_table(project, given)
+        result = _tabulate(project, dict)
+    elif given.command == "run" and not project.detailed_models:
+        result = _tabulate(project, _describe(project).answer)
     else:
         result = _analyse(project, given)
     printed = json_text.pieces(result.answer()) if given.json else [render(result.printed())]
@@ -78,12 +84,21 @@ def _attempt_all(writes: Iterable[Callable[[], object]]) -> None:
 
 
 def _describe(project: Project) -> _Result:
-    def document() -> Document:
-        return assembly.assemble(
-            project, _("Data"), [Section("data", _("Data"), (*description.overview(project.data),))]
-        )
+    inclusion = inclusion_of(project)
 
-    return _Result(lambda: data_json.describe(project.data), document, document)
+    def document() -> Document:
+        section = Section("data", _("Data"), tuple(description.overview(project, inclusion)))
+        return assembly.assemble(project, _("Data"), [section])
+
+    return _Result(lambda: data_json.describe(project.data, inclusion), document, document)
+
+
+def _tabulate(project: Project, besides: Callable[[], dict[str, Any]]) -> _Result:
+    def answer() -> dict[str, Any]:
+        return besides() | tables.answer(project) | {"filtered": data_json.filtered(inclusion_of(project))}
+
+    document = cache(lambda: assembly.document(Study(project, {})))
+    return _Result(answer, document, document)
 
 
 def _correlate(project: Project, given: Namespace) -> _Result:

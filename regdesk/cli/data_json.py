@@ -12,15 +12,17 @@ from regdesk.data.summary import summarise
 Json = dict[str, Any]
 
 
-def describe(data: Dataset) -> Json:
+def describe(data: Dataset, inclusion: Inclusion) -> Json:
     read = data.source.options
     options = {"sheet": read.sheet, "header_row": read.header_row, "encoding": read.encoding}
     options |= {"separator": read.separator, "decimal": read.decimal, "skip_hidden": read.skip_hidden}
     return {
-        "rows": data.rows,
-        "columns": [_column(column, data) for column in data.columns],
+        "rows": inclusion.count(),
+        "columns": [_column(column, data, inclusion) for column in data.columns],
         "read": {**options, "sheets": data.source.sheets},
         "notes": notes(data),
+        "filtered": filtered(inclusion),
+        "computed": computed(data),
     }
 
 
@@ -53,16 +55,16 @@ def correlate(found: Correlations) -> Json:
         | {"ci_low": c.low, "ci_high": c.high}
         for (a, b), c in found.pairs.items()
     ]
-    return {"pairs": pairs}
+    return {"method": "spearman" if found.spearman else "pearson", "pairs": pairs}
 
 
-def _column(column: Column, data: Dataset) -> Json:
-    summary = summarise(column)
+def _column(column: Column, data: Dataset, inclusion: Inclusion) -> Json:
+    summary = summarise(column.take(inclusion.cases()))
     facts = {"name": column.name, "kind": column.kind, "n": summary.n, "missing": summary.missing}
     facts |= {"identifier": is_identifier(column, data)}
     if column.kind is Kind.NUMERIC:
         facts |= {"mean": summary.mean, "sd": summary.sd, "minimum": summary.minimum, "q1": summary.q1}
         facts |= {"median": summary.median, "q3": summary.q3, "maximum": summary.maximum}
-        strays = [{"row": row + 1, "text": column.cell(row)} for row in column.strays]
+        strays = [{"row": row + 1, "text": column.cell(row)} for row in column.strays if inclusion.rows[row]]
         return facts | {"strays": strays}
     return facts | {"levels": [{"level": level, "n": count} for level, count in summary.levels]}

@@ -1,12 +1,12 @@
-"""Pearson's correlation of each pair, on the rows complete in both."""
+"""Pearson's and Spearman's correlation of each pair, on the rows complete in both."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
-from regdesk.arrays import Floats, Mask
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import normal_critical, t_p
 from regdesk.engine.linear.qr import EXACT
 from regdesk.engine.model_matrix import BLOCK_ROWS
@@ -14,6 +14,8 @@ from regdesk.engine.model_matrix import BLOCK_ROWS
 NEARLY_ONE = 0.99
 # Below this coefficient of variation, a column may be constant but for rounding.
 SAFE_VARIATION = 1e-10
+# Fieller, Hartley and Pearson: the variance of Fisher's z is this much larger for ranks.
+RANK_VARIANCE = 1.06
 
 
 @dataclass(frozen=True)
@@ -101,11 +103,38 @@ def correlate_all(columns: Sequence[Floats], level: float) -> list[Correlation]:
     return pairs
 
 
+def correlate_ranks(columns: Sequence[Floats], level: float) -> list[Correlation]:
+    """Spearman's coefficient of every pair: Pearson's on the mid-ranks of the rows complete in both."""
+    present = [~np.isnan(column) for column in columns]
+    places = [np.unique(column, return_inverse=True)[1] for column in columns]
+    ranks = [np.where(has, _mid_ranks(place), np.nan) for has, place in zip(present, places, strict=True)]
+    pairs = []
+    for (i, j), pair in zip(combinations(range(len(columns)), 2), correlate_all(ranks, level), strict=True):
+        if not np.array_equal(present[i], present[j]):
+            both = present[i] & present[j]
+            pair = correlate(_mid_ranks(places[i][both]), _mid_ranks(places[j][both]), level)
+        low, high = _limits(pair.n, pair.t, level, RANK_VARIANCE)
+        pairs.append(replace(pair, covariance=np.nan, low=low, high=high))
+    return pairs
+
+
+def _mid_ranks(places: Indices) -> Floats:
+    """From each value's place among the distinct values."""
+    ties = np.bincount(places)
+    ranks: Floats = (np.cumsum(ties) - (ties - 1) / 2)[places]
+    return ranks
+
+
 def _tested(n: int, covariance: float, r: float, unexplained: float, level: float) -> Correlation:
     t = r * ((n - 2) / unexplained) ** 0.5
-    margin = normal_critical(level) / (n - 3) ** 0.5 if n > 3 else np.nan
-    z = np.arcsinh(t / (n - 2) ** 0.5)
-    return Correlation(n, covariance, r, t, float(t_p(t, n - 2)), np.tanh(z - margin), np.tanh(z + margin))
+    return Correlation(n, covariance, r, t, float(t_p(t, n - 2)), *_limits(n, t, level))
+
+
+def _limits(n: int, t: float, level: float, variance: float = 1) -> tuple[float, float]:
+    if n <= 3:
+        return np.nan, np.nan
+    z, margin = np.arcsinh(t / (n - 2) ** 0.5), normal_critical(level) * (variance / (n - 3)) ** 0.5
+    return np.tanh(z - margin), np.tanh(z + margin)
 
 
 def _deviations(values: Floats | Mask, weights: Floats | None) -> Floats:

@@ -27,7 +27,7 @@ def normal_critical(level: float) -> float:
     return float(-special.ndtri((1 - level) / 2))
 
 
-def f_p(f: Number, df: int | Indices, residual_df: int | Indices) -> Number:
+def f_p(f: Number, df: int | Indices, residual_df: float | Indices) -> Number:
     areas = special.fdtrc(df, residual_df, f)
     p: Number = areas if areas.ndim else areas.item()
     return p

@@ -1,16 +1,16 @@
-"""A report: the sections of each model that is described in full."""
+"""A report: the descriptive tables, and the sections of each model that is described in full."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
 
 from regdesk import __version__
 from regdesk.analysis.study import Study
-from regdesk.document.blocks import Document, Section
+from regdesk.document.blocks import Document, Paragraph, Section
 from regdesk.i18n import _, current_language, language, listed
 from regdesk.project.specification import Model, Project
-from regdesk.report.dataset import description
+from regdesk.report.dataset import describing, description
 from regdesk.report.model import rows
-from regdesk.report.registry import Needs, Subject, report_sections
+from regdesk.report.registry import DESCRIPTION, Needs, Subject, report_sections
 from regdesk.report.terminology import terminology
 
 
@@ -18,12 +18,26 @@ def document(study: Study) -> Document:
     study.require_reportable()
     project, models = study.project, study.project.detailed_models
     with language(project.report.language):
+        if not models:
+            return assemble(project, _("Description of the data"), _without_model(project))
         sections = [section for model in models for section in _sections(study, model)]
+        if DESCRIPTION.key not in project.report.omitted:
+            tables = tuple(DESCRIPTION.build(Subject(project, models[-1], study=study)))
+            # A lone model's source and rows are the whole report's, and so come first.
+            sections.insert(len(project.models) == 1, Section(DESCRIPTION.key, _(DESCRIPTION.title), tables))
         designs = [study.analysis(model).fit.design for model in models]
         titles = {terminology(design).title for design in designs}
         title = _(titles.pop()) if len(titles) == 1 else _("Regression of {response}")
         responses = listed(dict.fromkeys(design.response for design in designs))
         return assemble(project, title.format(response=responses), sections)
+
+
+def _without_model(project: Project) -> Iterator[Section]:
+    source = description.source(project.data, describing.described_columns(project))
+    yield Section("data", _("Data"), (Paragraph(source),))
+    for entry in report_sections(project):
+        if entry.key not in project.report.omitted:
+            yield Section(entry.key, _(entry.title), tuple(entry.build(Subject(project, project.models[-1]))))
 
 
 def _sections(study: Study, model: Model) -> Iterator[Section]:
@@ -44,7 +58,7 @@ def _sections(study: Study, model: Model) -> Iterator[Section]:
     yield Section("data", titled(_("Data")), tuple(rows.blocks(analysis, source)))
     for entry in report_sections(project):
         shared = entry.needs is Needs.STUDY
-        if entry.key not in project.report.omitted and (compares or not shared):
+        if entry is not DESCRIPTION and entry.key not in project.report.omitted and (compares or not shared):
             blocks = tuple(entry.build(Subject(project, model, analysis, study)))
             yield Section(entry.key, _(entry.title) if shared else titled(_(entry.title)), blocks)
 

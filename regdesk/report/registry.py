@@ -5,22 +5,24 @@ from dataclasses import dataclass, replace
 from enum import Flag, auto
 from typing import Any
 
-from regdesk.analysis.correlations import correlated_variables, correlations
+from regdesk.analysis.correlations import correlated_variables, correlations, described_numbers
 from regdesk.analysis.model_analysis import Analysis, AnalysisOf, Fitted
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.models.logistic import LogisticModel
-from regdesk.analysis.study import Study
-from regdesk.document.blocks import Block, Paragraph, Section
+from regdesk.analysis.study import Study, has_values
+from regdesk.document.blocks import Block, Heading, Paragraph, Section
+from regdesk.document.table import Table
 from regdesk.document.text import Text
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
 from regdesk.project.specification import FamilyName, Model, Project
+from regdesk.project.terms import Part
 from regdesk.questions import Unanswered
 from regdesk.report.cox import kaplan_meier as cox_kaplan_meier
 from regdesk.report.cox import predictions as cox_predictions
-from regdesk.report.dataset import correlation, questions
+from regdesk.report.dataset import correlation, describing, questions
 from regdesk.report.likelihood import coefficients as likelihood_coefficients
 from regdesk.report.likelihood import findings as likelihood_findings
 from regdesk.report.likelihood import narrative as likelihood_narrative
@@ -105,25 +107,43 @@ def _only(family: FamilyName) -> Callable[[Project, Model], bool]:
     return lambda project, model: model.spec.outcome(project.data).family is family
 
 
-def _correlations(subject: Subject) -> Iterator[Block]:
-    project = subject.project
+def _or_why_not(blocks: Callable[[], Iterable[Block]]) -> tuple[Block, ...]:
     try:
-        yield from correlation.blocks(
-            project, correlations(project, correlated_variables(project.data, subject.model.spec))
-        )
+        return tuple(blocks())
     except Unanswered as open_:
-        yield from questions.blocks(open_.questions)
+        return tuple(questions.blocks(open_.questions))
     except InputError as error:
-        yield Paragraph(str(error))
+        return (Paragraph(str(error)),)
+
+
+def _correlations(project: Project, parts: list[Part]) -> Iterable[Block]:
+    return _or_why_not(lambda: correlation.blocks(project, correlations(project, parts))) if parts[1:] else ()
+
+
+def _description(subject: Subject) -> Iterator[Block]:
+    """The tab. What stops the tables is said once, and not again for the correlations."""
+    project = subject.project
+    if not has_values(project):
+        yield Paragraph(_next_step(subject))
+        return
+    yield from (tables := _or_why_not(lambda: describing.blocks(project)))
+    if not isinstance(tables[-1], Table):
+        return
+    yield from describing.codes_hint(project)
+    if (parts := described_numbers(project, subject.model.spec))[1:]:
+        yield Heading(_("Correlation"))
+        yield from _correlations(project, parts)
 
 
 def _own_correlations(subject: Subject) -> Iterable[Block]:
     """Without two numeric variables of its own, a model's report has no use for the file's other columns."""
-    spec = subject.model.spec
-    names = {part.column for part in correlated_variables(subject.project.data, spec)}
-    return (
-        _correlations(subject) if len(names) > 1 and names <= set(replace(spec, weights=None).columns) else ()
-    )
+    project, spec = subject.project, subject.model.spec
+    if subject.analysis is None:
+        return _correlations(project, described_numbers(project, spec))
+    parts = correlated_variables(project.data, spec)
+    names = {part.column for part in parts}
+    own = len(names) > 1 and names <= set(replace(spec, weights=None).columns)
+    return _correlations(project, parts) if own else ()
 
 
 def _comparing(subject: Subject) -> Text:
@@ -152,7 +172,16 @@ _PREDICTIONS = _by_family(
     logistic=lambda a, s: logistic_predictions.blocks(a),
     cox=lambda a, s: cox_predictions.blocks(a),
 )
+# It stands once in a report, however many models there are.
+DESCRIPTION = Entry(
+    "describe",
+    N_("Descriptive tables"),
+    Place.REPORT,
+    lambda s: describing.blocks(s.project, s.study),
+    Needs.DATA,
+)
 SECTIONS = (
+    DESCRIPTION,
     Entry(
         "summary",
         N_("Summary"),
@@ -248,8 +277,8 @@ SECTIONS = (
         _by_family(lambda a, s: linear_residuals.cases(a), lambda a, s: likelihood_residuals.cases(a)),
     ),
     Entry("selection", N_("Selection"), Place.TAB, _any(outcome.blocks)),
-    Entry("correlation", N_("Correlation"), Place.TAB, _correlations, Needs.DATA),
-    Entry("correlation", N_("Correlation"), Place.REPORT, _own_correlations),
+    Entry("describe", N_("Describe"), Place.TAB, _description, Needs.DATA),
+    Entry("correlation", N_("Correlation"), Place.REPORT, _own_correlations, Needs.DATA),
     Entry("models", N_("Models"), Place.TAB, _models, Needs.STUDY, _several),
 )
 TABS = {entry.key: entry for entry in SECTIONS if Place.TAB in entry.place}
@@ -257,7 +286,9 @@ TABS = {entry.key: entry for entry in SECTIONS if Place.TAB in entry.place}
 
 def report_sections(project: Project) -> list[Entry]:
     printed, models = (entry for entry in SECTIONS if Place.REPORT in entry.place), project.detailed_models
-    return [entry for entry in printed if any(entry.applies(project, m) for m in models or project.models)]
+    if not models:
+        return [entry for entry in printed if entry.needs is Needs.DATA]
+    return [entry for entry in printed if any(entry.applies(project, model) for model in models)]
 
 
 def tab(key: str, subject: Subject) -> Section:
@@ -282,7 +313,7 @@ def asking(key: str, unanswered: Unanswered) -> Section:
 
 
 def _next_step(subject: Subject) -> str:
-    if all(column.missing.all() for column in subject.project.data.columns):
+    if not has_values(subject.project):
         return _("Type or paste your data into the table below, one row for each case.")
     if subject.model.spec.response is None:
         return _("Choose the response (Y) on the left: the variable to be explained or predicted.")

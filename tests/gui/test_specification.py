@@ -105,7 +105,7 @@ def test_a_text_response_is_refused_beside_its_control(births):
     assert "race" in births.problem()
     assert births.dialog is None
     assert not births.command("File", "Export PDF").isEnabled()
-    assert "lwt" in births.read("correlation")
+    assert "lwt" in births.read("describe")
 
 
 def test_the_response_cannot_become_a_predictor(births):

@@ -57,7 +57,7 @@ def test_the_heading_of_a_group_of_columns_is_not_the_meaning_of_its_first(tmp_p
     assert [column.description for column in read(tmp_path / "a.csv").columns] == [""] * 5
 
 
-@pytest.mark.parametrize("key", ["summary", "anova", "coefficients", "intervals", "correlation"])
+@pytest.mark.parametrize("key", ["summary", "anova", "coefficients", "intervals", "describe"])
 def test_every_statistic_of_a_straight_line_has_help(key):
     model = project(EXERCISE, "y ~ x", points=({"x": "125"},))
     columns = [field for table in shown(key, model, Table) for field in table.columns]

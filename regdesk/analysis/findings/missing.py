@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regdesk.analysis.descriptive.tables import FEWEST_COMPARED, is_counted
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.findings.facts import Difference, MissingData
 from regdesk.arrays import Indices
-from regdesk.data.dataset import Column, Kind
-from regdesk.engine.group_tests import pearson_chi2_p, welch_p
+from regdesk.data.dataset import Column
+from regdesk.engine.group_tests import compare_counts, compare_means
 from regdesk.engine.likelihood.survival import log_rank
 from regdesk.project.specification import Project
 
 NOTABLE_LOSS = 0.1
-FEWEST_COMPARED = 5
 DIFFERENT_P = 0.05
 
 
@@ -30,7 +30,7 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
     if status:
         known[time] = known[time][~data[status].missing[known[time]]]
     compared = [name for name, rows in known.items() if min(len(rows), len(use.rows)) >= FEWEST_COMPARED]
-    differences = (_difference(design, data[name], known[name]) for name in compared)
+    differences = (_difference(project, design, data[name], known[name]) for name in compared)
     yield MissingData(
         rows=tuple(lost.tolist()),
         total=total,
@@ -54,16 +54,18 @@ def _survival(design: Design, lost: Indices) -> Difference:
     return Difference(column.name, None, left_out, used, log_rank(times, event, group).p, censored=True)
 
 
-def _difference(design: Design, column: Column, lost: Indices) -> Difference:
-    """Of the means by Welch's test, or of the level whose share differs most by Pearson's χ²."""
+def _difference(project: Project, design: Design, column: Column, lost: Indices) -> Difference:
+    """Of the means, or of the level whose share differs most, by the tests of the descriptive tables."""
     used, outcome = design.rows, design.outcome
     if outcome.status and column.name in design.response.columns:
         return _survival(design, lost)
-    if column.kind is Kind.NUMERIC and column.name != outcome.event_column:
+    if column.name != outcome.event_column and not is_counted(project, column, [lost, used]):
         a, b = column.values[lost], column.values[used]
-        return Difference(column.name, None, float(a.mean()), float(b.mean()), welch_p(a, b))
+        return Difference(column.name, None, float(a.mean()), float(b.mean()), compare_means([a, b]).p)
     codes, levels = column.factor.codes, column.factor.levels
     counts = np.array([np.bincount(codes[rows], minlength=len(levels)) for rows in (lost, used)])
     shares = counts / counts.sum(axis=1, keepdims=True)
     level = int(np.argmax(shares[0] - shares[1]))
-    return Difference(column.name, levels[level], shares[0, level], shares[1, level], pearson_chi2_p(counts))
+    return Difference(
+        column.name, levels[level], shares[0, level], shares[1, level], compare_counts(counts).p
+    )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 from regdesk.document.action import Action
 from regdesk.document.blocks import Section
 from regdesk.errors import InputError
+from regdesk.gui.results_view.describe_toolbar import DescribeToolbar
 from regdesk.gui.results_view.page import Page
 from regdesk.gui.results_view.prediction_toolbars import CutoffToolbar, PredictionToolbar, SurvivalToolbar
 from regdesk.gui.results_view.toolbars import (
@@ -67,6 +68,7 @@ class ResultTabs(QTabWidget):
         self._workers = {key: Worker(self) for key in TABS}
         toolbars = {
             "summary": SummaryToolbar(editor, results, add_model),
+            "describe": DescribeToolbar(editor, results),
             "models": ModelsToolbar(editor, results),
             "coefficients": TestToolbar(editor, results),
             "intervals": PredictionToolbar(editor, results, choose_new_cases),

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.selection import selection_key
-from regdesk.analysis.study import Study
+from regdesk.analysis.study import Study, has_values
 from regdesk.errors import InputError
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.model_results import ModelResults
@@ -70,7 +70,8 @@ class Results(QObject):
     @property
     def exportable(self) -> Study | None:
         """What keeps another model from the report is told when it is asked for."""
-        ready = (self.analysis or len(self.project.models) > 1) and not any(
+        described = not self.project.detailed_models and has_values(self.project)
+        ready = (self.analysis or described or len(self.project.models) > 1) and not any(
             r.busy for r in self._runs.values()
         )
         return self.study if ready else None

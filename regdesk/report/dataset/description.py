@@ -3,17 +3,19 @@
 from collections.abc import Container, Iterator, Sequence
 from pathlib import PureWindowsPath
 
+from regdesk.analysis.descriptive.choices import MOST_LEVELS
 from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.inclusion import Inclusion
 from regdesk.data.notes import describe, standing
 from regdesk.data.summary import summarise
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, pgettext
+from regdesk.project.specification import Project
 from regdesk.report import stats
+from regdesk.report.dataset import preparation
 from regdesk.report.words import sentences
-
-MOST_LEVELS = 20
 
 
 def file_name(data: Dataset) -> str:
@@ -35,32 +37,33 @@ def source(data: Dataset, shown: Container[str]) -> Text:
     return sentences(origin, _("On reading: {notes}.").format(notes=inferred) if inferred else "")
 
 
-def overview(data: Dataset) -> Iterator[Block]:
-    """Every column, on every row."""
-    yield Paragraph(source(data, data.by_name))
+def overview(project: Project, inclusion: Inclusion) -> Iterator[Block]:
+    """Every column, on the cases included."""
+    data, cases = project.data, inclusion.cases()
+    yield Paragraph(
+        sentences(source(data, data.by_name), preparation.statement(project, inclusion, data.by_name))
+    )
+    taken = [column.take(cases) for column in data.columns]
     columns = [
-        stats.VARIABLE(column.name for column in data.columns),
-        TableColumn(_("Kind"), [column.kind.label for column in data.columns]),
-        TableColumn(_("Missing"), [int(column.missing.sum()) for column in data.columns], Format.COUNT),
+        stats.VARIABLE(column.name for column in taken),
+        TableColumn(_("Kind"), [column.kind.label for column in taken]),
+        TableColumn(_("Missing"), [int(column.missing.sum()) for column in taken], Format.COUNT),
     ]
-    strays = [_strays(column) for column in data.columns]
+    strays = [_strays(column, inclusion) for column in data.columns]
     if any(strays):
         columns.append(TableColumn(_("Not numbers"), strays))
-    yield Table(_("Columns ({rows} rows)").format(rows=data.rows), tuple(columns))
-    yield from descriptives(data.columns)
-
-
-def descriptives(columns: Sequence[Column]) -> Iterator[Table]:
-    if numeric := [column for column in columns if column.kind is Kind.NUMERIC]:
+    title = _("Columns ({rows} cases)") if data.counts else _("Columns ({rows} rows)")
+    yield Table(title.format(rows=len(cases)), tuple(columns))
+    if numeric := [column for column in taken if column.kind is Kind.NUMERIC]:
         yield _numeric(numeric)
-    if factors := [column for column in columns if column.kind is Kind.FACTOR]:
+    if factors := [column for column in taken if column.kind is Kind.FACTOR]:
         yield _categorical(factors)
 
 
-def _strays(column: Column) -> str:
-    cell = _("“{text}” in row {row}")
-    shown = [cell.format(text=column.cell(row), row=row + 1) for row in column.strays[:3]]
-    return listed([*shown, *column.strays[3:]], most=3)
+def _strays(column: Column, inclusion: Inclusion) -> str:
+    cell, rows = _("“{text}” in row {row}"), column.strays[inclusion.rows[column.strays]]
+    shown = [cell.format(text=column.cell(row), row=row + 1) for row in rows[:3]]
+    return listed([*shown, *rows[3:]], most=3)
 
 
 def _numeric(columns: Sequence[Column]) -> Table:

@@ -1,8 +1,8 @@
-"""A model's variables on the rows used, and how each is coded."""
+"""How each of a model's variables is coded."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
+from regdesk.analysis.descriptive.choices import MOST_LEVELS
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.data.dataset import Column, Kind, number_text
 from regdesk.data.summary import summarise
@@ -11,7 +11,6 @@ from regdesk.document.table import Table, TableColumn
 from regdesk.i18n import _, listed
 from regdesk.project.terms import columns_of
 from regdesk.report import stats
-from regdesk.report.dataset.description import MOST_LEVELS, descriptives
 from regdesk.report.terminology import event_sentence
 from regdesk.report.words import as_given
 
@@ -27,11 +26,6 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     columns = [project.data[name] for name in roles]
     if len(rows) < project.data.rows or project.data.counts:
         columns = [column.take(rows) for column in columns]
-    # The mean of censored times would mislead, and an event is counted.
-    described = columns[1:] if outcome.status else columns
-    yield from descriptives(
-        [replace(c, kind=Kind.FACTOR) if c.name == outcome.event_column else c for c in described]
-    )
     yield _coding(analysis, columns, [*roles.values()])
 
 

@@ -1,0 +1,1 @@
+"""Descriptive tables: what they hold, and their numbers."""

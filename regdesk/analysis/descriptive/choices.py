@@ -1,0 +1,108 @@
+"""The variables, groups and rows of the descriptive tables, where the user has not chosen them."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from regdesk.analysis.design.rows import RowUse, inclusion_of, no_rows, response_of, use_rows
+from regdesk.arrays import Indices
+from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.identifiers import is_identifier, name_words
+from regdesk.data.inclusion import Inclusion
+from regdesk.data.outcomes import codes_of
+from regdesk.errors import InputError
+from regdesk.project.specification import FamilyName, Model, Project
+from regdesk.project.terms import columns_of
+from regdesk.project.usable import why_unusable
+
+MOST_LEVELS = 20
+MOST_GROUPS = 12
+MOST_CODES = 5
+
+_PERSONAL_NAME = re.compile(
+    r"((patient|pt|subject|participant|first|last|full|given|family|sur) ?)?names?|.*姓名|名字"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """`rows` has a row once for each case. `use` tells which rows `model` can use, if there is one."""
+
+    inclusion: Inclusion
+    rows: Indices
+    model: Model | None = None
+    use: RowUse | None = None
+
+    @property
+    def of_model(self) -> bool:
+        return self.use is not None and self.rows is self.use.rows
+
+
+def cases_of(project: Project) -> Cases:
+    """Those of the last model that is reported in full, or else all that the rules keep."""
+    model, use = _lead(project), None
+    # A model that cannot be set up says so itself, and the data can still be described.
+    with suppress(InputError):
+        use = use_rows(project, model.spec, model.spec.predictors) if model else None
+    if use and not project.table.all_rows:
+        return Cases(use.inclusion, use.rows, model, use)
+    inclusion = inclusion_of(project)
+    if not inclusion.count():
+        raise no_rows(inclusion, {})
+    return Cases(inclusion, inclusion.cases(), model, use)
+
+
+def variables_of(project: Project) -> tuple[str, ...]:
+    return project.table.variables or default_variables(project)
+
+
+def default_variables(project: Project) -> tuple[str, ...]:
+    """The models' variables, or else every usable column. A mean of censored times would mislead."""
+    data = project.data
+    if not project.detailed_models:
+        usable = (c for c in data.columns if not c.counts and not why_unusable(c, data))
+        return tuple(column.name for column in usable if not is_private(column, data))
+    specs = [peer.spec for model in project.detailed_models for peer in project.peers(model)]
+    explained = (spec.outcome(data).status or response_of(spec).columns[0] for spec in specs)
+    predictors = columns_of(term for spec in specs for term in spec.predictors)
+    return tuple(dict.fromkeys((*predictors, *explained)))
+
+
+def grouping_of(project: Project) -> str | None:
+    """The user's choice, or else a yes/no outcome, or else a categorical exposure."""
+    data, model = project.data, _lead(project)
+    if project.table.by is not None or model is None:
+        return project.table.by or None
+    outcome, exposure = model.spec.outcome(data), model.spec.exposure
+    names = [outcome.event_column] if outcome.family is FamilyName.LOGISTIC else []
+    names += exposure.columns if exposure and exposure.is_plain else ()
+    for column in (data[name] for name in names if name):
+        most = MOST_GROUPS if column.kind is Kind.FACTOR or column.name == outcome.event_column else 2
+        if 2 <= len(codes_of(column)) <= most and not is_private(column, data):
+            return column.name
+    return None
+
+
+def perhaps_codes(project: Project) -> list[str]:
+    """Numbers with so few values that they may stand for groups, where the user has not said."""
+    open_ = (project.data[name] for name in variables_of(project) if name not in project.table.shown)
+    numbers = (column for column in open_ if column.kind is Kind.NUMERIC)
+    settled = {grouping_of(project), *(model.spec.status for model in project.models)}
+    return [
+        column.name
+        for column in numbers
+        if column.name not in settled
+        and 2 < len(codes_of(column)) <= min(MOST_CODES, project.data.cases_in(column) / 5)
+    ]
+
+
+def is_private(column: Column, data: Dataset) -> bool:
+    """Whether its levels may be patients' names or record numbers, which do not belong in a report."""
+    if column.kind is not Kind.FACTOR:
+        return False
+    named = _PERSONAL_NAME.fullmatch(name_words(column.name))
+    return bool(named) or is_identifier(column, data)
+
+
+def _lead(project: Project) -> Model | None:
+    return next(reversed(project.detailed_models), None)

@@ -1,0 +1,245 @@
+"""Each variable by group, the response across each variable, and the rows used against those lost."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdesk.analysis.descriptive.choices import (
+    MOST_GROUPS,
+    MOST_LEVELS,
+    Cases,
+    default_variables,
+    grouping_of,
+    is_private,
+    variables_of,
+)
+from regdesk.analysis.design.building import require_ordinary_size
+from regdesk.analysis.design.rows import require_readable
+from regdesk.analysis.questions import require_answers
+from regdesk.arrays import Floats, Indices
+from regdesk.data.dataset import Column, Kind
+from regdesk.data.summary import ColumnSummary, summarise
+from regdesk.engine import standardized_differences
+from regdesk.engine.correlation import correlate, correlate_ranks
+from regdesk.engine.group_tests import compare_counts, compare_means, compare_ranks, within_skewness
+from regdesk.errors import InputError
+from regdesk.i18n import _
+from regdesk.project.specification import Project
+from regdesk.project.tables import Shown
+from regdesk.project.terms import Part
+from regdesk.records.group_tests import GroupTest, GroupTestName
+
+SKEWED = 1
+FEWEST_COMPARED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    """A variable, overall and in each group. `withheld` counts its levels, if they are not to be shown."""
+
+    column: Column
+    shown: Shown
+    overall: ColumnSummary
+    groups: tuple[ColumnSummary, ...] = ()
+    test: GroupTest | None = None
+    smd: float = np.nan
+    withheld: int = 0
+    # Where the response is described across this variable, its levels, which are then the groups.
+    levels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class ByGroup:
+    """`groups` holds each level of `by` with its cases. `ungrouped` cases have none, and are not in `n`."""
+
+    n: int
+    variables: tuple[Described, ...]
+    by: Column | None = None
+    groups: tuple[tuple[str, int], ...] = ()
+    ungrouped: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Across:
+    """Each variable holds the summaries of the response, and counts its own gaps among the cases with one."""
+
+    response: Described
+    variables: tuple[Described, ...]
+
+
+def by_group(project: Project, cases: Cases) -> ByGroup:
+    """Table 1. Each variable uses the cases that have it and a group."""
+    by = grouping_of(project)
+    names = [name for name in variables_of(project) if name != by]
+    _require(project, cases, [*names, *filter(None, [by])])
+    if not names:
+        raise InputError(_("Choose at least one variable to describe."))
+    groups = _groups(project, project.data[by], cases.rows) if by else {}
+    parts = list(groups.values()) or [cases.rows]
+    n = sum(map(len, parts))
+    return ByGroup(
+        n,
+        tuple(_described(project, project.data[name], parts) for name in names),
+        project.data[by] if by else None,
+        tuple((level, len(rows)) for level, rows in groups.items()),
+        len(cases.rows) - n,
+    )
+
+
+def used_and_lost(project: Project, cases: Cases) -> ByGroup | None:
+    """The cases that the model can use against those that gaps cost it, unless either are very few."""
+    use = cases.use
+    if use is None or min(use.incomplete, len(use.rows)) < FEWEST_COMPARED:
+        return None
+    lost = use.inclusion.cases(np.logical_or.reduce([project.data[name].missing for name in use.gaps]))
+    own = (name for name in default_variables(project) if name in use.columns)
+    names = list(dict.fromkeys((*project.table.variables, *own)))
+    _require(project, replace(cases, inclusion=use.inclusion), names)
+    return ByGroup(
+        len(use.rows) + len(lost),
+        tuple(_described(project, project.data[name], [use.rows, lost]) for name in names),
+        groups=((_("Analysed"), len(use.rows)), (_("Left out"), len(lost))),
+    )
+
+
+def across(project: Project, cases: Cases, response: str) -> Across:
+    """The response is shown in one way throughout, which its own skewness decides."""
+    column, names = project.data[response], [name for name in variables_of(project) if name != response]
+    _require(project, cases, [response, *names])
+    if column.kind is not Kind.NUMERIC:
+        raise InputError(
+            _("{name} is categorical, so it has no mean. Group by it instead.").format(name=response)
+        )
+    if not names:
+        raise InputError(_("Choose at least one variable to describe."))
+    rows = cases.rows[~column.missing[cases.rows]]
+    if not len(rows):
+        raise InputError(_("{name} has no values in these rows.").format(name=response))
+    whole = _measured(project, column, [cases.rows], project.table.shown.get(response))
+    return Across(whole, tuple(_related(project, whole, project.data[name], rows) for name in names))
+
+
+def _require(project: Project, cases: Cases, names: Sequence[str]) -> None:
+    require_answers(project, names)
+    for name in names:
+        require_readable(project, name, cases.inclusion.rows)
+
+
+def _groups(project: Project, column: Column, rows: Indices) -> dict[str, Indices]:
+    occurring = np.unique(column.factor.codes[rows])
+    if not (count := np.count_nonzero(occurring >= 0)):
+        raise InputError(_("{name} has no values in these rows.").format(name=column.name))
+    if count > MOST_GROUPS:
+        message = _(
+            "{name} has {count} values, and a table takes at most {most} groups. Cut it into groups first."
+        )
+        raise InputError(message.format(name=column.name, count=count, most=MOST_GROUPS))
+    if is_private(column, project.data):
+        raise InputError(
+            _("{name} seems to identify people, so it cannot form groups.").format(name=column.name)
+        )
+    return _split(column, rows)
+
+
+def _split(column: Column, rows: Indices) -> dict[str, Indices]:
+    codes = column.factor.codes[rows]
+    occurring = np.flatnonzero(np.bincount(codes + 1)[1:])
+    return {column.factor.levels[code]: rows[codes == code] for code in occurring}
+
+
+def _described(project: Project, column: Column, parts: Sequence[Indices]) -> Described:
+    if is_counted(project, column, parts):
+        return _counted(project, column, parts)
+    return _measured(project, column, parts, project.table.shown.get(column.name))
+
+
+def is_counted(project: Project, column: Column, parts: Sequence[Indices]) -> bool:
+    """A factor, a model's event, or a column of two values. One of 0 and 1 may have lost the other."""
+    if column.kind is Kind.FACTOR:
+        return True
+    if chosen := project.table.shown.get(column.name):
+        return chosen is Shown.COUNT
+    if any(model.spec.status == column.name for model in project.models):
+        return True
+    # A glance at the top spares a measurement from being sorted whole.
+    if len(_distinct(column, (rows[:500] for rows in parts))) > 2:
+        return False
+    values = _distinct(column, parts)
+    return len(values) == 2 or values.tolist() in ([0], [1])
+
+
+def _distinct(column: Column, parts: Iterable[Indices]) -> Floats:
+    return np.unique(np.concatenate([_sample(column, rows) for rows in parts]))
+
+
+def _sample(column: Column, rows: Indices) -> Floats:
+    values = column.values[rows]
+    return values[~np.isnan(values)]
+
+
+def _counted(project: Project, column: Column, parts: Sequence[Indices]) -> Described:
+    factor = column.factor
+    tallies = np.array(
+        [np.bincount(factor.codes[rows] + 1, minlength=len(factor.levels) + 1) for rows in parts]
+    )
+    occurring = np.flatnonzero(tallies[:, 1:].any(axis=0))
+    withheld = len(occurring) if _withholds(project, column, len(occurring)) else 0
+
+    def summary(tally: Indices) -> ColumnSummary:
+        levels = () if withheld else tuple((factor.levels[code], int(tally[code + 1])) for code in occurring)
+        return ColumnSummary(int(tally[1:].sum()), int(tally[0]), 0, levels=levels)
+
+    found = Described(
+        column, Shown.COUNT, summary(tallies.sum(axis=0)), tuple(map(summary, tallies)), withheld=withheld
+    )
+    if withheld or len(parts) < 2:
+        return found
+    counts = tallies[:, occurring + 1]
+    return replace(found, test=compare_counts(counts), smd=standardized_differences.of_counts(counts))
+
+
+def _withholds(project: Project, column: Column, levels: int) -> bool:
+    return levels > MOST_LEVELS or is_private(column, project.data)
+
+
+def _measured(project: Project, column: Column, parts: Sequence[Indices], shown: Shown | None) -> Described:
+    samples = [_sample(column, rows) for rows in parts]
+    whole = np.concatenate(samples)
+    require_ordinary_size(whole, Part(column.name))
+    if shown not in (Shown.MEAN, Shown.MEDIAN):
+        shown = Shown.MEDIAN if abs(within_skewness(samples)) > SKEWED else Shown.MEAN
+    overall = _summary(whole, sum(map(len, parts)))
+    if len(parts) == 1:
+        return Described(column, shown, overall, (overall,))
+    groups = tuple(_summary(sample, len(rows)) for sample, rows in zip(samples, parts, strict=True))
+    test = (
+        compare_ranks(samples)
+        if shown is Shown.MEDIAN
+        else compare_means(samples, project.table.equal_variance)
+    )
+    return Described(column, shown, overall, groups, test, standardized_differences.of_means(samples))
+
+
+def _summary(sample: Floats, cases: int) -> ColumnSummary:
+    return replace(summarise(Column("", Kind.NUMERIC, sample)), missing=cases - len(sample))
+
+
+def _related(project: Project, response: Described, column: Column, rows: Indices) -> Described:
+    known = rows[~column.missing[rows]]
+    blank = Described(column, response.shown, ColumnSummary(len(known), len(rows) - len(known), 0))
+    if not len(known):
+        return blank
+    if not is_counted(project, column, [known]):
+        x, y, level = column.values[known], response.column.values[known], project.conventions.level
+        require_ordinary_size(x, Part(column.name))
+        if Shown.MEDIAN in (response.shown, project.table.shown.get(column.name)):
+            name, pair = GroupTestName.SPEARMAN, correlate_ranks([x, y], level)[0]
+        else:
+            name, pair = GroupTestName.PEARSON, correlate(x, y, level)
+        return replace(blank, test=GroupTest(name, pair.t, (pair.df,), pair.p, pair.r))
+    if _withholds(project, column, count := len(np.unique(column.factor.codes[known]))):
+        return replace(blank, withheld=count)
+    groups = _split(column, known)
+    found = _measured(project, response.column, list(groups.values()), response.shown)
+    return replace(found, column=column, overall=blank.overall, levels=tuple(groups))
