@@ -27,7 +27,7 @@ def compare_ranks(samples: Sequence[Floats]) -> GroupTest:
 
     For two groups that is Mann–Whitney's Z², with no continuity correction. Z < 0 if the first ranks lower.
     """
-    samples = [np.sort(sample) for sample in samples if len(sample)]
+    samples = [np.sort(sample, kind="stable") for sample in samples if len(sample)]
     name = GroupTestName.KRUSKAL_WALLIS if len(samples) > 2 else GroupTestName.MANN_WHITNEY
     if len(samples) < 2:
         return GroupTest(name)
@@ -37,7 +37,7 @@ def compare_ranks(samples: Sequence[Floats]) -> GroupTest:
     n, df = np.array([len(sample) for sample in samples]), len(samples) - 1
     centred = np.cumsum(ties) - (ties + n.sum()) / 2
     sums = np.array([centred[np.searchsorted(values, sample)].sum() for sample in samples])
-    h = float((n.sum() - 1) * np.sum(sums**2 / n) / (ties @ centred**2))
+    h = float((n.sum() - 1) * np.sum(sums**2 / n) / np.sum(ties * centred**2))
     if df == 1:
         return GroupTest(name, float(np.sign(sums[0])) * h**0.5, (), chi2_p(h, 1))
     return GroupTest(name, h, (df,), chi2_p(h, df))
@@ -76,7 +76,7 @@ def within_skewness(samples: Sequence[Floats]) -> float:
         deviations = sample - sample[0]
         deviations -= deviations.mean()
         squared = deviations * deviations
-        n, squares, cubes = n + len(sample), squares + squared.sum(), cubes + squared @ deviations
+        n, squares, cubes = n + len(sample), squares + squared.sum(), cubes + (squared * deviations).sum()
     return float(cubes / squares / (squares / n) ** 0.5) if squares else 0.0
 
 

@@ -126,10 +126,11 @@ def _description(subject: Subject) -> Iterator[Block]:
     if not has_values(project):
         yield Paragraph(_next_step(subject))
         return
-    yield from (tables := _or_why_not(lambda: describing.blocks(project)))
+    tables = _or_why_not(lambda: describing.blocks(project))
     if not isinstance(tables[-1], Table):
+        yield from tables
         return
-    yield from describing.codes_hint(project)
+    yield from (*describing.codes_hint(project), *tables)
     if (parts := described_numbers(project, subject.model.spec))[1:]:
         yield Heading(_("Correlation"))
         yield from _correlations(project, parts)

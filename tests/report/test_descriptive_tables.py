@@ -7,11 +7,12 @@ import pytest
 
 from regdesk.__main__ import main
 from regdesk.analysis.descriptive.choices import cases_of, grouping_of
+from regdesk.analysis.descriptive.tables import by_group
 from regdesk.document.table import Table
 from regdesk.document.text import plain
 from regdesk.errors import InputError
 from regdesk.project.specification import Project
-from regdesk.project.tables import TableSpec
+from regdesk.project.tables import Shown, TableSpec
 from regdesk.project.terms import Term
 from regdesk.report import assembly, registry
 from regdesk.report.dataset.describing import table_one
@@ -134,3 +135,20 @@ def test_a_saved_table_is_run_again(answer, tmp_path):
     first = answer("table", example_path("birthwt"), "--by", "race", "--median", "age", "--save", saved)
     assert answer("run", saved, "--report", report)["variables"] == first["variables"]
     assert "Kruskal–Wallis" in report.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 6, 41])
+def test_summaries_are_those_of_numpy(n):
+    x = np.random.default_rng(n).normal(size=n)
+    whole = Project(dataset({"x": x}), table=TableSpec(shown={"x": Shown.MEDIAN}))
+    found = by_group(whole, cases_of(whole)).variables[0].overall
+    expected = [x.mean(), pd.Series(x).std(), *np.quantile(x, [0.25, 0.5, 0.75], method="weibull")]
+    assert [found.mean, found.sd, found.q1, found.median, found.q3] == pytest.approx(expected, nan_ok=True)
+
+
+def test_a_hint_turns_codes_into_counts():
+    whole = Project(dataset(BIRTHS[["age", "ptl"]]))
+    hint = registry.tab("describe", registry.Subject(whole, whole.models[0])).blocks[0]
+    (action,) = hint.actions
+    counted = action.edit(whole)
+    assert rows_of(table_one(counted, cases_of(counted)))["1"] == ["24 (12.7)"]

@@ -19,7 +19,7 @@ from regdesk.analysis.design.rows import require_readable
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, Kind
-from regdesk.data.summary import ColumnSummary, summarise
+from regdesk.data.summary import ColumnSummary
 from regdesk.engine import standardized_differences
 from regdesk.engine.correlation import correlate, correlate_ranks
 from regdesk.engine.group_tests import compare_counts, compare_means, compare_ranks, within_skewness
@@ -204,8 +204,8 @@ def _withholds(project: Project, column: Column, levels: int) -> bool:
 
 
 def _measured(project: Project, column: Column, parts: Sequence[Indices], shown: Shown | None) -> Described:
-    samples = [_sample(column, rows) for rows in parts]
-    whole = np.concatenate(samples)
+    samples = [np.sort(_sample(column, rows)) for rows in parts]
+    whole = np.sort(np.concatenate(samples), kind="stable")
     require_ordinary_size(whole, Part(column.name))
     if shown not in (Shown.MEAN, Shown.MEDIAN):
         shown = Shown.MEDIAN if abs(within_skewness(samples)) > SKEWED else Shown.MEAN
@@ -221,8 +221,16 @@ def _measured(project: Project, column: Column, parts: Sequence[Indices], shown:
     return Described(column, shown, overall, groups, test, standardized_differences.of_means(samples))
 
 
-def _summary(sample: Floats, cases: int) -> ColumnSummary:
-    return replace(summarise(Column("", Kind.NUMERIC, sample)), missing=cases - len(sample))
+def _summary(ordered: Floats, cases: int) -> ColumnSummary:
+    """As `summarise`, but several times faster, since the values are sorted and of ordinary size."""
+    if not (n := len(ordered)):
+        return ColumnSummary(0, cases, 0)
+    places = np.clip((n + 1) * np.linspace(0, 1, 5) - 1, 0, n - 1)
+    below, above = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)]
+    middle = ordered[n // 2]
+    shifted = ordered - middle
+    mean, sd = float(middle + shifted.mean()), float(shifted.std(ddof=1)) if n > 1 else np.nan
+    return ColumnSummary(n, cases - n, 0, mean, sd, *(below + places % 1 * (above - below)).tolist())
 
 
 def _related(project: Project, response: Described, column: Column, rows: Indices) -> Described:

@@ -14,7 +14,7 @@ from regdesk.document.blocks import Block, Callout, Paragraph, Tone
 from regdesk.document.table import Table
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed
-from regdesk.project.specification import Project
+from regdesk.project.specification import Model, Project
 from regdesk.project.tables import Shown
 from regdesk.report.dataset import preparation
 from regdesk.report.dataset.descriptive_tables import baseline_table, lost_table, univariable_table
@@ -73,18 +73,22 @@ def analysed_and_lost(project: Project, cases: Cases) -> Table | None:
 
 def _whose(project: Project, cases: Cases, study: Study | None) -> Text:
     """Nothing, if the table and every model have all the included cases."""
+
+    def name(model: Model) -> str:
+        return project.name_of(model) if len(project.models) > 1 else _("the model")
+
     n, total, said = len(cases.rows), cases.inclusion.count(), []
     if cases.model and n < total:
         message = _("These are the {count} of {total} cases that have all the variables of {model}.")
-        said.append(message.format(count=n, total=total, model=project.name_of(cases.model)))
+        said.append(message.format(count=n, total=total, model=name(cases.model)))
     if study:
-        used = {project.name_of(m): study.analysis(m).use.rows for m in project.detailed_models}
+        used = {name(m): study.analysis(m).use.rows for m in project.detailed_models}
     else:
-        used = {project.name_of(cases.model): cases.use.rows} if cases.model and cases.use else {}
+        used = {name(cases.model): cases.use.rows} if cases.model and cases.use else {}
     message = _("The cases of {model} (n = {count}) are not the same as these.")
     said += [
-        message.format(model=name, count=len(rows))
-        for name, rows in used.items()
+        message.format(model=model, count=len(rows))
+        for model, rows in used.items()
         if not np.array_equal(rows, cases.rows)
     ]
     return sentences(*said)

@@ -94,6 +94,7 @@ def _by_group(title: str, found: ByGroup, spec: TableSpec, notes: list[Text], ov
             [row.cells[place] for row in rows],
             Format.QUANTITY,
             spanning if place else "",
+            _("Mean ± SD, median with quartiles, or the number of cases with their percentage."),
         )
         for place, (level, n) in enumerate(heads)
     ]
