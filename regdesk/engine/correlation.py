@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
+from regdesk.engine.blas import one_blas_thread
 from regdesk.engine.distributions import normal_critical, t_p
 from regdesk.engine.linear.qr import EXACT
 from regdesk.engine.model_matrix import BLOCK_ROWS
@@ -83,10 +84,11 @@ def correlate_all(columns: Sequence[Floats], level: float) -> list[Correlation]:
         block[gaps] = 0
         # Entry [i, j] is of column i, on the rows where column j is present too.
         present = 1.0 - (gaps.T if gaps.any() else gaps.T[:, :1])
-        counts += present.T @ present
-        sums += block @ present
-        squares += block**2 @ present
-        products += block @ block.T
+        with one_blas_thread():
+            counts += present.T @ present
+            sums += block @ present
+            squares += block**2 @ present
+            products += block @ block.T
 
     with np.errstate(divide="ignore", invalid="ignore"):
         spreads, products = squares - sums**2 / counts, products - sums * sums.T / counts
