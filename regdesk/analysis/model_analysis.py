@@ -23,7 +23,7 @@ from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection import Selection, select, selection_key
 from regdesk.caching import cached_property
 from regdesk.errors import InputError
-from regdesk.project.specification import Method, Model, Project, ReportSpec
+from regdesk.project.specification import Method, Model, Project, ReportSpec, SelectionSpec
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import CONSTANT, Term
 from regdesk.records.criteria import Scores
@@ -98,6 +98,23 @@ class AnalysisOf(Generic[Fitted]):
                 with suppress(InputError):
                     fits.append(self.fit.refit([term], self.use.rows))
         return fits
+
+    @cached_property
+    def full_model(self) -> "AnalysisOf[Fitted] | None":
+        """After a selection, the analysis that enters every candidate on its rows, if that can be fitted."""
+        if self.selection is None:
+            return None
+        spec = replace(self.model.spec, selection=SelectionSpec(), adopted=None, refit_on_all_rows=False)
+        project, use = replace(self.project, models=(replace(self.model, spec=spec),)), self.selection.use
+        try:
+            fit = self.fit.fit(
+                build_design(project.data, spec, spec.predictors, use.rows), project.conventions
+            )
+            # Firth's intervals are sought only on demand, and the search can fail.
+            _estimates = fit.estimates
+        except InputError:
+            return None
+        return AnalysisOf(project, use, fit)
 
     @cached_property
     def tests(self) -> list[tuple[Regressor, float, Estimate]]:

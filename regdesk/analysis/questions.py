@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from regdesk.analysis.design.clusters import RepeatedId, repeated_id
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.data.codes import suspected_missing_codes
 from regdesk.data.computed import sources
@@ -13,6 +14,7 @@ from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.levels import with_missing_codes
 from regdesk.data.outcomes import codes_of, plain_event, status_columns
 from regdesk.i18n import _, listed, ngettext
+from regdesk.project.edits.cluster_edits import set_cluster
 from regdesk.project.edits.data_edits import set_missing_codes, set_real_values
 from regdesk.project.edits.model_edits import ModelEdit, edit_peers, set_family, set_status
 from regdesk.project.specification import FamilyName, ModelSpec, Outcome, Project
@@ -22,7 +24,7 @@ MOST_STATUSES_OFFERED = 3
 
 
 def require_answers(project: Project, columns: Iterable[str], specs: Iterable[ModelSpec] = ()) -> None:
-    """Raise every open question about these models' outcomes and the columns that an analysis uses."""
+    """Raise every open question about these models' outcomes and rows, and the columns that are used."""
     specs, data = list(specs), project.data
     undecided = {spec.outcome(project.data): spec for spec in specs if spec.response}
     questions = [q for outcome, spec in undecided.items() for q in _outcome(project, outcome, spec)]
@@ -31,6 +33,8 @@ def require_answers(project: Project, columns: Iterable[str], specs: Iterable[Mo
     # A code among the sources is asked about there, and not in what is computed from them.
     typed = (name for name in used if not data[name].formula and not data[name].counts)
     questions += [question for name in typed for question in _missing_codes(project, name)]
+    repeated = {found.name: found for spec in specs if (found := _unexplained_id(project, spec))}
+    questions += map(_subjects, repeated.values())
     if questions:
         raise Unanswered(questions)
 
@@ -92,6 +96,30 @@ def _outcome(project: Project, outcome: Outcome, spec: ModelSpec) -> Iterator[Qu
 def _edit_outcome(project: Project, outcome: Outcome, edit: ModelEdit) -> Project:
     asked = [model.id for model in project.models if model.spec.outcome(project.data) == outcome]
     return edit_peers(project, asked[0], edit) if asked else project
+
+
+def _unexplained_id(project: Project, spec: ModelSpec) -> RepeatedId | None:
+    answered = spec.cluster is not None or spec.independent
+    return repeated_id(project, spec) if spec.predictors and not answered else None
+
+
+def _subjects(found: RepeatedId) -> Question:
+    def answer(project: Project, cluster: str | None) -> Project:
+        for model in project.models:
+            if (own := _unexplained_id(project, model.spec)) and own.name == found.name:
+                project = set_cluster(project, model.id, cluster)
+        return project
+
+    name = found.name
+    message = _(
+        "{name} has only {count:,} different values in {rows:,} rows: are the rows with one {name} repeated"
+        " measures of one subject?"
+    )
+    answers = (
+        Answer(_("One subject: allow for it"), partial(answer, cluster=name), ("--cluster", name)),
+        Answer(_("The rows are independent"), partial(answer, cluster=None), ("--independent",)),
+    )
+    return Question(message.format(name=name, count=found.subjects, rows=found.rows), answers)
 
 
 def _missing_codes(project: Project, name: str) -> Iterator[Question]:

@@ -11,6 +11,7 @@ from regdesk.analysis.models.families import family_of
 from regdesk.analysis.models.interface import Selector, converging
 from regdesk.analysis.questions import require_answers
 from regdesk.data.formulas.syntax import columns_in
+from regdesk.data.identifiers import subject_names
 from regdesk.data.outcomes import status_columns
 from regdesk.engine.selection.stepwise import step
 from regdesk.errors import InputError
@@ -125,9 +126,9 @@ def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     """Everything but what cannot change a selection, or None if there is none to run."""
     if spec.selection.method is Method.ENTER or spec.response is None or not spec.predictors:
         return None
-    # A column outside the model can raise the question of censoring.
+    # A column outside the model can raise the question of censoring, or of repeated measures.
     data, ruling = project.data, (name for rule in project.rules_of(spec) for name in columns_in(rule))
-    names = (*spec.columns, *status_columns(spec.response.columns[0], data), *ruling)
+    names = (*spec.columns, *status_columns(spec.response.columns[0], data), *subject_names(data), *ruling)
     return (
         tuple(map(data.by_name.get, names)),
         data.counts,

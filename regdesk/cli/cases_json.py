@@ -1,21 +1,35 @@
-"""The JSON of each case of a logistic or Cox model."""
+"""The JSON of each row's residuals and influence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
+from regdesk.analysis.design.rows import first_cases
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.likelihood_diagnostics import LikelihoodDiagnostics
 from regdesk.analysis.models.logistic import LogisticModel
+from regdesk.arrays import Floats, Indices
 from regdesk.cli.data_json import Json
 from regdesk.cli.json_text import in_runs
+
+
+def by_row(
+    model: FittedModel, measures: Mapping[str, Floats], dfbetas: Callable[[Indices], Floats]
+) -> Iterator[list[Json]]:
+    """A row that stands for several cases is listed once, with its count and the measures of one of them."""
+    first = first_cases(model.design.rows)
+    counts = {"count": np.diff(first, append=model.n)} if model.design.data.counts else {}
+    whole = {"row": model.design.rows[first] + 1, **counts} | {
+        key: each[first] for key, each in measures.items()
+    }
+    return in_runs(whole, lambda rows: dfbetas(first[rows]))
 
 
 def likelihood_cases(model: LikelihoodModel) -> Iterator[list[Json]]:
     """`fitted` is the predicted risk, and a Cox model's `residual` the martingale residual."""
     cases = LikelihoodDiagnostics(model).cases
     whole = {
-        "row": model.design.rows + 1,
         **({"fitted": model.risks} if isinstance(model, LogisticModel) else {}),
         "linear_predictor": np.where(model.firth or not model.infinite, model.result.eta, np.nan),
         "residual": cases.residual,
@@ -23,4 +37,4 @@ def likelihood_cases(model: LikelihoodModel) -> Iterator[list[Json]]:
         "leverage": cases.leverage,
         "cooks_d": cases.cooks_d,
     }
-    return in_runs(whole, cases.dfbetas)
+    return by_row(model, whole, cases.dfbetas)

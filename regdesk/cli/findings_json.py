@@ -61,6 +61,10 @@ def _facts(found: facts.Finding | facts.Cause) -> Json:
                 {"term": d.column, "level": d.level, "left_out": d.left_out, "used": d.used, "p": d.p}
                 for d in found.differences
             ]
+        case facts.RepeatedRows():
+            keys |= {"term": found.column, "groups": found.groups, "icc": found.correlation, "p": found.p}
+        case facts.FewClusters():
+            keys |= {"term": found.column, "clusters": found.count, "terms": [*map(str, found.untested)]}
         case facts.SmallSample():
             keys |= {"rows_needed": found.needed} | ({} if found.events is None else {"events": found.events})
         case Nonlinearity(power=power) if power:

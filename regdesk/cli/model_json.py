@@ -9,8 +9,8 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.predictions import Origin
 from regdesk.cli import data_json, findings_json, likelihood_json
+from regdesk.cli.cases_json import by_row
 from regdesk.cli.data_json import Json
-from regdesk.cli.json_text import in_runs
 from regdesk.project.specification import FamilyName
 from regdesk.project.terms import CONSTANT
 from regdesk.project.usable import unused_columns
@@ -25,6 +25,8 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
         "family": model.family,
         "response": str(model.design.response),
         "n": model.n,
+        "clusters": model.cluster_count,
+        "cluster": model.spec.cluster,
         "n_left_out": use.total - model.n,
         "missing": dict(use.gaps),
         "excluded_rows": [row + 1 for row in use.excluded],
@@ -148,7 +150,6 @@ def _predictions(analysis: Analysis) -> Iterator[Json]:
 def _cases(model: LinearModel) -> Iterator[list[Json]]:
     cases = model.cases
     whole = {
-        "row": model.design.rows + 1,
         "fitted": cases.fitted,
         "residual": cases.residual,
         "standardized": cases.standardized,
@@ -157,4 +158,4 @@ def _cases(model: LinearModel) -> Iterator[list[Json]]:
         "leverage": cases.leverage,
         "cooks_d": cases.cooks_d,
     }
-    return in_runs(whole, model.dfbetas)
+    return by_row(model, whole, model.dfbetas)

@@ -1,6 +1,7 @@
 """The JSON of a command that fits or selects, with the models that stand beside its own."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from regdesk.analysis.comparison import Comparison, compare, nested_test
 from regdesk.analysis.model_analysis import Analysis
@@ -30,7 +31,20 @@ def answer(study: Study, model: Model, runner: Runner, with_cases: bool, every_m
         found = selection_json.comparison(analysis, runner.by_method(analysis), described)
     else:
         found = selection_json.one_method(analysis, described)
+    if analysis.selection:
+        full = {"full_model": _full_model(analysis)}
+        found |= full
+        for method in found.get("methods", ()):
+            method |= full
     return found | ({"models": list(_models(study))} if every_model and len(study.project.models) > 1 else {})
+
+
+def _full_model(analysis: Analysis) -> Json | None:
+    """Its tests take refits, which can fail where those of the selected model do not."""
+    with suppress(InputError):
+        if analysis.full_model:
+            return model_json.fit(analysis.full_model, with_cases=False)
+    return None
 
 
 def _models(study: Study) -> Iterator[Json]:
@@ -57,7 +71,7 @@ def _compared(comparison: Comparison, current: Analysis) -> Json:
         blocks.append(block | {"change": change})
     if len(blocks) > 2:
         return {"blocks": blocks}
-    # With one other model, `pinned` is that one, and its test is always the ordinary one.
+    # With one other model, `pinned` is that one, and its test is never HC3.
     fits = comparison.fits[:: 1 if comparison.analyses[1] is current else -1]
     test = nested_test(*(fit.with_ordinary_errors() if isinstance(fit, LinearModel) else fit for fit in fits))
     pinned, own = ({"terms": [*map(str, fit.design.terms)], **model_json.scores(fit.scores)} for fit in fits)

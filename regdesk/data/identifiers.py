@@ -19,6 +19,19 @@ _ID = re.compile(
     r".*([编編序学學工卡证證案历歷例诊診院本记記水验驗者][号號]|[编編][码碼]).*"
 )
 _SUBJECT_NAME = re.compile(rf"{_SUBJECT}|患者|病人|受试者")
+_PERSON = (
+    rf"({_SUBJECT}|person|individual|case|student|pat|pt|sub|child|infant|mother|woman|volunteer|donor|client"
+    r"|user|animal|mouse|rat|dog|pig|rabbit)s?"
+)
+# Of the IDs, those of a person or an animal, and not of a sample, a visit or a centre.
+_SUBJECT_ID = re.compile(
+    r"((unique|study|record) )?(id|identifier)( (no|nr|num|number|code|[号號]))?|"
+    rf"(.* )?{_PERSON} ?(id|identifier|no|nr|num|number|code)|id {_PERSON}|"
+    r"(hospital|record|study) ?(no|number)|(.* )?mrn|seqn|[pus]id|u?subjid|"
+    r"(患者|病人|病例|受[试試]者|.*[对對]象|[个個][体體]|研究|[学學]生|[儿兒]童|[动動]物|[大小]鼠)?"
+    r" ?(id( [号號])?|[编編][号號码碼])|"
+    r".*(患者|受[试試]者|住院|[门門][诊診]|病[案历歷例]|身份[证證]|登[记記]|[学學工卡])[号號][码碼]?"
+)
 # These also name measurements, such as a number of tumours or nitric oxide.
 _PERHAPS_ID = re.compile(rf"{_UNIT}|no|nr|num|number|index|seq|#|[号號][码碼]?")
 # What pandas and R's readers call a column whose header is blank.
@@ -46,6 +59,12 @@ def is_identifier(column: Column, data: Dataset) -> bool:
     return distinct > _NEARLY_ALL * present or bool(
         _SUBJECT_NAME.fullmatch(name) and distinct >= _FEWEST_SUBJECTS
     )
+
+
+def subject_names(data: Dataset) -> list[str]:
+    """The columns that are named like a subject's ID, whatever they hold."""
+    patterns = _SUBJECT_ID, _SUBJECT_NAME
+    return [c.name for c in data.columns if any(each.fullmatch(name_words(c.name)) for each in patterns)]
 
 
 def _is_unnamed(column: Column, data: Dataset) -> bool:

@@ -27,7 +27,7 @@ def why_unusable(column: Column, data: Dataset) -> Unusable | None:
 
 
 def usable_predictors(data: Dataset, spec: ModelSpec) -> tuple[Term, ...]:
-    """Every usable column but the counts, the outcome and the weights, and what those are computed from."""
+    """Every usable column but the counts, the outcome, the weights, the clusters and their sources."""
     taken = sources(data, replace(spec, predictors=()).columns)
     free = (c for c in data.columns if c.name not in taken and not c.counts)
     return tuple(Term.of(c.name) for c in free if not why_unusable(c, data))

@@ -1,5 +1,6 @@
 """The sentences of a manuscript that every family has."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from regdesk import __version__
@@ -10,6 +11,7 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed
 from regdesk.project.terms import Term
 from regdesk.records.selection import StepwiseResult
+from regdesk.report.model import clusters
 from regdesk.report.selection import stability
 from regdesk.report.selection.outcome import procedure
 from regdesk.report.selection.steps import overall_stop
@@ -46,7 +48,8 @@ def how_fitted(analysis: Analysis) -> Iterator[Text]:
         yield _("Cases with a missing value in any of these variables were left out.")
     if selection and analysis.fit.n > len(selection.use.rows):
         yield _("The selected model was then refitted on all the cases complete in its own variables.")
-    if spec.robust:
+    yield from clusters.procedure(analysis)
+    if spec.robust and not spec.cluster:
         yield _("The final model's standard errors were heteroscedasticity-consistent (HC3).")
     if analysis.stability:
         yield stability.procedure(analysis, analysis.stability)
@@ -105,6 +108,8 @@ def terms(fit: FittedModel, p: Mapping[Term, float], tell: Callable[[Term], Text
         yield _("No statistically significant association was found for {names}.").format(
             names=listed(others, most=30)
         )
+    if untested := [term for term in highest if math.isnan(p[term])]:
+        yield _("No test could be made of {names}.").format(names=listed(untested, most=30))
 
 
 def stands_alone(fit: FittedModel, term: Term) -> bool:

@@ -32,7 +32,7 @@ class Statistic:
 
 VARIABLE = Statistic(N_("Variable"), Format.TEXT)
 ROW = Statistic(N_("Row"), Format.COUNT, N_("The row's number in the data table."))
-N = Statistic(N_("<i>n</i>"), Format.COUNT, N_("The number of rows used."))
+N = Statistic(N_("<i>n</i>"), Format.COUNT, N_("The number of cases used."))
 DF = Statistic(N_("<i>df</i>"), Format.COUNT, N_("Degrees of freedom."))
 B = Statistic(
     N_("<i>B</i>"),
@@ -73,7 +73,7 @@ HR = Statistic(
 LOG_RATIO = Statistic(
     N_("<i>B</i>"), Format.QUANTITY, N_("The natural logarithm of the odds or hazard ratio.")
 )
-EVENTS = Statistic(N_("Events"), Format.COUNT, N_("The number of rows used that had the event."))
+EVENTS = Statistic(N_("Events"), Format.COUNT, N_("The number of cases used that had the event."))
 AUC = Statistic(
     N_("AUC"),
     Format.STATISTIC,

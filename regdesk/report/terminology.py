@@ -1,5 +1,6 @@
 """The names and columns that differ between families in tables that all of them have."""
 
+import math
 from dataclasses import dataclass, replace
 
 from regdesk.analysis.design.building import Design
@@ -84,15 +85,17 @@ def event_sentence(design: Design) -> str:
 
 
 def joint_clause(design: Design, test: JointTest, decimals: int = 3) -> Text:
-    """Such as F(2, 30) = 4.100, P = 0.027."""
-    linear = design.outcome.family is FamilyName.LINEAR
+    """Such as F(2, 30) = 4.100, P = 0.027. With clusters, a Wald χ² is written as the F that gives its P."""
+    linear, clustered = design.outcome.family is FamilyName.LINEAR, design.spec.cluster is not None
+    if clustered and math.isnan(test.p):
+        return _("no cluster-robust test is possible")
     return rich(
         _("<i>F</i>({df}, {residual_df}) = {f}, {p}")
-        if linear
+        if linear or clustered
         else _("<i>χ</i><sup>2</sup>({df}) = {f}, {p}"),
         df=test.df,
         residual_df=test.residual_df,
-        f=statistic(test.statistic, decimals),
+        f=statistic(test.statistic / (test.df if clustered and not linear else 1), decimals),
         p=p_clause(test.p, decimals),
     )
 

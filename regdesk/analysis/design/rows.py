@@ -68,6 +68,11 @@ def shared_rows(rows: Indices, others: Indices) -> Indices:
     return rows[np.isin(rows, others, kind="table")]
 
 
+def first_cases(rows: Indices) -> Indices:
+    """Where each data row first stands among these cases, which are in the rows' order."""
+    return np.flatnonzero(np.diff(rows, prepend=-1))
+
+
 def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse:
     """The rows that are included, are complete in these columns, and have a weight above zero."""
     data, weights = project.data, spec.weights
@@ -77,12 +82,18 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse
     settings |= {name: "predictors" for name in columns_of(terms) if name not in settings}
     if weights is not None:
         settings.setdefault(weights, "weights")
+    if spec.cluster is not None:
+        settings.setdefault(spec.cluster, "cluster")
 
     inclusion = inclusion_of(project, spec)
     complete, gaps = inclusion.rows.copy(), {}
     for name, setting in settings.items():
         column = data[find_column(name, data.by_name)]
-        require_readable(project, column.name, inclusion.rows, setting)
+        if setting == "cluster":
+            # A date, or text among numbers, names a cluster as well as a number does.
+            require_sound(project, column.name, inclusion.rows & bool(column.formula), setting)
+        else:
+            require_readable(project, column.name, inclusion.rows, setting)
         if count := inclusion.count(column.missing):
             gaps[name] = count
             complete &= ~column.missing

@@ -44,7 +44,7 @@ def _influential(evidence: Evidence) -> Iterator[InfluentialRows]:
         return
     worst = max(moved, key=_shift_in_ses)
     if any(_matters(evidence.fit, each) for each in moved) or (
-        len(worst.rows) <= HANDFUL and evidence.diagnostics.is_distorted(evidence.rest.diagnostics)
+        worst.cases <= HANDFUL and evidence.diagnostics.is_distorted(evidence.rest.diagnostics)
     ):
         yield worst
 

@@ -123,7 +123,7 @@ def _is_clear(cause: Cause, query: AnomalyQuery) -> bool:
 
 
 def _is_some_of(cause: Cause, few: int) -> bool:
-    return isinstance(cause, InfluentialRows) and (cause.after is not None or len(cause.rows) < few)
+    return isinstance(cause, InfluentialRows) and (cause.after is not None or cause.cases < few)
 
 
 def _overlap(query: AnomalyQuery) -> Ranked:

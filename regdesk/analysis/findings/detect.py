@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from regdesk.analysis.design.rows import RowUse
-from regdesk.analysis.findings import anomalies, assumptions
+from regdesk.analysis.findings import anomalies, assumptions, dependence
 from regdesk.analysis.findings.evidence import Evidence
 from regdesk.analysis.findings.facts import Finding, InfluentialRows, causes_of
 from regdesk.analysis.findings.missing import missing_data
@@ -21,6 +21,7 @@ _ANOMALIES: tuple[Detector, ...] = (
 
 def detect(evidence: Evidence, use: RowUse) -> tuple[Finding, ...]:
     found: list[Finding] = [*response_kind(evidence.fit.design), *evidence.fit.not_estimable]
+    found += (*dependence.repeated_rows(evidence.fit), *dependence.few_clusters(evidence.fit))
     if separation := evidence.diagnostics.separation:
         found.append(separation)
     found += [finding for detector in _ANOMALIES for finding in detector(evidence)]

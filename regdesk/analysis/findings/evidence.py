@@ -54,9 +54,15 @@ class Evidence:
 
     @cached_property
     def outliers(self) -> Indices:
-        """The cases that stand apart from the rest, or that determine a coefficient alone."""
-        if self.given_outliers is not None:
-            return self.given_outliers
+        """The cases that stand apart from the rest, or that determine a coefficient alone.
+
+        A data row is excluded whole, so all the cases that it stands for go together.
+        """
+        rows = self.fit.design.rows
+        found = self._sought_outliers() if self.given_outliers is None else self.given_outliers
+        return np.flatnonzero(np.isin(rows, rows[found]))
+
+    def _sought_outliers(self) -> Indices:
         found = reduce(np.union1d, self.remote_clusters, self.diagnostics.outliers())
         rest = self.without(found) if self.fit.n <= UNMASKING_ROWS else None
         unmasked = np.delete(np.arange(self.fit.n), found)[rest.diagnostics.unmasked()] if rest else found
@@ -97,9 +103,8 @@ class Evidence:
             named = alone
         before = fit.estimates[regressor] if regressor else fit.estimate(0)
         sigmas = self.diagnostics.sigma, rest.diagnostics.sigma if rest else math.nan
-        return InfluentialRows(
-            tuple(dict.fromkeys(fit.design.rows[named].tolist())), regressor, before, after, *sigmas
-        )
+        rows = tuple(dict.fromkeys(fit.design.rows[named].tolist()))
+        return InfluentialRows(rows, len(named), regressor, before, after, *sigmas)
 
     def vif_beyond_chance(self, term: Term) -> float:
         """Unrelated predictors overlap too when rows are few: by (n − 1)/(n − P), which is taken out."""

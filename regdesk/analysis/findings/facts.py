@@ -17,10 +17,14 @@ TELLING_SHIFT = 2.5
 
 @dataclass(frozen=True)
 class InfluentialRows:
-    """`after` is the coefficient without these data rows, or None if it then cannot be estimated."""
+    """`after` is the coefficient without these data rows, or None if it then cannot be estimated.
+
+    `cases` is how many the rows stand for.
+    """
 
     code: ClassVar = "influential_rows"
     rows: tuple[int, ...]
+    cases: int
     regressor: Regressor | None
     before: Estimate
     after: Estimate | None
@@ -174,6 +178,28 @@ class MissingData:
 
 
 @dataclass(frozen=True)
+class RepeatedRows:
+    """`correlation` is the residuals' intraclass correlation within the column's `groups` values."""
+
+    code: ClassVar = "repeated_rows"
+    column: str
+    groups: int
+    correlation: float
+    p: float
+
+
+@dataclass(frozen=True)
+class FewClusters:
+    """`few` says that `count` is too low in itself. The clusters leave the `untested` terms with no test."""
+
+    code: ClassVar = "few_clusters"
+    column: str
+    count: int
+    few: bool
+    untested: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
 class BinaryResponse:
     code: ClassVar = "binary_response"
     values: tuple[str, ...]
@@ -206,6 +232,8 @@ Finding = (
     | NotEstimable
     | Separation
     | MissingData
+    | RepeatedRows
+    | FewClusters
     | ResponseKind
 )
 

@@ -41,7 +41,7 @@ class CoxModel(LikelihoodModel):
 
     @cached_property
     def concordance(self) -> Concordance:
-        return harrell_c(self.result.eta, self.design.y, self.event, self.level)
+        return harrell_c(self.result.eta, self.design.y, self.event, self.level, self.clusters)
 
     @cached_property
     def schoenfeld(self) -> ProportionalHazards:
@@ -57,4 +57,6 @@ class CoxModel(LikelihoodModel):
 
     @cached_property
     def _baseline(self) -> BaselineHazard:
-        return BaselineHazard(self.result, self.likelihood)
+        return BaselineHazard(
+            self.result, self.likelihood, self._clustered.sandwich if self._clustered else None
+        )

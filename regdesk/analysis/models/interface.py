@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from regdesk.analysis.design.building import Design, build_design
+from regdesk.analysis.design.clusters import clusters_of
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.violations import NotEstimable, Separation, Violation
 from regdesk.arrays import Floats, Indices
@@ -126,6 +127,15 @@ class FittedModel(ABC):
     @property
     def residual_df(self) -> int:
         return self.n - self.size - self.has_constant
+
+    @cached_property
+    def clusters(self) -> Indices | None:
+        """Each case's, numbered from 0. With them, every test and interval is cluster-robust."""
+        return clusters_of(self.design)
+
+    @cached_property
+    def cluster_count(self) -> int | None:
+        return None if self.clusters is None else int(self.clusters.max()) + 1
 
     @property
     def has_constant(self) -> bool:

@@ -1,4 +1,4 @@
-"""What logistic and Cox models share: a fit by maximum likelihood, and tests by likelihood ratio."""
+"""What logistic and Cox models share: a fit by maximum likelihood, and its tests."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.clusters import clusters_of
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.interface import (
     FittedModel,
@@ -18,8 +19,9 @@ from regdesk.analysis.models.interface import (
 )
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_method, cached_property
-from regdesk.engine.distributions import normal_critical
+from regdesk.engine.distributions import normal_critical, t_critical
 from regdesk.engine.likelihood import fitting
+from regdesk.engine.likelihood.clustered import ClusteredFit
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.likelihood.newton import Likelihood
@@ -50,7 +52,10 @@ def score(likelihood: Likelihood, deviance: float, size: int) -> Scores:
 
 @dataclass(frozen=True, eq=False)
 class LikelihoodModel(FittedModel):
-    """Coefficients are logs of ratios. One that is infinite in a Cox model has an Estimate of NaN."""
+    """Coefficients are logs of ratios. One that is infinite in a Cox model has an Estimate of NaN.
+
+    Joint tests are by likelihood ratio, or with clusters Wald's.
+    """
 
     result: fitting.LikelihoodFit
 
@@ -59,6 +64,7 @@ class LikelihoodModel(FittedModel):
         require_confidence(conventions.level)
         if not may_fit(design):
             raise too_few_rows(design)
+        clusters_of(design)
         with converging():
             result, aliasing = fitting.fit(
                 likelihood_of(design), design.sample, [*design.coding.columns.values()]
@@ -137,31 +143,36 @@ class LikelihoodModel(FittedModel):
 
     @cached_property
     def tests(self) -> Mapping[Term, JointTest]:
+        if self._clustered:
+            return {term: self.test(*self._hypothesis(term)) for term in self.terms}
         with converging():
             found = self.result.tests([*map(self._hypothesis, self.terms)])
         return dict(zip(self.terms, found, strict=True))
 
     def estimate(self, position: int, against: float = 0.0) -> Estimate:
+        weights = np.eye(1, self.size + self.has_constant, position)[0]
         with converging():
-            return self.result.estimate(position, self.level, against)
+            return self._inference.combination(weights, self.level, against)
 
     def combination(self, weights: Floats) -> Estimate:
         with converging():
-            return self.result.combination(weights, self.level)
+            return self._inference.combination(weights, self.level)
 
     def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
-        values, errors = self.result.combinations(weights)
-        return values, normal_critical(self.level) * errors
+        values, errors = self._inference.combinations(weights)
+        return values, self._critical * errors
 
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         with converging():
-            return self.result.test(positions, contrasts)
+            return self._inference.test(positions, contrasts)
 
     def test_against(self, smaller: Self) -> JointTest | None:
-        """By the ordinary deviances, which under separation are their limits."""
+        """Without clusters, by the ordinary deviances, which under separation are their limits."""
         df = self.size - smaller.size
         if df < 1 or smaller.spec.ties != self.spec.ties or not self.contains(smaller):
             return None
+        if self._clustered:
+            return self._clustered.test_against(smaller.result)
         return self.result.ratio_test(smaller.scores.deviance - self.scores.deviance, df)
 
     def alone(self, terms: tuple[Term, ...]) -> Self:
@@ -195,8 +206,22 @@ class LikelihoodModel(FittedModel):
     def _linear_predictor(self, points: ModelMatrix) -> tuple[Floats, Floats, Floats]:
         """η with its confidence limits [low, high], and the points' distances from the data."""
         z = self.result.coordinates(points)
-        eta, se = (
-            z @ self.result.reported.coefficients,
-            np.linalg.norm(z @ self.result.covariance_root, axis=1),
-        )
-        return eta, eta + normal_critical(self.level) * np.outer([-1, 1], se), np.vecdot(z, z)
+        eta = z @ self.result.reported.coefficients
+        if self._clustered:
+            se = self._clustered.sandwich.errors(z)
+        else:
+            se = np.linalg.norm(z @ self.result.covariance_root, axis=1)
+        return eta, eta + self._critical * np.outer([-1, 1], se), np.vecdot(z, z)
+
+    @cached_property
+    def _clustered(self) -> ClusteredFit | None:
+        return None if self.clusters is None else ClusteredFit(self.result, self.clusters)
+
+    @property
+    def _inference(self) -> ClusteredFit | fitting.LikelihoodFit:
+        return self._clustered or self.result
+
+    @property
+    def _critical(self) -> float:
+        count = self.cluster_count
+        return t_critical(self.level, count - 1) if count else normal_critical(self.level)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.clusters import clusters_of
 from regdesk.analysis.models.likelihood import likelihood_of, score
 from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio, fit_subset
 from regdesk.engine.likelihood.reselection import Reselection
@@ -17,6 +18,7 @@ class LikelihoodSelector:
     default_criterion = Criterion.AIC
 
     def __init__(self, design: Design, candidates: Candidates) -> None:
+        self._clusters = clusters_of(design)
         self._likelihood = likelihood_of(design)
         self._problem = self._likelihood, design.sample, candidates
         self.full = self.subset(range(len(candidates.columns)))
@@ -31,7 +33,7 @@ class LikelihoodSelector:
         return search(*self._problem, rules)
 
     def reselector(self, rules: StepRules | SearchRules) -> Reselection:
-        return Reselection(*self._problem, rules)
+        return Reselection(*self._problem, rules, self._clusters)
 
     def score(self, subset: Subset, form: AicForm) -> Scores:
         return score(self._likelihood, subset.deviance, subset.size)

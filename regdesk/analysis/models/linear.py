@@ -8,6 +8,7 @@ import numpy as np
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Regressor
+from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.models.interface import FittedModel, may_fit, require_confidence, too_few_rows
 from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_method, cached_property
@@ -54,7 +55,12 @@ class LinearModel(FittedModel):
         fit = cls._solved(design, conventions) if may_fit(design) else None
         if fit is None or fit.residual_df < 1:
             raise too_few_rows(design)
-        if fit.spec.robust and not fit.exact and (alone := fit.cases.unit_leverage).any():
+        if (
+            fit.clusters is None
+            and fit.spec.robust
+            and not fit.exact
+            and (alone := fit.cases.unit_leverage).any()
+        ):
             message = _(
                 "Robust errors are undefined here: row {row} alone settles a coefficient, as the only case of"
                 " a level does. Merge that level with another, or use ordinary errors."
@@ -71,11 +77,12 @@ class LinearModel(FittedModel):
         kept = np.ones(self.n, bool)
         kept[cases] = False
         fit = self._solved(self.design.take(kept), self.conventions)
-        if fit.residual_df < 1:
+        if fit.residual_df < 1 or (self.clusters is not None and not np.ptp(self.clusters[kept])):
             return None
         return fit.with_ordinary_errors() if self.spec.robust and fit.cases.unit_leverage.any() else fit
 
     def with_ordinary_errors(self) -> Self:
+        """In place of HC3. Clusters stay."""
         return replace(self, design=replace(self.design, spec=replace(self.spec, robust=False)))
 
     @cached_property
@@ -94,6 +101,11 @@ class LinearModel(FittedModel):
     @property
     def exact(self) -> bool:
         return self.solution.rss == 0
+
+    @property
+    def robust(self) -> bool:
+        """Whether its errors are HC3 or cluster-robust."""
+        return self.spec.robust or self.clusters is not None
 
     @property
     def sigma(self) -> float:
@@ -122,8 +134,12 @@ class LinearModel(FittedModel):
 
     @cached_property
     def checks(self) -> Checks:
-        tests = checks.shapiro_wilk, checks.breusch_pagan, checks.reset, checks.durbin_watson
-        return Checks(*(test(self.cases) for test in tests))
+        tests = checks.shapiro_wilk, checks.breusch_pagan, checks.reset
+        # Neighbours are alike by design within a cluster, and among the cases that one row stands for.
+        in_sequence = self.clusters is None and len(first_cases(self.design.rows)) == self.n
+        serial = checks.durbin_watson(self.cases) if in_sequence else Check()
+        shapiro_wilk, breusch_pagan, reset = (test(self.cases) for test in tests)
+        return Checks(shapiro_wilk, breusch_pagan, reset, serial)
 
     @cached_property
     def standardizing_scales(self) -> Mapping[Regressor, float]:
@@ -170,7 +186,7 @@ class LinearModel(FittedModel):
         alike = smaller.spec.weights == self.spec.weights and smaller.spec.intercept == self.spec.intercept
         if df < 1 or not alike or not self.contains(smaller):
             return None
-        if self.spec.robust:
+        if self.robust:
             return self._inference.test_against(self.design.sample, smaller.design.sample.keep(smaller.kept))
         gain = max(smaller.solution.rss - self.solution.rss, 0.0)
         f = np.nan if self.exact else gain / df / self.solution.mse
@@ -203,5 +219,8 @@ class LinearModel(FittedModel):
         return self._errors(self.solution, lambda: self.cases)
 
     def _errors(self, solution: Solution, cases: Callable[[], influence.Influence]) -> inference.Inference:
-        robust = self.spec.robust and not self.exact
-        return inference.hc3(cases(), self.level) if robust else inference.ordinary(solution, self.level)
+        if self.exact or not self.robust:
+            return inference.ordinary(solution, self.level)
+        if self.clusters is None:
+            return inference.hc3(cases(), self.level)
+        return inference.clustered(cases(), self.clusters, self.level)

@@ -1,5 +1,6 @@
 """The diagnostics of a linear model. Each check is judged by its size as well as by P."""
 
+from contextlib import suppress
 from typing import Self
 
 import numpy as np
@@ -22,6 +23,7 @@ from regdesk.engine.linear import outliers, overlap
 from regdesk.engine.linear.checks import shape
 from regdesk.engine.linear.collinearity import vif
 from regdesk.engine.linear.curvature import curvatures
+from regdesk.errors import InputError
 from regdesk.project.terms import Term
 
 OUTLIER_P = 0.05
@@ -53,6 +55,8 @@ class LinearDiagnostics:
         fit, uneven = self._fit, self._is_heteroscedastic
         # Unequal variance makes the tests for a curve too eager, so they must then be far more convincing.
         curve = _curve(fit, CONVINCING_P**2 if uneven else CONVINCING_P)
+        if fit.clusters is not None:
+            return [curve] if curve and _holds_across_clusters(fit, curve) else []
         found: list[Violation] = [curve] if curve else []
         if uneven and not fit.spec.robust:
             found.append(UnequalVariance(fit.checks.breusch_pagan, not fit.cases.unit_leverage.any()))
@@ -119,6 +123,16 @@ class LinearDiagnostics:
         return not rest._is_heteroscedastic and (
             inflated or (_misshapen(self._fit) and not _misshapen(rest._fit))
         )
+
+
+def _holds_across_clusters(fit: LinearModel, curve: Nonlinearity) -> bool:
+    """The checks take the rows for independent, so a refit with its robust test must bear them out."""
+    with suppress(InputError):
+        if curve.power and (
+            test := fit.refit((*fit.design.terms, curve.power), fit.design.rows).test_against(fit)
+        ):
+            return test.p < CONVINCING_P
+    return False
 
 
 def _misshapen(fit: LinearModel) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.clusters import clusters_of
 from regdesk.caching import cached_method
 from regdesk.engine.linear.least_squares import factorize
 from regdesk.engine.linear.partial_f import PartialF
@@ -19,6 +20,7 @@ class LinearSelector:
     default_criterion = Criterion.ADJ_R2
 
     def __init__(self, design: Design, candidates: Candidates) -> None:
+        self._clusters = clusters_of(design)
         sample = design.sample
         self._sample, self._candidates, self._qr = sample, candidates, factorize(sample)
         self._problem = Problem(self._qr, candidates, None)
@@ -35,7 +37,7 @@ class LinearSelector:
         return search(self._qr, self._candidates, rules)
 
     def reselector(self, rules: StepRules | SearchRules) -> Reselection:
-        return Reselection(self._sample, self._candidates, rules)
+        return Reselection(self._sample, self._candidates, rules, self._clusters)
 
     def score(self, subset: Subset, form: AicForm) -> Scores:
         return self._scale(form).score(subset.deviance, subset.size)

@@ -32,6 +32,11 @@ class LogisticModel(LikelihoodModel):
 
     @cached_property
     def concordance(self) -> Concordance:
+        if self.clusters is not None:
+            # The AUC is Harrell's C where all the times are equal.
+            return concordance.harrell_c(
+                self.result.eta, np.zeros(self.n), self.event, self.level, self.clusters
+            )
         return concordance.auc(self.result.eta, self.event, self.level)
 
     @cached_property

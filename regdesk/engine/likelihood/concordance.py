@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.distributions import normal_critical
+from regdesk.engine.distributions import normal_critical, t_critical
 from regdesk.records.performance import Concordance, RocCurve
 
 # Scores closer than this share of their range differ by rounding alone, and are tied.
@@ -37,13 +37,16 @@ def auc(score: Floats, event: Mask, level: float) -> Concordance:
     below = ((others.cumsum() - others / 2) / others.sum())[ranks[event]]
     above = (1 - (events.cumsum() - events / 2) / events.sum())[ranks[~event]]
     variance = sum(np.var(each, ddof=1) / len(each) if len(each) > 1 else math.nan for each in (below, above))
-    return _with_interval(float(below.mean()), math.sqrt(variance), level)
+    return _with_interval(float(below.mean()), math.sqrt(variance), normal_critical(level))
 
 
-def harrell_c(score: Floats, time: Floats, event: Mask, level: float) -> Concordance:
+def harrell_c(
+    score: Floats, time: Floats, event: Mask, level: float, clusters: Indices | None = None
+) -> Concordance:
     """The share of comparable pairs in which the earlier event has the higher score, ties counting half.
 
     A case censored at the time of an event outlived it. The SE is the infinitesimal jackknife's, as in R.
+    With G clusters it is summed by cluster, times G/(G − 1), and the interval is on G − 1 df.
     """
     ranks, when = dense_ranks(score), _order_in_time(time, event)
     as_first = _later_and_lower(when, ranks, np.ones(len(time), bool)) * event
@@ -51,8 +54,12 @@ def harrell_c(score: Floats, time: Floats, event: Mask, level: float) -> Concord
     if not comparable.any():
         return Concordance(math.nan, math.nan, math.nan, math.nan)
     estimate = concordant.sum() / comparable.sum()
-    se = np.linalg.norm(concordant - estimate * comparable) / (comparable.sum() / 2)
-    return _with_interval(float(estimate), float(se), level)
+    influence = (concordant - estimate * comparable) / (comparable.sum() / 2)
+    if clusters is None:
+        return _with_interval(float(estimate), float(np.linalg.norm(influence)), normal_critical(level))
+    totals = np.bincount(clusters, influence)
+    se = math.sqrt(len(totals) * totals.var(ddof=1))
+    return _with_interval(float(estimate), se, t_critical(level, len(totals) - 1))
 
 
 def pair_counts(score: Floats, time: Floats, event: Mask) -> Floats:
@@ -95,6 +102,6 @@ def _later_and_lower(when: Indices, ranks: Indices, counted: Mask) -> Floats:
     return found
 
 
-def _with_interval(estimate: float, se: float, level: float) -> Concordance:
-    low, high = np.clip(estimate + normal_critical(level) * se * np.array([-1, 1]), 0, 1).tolist()
+def _with_interval(estimate: float, se: float, critical: float) -> Concordance:
+    low, high = np.clip(estimate + critical * se * np.array([-1, 1]), 0, 1).tolist()
     return Concordance(estimate, se, low, high)

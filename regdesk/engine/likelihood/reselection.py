@@ -7,6 +7,7 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
+from regdesk.engine.likelihood.clustered import ClusteredFit
 from regdesk.engine.likelihood.fitting import ordinary_fit
 from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio
 from regdesk.engine.likelihood.newton import Likelihood, NotConverged
@@ -45,13 +46,14 @@ class Reselection:
         sample: ModelMatrix,
         candidates: Candidates,
         rules: StepRules | SearchRules,
+        clusters: Indices | None = None,
     ) -> None:
         self._likelihood, self._sample, self.candidates, self._rules = likelihood, sample, candidates, rules
-        self.n, self._width = sample.n, len(sample.columns) + 2
+        self.n, self._width, self.clusters = sample.n, len(sample.columns) + 2, clusters
         self.batch = max(
             1, min(LARGEST_BATCH, BATCH_CELLS // (self.n * self._width), BATCH_UPDATES // self._width**3)
         )
-        self._rare_levels = list(resampling.rare_levels(sample, candidates))
+        self._rare_levels = list(resampling.rare_levels(sample, candidates, clusters))
 
     @cached_property
     def _design(self) -> Design:
@@ -64,7 +66,10 @@ class Reselection:
             return found[0], found[1]
         with suppress(NotConverged):
             full = ordinary_fit(self._likelihood, self._sample, basis)
-            both = np.where(full.infinite, np.nan, [full.coefficients, full.standard_errors])
+            errors = full.standard_errors
+            if self.clusters is not None:
+                errors = ClusteredFit(full, self.clusters).sandwich.errors(full.to_coefficients)
+            both = np.where(full.infinite, np.nan, [full.coefficients, errors])
             found[:, list(basis.kept)] = both[:, self._likelihood.intercept :]
         return found[0], found[1]
 

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.distributions import chi2_p, normal_critical
+from regdesk.engine.distributions import chi2_p, normal_critical, t_critical
 from regdesk.engine.likelihood.cox import SPAN, PartialLikelihood
 from regdesk.engine.likelihood.fitting import LikelihoodFit
 from regdesk.engine.likelihood.running_totals import running_in_units
+from regdesk.engine.sandwich import Sandwich
 from regdesk.records.inference import Check
 from regdesk.records.performance import KaplanMeier, SurvivalCurve
 
@@ -21,17 +22,17 @@ def kaplan_meier(time: Floats, event: Mask, level: float) -> KaplanMeier:
     with np.errstate(divide="ignore"):
         variance = np.cumsum(deaths / (at_risk * (at_risk - deaths)))
     survival = np.cumprod(1 - deaths / at_risk)
-    curve = SurvivalCurve(times, survival, *limits(survival, variance, level), float(follow_up[-1]))
+    curve = SurvivalCurve(
+        times, survival, *limits(survival, variance, normal_critical(level)), float(follow_up[-1])
+    )
     medians = (_median(times, each) for each in (curve.survival, curve.low, curve.high))
     return KaplanMeier(curve, follow_up, np.sort(time[~event]), *medians)
 
 
-def limits(survival: Floats, log_variance: Floats, level: float) -> tuple[Floats, Floats]:
+def limits(survival: Floats, log_variance: Floats, critical: float) -> tuple[Floats, Floats]:
     """S·exp(±z·SE of ln S), at most 1, as in R's survfit."""
     with np.errstate(invalid="ignore", over="ignore"):
-        ratio = np.where(
-            np.isfinite(log_variance), np.exp(normal_critical(level) * np.sqrt(log_variance)), np.nan
-        )
+        ratio = np.where(np.isfinite(log_variance), np.exp(critical * np.sqrt(log_variance)), np.nan)
         return survival / ratio, np.minimum(survival * ratio, 1)
 
 
@@ -58,9 +59,15 @@ def log_rank(time: Floats, event: Mask, groups: Indices) -> Check:
 
 
 class BaselineHazard:
-    """Breslow's cumulative hazard, with Efron's correction where the fit has it, and Tsiatis's variance."""
+    """Breslow's cumulative hazard, with Efron's correction where the fit has it, and Tsiatis's variance.
 
-    def __init__(self, fit: LikelihoodFit, likelihood: PartialLikelihood) -> None:
+    A sandwich replaces the coefficients' part of that variance only, as in R.
+    """
+
+    def __init__(
+        self, fit: LikelihoodFit, likelihood: PartialLikelihood, sandwich: Sandwich | None = None
+    ) -> None:
+        self._sandwich, self._root = sandwich, sandwich.root if sandwich else fit.covariance_root
         self._fit, self.times, self.end = fit, likelihood.times, float(likelihood.time.max())
         sets = likelihood.risk_sets(fit.eta)
         self._origins = np.r_[sets.origins[0], sets.origins]
@@ -70,22 +77,25 @@ class BaselineHazard:
             return np.insert(sums, 0, 0, axis=0)
 
         self._hazard, self._variance = cumulative(1 / sets.totals), cumulative(1 / sets.totals**2, power=2)
-        self._means = cumulative(likelihood.means(fit.z, sets) / sets.totals[:, None]) @ fit.covariance_root
+        self._means = cumulative(likelihood.means(fit.z, sets) / sets.totals[:, None]) @ self._root
 
     def survival(self, z: Floats, times: Floats, level: float) -> tuple[Floats, Floats, Floats]:
         """S and its limits, indexed [case, time]. They are NaN after the longest follow-up."""
         at = np.searchsorted(self.times, times, side="right")
         hazard, means = np.where(times <= self.end, self._hazard[at], np.nan), self._means[at]
-        scaled = z @ self._fit.covariance_root
+        scaled = z @ self._root
         from_estimates = (
             np.outer(np.sum(scaled**2, axis=1), hazard**2)
             - 2 * hazard * (scaled @ means.T)
             + np.sum(means**2, axis=1)
         )
+        critical = t_critical(level, self._sandwich.df) if self._sandwich else normal_critical(level)
         with np.errstate(over="ignore", invalid="ignore"):
             # Beyond this cap, survival is 0 from the first event on.
             risk = np.exp(
                 np.minimum((z @ self._fit.reported.coefficients)[:, None] - self._origins[at], 1.5 * SPAN)
             )
             survival = np.exp(-risk * hazard)
-            return survival, *limits(survival, risk**2 * (self._variance[at] + from_estimates.clip(0)), level)
+            return survival, *limits(
+                survival, risk**2 * (self._variance[at] + from_estimates.clip(0)), critical
+            )

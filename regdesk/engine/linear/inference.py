@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.arrays import Floats, Mask
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.distributions import chi2_upper, f_p, t_critical, t_p
 from regdesk.engine.linear.influence import Influence, root_weights
 from regdesk.engine.linear.least_squares import Solution
 from regdesk.engine.model_matrix import ModelMatrix
+from regdesk.engine.sandwich import Sandwich, lone_directions, meat_root
 from regdesk.records.inference import Estimate, JointTest
 
 
@@ -28,33 +29,39 @@ class Inference:
     solution: Solution
     coordinate_root: Floats
     level: float
+    sandwich: Sandwich | None = None
+
+    @property
+    def df(self) -> int:
+        """n − k, or G − 1 for G clusters."""
+        return self.sandwich.df if self.sandwich else self.solution.residual_df
 
     @cached_property
     def critical(self) -> float:
-        return t_critical(self.level, self.solution.residual_df)
+        return t_critical(self.level, self.df)
 
-    @cached_property
-    def covariance_root(self) -> Floats:
-        """S with Cov(b) = SSᵀ."""
-        return self.solution.r_inverse @ self.coordinate_root
+    def errors(self, combinations: Floats) -> Floats:
+        """The standard error of each row's combination of the `effects`."""
+        if self.sandwich:
+            return self.sandwich.errors(combinations)
+        return np.asarray(np.linalg.norm(combinations @ self.coordinate_root, axis=-1))
 
     def estimate(self, position: int, against: float = 0.0) -> Estimate:
         return self.combination(np.eye(1, len(self.coordinate_root), position)[0], against)
 
     def combination(self, weights: Floats, against: float = 0.0) -> Estimate:
-        """Of b = Σ wⱼbⱼ: t = (b − b₀)/SE on n − k df, and the interval b ± t·SE."""
+        """Of b = Σ wⱼbⱼ: t = (b − b₀)/SE on `df`, and the interval b ± t·SE."""
         value, se = map(float, self.combinations(weights))
         t = (value - against) / se if se else np.nan
         margin = self.critical * se if se else np.nan
-        df = self.solution.residual_df
-        return Estimate(value, se, t, df, float(t_p(t, df)), value - margin, value + margin)
+        return Estimate(value, se, t, self.df, float(t_p(t, self.df)), value - margin, value + margin)
 
     def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
         """Σ wⱼbⱼ and its standard error, for each row of weights."""
         used = np.flatnonzero(np.atleast_2d(weights).any(axis=0))
         weights = weights[..., used]
-        return weights @ self.solution.coefficients[used], np.linalg.norm(
-            weights @ self.covariance_root[used], axis=-1
+        return weights @ self.solution.coefficients[used], self.errors(
+            weights @ self.solution.r_inverse[used]
         )
 
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
@@ -64,7 +71,7 @@ class Inference:
         """
         solution = self.solution
         if not positions:
-            return JointTest(0, solution.residual_df, 0.0, np.nan, np.nan)
+            return JointTest(0, self.df, 0.0, np.nan, np.nan)
         r_inverse, values = solution.r_inverse[positions], solution.coefficients[positions]
         if contrasts is not None:
             r_inverse, values = contrasts @ r_inverse, contrasts @ values
@@ -92,13 +99,16 @@ class Inference:
         return ErrorVariance(self.solution.mse, rss / self.solution.n, low, high)
 
     def _wald(self, basis: Floats, effects: Floats) -> JointTest:
-        df, residual_df = len(effects), self.solution.residual_df
+        df, residual_df = len(effects), self.df
         if not self.solution.rss:
             return JointTest(df, residual_df, float(effects @ effects), np.nan, np.nan)
-        scaled, _misfit, rank, _singular = np.linalg.lstsq(
-            basis.T @ self.coordinate_root, effects, rcond=1e-7
-        )
-        f = float(scaled @ scaled) / df if rank == df else np.nan
+        if self.sandwich:
+            f = self.sandwich.wald(basis, effects) / df
+        else:
+            scaled, _misfit, rank, _singular = np.linalg.lstsq(
+                basis.T @ self.coordinate_root, effects, rcond=1e-7
+            )
+            f = float(scaled @ scaled) / df if rank == df else np.nan
         return JointTest(df, residual_df, float(effects @ effects), f, f_p(f, df, residual_df))
 
 
@@ -117,6 +127,28 @@ def hc3(influence: Influence, level: float) -> Inference:
         meat += scaled.T @ scaled
     values, vectors = np.linalg.eigh(meat)
     return Inference(solution, vectors * np.sqrt(values.clip(0)), level)
+
+
+def cluster_sandwich(influence: Influence, clusters: Indices) -> Sandwich:
+    """Cov(b) = G/(G − 1) · (n − 1)/(n − k) · (XᵀWX)⁻¹ Σ UUᵀ (XᵀWX)⁻¹, U being a cluster's sum of w·e·x."""
+    sample, solution, roots = influence.sample, influence.solution, root_weights(influence.sample)
+    count, k = int(clusters.max()) + 1, len(solution.r_inverse)
+
+    def weighted_coordinates(cases: Indices) -> Floats:
+        blocks = solution.projector.blocks(sample.take(cases))
+        return np.vstack([coordinates for _rows, coordinates, _residuals in blocks]) * roots[cases, None]
+
+    totals, scale = np.zeros((count, k)), roots * influence.weighted
+    for rows, coordinates, _residuals in solution.projector.blocks(sample):
+        np.add.at(totals, clusters[rows], coordinates * scale[rows, None])
+    root = meat_root(totals) * np.sqrt((sample.n - 1) / solution.residual_df)
+    lone = lone_directions(weighted_coordinates, influence.leverage, clusters).T
+    return Sandwich(root, solution.sigma * np.eye(k), lone, count - 1)
+
+
+def clustered(influence: Influence, clusters: Indices, level: float) -> Inference:
+    sandwich = cluster_sandwich(influence, clusters)
+    return Inference(influence.solution, sandwich.root, level, sandwich)
 
 
 def standardizing_scales(sample: ModelMatrix, solution: Solution) -> Floats:

@@ -16,7 +16,7 @@ def predict(inference: Inference, points: ModelMatrix) -> Prediction:
     for rows, coordinates, residuals in inference.solution.projector.blocks(points):
         fit[rows] = points.y[rows] - residuals
         distance[rows] = np.sum(coordinates**2, axis=1)
-        variance[rows] = np.sum((coordinates @ inference.coordinate_root) ** 2, axis=1)
+        variance[rows] = inference.errors(coordinates) ** 2
     scatter = inference.solution.mse / (1 if points.weights is None else points.weights)
     critical = inference.critical if inference.solution.rss else np.nan
     mean, single = critical * np.sqrt(variance), critical * np.sqrt(variance + scatter)

@@ -7,6 +7,8 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.linear.batched_qr import batch_size, r_factors_of
+from regdesk.engine.linear.inference import cluster_sandwich
+from regdesk.engine.linear.influence import influence
 from regdesk.engine.linear.least_squares import Solution, solve
 from regdesk.engine.linear.partial_f import PartialF
 from regdesk.engine.linear.qr import QRFactor
@@ -30,10 +32,16 @@ PER_SEARCH = 4e-4
 
 
 class Reselection:
-    def __init__(self, sample: ModelMatrix, candidates: Candidates, rules: StepRules | SearchRules) -> None:
+    def __init__(
+        self,
+        sample: ModelMatrix,
+        candidates: Candidates,
+        rules: StepRules | SearchRules,
+        clusters: Indices | None = None,
+    ) -> None:
         self._sample, self.candidates, self._rules = sample, candidates, rules
-        self.n, self.batch = sample.n, batch_size(sample)
-        self._rare_levels = list(resampling.rare_levels(sample, candidates))
+        self.n, self.batch, self.clusters = sample.n, batch_size(sample), clusters
+        self._rare_levels = list(resampling.rare_levels(sample, candidates, clusters))
 
     @cached_property
     def _full(self) -> Solution:
@@ -44,6 +52,9 @@ class Reselection:
         if full.residual_df:
             estimate[list(full.kept)] = full.coefficients[full.intercept :]
             se[list(full.kept)] = full.sigma * np.linalg.norm(full.r_inverse[full.intercept :], axis=1)
+            if self.clusters is not None:
+                errors = cluster_sandwich(influence(self._sample, full), self.clusters).errors
+                se[list(full.kept)] = errors(full.r_inverse[full.intercept :])
         return estimate, se
 
     def performance(self, held_out_error: Floats) -> float:

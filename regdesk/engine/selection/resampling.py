@@ -14,8 +14,10 @@ from regdesk.records.selection import Search, Subset
 
 Resample = TypeVar("Resample")
 
-# A level with more rows than this is missed by fewer than one resample in 10¹².
+# A level with more rows or clusters than this is missed by fewer than one resample in 10¹².
 RARE_ROWS = 40
+# So many draws of clusters are held at once, while resamples of one size are gathered.
+POOLED_DRAWS = 2**22
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,18 @@ def training_sets(
             yield np.array([np.flatnonzero(labels[r] != fold) for r, fold in pairs[done : done + batch]])
 
 
+def of_clusters(draws: Iterable[Indices], clusters: Indices, batch: int) -> Iterator[Indices]:
+    """Turn batches of drawn clusters into batches of all their rows. Resamples of one size go together."""
+    sizes = np.bincount(clusters)
+    for drawn in draws:
+        totals = sizes[drawn].sum(axis=1)
+        for total in np.unique(totals):
+            equal = drawn[totals == total]
+            for done in range(0, len(equal), batch):
+                times = (np.bincount(each, minlength=len(sizes)) for each in equal[done : done + batch])
+                yield np.array([np.repeat(np.arange(len(clusters)), each[clusters]) for each in times])
+
+
 def presence(rows: Indices, n: int) -> Mask:
     """Whether each resample holds each row."""
     present = np.zeros((len(rows), n), bool)
@@ -63,8 +77,14 @@ def left_out(present: Mask) -> Indices:
     return np.nonzero(~present)[1].reshape(len(present), -1)
 
 
-def rare_levels(sample: ModelMatrix, candidates: Candidates) -> Iterator[Level]:
+def rare_levels(
+    sample: ModelMatrix, candidates: Candidates, clusters: Indices | None = None
+) -> Iterator[Level]:
     """The levels that a resample could miss, in every term whose columns hold only 0 and 1."""
+
+    def units(rows: Indices) -> int:
+        return len(rows) if clusters is None else len(np.unique(clusters[rows]))
+
     for term, columns in enumerate(candidates.columns):
         reference = np.ones(sample.n, bool)
         levels = []
@@ -76,7 +96,7 @@ def rare_levels(sample: ModelMatrix, candidates: Candidates) -> Iterator[Level]:
             levels.append(Level(term, np.flatnonzero(ones), (j,)))
         else:
             levels.append(Level(term, np.flatnonzero(reference), columns))
-            yield from (level for level in levels if 0 < len(level.rows) <= RARE_ROWS)
+            yield from (level for level in levels if 0 < units(level.rows) <= RARE_ROWS)
 
 
 def blank_lost_levels(slopes: Floats, levels: Iterable[Level], present: Mask, terms: Mask) -> Mask:

@@ -12,7 +12,7 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.blas import one_blas_thread
-from regdesk.engine.selection.resampling import bootstraps, halves, training_sets
+from regdesk.engine.selection.resampling import POOLED_DRAWS, bootstraps, halves, of_clusters, training_sets
 from regdesk.records.rules import Candidates
 from regdesk.records.selection import Stability
 
@@ -41,9 +41,13 @@ class Outcomes:
 
 
 class Reselector(Protocol):
-    """One family's selection, done again on resamples of `n` rows, `batch` of them at once."""
+    """One family's selection, done again on resamples of `n` rows, `batch` of them at once.
+
+    With `clusters`, each resample and fold takes a cluster whole or not at all.
+    """
 
     n: int
+    clusters: Indices | None
     batch: int
     candidates: Candidates
 
@@ -69,7 +73,8 @@ def resample(
     """
     started = time.perf_counter()
     yield 0.0
-    n, batch = reselection.n, reselection.batch
+    n, clusters = _units(reselection), reselection.clusters
+    batch = reselection.batch if clusters is None else max(1, POOLED_DRAWS // n)
     folds, repeats = _validation(n, resamples)
     streams = np.random.default_rng(seed % 2**64).spawn(3)
     done, total = 0, 2 * resamples + folds * repeats
@@ -77,7 +82,7 @@ def resample(
     def reselect(batches: Iterator[Indices], validate: bool = False) -> Generator[float, None, Outcomes]:
         nonlocal done
         outcomes = []
-        for rows in batches:
+        for rows in batches if clusters is None else of_clusters(batches, clusters, reselection.batch):
             outcomes.append((yield from _reporting(reselection.run(rows, validate), done / total)))
             done += len(rows)
         return Outcomes.join(outcomes)
@@ -90,8 +95,13 @@ def resample(
 
 
 def expected_seconds(reselection: Reselector, resamples: int, search_seconds: float = 0) -> float:
-    count = 2 * resamples + math.prod(_validation(reselection.n, resamples))
+    count = 2 * resamples + math.prod(_validation(_units(reselection), resamples))
     return count * reselection.seconds_each(search_seconds)
+
+
+def _units(reselection: Reselector) -> int:
+    """How many rows or clusters there are to draw from."""
+    return reselection.n if reselection.clusters is None else int(reselection.clusters.max()) + 1
 
 
 def _validation(n: int, resamples: int) -> tuple[int, int]:
@@ -129,7 +139,7 @@ def _summarise(
     for term, columns in enumerate(reselection.candidates.columns):
         chosen[:, columns] = terms[:, term, None]
     shares = _shares(subsample.terms[~subsample.failed])
-    folds, repeats = _validation(reselection.n, len(bootstrap.failed))
+    folds, repeats = _validation(_units(reselection), len(bootstrap.failed))
     error = validation.held_out_error.sum(axis=0) / repeats
 
     # A figure with no resamples behind it is NaN, which numpy would warn of.

@@ -6,13 +6,17 @@ from regdesk.data.dataset import Kind
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, NumberField, NumberRule, Switch, whole_numbers
 from regdesk.gui.widgets.problem_note import ProblemNote
-from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, SettingForm
+from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, Lens, SettingForm
 from regdesk.i18n import _
+from regdesk.project.edits.cluster_edits import set_cluster
 from regdesk.project.specification import MAX_BEST, Conventions, FamilyName, Method, ModelSpec
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
 
 _STEPPING = {Method.FORWARD, Method.BACKWARD, Method.STEPWISE, Method.COMPARE}
+_CLUSTER = Lens[ModelSpec](
+    SPEC.read, lambda project, model_id, spec: set_cluster(project, model_id, spec.cluster)
+)
 
 
 def _steps(spec: ModelSpec) -> bool:
@@ -101,6 +105,7 @@ class OptionsForm(SettingForm):
         weights, columns = self._editor.spec.weights, self._editor.project.data.columns
         names = [column.name for column in columns if column.kind is Kind.NUMERIC or column.name == weights]
         self._weights.offer({None: _("No weights")} | {name: name for name in names})
+        self._cluster.offer({None: _("Independent rows")} | {column.name: column.name for column in columns})
         super().follow()
 
     def _add_model_options(self) -> None:
@@ -116,6 +121,12 @@ class OptionsForm(SettingForm):
             lambda spec: spec.weights is not None or _is_linear(editor),
         )
         self._add_note("weights")
+        about = _(
+            "For repeated measures: the column, such as a patient's ID, that tells which rows belong"
+            " together. Standard errors are then cluster-robust."
+        )
+        self._cluster = self.add(_CLUSTER, "cluster", _("Cluster by"), Choice(), about)
+        self._add_note("cluster")
         percent = NumberRule(
             lambda level: 50 <= level < 100, _("Type a percentage from 50 to below 100."), scale=100
         )
@@ -147,7 +158,7 @@ class OptionsForm(SettingForm):
             _("Robust standard errors (HC3)"),
             Switch(),
             about,
-            lambda spec: spec.robust or _is_linear(editor),
+            lambda spec: spec.cluster is None if _is_linear(editor) else spec.robust,
         )
         self._add_note("intercept", "robust")
         ties = {Ties.EFRON: _("Efron, as in R"), Ties.BRESLOW: _("Breslow, as in SPSS")}
@@ -216,7 +227,8 @@ def options_in_force(spec: ModelSpec, level: float) -> list[str]:
         _("weighted"): spec.weights is not None,
         f"{100 * level:g}%": level != usual.level,
         _("no intercept"): not spec.intercept,
-        _("robust"): spec.robust,
+        _("robust"): spec.robust and spec.cluster is None,
+        _("clustered"): spec.cluster is not None,
         "Breslow": spec.ties is Ties.BRESLOW and spec.status is not None,
         _("limited search"): limited,
     }

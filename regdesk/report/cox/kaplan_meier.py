@@ -18,6 +18,7 @@ from regdesk.questions import Unanswered
 from regdesk.report import stats
 from regdesk.report.cox.curves import MOST_BANDS, steps, time_axis
 from regdesk.report.dataset import questions
+from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import event_sentence
 from regdesk.report.words import as_given, first_only, p_clause, percent, sentences, statistic
@@ -59,6 +60,7 @@ def _about(analysis: CoxAnalysis, observed: ObservedSurvival, decimals: int) -> 
     if gaps := analysis.fit.n - sum(group.n for group in observed.groups.values()):
         yield _("Rows left out for lack of {name}: {count}.").format(name=observed.by, count=gaps)
     yield event_sentence(analysis.fit.design)
+    yield from uncorrected_notes(analysis.fit)
 
 
 def _figure(analysis: CoxAnalysis, observed: ObservedSurvival, about: Text) -> Figure:
@@ -138,4 +140,4 @@ def _at_times(analysis: CoxAnalysis, observed: ObservedSurvival) -> Table:
         "Kaplan–Meier estimates, with Greenwood's limits on the log scale. There is none past a group's"
         " follow-up."
     )
-    return Table(_("Observed survival at stated times"), columns, (note,))
+    return Table(_("Observed survival at stated times"), columns, (note, *uncorrected_notes(analysis.fit)))

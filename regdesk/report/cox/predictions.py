@@ -43,8 +43,16 @@ def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     limits = _("The limits are those of the {level} confidence interval.").format(level=percent(fit.level))
     end = float(fit.design.y.max())
     late = _("Nothing is predicted past the longest follow-up, {time}.").format(time=as_given(end))
-    notes = [limits, late * bool(np.any(times > end))]
+    notes = [limits, late * bool(np.any(times > end)), _baseline_note(analysis)]
     return predictions.table(analysis, found, _("survival"), columns, notes)
+
+
+def _baseline_note(analysis: CoxAnalysis) -> str:
+    note = _(
+        "These limits allow for the clusters in the coefficients but not in the baseline hazard, so they may"
+        " be too narrow."
+    )
+    return note if analysis.fit.cluster_count else ""
 
 
 def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
@@ -65,6 +73,7 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
         held_sentence(held),
         _("The curves assume proportional hazards."),
         _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) * banded,
+        _baseline_note(analysis),
         *inference_notes(analysis),
     )
     title = _("Predicted survival by {name}").format(name=along) if along else _("Predicted survival")

@@ -11,6 +11,7 @@ from regdesk.analysis.findings.facts import (
     InfluentialRows,
     MissingData,
     NotSelected,
+    RepeatedRows,
     causes_of,
 )
 from regdesk.analysis.model_analysis import Analysis
@@ -23,6 +24,7 @@ from regdesk.analysis.models.violations import (
 )
 from regdesk.document.action import Action
 from regdesk.i18n import _
+from regdesk.project.edits.cluster_edits import set_cluster
 from regdesk.project.edits.model_edits import (
     add_term,
     edit_peers,
@@ -45,6 +47,9 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
             yield Action(
                 _("Use logistic regression"), partial(edit_peers, model_id=analysis.model.id, edit=edit)
             )
+        case RepeatedRows(column=name):
+            cluster = partial(set_cluster, model_id=analysis.model.id, name=name)
+            yield Action(_("Cluster by {name}").format(name=name), cluster)
         case Separation():
             yield from separation.next_steps(finding, analysis)
         case NotEstimable():
@@ -53,7 +58,7 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
             yield show_rows(rows)
             terms = [term for term in analysis.model.spec.predictors if name in term.columns]
             if finding.regained and 0 < len(terms) < len(analysis.model.spec.predictors):
-                label = _("Drop {name}, to use {count} more rows").format(name=name, count=finding.regained)
+                label = _("Drop {name}, to use {count} more cases").format(name=name, count=finding.regained)
                 yield model_action(label, analysis, partial(remove_predictors, terms=terms))
         case NotSelected(term=term):
             yield model_action(_("Force {name} in").format(name=term), analysis, partial(add_term, term=term))

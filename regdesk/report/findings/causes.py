@@ -36,7 +36,8 @@ from regdesk.report.words import (
 def cause_text(cause: Cause, scale: Scale) -> Text:
     match cause:
         case InfluentialRows():
-            return _influential_rows(cause, scale)
+            counted = _("By the case counts, that is {count} cases.").format(count=cause.cases)
+            return _influential_rows(cause, scale, counted * (cause.cases > len(cause.rows)))
         case Collinearity():
             return _collinearity(cause)
         case Confounding():
@@ -67,6 +68,8 @@ def next_steps(cause: Cause, analysis: Analysis) -> Iterator[Action]:
 
 
 def show_rows(rows: tuple[int, ...]) -> Action:
+    """A row that stands for several cases may be named as often."""
+    rows = tuple(dict.fromkeys(rows))
     return Action(ngettext("Show this row", "Show these rows", len(rows)), rows=rows)
 
 
@@ -82,7 +85,7 @@ def _can_leave(term: Term, analysis: Analysis) -> bool:
     return term in analysis.terms and not any(other.needs(term) for other in analysis.terms)
 
 
-def _influential_rows(cause: InfluentialRows, scale: Scale) -> Text:
+def _influential_rows(cause: InfluentialRows, scale: Scale, counted: str) -> Text:
     count = len(cause.rows)
     values: dict[str, Text] = {
         "rows": row_numbers(cause.rows),
@@ -110,7 +113,7 @@ def _influential_rows(cause: InfluentialRows, scale: Scale) -> Text:
         " both fits.",
         count,
     )
-    return sentences(rich(effect, **values), scatter, advice)
+    return sentences(rich(effect, **values), counted, scatter, advice)
 
 
 def _collinearity(cause: Collinearity) -> Text:
@@ -167,7 +170,7 @@ def _narrow_range(cause: NarrowRange) -> Text:
     values = {"name": regressor_name(cause.regressor), "times": statistic(cause.cost, 1)}
     if cause.others is not None:
         message = _(
-            "{name} barely varies: the comparison rests on {others} of {n} rows. That makes its standard"
+            "{name} barely varies: the comparison rests on {others} of {n} cases. That makes its standard"
             " error {times} times what two equal groups would give."
         )
         return rich(message, **values, others=cause.others, n=cause.n)
@@ -181,25 +184,25 @@ def _narrow_range(cause: NarrowRange) -> Text:
 def _small_sample(cause: SmallSample) -> Text:
     if cause.candidates:
         few = ngettext(
-            "{n} rows are few for {size} candidate coefficient, so chance weighs heavily.",
-            "{n} rows are few for choosing among {size} candidate coefficients, so chance weighs heavily.",
+            "{n} cases are few for {size} candidate coefficient, so chance weighs heavily.",
+            "{n} cases are few for choosing among {size} candidate coefficients, so chance weighs heavily.",
             cause.size,
         )
     else:
         few = ngettext(
-            "{n} rows are few for {size} coefficient, so chance weighs heavily.",
-            "{n} rows are few for {size} coefficients, so chance weighs heavily.",
+            "{n} cases are few for {size} coefficient, so chance weighs heavily.",
+            "{n} cases are few for {size} coefficients, so chance weighs heavily.",
             cause.size,
         )
-    needed = _("About {needed} rows would give a firmer answer.").format(needed=cause.needed)
+    needed = _("About {needed} cases would give a firmer answer.").format(needed=cause.needed)
     return sentences(few.format(n=cause.n, size=cause.size), needed)
 
 
 def _few_events(cause: SmallSample, events: int, scale: Scale) -> Text:
     if scale.family is FamilyName.COX:
-        counted = _("Precision depends on the events, and there are {events} in {n} rows.")
+        counted = _("Precision depends on the events, and there are {events} in {n} cases.")
     else:
-        counted = _("Precision depends on the rarer outcome, which occurs in {events} of {n} rows.")
+        counted = _("Precision depends on the rarer outcome, which occurs in {events} of {n} cases.")
     if cause.candidates:
         few = ngettext(
             "That is few for {size} candidate coefficient, so chance weighs heavily.",
@@ -212,5 +215,5 @@ def _few_events(cause: SmallSample, events: int, scale: Scale) -> Text:
             "That is few for {size} coefficients, so chance weighs heavily.",
             cause.size,
         )
-    needed = _("About {needed} rows would give a firmer answer.").format(needed=cause.needed)
+    needed = _("About {needed} cases would give a firmer answer.").format(needed=cause.needed)
     return sentences(counted.format(events=events, n=cause.n), few.format(size=cause.size), needed)

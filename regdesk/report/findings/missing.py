@@ -17,7 +17,7 @@ from regdesk.report.words import (
 def statement(finding: MissingData) -> tuple[str, Text]:
     lost = len(finding.rows)
     title = _("Missing values cost {share} of the rows").format(share=share(lost / finding.total))
-    cost = _("{lost} of {total} rows were left out for missing values (by variable: {gaps}).").format(
+    cost = _("{lost} of {total} cases were left out for missing values (by variable: {gaps}).").format(
         lost=lost,
         total=finding.total,
         gaps=listed((f"{name} {count}" for name, count in finding.gaps), most=8),

@@ -7,12 +7,14 @@ from regdesk.analysis.findings.facts import (
     Cause,
     Collinearity,
     CountResponse,
+    FewClusters,
     Finding,
     InfluentialRows,
     MissingData,
     NothingSignificant,
     NotSelected,
     OrdinalResponse,
+    RepeatedRows,
     SignReversed,
     SmallSample,
     Unexpected,
@@ -27,7 +29,7 @@ from regdesk.document.blocks import Callout, Tone
 from regdesk.document.figure import Plot
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, ngettext
-from regdesk.report.findings import anomalies, missing, response, separation, violations
+from regdesk.report.findings import anomalies, dependence, missing, response, separation, violations
 from regdesk.report.findings.actions import actions
 from regdesk.report.findings.causes import cause_text
 from regdesk.report.findings.pictures import picture
@@ -63,6 +65,8 @@ def statement(finding: Finding, analysis: Analysis) -> tuple[str, Text]:
             return response.statement(finding, analysis.fit.design.response.columns[0])
         case Separation():
             return separation.statement(finding, scale.family)
+        case RepeatedRows() | FewClusters():
+            return dependence.statement(finding)
         case MissingData():
             return missing.statement(finding)
         case InfluentialRows(residual_test=(residual, p)):

@@ -1,4 +1,4 @@
-"""The Coefficients tab: estimates on the model's own scale, and likelihood-ratio tests of the terms."""
+"""The Coefficients tab: estimates on the model's own scale, and tests of the terms."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -35,11 +35,15 @@ def coefficient_table(analysis: LikelihoodAnalysis) -> Iterator[Table]:
     rows, estimates = CoefficientRows(fit, constant=fit.constant), fit.estimates
     # The constant is no ratio.
     as_ratios = ratios.with_limits(fit, CoefficientRows(fit), estimates)
+    if fit.cluster_count:
+        statistic = stats.T(rows.of(estimates, lambda e: e.statistic))
+    else:
+        statistic = (stats.CHI2 if fit.firth else WALD)(rows.of(estimates, lambda e: e.statistic**2))
     columns = (
         rows.labels,
         stats.LOG_RATIO(rows.estimates(estimates)),
         stats.SE(rows.of(estimates, lambda e: e.se)),
-        (stats.CHI2 if fit.firth else WALD)(rows.of(estimates, lambda e: e.statistic**2)),
+        statistic,
         stats.P(rows.of(estimates, lambda e: e.p)),
         *(replace(column, values=[*[None] * fit.has_constant, *column.values]) for column in as_ratios),
     )
@@ -68,12 +72,13 @@ def _tests(analysis: LikelihoodAnalysis) -> Table:
             " reliable than Wald's test."
         )
     ]
+    titles = _("Likelihood-ratio tests"), _("Likelihood-ratio tests and collinearity")
+    if fit.cluster_count:
+        titles = _("Wald tests"), _("Wald tests and collinearity")
+        notes = [_("Each term is tested whole, given all the others.")]
     if len(fit.terms) > 1:
         columns.append(stats.VIF([*fit.vifs.values(), None]))
         notes.append(
             _("VIFs come from the covariance of the estimates, and are generalised for a term with several.")
         )
-    title = (
-        _("Likelihood-ratio tests and collinearity") if len(fit.terms) > 1 else _("Likelihood-ratio tests")
-    )
-    return Table(title, tuple(columns), (sentences(*notes), *inference_notes(analysis)))
+    return Table(titles[len(fit.terms) > 1], tuple(columns), (sentences(*notes), *inference_notes(analysis)))

@@ -13,6 +13,7 @@ from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, listed, pgettext
 from regdesk.project.terms import Term
 from regdesk.report import narrative
+from regdesk.report.model.cautions import firth_notes
 from regdesk.report.terminology import event_sentence, joint_clause, terminology
 from regdesk.report.words import (
     p_clause,
@@ -41,7 +42,9 @@ def _methods(analysis: LikelihoodAnalysis, comparison: Text) -> Iterator[Text]:
     yield opening.format(method=method, response=spec.response, names=listed(spec.predictors, most=30))
     yield event_sentence(fit.design)
     yield from narrative.how_fitted(analysis)
-    if fit.firth:
+    if fit.cluster_count:
+        yield from firth_notes(fit)
+    elif fit.firth:
         yield _(
             "Because of separation, odds ratios (OR) were estimated by Firth's penalised likelihood, with"
             " profile intervals and penalised likelihood-ratio tests."
@@ -57,11 +60,18 @@ def _methods(analysis: LikelihoodAnalysis, comparison: Text) -> Iterator[Text]:
             " Schoenfeld residuals, and discrimination was measured by Harrell's <i>C</i> index."
         )
         yield rich(message, name=spec.ties.title())
+    elif fit.cluster_count:
+        yield _(
+            "Discrimination was measured by the area under the ROC curve (AUC), with a cluster-robust"
+            " interval, and calibration by the Hosmer–Lemeshow test."
+        )
     else:
         yield _(
             "Discrimination was measured by the area under the ROC curve (AUC), with DeLong's interval, and"
             " calibration by the Hosmer–Lemeshow test."
         )
+    if fit.cluster_count:
+        yield _("The checks of the model's assumptions did not allow for the clusters.")
     yield comparison
     yield narrative.conventions(fit)
 
@@ -77,7 +87,7 @@ def _results(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Text]:
     yield from narrative.what_was_fitted(analysis)
     if fit.terms:
         # A selected model's overall test is no evidence.
-        if not analysis.selection:
+        if not (analysis.selection or math.isnan(fit.overall.p)):
             verdict = (
                 _("The model was statistically significant ({test}).")
                 if fit.overall.p < fit.alpha

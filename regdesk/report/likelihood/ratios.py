@@ -161,7 +161,7 @@ def _sides(analysis: LikelihoodAnalysis) -> Iterator[str]:
     fit = analysis.fit
     yield _(
         "Unadjusted: each variable by itself, with its powers and interactions if it has any. Adjusted: all"
-        " together. Both use the same {n} rows. The limits are those of the {level} confidence interval."
+        " together. Both use the same {n} cases. The limits are those of the {level} confidence interval."
     ).format(n=fit.n, level=percent(fit.level))
     if analysis.passed_over:
         yield _("A variable with no adjusted estimate was not selected.")

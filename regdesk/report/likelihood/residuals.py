@@ -18,6 +18,7 @@ from regdesk.report import stats
 from regdesk.report.likelihood import residual_plots
 from regdesk.report.model.cases import COOK, MOST_PLOTS, CaseTables, Measures
 from regdesk.report.model.cautions import firth_notes
+from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
 from regdesk.report.thinning import FEW_POINTS, MANY_POINTS, thinning_note
 from regdesk.report.words import first_only, percent, sentences
@@ -105,7 +106,7 @@ def _proportional_hazards(fit: CoxModel) -> Iterator[Block]:
         " score tests on the Kaplan–Meier time scale, as in R's cox.zph."
     )
     columns = names, *_tests([*tests.values(), fit.proportional_hazards])
-    yield Table(_("Tests of proportional hazards"), columns, (rich(note),))
+    yield Table(_("Tests of proportional hazards"), columns, (rich(note), *uncorrected_notes(fit)))
     finite = [regressor for regressor, estimate in fit.estimates.items() if not math.isnan(estimate.value)]
     plots = tuple(residual_plots.schoenfeld(fit, regressor) for regressor in finite[:MOST_PLOTS])
     reading = _(
@@ -124,7 +125,9 @@ def _linearity(fit: LikelihoodModel, diagnostics: LikelihoodDiagnostics) -> Iter
         " curved, but among many tests a few are small by chance."
     )
     named = stats.VARIABLE(term.columns[0] for term in tests), ADDED(map(str, tests))
-    yield Table(title, (*named, *_tests([*tests.values()])), (rich(note), *firth_notes(fit)))
+    yield Table(
+        title, (*named, *_tests([*tests.values()])), (rich(note), *uncorrected_notes(fit), *firth_notes(fit))
+    )
     names = list(dict.fromkeys(term.columns[0] for term in tests))
     plots = tuple(residual_plots.binned_residuals(diagnostics, name) for name in names[:MOST_PLOTS])
     reading = _(
@@ -132,7 +135,7 @@ def _linearity(fit: LikelihoodModel, diagnostics: LikelihoodDiagnostics) -> Iter
         " row, with its {level} limits. If the model has the right shape, the points scatter about zero with"
         " no bend."
     ).format(level=percent(fit.level))
-    notes = sentences(reading, first_only(MOST_PLOTS, len(names)))
+    notes = sentences(reading, first_only(MOST_PLOTS, len(names)), *uncorrected_notes(fit))
     yield Figure(_("Binned residuals against each predictor"), plots, min(len(plots), 3), notes)
 
 

@@ -82,9 +82,12 @@ def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
         words.performance([found.estimate]),
         *stats.limits([found.low], [found.high], stats.confidence_interval(fit.level)),
     )
-    overall = rich(
-        _("Likelihood-ratio test of the model: {test}."), test=joint_clause(fit.design, fit.overall, decimals)
+    message = (
+        _("Wald test of the model: {test}.")
+        if fit.cluster_count
+        else _("Likelihood-ratio test of the model: {test}.")
     )
+    overall = rich(message, test=joint_clause(fit.design, fit.overall, decimals))
     limiting = _("Under separation, the deviance, AIC and BIC are the limits of the ordinary ones.")
     notes = sentences(
         overall if fit.terms and not analysis.selection else "",

@@ -10,7 +10,7 @@ from regdesk.report.model.all_clear import nothing_unusual
 
 
 def all_clear(fit: LinearModel) -> Callout:
-    robust, residuals = fit.spec.robust, not fit.exact and fit.residual_df > 2
+    robust, residuals = fit.robust, not fit.exact and fit.residual_df > 2
     made = {
         _("influential rows"): residuals,
         _("outlying rows"): residuals and not robust,

@@ -9,6 +9,7 @@ from regdesk.document.text import rich
 from regdesk.i18n import N_, _
 from regdesk.report import stats
 from regdesk.report.model.cautions import inference_notes, intercept_notes
+from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
 
 MS = Statistic(
@@ -51,12 +52,13 @@ def _partial(analysis: LinearAnalysis) -> Table:
         stats.F(test.statistic for test in tests.values()),
         stats.P(test.p for test in tests.values()),
     )
+    title = _("Wald tests") if analysis.fit.cluster_count else _("Partial <i>F</i> tests")
     notes = [_("Each term is tested whole, given all the others.")]
     if any(len(term.parts) > 1 for term in tests):
         notes.append(
             _("A part of an interaction is tested with its partner at zero or at the reference level.")
         )
-    return Table(rich(_("Partial <i>F</i> tests")), columns, (*notes, *inference_notes(analysis)))
+    return Table(rich(title), columns, (*notes, *inference_notes(analysis)))
 
 
 def _error_variance(analysis: LinearAnalysis) -> Table:
@@ -71,7 +73,7 @@ def _error_variance(analysis: LinearAnalysis) -> Table:
             _("Usual estimate"),
             both(variance.unbiased),
             Format.QUANTITY,
-            help=_("From the residual mean square, which every test and interval uses."),
+            help=_("From the residual mean square, which ordinary tests and intervals use."),
         ),
         TableColumn(
             _("Maximum likelihood"),
@@ -85,4 +87,4 @@ def _error_variance(analysis: LinearAnalysis) -> Table:
         "The usual, unbiased variance is RSS/(<i>n</i> − <i>k</i>) for <i>k</i> coefficients, and the"
         " maximum-likelihood one RSS/<i>n</i>. The interval is from the <i>χ</i><sup>2</sup> distribution."
     )
-    return Table(_("Error variance"), columns, (rich(note),))
+    return Table(_("Error variance"), columns, (rich(note), *uncorrected_notes(analysis.fit)))

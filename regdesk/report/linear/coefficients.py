@@ -111,7 +111,7 @@ def _unadjusted(analysis: LinearAnalysis) -> Table:
 
     note = _(
         "Unadjusted: each variable by itself, with its powers and interactions if it has any. Adjusted: all"
-        " together. Both use the same {n} rows. The limits are those of the {level} confidence interval."
+        " together. Both use the same {n} cases. The limits are those of the {level} confidence interval."
     ).format(n=fit.n, level=percent(fit.level))
     not_selected = _("A variable with no adjusted estimate was not selected.")
     return Table(

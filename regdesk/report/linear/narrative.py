@@ -1,5 +1,6 @@
 """The methods and results paragraphs of a manuscript, written from the actual analysis."""
 
+import math
 from collections.abc import Iterator
 
 from regdesk.analysis.design.coding import Regressor
@@ -54,7 +55,7 @@ def _results(analysis: LinearAnalysis, decimals: int) -> Iterator[Text]:
     if fit.exact:
         yield _("The model fitted the data exactly, so no test could be made.")
     elif fit.terms:
-        yield _overall(fit, decimals)
+        yield "" if math.isnan(fit.overall.p) else _overall(fit, decimals)
         p = {term: test.p for term, test in fit.tests.items()}
         yield from narrative.terms(fit, p, lambda term: _term(fit, term, decimals))
     yield from narrative.after_selection(analysis)

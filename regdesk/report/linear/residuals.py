@@ -1,5 +1,6 @@
 """The Residuals tab: the assumption checks, the plots, and each row's residuals and influence."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,12 +9,13 @@ from regdesk.analysis.models.linear import LinearModel
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.figure import Figure
 from regdesk.document.table import Format, Table, TableColumn
-from regdesk.document.text import rich
+from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.records.inference import SHAPIRO_MAX_ROWS
 from regdesk.report import stats
 from regdesk.report.linear import residual_plots
 from regdesk.report.model.cases import COOK, MOST_PLOTS, CaseTables
+from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
 from regdesk.report.thinning import FEW_POINTS, MANY_POINTS, thinning_note
 from regdesk.report.words import first_only, percent, sentences
@@ -133,4 +135,7 @@ def _checks(fit: LinearModel) -> Table:
     limit = _("Shapiro–Wilk is not defined beyond {most} rows: judge by the Q-Q plot.").format(
         most=SHAPIRO_MAX_ROWS
     )
-    return Table(_("Assumption checks"), columns, (rich(note), *[limit] * (fit.n > SHAPIRO_MAX_ROWS)))
+    notes: list[Text] = [rich(note), *[limit] * (fit.n > SHAPIRO_MAX_ROWS), *uncorrected_notes(fit)]
+    if math.isnan(found.durbin_watson.statistic):
+        notes.append(_("Durbin–Watson is not given for clusters, or for rows that stand for several cases."))
+    return Table(_("Assumption checks"), columns, tuple(notes))

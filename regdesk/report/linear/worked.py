@@ -36,7 +36,7 @@ def worked_calculation(analysis: LinearAnalysis) -> Iterator[Block]:
     numbers = {**vars(sums), "a": a, "b": b, "ess": fit.anova.ess, "rss": fit.anova.rss}
     lines: tuple[str, ...] = _LINES
     # An exact fit has no test, and robust errors do not follow from these sums.
-    if not (fit.exact or fit.spec.robust):
+    if not (fit.exact or fit.robust):
         slope = fit.estimates[next(iter(fit.positions))]
         numbers |= {"r": sums.lxy / sums.lxx**0.5 / sums.lyy**0.5, "s": fit.sigma}
         numbers |= {"df": fit.residual_df, "sb": slope.se, "t": slope.statistic}

@@ -14,6 +14,7 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.records.performance import Classification
 from regdesk.report import stats
+from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import event_sentence
 from regdesk.report.thinning import along_curve
@@ -77,7 +78,7 @@ def _roc(fit: LogisticModel, table: Classification, decimals: int, firth: str) -
     )
     note = sentences(
         event_sentence(fit.design),
-        _("The interval is DeLong's."),
+        _("The interval is cluster-robust.") if fit.cluster_count else _("The interval is DeLong's."),
         _("Performance on the rows that fitted the model is optimistic."),
         firth,
     )
@@ -119,7 +120,7 @@ def _calibration_plot(fit: LogisticModel, firth: str) -> Figure:
         "Each point is a group of cases of like risk, with its {level} Wilson interval. Well-calibrated risks"
         " lie along the dashed line."
     ).format(level=percent(fit.level))
-    return Figure(_("Calibration plot"), (plot,), note=sentences(reading, firth))
+    return Figure(_("Calibration plot"), (plot,), note=sentences(reading, firth, *uncorrected_notes(fit)))
 
 
 def _calibration_table(fit: LogisticModel, decimals: int, firth: str) -> Table:
@@ -151,4 +152,8 @@ def _calibration_table(fit: LogisticModel, decimals: int, firth: str) -> Table:
         "Groups are cut at the deciles of risk, and keep tied cases together; SPSS cuts them a little"
         " differently."
     )
-    return Table(_("Observed and expected events"), columns, (sentences(note, grouping, firth),))
+    return Table(
+        _("Observed and expected events"),
+        columns,
+        (sentences(note, grouping, firth, *uncorrected_notes(fit)),),
+    )

@@ -51,7 +51,7 @@ def _risk_curve(analysis: LogisticAnalysis) -> Iterator[Block]:
         return
     if shown:
         names = {"event": event_name(analysis.fit.design), "name": shown.along}
-        top = max(float(curve.prediction.mean_high.max()) for curve in shown.curves)
+        top = max(float(np.fmax(c.prediction.mean_high, c.prediction.fit).max()) for c in shown.curves)
         risk = Axis(_("Predicted risk"), span=(0, top))
         plot = Plot(profile_axis(analysis, shown), risk, tuple(_marks(analysis, shown)))
         band = _("Each fit has its {level} confidence interval.").format(level=percent(analysis.fit.level))

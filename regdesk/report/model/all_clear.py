@@ -14,5 +14,12 @@ def nothing_unusual(fit: FittedModel, made: Mapping[str, bool], *remarks: str) -
     made = {_("reversed signs"): several, _("collinearity"): several, **made}
     checks = listed(name for name, ran in made.items() if ran)
     checked = _("Checked, with no serious sign of any: {checks}.").format(checks=checks) if checks else ""
+    title = _("Nothing unusual")
     limits = _("No check can show whether the rows are independent, or whether a confounder was left out.")
-    return Callout(Tone.GOOD, _("Nothing unusual"), (sentences(checked, *remarks, limits),))
+    if name := fit.spec.cluster:
+        title = _("Repeated measures allowed for")
+        limits = _(
+            "No check can show whether the clusters of {name} are independent of each other, or whether a"
+            " confounder was left out."
+        ).format(name=name)
+    return Callout(Tone.GOOD, title, (sentences(checked, *remarks, limits),))

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
@@ -29,6 +30,7 @@ COOK = Statistic(
     Format.QUANTITY,
     N_("How far the whole fit moves without this row. Above 1 is large."),
 )
+COUNT = Statistic(N_("Cases"), Format.COUNT, N_("How many cases this row stands for."))
 
 # A statistic with its value for each case.
 Measures = Sequence[tuple[Statistic, Floats]]
@@ -36,7 +38,10 @@ Measures = Sequence[tuple[Statistic, Floats]]
 
 @dataclass(frozen=True, eq=False)
 class CaseTables:
-    """A short table keeps the rows' order. A long one leads with the most influential."""
+    """A short table keeps the rows' order. A long one leads with the most influential.
+
+    A row that stands for several cases is listed once.
+    """
 
     fit: FittedModel
     cooks_d: Floats
@@ -61,21 +66,25 @@ class CaseTables:
             return [TableColumn(prefix + name, column, Format.STATISTIC) for name, column in named]
 
         def add_every_row(project: Project) -> Project:
-            return _with_columns(project, columns(np.arange(fit.n), "DFBETAS "), fit.design.rows)
+            return _with_columns(project, columns(self._first, "DFBETAS "), fit.design.rows[self._first])
 
         meaning = _("How many standard errors each coefficient falls when the row is left out.")
-        note = sentences(meaning, caveat, self._ordering, first_only(MOST_DFBETAS_ROWS, fit.n))
+        note = sentences(meaning, caveat, self._ordering, first_only(MOST_DFBETAS_ROWS, len(self._first)))
         return self._table("DFBETAS", listed, columns(listed), note, add_every_row)
+
+    @cached_property
+    def _first(self) -> Indices:
+        return first_cases(self.fit.design.rows)
 
     @property
     def _is_short(self) -> bool:
-        return self.fit.n <= PRINTED_IN_FULL
+        return len(self._first) <= PRINTED_IN_FULL
 
     @cached_property
     def _order(self) -> Indices:
         if self._is_short:
-            return np.arange(self.fit.n)
-        return np.argsort(-np.nan_to_num(self.cooks_d, nan=np.inf), kind="stable")
+            return self._first
+        return self._first[np.argsort(-np.nan_to_num(self.cooks_d[self._first], nan=np.inf), kind="stable")]
 
     @property
     def _ordering(self) -> str:
@@ -90,6 +99,9 @@ class CaseTables:
         edit: Callable[[Project], Project],
     ) -> Table:
         rows = self.fit.design.rows[cases]
+        if len(self._first) < self.fit.n:
+            columns = COUNT(np.bincount(self.fit.design.rows)[rows]), *columns
+            note = sentences(note, _("Each value is that of one of the cases that its row stands for."))
         return Table(
             title,
             (stats.ROW(rows + 1), *columns),
@@ -103,7 +115,8 @@ class CaseTables:
 
 def most_influential_named(rows: Indices, cooks_d: Floats) -> tuple[str, ...]:
     """A plot's labels: the numbers of the three rows with the largest Cook's distances."""
-    top = np.argsort(-cooks_d)[:3]
+    first = np.unique(rows, return_index=True)[1]
+    top = first[np.argsort(-cooks_d[first])[:3]]
     return tuple(str(row + 1) if case in top else "" for case, row in enumerate(rows))
 
 

@@ -10,6 +10,7 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, ngettext
 from regdesk.project.specification import FamilyName
 from regdesk.records.rules import Ties
+from regdesk.report.model.clusters import cluster_notes
 from regdesk.report.words import regressor_name
 
 
@@ -41,7 +42,8 @@ def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Ite
         yield _("Tied times are handled by Breslow's method, as in SPSS.")
     if spec.weights is not None:
         yield _("Weighted least squares, with {name} as precision weights.").format(name=spec.weights)
-    if spec.robust:
+    yield from cluster_notes(fit)
+    if spec.robust and not spec.cluster:
         yield rich(_("Standard errors, tests and intervals are robust (HC3); <i>F</i> tests are Wald tests."))
     if analysis.selection:
         yield rich(
@@ -52,7 +54,14 @@ def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Ite
 
 
 def firth_notes(fit: FittedModel) -> Iterator[str]:
-    if isinstance(fit, LikelihoodModel) and fit.firth:
+    if not (isinstance(fit, LikelihoodModel) and fit.firth):
+        return
+    if fit.cluster_count:
+        yield _(
+            "Because of separation, the model was fitted by Firth's penalised likelihood. Its cluster-robust"
+            " errors are never taken below the ordinary ones, and are only approximate."
+        )
+    else:
         yield _(
             "Because of separation, the model was fitted by Firth's penalised likelihood, with profile"
             " intervals and penalised likelihood-ratio tests of its coefficients."

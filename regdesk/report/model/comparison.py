@@ -62,7 +62,7 @@ def other_rows(study: Study, model: Model) -> Iterator[Paragraph]:
     """Beside a model's own estimates, why the table of models has others."""
     if (comparison := _possible(study, model)) and (own := study.analysis(model).fit.n) != comparison.n:
         message = _(
-            "These estimates use all {own} rows that this model can. The table of models refits it on the {n}"
+            "These estimates use all {own} cases that this model can. The table of models refits it on the {n}"
             " that all the models share, so its numbers differ."
         )
         yield Paragraph(message.format(own=own, n=comparison.n))
@@ -176,13 +176,13 @@ def _notes(project: Project, comparison: Comparison) -> Iterator[Text]:
     names = [project.name_of(analysis.model) for analysis in comparison.analyses]
     yield sentences(event_sentence(comparison.fits[0].design), *_contents(project, comparison))
     refitted = [
-        _("{name} ({own} rows)").format(name=name, own=analysis.fit.n)
+        _("{name} ({own} cases)").format(name=name, own=analysis.fit.n)
         for name, analysis in zip(names, comparison.analyses, strict=True)
         if analysis.fit.n != comparison.n
     ]
     if refitted:
         message = _(
-            "All use the {n} rows complete in every model. On their own rows, these give other numbers:"
+            "All use the {n} cases complete in every model. On their own cases, these give other numbers:"
             " {names}."
         )
         yield message.format(n=comparison.n, names=listed(refitted))

@@ -14,6 +14,7 @@ from regdesk.project.specification import FamilyName, ModelSpec
 from regdesk.project.usable import Unusable, unused_columns
 from regdesk.report.actions import model_action
 from regdesk.report.dataset import preparation
+from regdesk.report.model.clusters import answer_sentence
 from regdesk.report.words import sentences
 
 
@@ -25,6 +26,7 @@ def blocks(analysis: Analysis, opening: Text = "") -> Iterator[Block]:
             _rows_used(analysis),
             *preparation.variables(data, analysis.use.inclusion, spec.columns),
             uncensored_sentence(analysis),
+            answer_sentence(analysis),
             *_unused_columns(data, spec),
         )
     )
@@ -74,11 +76,11 @@ def refit_offer(analysis: Analysis) -> Iterator[Callout]:
         return
     refitted = analysis.model.spec.refit_on_all_rows
     if refitted:
-        text = _("The model was selected on {fewer} rows, and refitted on all {more} that it can use.")
-        label = _("Go back to the {fewer} rows")
+        text = _("The model was selected on {fewer} cases, and refitted on all {more} that it can use.")
+        label = _("Go back to the {fewer} cases")
     else:
-        text = _("Selection used the {fewer} rows complete in all candidates. This model could use {more}.")
-        label = _("Refit on all {more} rows")
+        text = _("Selection used the {fewer} cases complete in all candidates. This model could use {more}.")
+        label = _("Refit on all {more} cases")
     action = model_action(
         label.format(**counts), analysis, of_spec(lambda spec: replace(spec, refit_on_all_rows=not refitted))
     )

@@ -21,11 +21,12 @@ def stated_tests(analysis: Analysis) -> Iterator[Block]:
     if analysis.tests:
         regressors, values, tests = zip(*analysis.tests, strict=True)
         linear, statistics = fit.family is FamilyName.LINEAR, [test.statistic for test in tests]
+        df = fit.cluster_count - 1 if fit.cluster_count else fit.residual_df * linear
         columns = (
             stats.VARIABLE(map(regressor_name, regressors)),
             terminology(fit.design).coefficient(test.value for test in tests),
             TableColumn(_("Value tested"), list(values), Format.QUANTITY),
-            *((stats.T(statistics), stats.DF([fit.residual_df] * len(tests))) if linear else [Z(statistics)]),
+            *((stats.T(statistics), stats.DF([df] * len(tests))) if df else [Z(statistics)]),
             stats.P(test.p for test in tests),
         )
         scale = [] if linear else [_("The value tested is the natural logarithm of a ratio.")]

@@ -15,7 +15,8 @@ from regdesk.records.selection import StepwiseResult
 from regdesk.report import stats
 from regdesk.report.actions import model_action
 from regdesk.report.model import rows
-from regdesk.report.selection import methods, stability, steps, subsets
+from regdesk.report.model.clusters import selection_sentence
+from regdesk.report.selection import full_model, methods, stability, steps, subsets
 from regdesk.report.terminology import aic_note, terminology
 from regdesk.report.words import model_name, sentences
 
@@ -46,6 +47,8 @@ def chosen(analysis: Analysis) -> Iterator[Block]:
             yield from steps.blocks(analysis, selection, method, outcome)
         else:
             yield from subsets.blocks(analysis, selection, outcome)
+    if selection.finished:
+        yield from full_model.blocks(analysis)
     if not compared:
         yield Callout(Tone.NOTE, _(methods.NAMES[selection.method]), (_(methods.PURPOSES[selection.method]),))
 
@@ -82,7 +85,7 @@ def _outcome(analysis: Analysis, selection: Selection) -> Iterator[Block]:
             methods.rule(selection, selection.method),
             forced_sentence(selection),
             rich(_("Selected: <b>{names}</b>."), names=winner),
-            robust if analysis.fit.spec.robust else "",
+            selection_sentence(analysis) or (robust if analysis.fit.spec.robust else ""),
         )
     )
     if analysis.adopted:
@@ -106,7 +109,7 @@ def _comparison(analysis: Analysis, selection: Selection) -> Table:
     notes += [str(selection.refusal(method)) for method in COMPARED if method in selection.refused]
     if selection.search and not selection.search.proven:
         notes.append(_("The search did not finish, so the best-subsets model is not proven best."))
-    same_rows = _("All use the same {n} rows.").format(n=selection.n)
+    same_rows = _("All use the same {n} cases.").format(n=selection.n)
     return Table(
         _("The four methods side by side"),
         columns,

@@ -108,13 +108,15 @@ def procedure(analysis: Analysis, found: Stability) -> Text:
         "The whole selection was repeated on {count} bootstrap samples and {count} half-size subsamples (seed"
         " {seed}), and inside every fold of a {folds}-fold cross-validation with {repeats} repeats."
     )
-    return rich(
+    repeated = rich(
         message,
         count=found.resamples,
         seed=analysis.model.seed,
         folds=found.folds,
         repeats=found.repeats,
     )
+    whole = _("Samples and folds were drawn as whole clusters.")
+    return sentences(repeated, whole if analysis.fit.cluster_count else "")
 
 
 def _chart(selection: Selection, inclusion: Floats, axis: str) -> Figure:
@@ -152,6 +154,8 @@ def _coefficients(analysis: Analysis, selection: Selection, found: Stability) ->
         BIAS(found.relative_bias),
     )
     notes = [procedure(analysis, found), _("A coefficient that is not selected counts as 0.")]
+    if analysis.fit.cluster_count:
+        notes.append(_("The full model's standard errors are cluster-robust."))
     if found.lost_level:
         notes.append(_("Resamples in which a level vanished: {count}.").format(count=found.lost_level))
     if found.failed:

@@ -1,0 +1,68 @@
+"""Cluster-robust covariance (Liang and Zeger 1986), for any fit that has orthonormal coordinates.
+
+Clusters are numbered from 0, with no number unused.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdesk.arrays import Floats, Indices
+
+# Beside the size that it is measured against, less than this is rounding.
+NEGLIGIBLE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Sandwich:
+    """`root` and `ordinary` are square roots of the coordinates' robust and model-based covariances.
+
+    The columns of `lone` are the directions that one cluster alone determines. The sandwich sees none of
+    that cluster's own variation, so whatever depends on them has no standard error.
+    """
+
+    root: Floats
+    ordinary: Floats
+    lone: Floats
+    df: int
+
+    def errors(self, combinations: Floats) -> Floats:
+        """The standard error of each row's combination of the coordinates, or NaN."""
+        robust, ordinary, lone = (
+            np.linalg.norm(combinations @ each, axis=-1) for each in (self.root, self.ordinary, self.lone)
+        )
+        defined = lone <= NEGLIGIBLE * np.linalg.norm(combinations, axis=-1)
+        return np.where(defined & (robust >= NEGLIGIBLE * ordinary), robust, np.nan)
+
+    def wald(self, basis: Floats, values: Floats) -> float:
+        """bᵀV⁻¹b for the `values` b along orthonormal directions; NaN if the clusters leave V singular."""
+        if not 0 < len(values) <= self.df or np.linalg.norm(basis.T @ self.lone) > NEGLIGIBLE:
+            return math.nan
+        scale = np.asarray(np.linalg.qr(self.ordinary.T @ basis, mode="r")).T
+        left, spreads, _right = np.linalg.svd(
+            np.linalg.solve(scale, basis.T @ self.root), full_matrices=False
+        )
+        if spreads.min() < NEGLIGIBLE:
+            return math.nan
+        return float(np.sum((np.linalg.solve(scale, values) @ left / spreads) ** 2))
+
+
+def meat_root(totals: Floats) -> Floats:
+    """S with SSᵀ = G/(G − 1) · Σ UUᵀ, given a row of summed scores U for each of G clusters."""
+    count = len(totals)
+    return np.asarray(np.linalg.qr(totals, mode="r")).T * math.sqrt(count / (count - 1))
+
+
+def lone_directions(coordinates: Callable[[Indices], Floats], leverage: Floats, clusters: Indices) -> Floats:
+    """As rows, the combinations of orthonormal columns that are zero outside one cluster.
+
+    Only a cluster whose leverages add up to 1 can hold one, so few are looked at.
+    """
+    found = [coordinates(np.arange(1))[:0]]
+    for cluster in np.flatnonzero(np.bincount(clusters, leverage) > 1 - NEGLIGIBLE):
+        own = np.linalg.qr(coordinates(np.flatnonzero(clusters == cluster)), mode="r")
+        _left, shares, directions = np.linalg.svd(own, full_matrices=False)
+        found.append(directions[shares > 1 - NEGLIGIBLE**2])
+    return np.vstack(found)

@@ -1,0 +1,72 @@
+"""What tables and texts say of repeated measures."""
+
+from collections.abc import Iterator
+
+from regdesk.analysis.design.clusters import repeated_id
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _
+from regdesk.project.specification import FamilyName
+from regdesk.report.words import sentences
+
+
+def cluster_notes(fit: FittedModel) -> Iterator[Text]:
+    """Under a table of the model's tests or intervals."""
+    if not (count := fit.cluster_count):
+        return
+    errors = _(
+        "Standard errors are cluster-robust, by {name} ({count} clusters), with <i>t</i> on {df} <i>df</i>."
+    )
+    if fit.family is FamilyName.LINEAR:
+        joint = _("<i>F</i> tests are Wald tests on {df} denominator <i>df</i>.")
+    else:
+        joint = _(
+            "Terms have Wald tests, with <i>P</i> from <i>F</i> = <i>χ</i><sup>2</sup>/<i>df</i> on {df}"
+            " denominator <i>df</i>."
+        )
+    yield sentences(
+        *(
+            rich(message, name=fit.spec.cluster or "", count=count, df=count - 1)
+            for message in (errors, joint)
+        ),
+        _("Cluster-robust errors take the place of HC3.") * fit.spec.robust,
+    )
+
+
+def uncorrected_notes(fit: FittedModel) -> Iterator[str]:
+    """Under a table or figure whose own tests or intervals know nothing of the clusters."""
+    if name := fit.spec.cluster:
+        message = _(
+            "The tests and limits here ignore the clusters of {name}, so they may overstate the evidence."
+        )
+        yield message.format(name=name)
+
+
+def answer_sentence(analysis: Analysis) -> str:
+    """What the user has said of the rows' independence."""
+    spec = analysis.model.spec
+    if count := analysis.fit.cluster_count:
+        message = _("Rows with the same {name} were treated as one cluster, which gave {count} clusters.")
+        return message.format(name=spec.cluster, count=count)
+    if spec.independent and (found := repeated_id(analysis.project, spec)):
+        message = _("By the user's choice, the rows count as independent, although {name} repeats.")
+        return message.format(name=found.name)
+    return ""
+
+
+def procedure(analysis: Analysis) -> Iterator[Text]:
+    """For the methods paragraph."""
+    yield answer_sentence(analysis)
+    if count := analysis.fit.cluster_count:
+        message = _(
+            "Standard errors were cluster-robust (sandwich), with Wald tests and intervals on {df} degrees of"
+            " freedom."
+        )
+        yield message.format(df=count - 1)
+        yield selection_sentence(analysis)
+
+
+def selection_sentence(analysis: Analysis) -> str:
+    message = _("Selection used the ordinary tests and criteria, which treat the rows as independent.")
+    return message if analysis.selection and analysis.fit.cluster_count else ""
