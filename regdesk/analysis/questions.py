@@ -116,8 +116,8 @@ def _subjects(found: RepeatedId) -> Question:
         " measures of one subject?"
     )
     answers = (
-        Answer(_("One subject: allow for it"), partial(answer, cluster=name), ("--cluster", name)),
-        Answer(_("The rows are independent"), partial(answer, cluster=None), ("--independent",)),
+        Answer(_("Yes, one subject"), partial(answer, cluster=name), ("--cluster", name)),
+        Answer(_("No, independent rows"), partial(answer, cluster=None), ("--independent",)),
     )
     return Question(message.format(name=name, count=found.subjects, rows=found.rows), answers)
 

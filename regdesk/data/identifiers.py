@@ -32,6 +32,10 @@ _SUBJECT_ID = re.compile(
     r" ?(id( [号號])?|[编編][号號码碼])|"
     r".*(患者|受[试試]者|住院|[门門][诊診]|病[案历歷例]|身份[证證]|登[记記]|[学學工卡])[号號][码碼]?"
 )
+# What is measured repeatedly, or what subjects come in.
+_CLUSTER_NAME = re.compile(
+    rf"{_PERSON}|name|tree|plant|chick|litter|family|household|pair|cluster|姓名|患者|病人|受试者|家庭"
+)
 # These also name measurements, such as a number of tumours or nitric oxide.
 _PERHAPS_ID = re.compile(rf"{_UNIT}|no|nr|num|number|index|seq|#|[号號][码碼]?")
 # What pandas and R's readers call a column whose header is blank.
@@ -65,6 +69,11 @@ def subject_names(data: Dataset) -> list[str]:
     """The columns that are named like a subject's ID, whatever they hold."""
     patterns = _SUBJECT_ID, _SUBJECT_NAME
     return [c.name for c in data.columns if any(each.fullmatch(name_words(c.name)) for each in patterns)]
+
+
+def may_name_clusters(column: Column, data: Dataset) -> bool:
+    """An identifier, or a column with a name such as `rat` or `family`."""
+    return bool(_CLUSTER_NAME.fullmatch(name_words(column.name))) or is_identifier(column, data)
 
 
 def _is_unnamed(column: Column, data: Dataset) -> bool:

@@ -29,10 +29,10 @@ def resemblance(values: Floats, groups: Indices) -> tuple[Resemblance, Resemblan
 
     def of(between: float, size: float, df: int) -> Resemblance:
         correlation = (between - within) / (between + (size - 1) * within)
-        return Resemblance(float(correlation), f_p(float(between) / within, df, n - len(sizes)))
+        return Resemblance(float(correlation), f_p(between / within, df, n - len(sizes)))
 
     precision = 1 / (1 / sizes[1:] + 1 / sizes[:-1])
     return (
         of(float(sizes @ (means - values.mean()) ** 2) / df, (n - sizes @ sizes / n) / df, df),
-        of(precision @ np.diff(means) ** 2 / df, 2 * precision.mean(), max(2 * df // 3, 1)),
+        of(float(precision @ np.diff(means) ** 2) / df, 2 * precision.mean(), max(2 * df // 3, 1)),
     )

@@ -52,7 +52,7 @@ class Sandwich:
 def meat_root(totals: Floats) -> Floats:
     """S with SSᵀ = G/(G − 1) · Σ UUᵀ, given a row of summed scores U for each of G clusters."""
     count = len(totals)
-    return np.asarray(np.linalg.qr(totals, mode="r")).T * math.sqrt(count / (count - 1))
+    return np.asarray(np.linalg.qr(totals * math.sqrt(count / (count - 1)), mode="r")).T
 
 
 def lone_directions(coordinates: Callable[[Indices], Floats], leverage: Floats, clusters: Indices) -> Floats:

@@ -60,7 +60,7 @@ def test_a_term_lost_to_a_factor_has_no_adjusted_estimate():
 def test_two_numbers_for_one_estimate_are_explained_beside_both():
     table = BIRTHS.assign(age=BIRTHS.age.where(BIRTHS.index % 4 > 0))
     text = prose(project(table, "bwt ~ smoke", earlier=[["smoke", "age"]]))
-    assert "these give other numbers: Model 2 (189 rows)" in text
+    assert "these give other numbers: Model 2 (189 cases)" in text
     assert "The table of models refits it on the 141 that all the models share" in text
     assert "other numbers" not in prose(THREE)
 

@@ -99,7 +99,7 @@ def test_a_logged_response_is_also_predicted_as_a_median():
 
 def test_each_subset_but_the_current_one_can_be_adopted():
     model = project(CEMENT, HALD, "subsets")
-    (table,) = shown("selection", model, Table)
+    table, _full_model = shown("selection", model, Table)
     assert len(table) == 15
     for name, action in zip(table.columns[0].values, table.row_actions, strict=True):
         assert ", ".join(map(str, analyse(action.edit(model) if action else model).terms)) == name

@@ -12,14 +12,16 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats, Indices
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Kind
-from regdesk.data.identifiers import is_identifier, subject_names
+from regdesk.data.identifiers import may_name_clusters, subject_names
 from regdesk.engine.intraclass import resemblance
 
 ENOUGH_CLUSTERS = 20
 STRONG_CORRELATION = 0.25
-# The columns tried share this level.
-RESEMBLANCE_P = 0.001
+# Less will do in a column that is named like an ID.
+NOTABLE_CORRELATION = 0.1
 IDENTIFIER_P = 0.01
+# The other columns share this level.
+RESEMBLANCE_P = 0.001
 # With fewer groups a column is more likely a factor: if named like an ID, if laid out like one, or else.
 FEWEST_NAMED, FEWEST_LAID_OUT, FEWEST_OTHERWISE = 4, 10, 30
 EVEN_SIZES = 0.25
@@ -36,7 +38,7 @@ def few_clusters(fit: FittedModel) -> Iterator[FewClusters]:
 
 
 def repeated_rows(fit: FittedModel) -> Iterator[RepeatedRows]:
-    """The unused column within whose groups the residuals are most alike, an identifier before any other."""
+    """The unused column within whose groups the residuals are most alike, an ID before any other."""
     if fit.exact or not (columns := _unused(fit)):
         return
     cases = first_cases(fit.design.rows)
@@ -68,7 +70,7 @@ def _unused(fit: FittedModel) -> list[Column]:
 def _within(
     fit: FittedModel, column: Column, cases: Indices, residuals: Floats, tried: int
 ) -> Iterator[tuple[bool, RepeatedRows]]:
-    """With whether the column is an identifier."""
+    """With whether the column is named like an ID."""
     present = ~column.missing[fit.design.rows[cases]]
     if not present.any():
         return
@@ -81,11 +83,12 @@ def _within(
     if fit.clusters is not None and _is_nested(groups, fit.clusters[cases]):
         return
     whole, local = resemblance(residuals[shared], (np.cumsum(sizes > 1) - 1)[groups[shared]])
-    if not (whole.correlation >= STRONG_CORRELATION and whole.p < IDENTIFIER_P):
+    if not (whole.correlation >= NOTABLE_CORRELATION and whole.p < IDENTIFIER_P):
         return
-    named = is_identifier(column, fit.design.data)
+    named = may_name_clusters(column, fit.design.data)
     # A variable that was merely left out moves the residuals smoothly along its values.
-    abrupt = local.correlation >= STRONG_CORRELATION and local.p < RESEMBLANCE_P / tried
+    strong = min(whole.correlation, local.correlation) >= STRONG_CORRELATION
+    abrupt = strong and local.p < RESEMBLANCE_P / tried
     fewest = FEWEST_LAID_OUT if _is_laid_out(groups, sizes) else FEWEST_OTHERWISE
     if named or (abrupt and count >= fewest):
         yield named, RepeatedRows(column.name, len(sizes), whole.correlation, whole.p)

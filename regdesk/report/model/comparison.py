@@ -62,8 +62,8 @@ def other_rows(study: Study, model: Model) -> Iterator[Paragraph]:
     """Beside a model's own estimates, why the table of models has others."""
     if (comparison := _possible(study, model)) and (own := study.analysis(model).fit.n) != comparison.n:
         message = _(
-            "These estimates use all {own} cases that this model can. The table of models refits it on the {n}"
-            " that all the models share, so its numbers differ."
+            "These estimates use all {own} cases that this model can. The table of models refits it on the"
+            " {n} that all the models share, so its numbers differ."
         )
         yield Paragraph(message.format(own=own, n=comparison.n))
 
