@@ -31,6 +31,8 @@ from regdesk.records.inference import Estimate
 from regdesk.records.selection import Stability, Subset
 
 Fitted = TypeVar("Fitted", bound=FittedModel, covariant=True)
+# A larger full model that predicts every outcome says nothing, and its profile intervals are very slow.
+MOST_SEPARATED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +112,8 @@ class AnalysisOf(Generic[Fitted]):
             fit = self.fit.fit(
                 build_design(project.data, spec, spec.predictors, use.rows), project.conventions
             )
+            if isinstance(fit, LikelihoodModel) and not fit.scores.deviance and fit.size > MOST_SEPARATED:
+                return None
             # Firth's intervals are sought only on demand, and the search can fail.
             _estimates = fit.estimates
         except InputError:

@@ -71,3 +71,9 @@ def test_a_full_model_that_cannot_be_fitted_is_said_to_be_absent():
     model = project(table, "y ~ " + " + ".join("abcdefgh"), "forward", resamples=5)
     assert study(model).analysis(model.models[0]).full_model is None
     assert "every candidate cannot be fitted" in report(model)
+
+
+def test_a_large_full_model_that_predicts_every_outcome_is_not_fitted():
+    table = {f"x{j}": x for j, x in enumerate(np.random.default_rng(0).normal(size=(15, 40)))}
+    model = project({**table, "y": (table["x0"] > 0) * 1}, "y ~ " + " + ".join(table), "forward")
+    assert study(model).analysis(model.models[0]).full_model is None
