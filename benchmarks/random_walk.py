@@ -299,7 +299,7 @@ class Walk:
         if project and project is not before:
             results = self.window.workspace.results
             assert not results.exportable or results.exportable.project is project, "stale export"
-            needs_data_only = self.window.workspace.tabs.key == "correlation"
+            needs_data_only = self.window.workspace.tabs.key == "describe"
             assert results.active.current or needs_data_only or self.page().stale, (
                 "stale results are not dimmed"
             )
