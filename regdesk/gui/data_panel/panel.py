@@ -1,6 +1,7 @@
 """The data table, with the summary of the current column beside it."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt
@@ -9,9 +10,11 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QMessageBox, QVBo
 
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.actions import Actions, Command, Menu
+from regdesk.gui.data_panel.cleaning import Cleaning
 from regdesk.gui.data_panel.column_summary import ColumnSide
 from regdesk.gui.data_panel.commands import Commands
 from regdesk.gui.data_panel.exporting import ask_and_export
+from regdesk.gui.data_panel.preparing import Preparing, is_formula
 from regdesk.gui.data_panel.progress_dialog import ProgressDialog
 from regdesk.gui.data_panel.stray_bar import StrayBar
 from regdesk.gui.data_panel.table_model import TableModel
@@ -30,11 +33,14 @@ class DataPanel(QWidget):
         self.table = Table(self.model)
         self._waiting = ProgressDialog(self)
         self._commands = Commands(controller, self.model, self.table, self._waiting)
-        self.offers = Actions(self._commands, self.model, self.table, self._run)
-        self.edit_actions, self.data_actions = self.offers.edit_menu, self.offers.data_menu
+        self._preparing = Preparing(controller, self._commands, self.model, self.table)
+        self.offers = Actions(self._commands, self._preparing, self.model, self.table, self._run)
+        self.cleaning = Cleaning(controller, self._commands, self.table)
+        self.edit_actions = self.offers.edit_menu
+        self.data_actions = [*self.cleaning.menu, *self.offers.data_menu]
         self.export_action = QAction(_("Export &data…"), self)
         self.side = ColumnSide(self.offers.settings)
-        self.stray_bar = StrayBar(self.offers.for_strays())
+        self.stray_bar = StrayBar(self._for_strays())
         self._lay_out()
         self._connect()
         self._follow_project()
@@ -93,7 +99,11 @@ class DataPanel(QWidget):
         do, table = self._commands, self.table
         self._controller.opened.connect(self.model.reset)
         self._controller.project_changed.connect(self._follow_project)
-        self.model.typed.connect(lambda *cell: self._attempt(lambda: do.type_cell(*cell)))
+        self.model.typed.connect(self._type_cell)
+        table.doubleClicked.connect(self.offers.formula.trigger)
+        # Only a repaint, since dataChanged would reset a cell that is being typed.
+        for view in (table, table.verticalHeader()):
+            self.model.standing.changed.connect(view.viewport().update)
         self.model.refreshed.connect(self._follow_cursor)
         table.selectionModel().currentChanged.connect(self._follow_cursor)
         table.selectionModel().selectionChanged.connect(self._follow_cursor)
@@ -105,6 +115,13 @@ class DataPanel(QWidget):
         self._offer_menu(table.horizontalHeader(), self.offers.column_menu)
         self._offer_menu(table.verticalHeader(), self.offers.row_menu)
 
+    def _type_cell(self, row: int, position: int, text: str) -> None:
+        store = partial(self._attempt, partial(self._commands.type_cell, row, position, text))
+        if is_formula(text):
+            self._preparing.offer_formula(position, text, store)
+        else:
+            store()
+
     def _follow_project(self) -> None:
         self.model.show(self._controller.project)
         self.export_action.setEnabled(bool(self.model.dataset.columns))
@@ -112,8 +129,12 @@ class DataPanel(QWidget):
 
     def _follow_cursor(self) -> None:
         self.offers.update(is_open=self._controller.project is not None)
-        self.side.show_column(self._commands.column, self.model.excluded)
-        self.stray_bar.show_strays(self.model.dataset, self._commands.cell, self.offers.for_strays())
+        self.cleaning.update(is_open=self._controller.project is not None)
+        self.side.show_column(self._commands.column, self._controller.project)
+        self.stray_bar.show_strays(self.model.dataset, self._commands.cell, self._for_strays())
+
+    def _for_strays(self) -> dict[QAction, bool]:
+        return self.cleaning.for_strays() | self.offers.for_strays()
 
     def _offer_menu(self, widget: Table | QHeaderView, actions: Menu) -> None:
         def pop_up(point: QPoint) -> None:
