@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from regdesk.analysis.design.building import build_design
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.design.rows import RowUse, use_rows
+from regdesk.analysis.effects.asked import Effects
 from regdesk.analysis.findings.detect import detect
 from regdesk.analysis.findings.evidence import Evidence
 from regdesk.analysis.findings.facts import Finding
@@ -119,6 +120,15 @@ class AnalysisOf(Generic[Fitted]):
         except InputError:
             return None
         return AnalysisOf(project, use, fit)
+
+    @cached_property
+    def effects(self) -> Effects:
+        return Effects(self.project, self.model.queries, self.fit)
+
+    def for_conclusions(self, name: str) -> "AnalysisOf[Fitted]":
+        """Those about the exposure come from the model with every candidate, which selection cannot bias."""
+        exposure = self.model.spec.exposure
+        return (self.full_model if exposure and name in exposure.columns else None) or self
 
     @cached_property
     def tests(self) -> list[tuple[Regressor, float, Estimate]]:

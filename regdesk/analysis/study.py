@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from regdesk.analysis.comparison import Comparison, compare
+from regdesk.analysis.effects.trend import Trend, trend
 from regdesk.analysis.model_analysis import Analysis, analyse
 from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection import COMPARED, Selection, select, selection_key
@@ -14,6 +15,7 @@ from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import adopt, set_method
 from regdesk.project.specification import Method, Model, Project, ReportSpec
+from regdesk.project.terms import columns_of
 from regdesk.questions import Unanswered
 from regdesk.records.selection import Stability
 
@@ -39,6 +41,26 @@ class Study:
         """Of the models of this one's response, if there are others."""
         peers = tuple(peer.id for peer in self.project.peers(model))
         return self._comparison(peers) if len(peers) > 1 else None
+
+    def trends(self, model: Model, name: str) -> dict[str, Trend]:
+        """By heading: in each compared model that has the variable, or else unadjusted and adjusted."""
+        if comparison := self.comparison(model):
+            models = zip(comparison.analyses, comparison.fits, strict=True)
+            return {
+                self.project.name_of(each.model): each.effects.trend(name)
+                if fit is each.fit
+                else trend(fit, model.queries, name)
+                for each, fit in models
+                if name in columns_of(fit.terms)
+            }
+        effects = self.analysis(model).for_conclusions(name).effects
+        adjusted, own = effects.trend(name), [term for term in effects.fit.terms if name in term.columns]
+        if len(own) == len(effects.fit.terms):
+            return {"": adjusted}
+        return {
+            _("Unadjusted"): trend(effects.fit.refit(own, effects.fit.design.rows), model.queries, name),
+            _("Adjusted"): adjusted,
+        }
 
     def require_reportable(self) -> None:
         """A report has the detailed models, each with those that it is compared with, or else the data."""

@@ -136,6 +136,7 @@ def _analyse(project: Project, given: Namespace) -> _Result:
     study.require_reportable()
     # What the window shows in a section is a refusal here.
     study.comparison(model)
+    study.analysis(model).effects.require_answerable()
     for found in study.analysis(model).predictions:
         if found.problems and found.origin is not Origin.BLANK:
             raise InputError(problem_text(found.origin, found.problems[0]))

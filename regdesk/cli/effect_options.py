@@ -16,15 +16,20 @@ def with_effects(project: Project, given: Namespace) -> Project:
     model, names = project.models[-1], project.data.by_name
     predictors = columns_of(model.spec.predictors)
 
+    def unknown(text: str) -> InputError:
+        message = _("{term} is not among the predictors, which are: {names}.")
+        return InputError(message.format(term=text, names=listed(predictors, most=20)))
+
     def predictor(text: str) -> str:
         columns = parse_term(text, names).columns
         if len(columns) > 1 or columns[0] not in predictors:
-            message = _("{term} is not among the predictors, which are: {names}.")
-            raise InputError(message.format(term=text, names=listed(predictors, most=20)))
+            raise unknown(text)
         return columns[0]
 
     if given.exposure:
-        project = effect_edits.set_exposure(project, model.id, predictor(given.exposure))
+        project = effect_edits.set_exposure(project, model.id, parse_term(given.exposure, names))
+        if not project.model(model.id).spec.exposure:
+            raise unknown(given.exposure)
     if given.subgroups and not project.model(model.id).spec.exposure:
         raise InputError(_("--subgroups shows the effect of one variable. Name it with --exposure."))
     for name in map(partial(find_column, names=names), given.subgroups):

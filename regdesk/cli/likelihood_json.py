@@ -25,7 +25,6 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
         "deviance": model.scores.deviance,
         "null_deviance": model.null_deviance,
         "overall": _test(model.overall),
-        "terms": [{"term": str(t), **_test(test), "vif": model.vifs[t]} for t, test in model.tests.items()],
     }
     answer |= {"cases": likelihood_cases(model)} if with_cases else {}
     if isinstance(model, LogisticModel):

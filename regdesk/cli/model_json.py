@@ -1,14 +1,14 @@
 """The JSON of one fitted model."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.predictions import Origin
-from regdesk.cli import data_json, findings_json, likelihood_json
+from regdesk.cli import data_json, effects_json, findings_json, likelihood_json
 from regdesk.cli.cases_json import by_row
 from regdesk.cli.data_json import Json
 from regdesk.project.specification import FamilyName
@@ -37,29 +37,36 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
         "aic": model.scores.aic,
         "bic": model.scores.bic,
         "aliased": list(dict.fromkeys(str(regressor.term) for regressor in model.aliased)),
-        "coefficients": coefficients(model, analysis.unadjusted),
+        "coefficients": coefficients(model, analysis),
         "tests": list(_tests(analysis)),
         "predictions": list(_predictions(analysis)),
         "findings": findings_json.findings(analysis),
+        "terms": [
+            {"term": str(term), **joint_test(test, model.family), "vif": model.vifs[term]}
+            | effects_json.of_term(model, term)
+            for term, test in model.tests.items()
+        ],
+        **effects_json.effects(analysis.effects),
     }
     if isinstance(model, LinearModel):
         return answer | _linear(model, with_cases)
     return answer | likelihood_json.fit(analysis, with_cases)
 
 
-def coefficients(model: FittedModel, unadjusted: Mapping[Regressor, Estimate] | None = None) -> list[Json]:
+def coefficients(model: FittedModel, analysis: Analysis | None = None) -> list[Json]:
+    """Those of an analysis come with their unadjusted estimates and their effects per amount."""
     linear = isinstance(model, LinearModel)
     described = _estimate if linear else likelihood_json.estimate
     rows = []
     for regressor, e in {Regressor(CONSTANT): model.constant, **model.estimates}.items():
         if e:
             beta = {"beta": model.betas.get(regressor)} if linear else {}
-            alone = (
-                {"unadjusted": described(unadjusted[regressor])}
-                if unadjusted and regressor in unadjusted
-                else {}
-            )
-            rows.append({**_regressor(regressor), **described(e), **beta, **alone})
+            rows.append({**_regressor(regressor), **described(e), **beta})
+            if analysis:
+                rows[-1] |= effects_json.of_coefficient(analysis.effects, regressor, e)
+                rows[-1] |= (
+                    {"unadjusted": described(alone)} if (alone := analysis.unadjusted.get(regressor)) else {}
+                )
     return rows
 
 
@@ -100,10 +107,6 @@ def _linear(model: LinearModel, with_cases: bool) -> Json:
             "f": model.overall.statistic,
             "p": model.overall.p,
         },
-        "terms": [
-            {"term": str(t), **joint_test(test, model.family), "vif": model.vifs[t]}
-            for t, test in model.tests.items()
-        ],
         "variance": {"unbiased": variance.unbiased, "ml": variance.maximum_likelihood}
         | {"ci_low": variance.low, "ci_high": variance.high},
         "checks": {name: {"statistic": c.statistic, "p": c.p} for name, c in named_checks.items()},

@@ -2,16 +2,17 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from regdesk.analysis.questions import declare_missing, declare_real
 from regdesk.cli.column_options import SETTINGS, with_column_options
+from regdesk.cli.effect_options import with_effects
+from regdesk.cli.pairs import number, pair, pairs
 from regdesk.cli.progress import Progress
-from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset, Kind, ReadOptions
 from regdesk.data.levels import find_level
 from regdesk.data.names import find_column
@@ -37,8 +38,6 @@ from regdesk.project.usable import usable_predictors
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
 
-Key = TypeVar("Key")
-
 _QUOTED = 80
 
 
@@ -51,7 +50,7 @@ def build_project(given: Namespace) -> Project:
             project, conventions=Conventions(given.level, AicForm(getattr(given, "aic", "spss")))
         )
     if "y" in given:
-        project = _with_models(project, given)
+        project = with_effects(_with_models(project, given), given)
     resampling = _stated(given, "resamples", "seed")
     project = replace(project, models=tuple(replace(model, **resampling) for model in project.models))
     report = _stated(given, "title", "author", "paper", "decimals") | (
@@ -80,20 +79,20 @@ def _with_variables(project: Project, given: Namespace) -> Project:
     """Each column is described as soon as it exists, since the next formula may rely on that."""
     formulas = [_definition(text) for text in given.compute]
     column = partial(find_column, names={**project.data.by_name, **dict(formulas)})
-    factors, orders = {*map(column, given.factor)}, _pairs(given.order, column)
-    missing, real = ({_pair(text, column) for text in texts} for texts in (given.missing, given.real))
+    factors, orders = {*map(column, given.factor)}, pairs(given.order, column)
+    missing, real = ({pair(text, column) for text in texts} for texts in (given.missing, given.real))
     for name, value in missing & real:
         message = _("{value} in {name} cannot be both missing and real. Give one answer.")
         raise InputError(message.format(name=name, value=value))
 
-    limits = _pairs(given.below_limit, column)
-    settings = {each: _pairs(getattr(given, option), column) for option, each in SETTINGS.items()}
+    limits = pairs(given.below_limit, column)
+    settings = {each: pairs(getattr(given, option), column) for option, each in SETTINGS.items()}
 
     def described(project: Project, names: Collection[str]) -> Project:
         for name in factors.intersection(names):
             project = data_edits.set_kind(project, name, Kind.FACTOR)
-        for declare, pairs in ((declare_missing, missing), (declare_real, real)):
-            for name, value in pairs:
+        for declare, values in ((declare_missing, missing), (declare_real, real)):
+            for name, value in values:
                 project = declare(project, name, [value]) if name in names else project
         project = with_column_options(project, names, settings, limits)
         for name in orders.keys() & names:
@@ -157,7 +156,7 @@ def _stated(given: Namespace, *names: str) -> dict[str, Any]:
 def _with_models(project: Project, given: Namespace) -> Project:
     """The command is about the last model. Those before it are entered whole, and a selection keeps them."""
     names = project.data.by_name
-    for name, level in _pairs(given.reference, lambda text: find_column(text, names)).items():
+    for name, level in pairs(given.reference, lambda text: find_column(text, names)).items():
         project = data_edits.set_reference(data_edits.set_kind(project, name, Kind.FACTOR), name, level)
     empty = Model(_outcome(project.data, given))
     first, pinned, *blocks = (
@@ -228,14 +227,14 @@ def _queries(spec: ModelSpec, names: Collection[str], given: Namespace) -> Queri
         return CONSTANT if is_constant else predictor(text)
 
     return Queries(
-        tests={term: _number(text) for term, text in _pairs(given.test, coefficient).items()},
-        points=tuple(_pairs(point, column) for point in given.at),
+        tests={term: number(text) for term, text in pairs(given.test, coefficient).items()},
+        points=tuple(pairs(point, column) for point in given.at),
         expectations={
-            t: model_edits.parse_expectation(text) for t, text in _pairs(given.expect, predictor).items()
+            t: model_edits.parse_expectation(text) for t, text in pairs(given.expect, predictor).items()
         },
         important=tuple(dict.fromkeys(map(predictor, given.important))),
         along=None if given.along is None else column(given.along),
-        held=_pairs(given.hold, column),
+        held=pairs(given.hold, column),
         cutoff=given.cutoff,
         times=tuple(dict.fromkeys(given.times)),
     )
@@ -275,29 +274,3 @@ def _predictor(spec: ModelSpec, names: Collection[str], text: str) -> Term:
         return found
     message = _("{term} is not among the predictors, which are: {names}.")
     raise InputError(message.format(term=text, names=listed(predictors, most=20)))
-
-
-def _pairs(texts: Iterable[str], key: Callable[[str], Key]) -> dict[Key, str]:
-    pairs: dict[Key, str] = {}
-    for name, value in (_pair(text, key) for text in texts):
-        if pairs.setdefault(name, value) != value:
-            message = _("{name} is given two values, {first} and {second}. Give one.")
-            raise InputError(message.format(name=name, first=pairs[name], second=value))
-    return pairs
-
-
-def _pair(text: str, key: Callable[[str], Key]) -> tuple[Key, str]:
-    """Split NAME=VALUE. Either side may hold an equals sign, so each one is tried."""
-    failure = InputError(_("“{text}” must have the form NAME=VALUE.").format(text=text))
-    for at in reversed([i for i, character in enumerate(text) if character == "="]):
-        try:
-            return key(text[:at]), text[at + 1 :]
-        except InputError as error:
-            failure = error
-    raise failure
-
-
-def _number(text: str) -> float:
-    if (number := parse_number(text)) is None:
-        raise InputError(_("“{text}” is not a number.").format(text=text))
-    return number

@@ -23,6 +23,7 @@ from regdesk.questions import Unanswered
 from regdesk.report.cox import kaplan_meier as cox_kaplan_meier
 from regdesk.report.cox import predictions as cox_predictions
 from regdesk.report.dataset import correlation, describing, questions
+from regdesk.report.effects import section as effects
 from regdesk.report.likelihood import coefficients as likelihood_coefficients
 from regdesk.report.likelihood import findings as likelihood_findings
 from regdesk.report.likelihood import narrative as likelihood_narrative
@@ -164,6 +165,11 @@ def _models(subject: Subject) -> Iterable[Block]:
     return comparison.blocks(subject.study, subject.model) if subject.study else ()
 
 
+def _effects(subject: Subject) -> Iterable[Block]:
+    study = subject.study
+    return _or_why_not(lambda: effects.tab(study, subject.model)) if study else ()
+
+
 def _several(project: Project, model: Model) -> bool:
     return len(project.models) > 1
 
@@ -208,6 +214,13 @@ SECTIONS = (
     ),
     Entry("models", N_("Models"), Place.REPORT, _models, Needs.STUDY, _several),
     Entry("model", N_("The model"), Place.REPORT, _model),
+    Entry(
+        "effects",
+        N_("Effects"),
+        Place.REPORT,
+        lambda s: effects.blocks(s.study, s.model) if s.study else (),
+        applies=effects.applies,
+    ),
     Entry(
         "findings",
         N_("Findings"),
@@ -280,6 +293,7 @@ SECTIONS = (
     Entry("selection", N_("Selection"), Place.TAB, _any(outcome.blocks)),
     Entry("describe", N_("Describe"), Place.TAB, _description, Needs.DATA),
     Entry("correlation", N_("Correlation"), Place.REPORT, _own_correlations, Needs.DATA),
+    Entry("effects", N_("Effects"), Place.TAB, _effects, Needs.STUDY, effects.applies),
     Entry("models", N_("Models"), Place.TAB, _models, Needs.STUDY, _several),
 )
 TABS = {entry.key: entry for entry in SECTIONS if Place.TAB in entry.place}

@@ -53,10 +53,19 @@ def interval(estimate: Estimate, level: float, decimals: int = 3) -> Rich:
     return rich(_("{level} CI {low} to {high}"), level=percent(level), **ends)
 
 
-def estimate_with_interval(estimate: Estimate, decimals: int) -> Text:
-    """Such as 2.600 (0.500, 4.700), with shared decimals. A line breaks only before the bracket."""
+def estimate_texts(estimate: Estimate, decimals: int) -> tuple[Text, ...]:
+    """The estimate and its two limits, with the decimals that they share."""
     numbers = estimate.value, estimate.low, estimate.high
-    value, low, high = map(choose_notation(numbers, Format.QUANTITY, decimals, one_unit=True).write, numbers)
+    return tuple(map(choose_notation(numbers, Format.QUANTITY, decimals, one_unit=True).write, numbers))
+
+
+def ratio_texts(estimate: Estimate, decimals: int) -> tuple[Text, ...]:
+    return tuple(ratio_text(each, decimals) for each in (estimate.value, estimate.low, estimate.high))
+
+
+def estimate_with_interval(estimate: Estimate, decimals: int) -> Text:
+    """Such as 2.600 (0.500, 4.700). A line breaks only before the bracket."""
+    value, low, high = estimate_texts(estimate, decimals)
     template = "{value}" if math.isnan(estimate.low) else "{value} ({low},\u00a0{high})"
     return rich(template, value=value, low=low, high=high)
 
@@ -82,8 +91,9 @@ def ratio_interval(estimate: Estimate, level: float, decimals: int = 3) -> Rich:
 
 
 def ratio_with_interval(estimate: Estimate, decimals: int) -> Text:
-    value, low, high = (ratio_text(each, decimals) for each in (estimate.value, estimate.low, estimate.high))
-    return rich("{value} ({low},\u00a0{high})", value=value, low=low, high=high)
+    value, low, high = ratio_texts(estimate, decimals)
+    template = "{value}" if math.isnan(estimate.low) else "{value} ({low},\u00a0{high})"
+    return rich(template, value=value, low=low, high=high)
 
 
 def sentences(*texts: Text) -> Text:

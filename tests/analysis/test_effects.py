@@ -43,7 +43,7 @@ def family(request):
 def effects(table, family, terms, exposure=None, **queries):
     status = {"status": "ended"} if family == "cox" else {}
     made = project(table, f"{RESPONSES[family]} ~ {terms}", **status, **queries)
-    analysis = analyse(effect_edits.set_exposure(made, 1, exposure))
+    analysis = analyse(effect_edits.set_exposure(made, 1, exposure and Term.of(exposure)))
     return Effects(analysis.project, analysis.model.queries, analysis.fit)
 
 
@@ -156,7 +156,7 @@ class TestSplines:
         assert str(parse_term(text, table.columns)) == text
 
     def test_it_takes_the_place_of_powers_and_keeps_the_exposure(self, table):
-        made = effect_edits.set_exposure(project(table, "y ~ x + x^2 + site + x:site"), 1, "x")
+        made = effect_edits.set_exposure(project(table, "y ~ x + x^2 + site + x:site"), 1, Term.of("x"))
         spec = effect_edits.set_spline(made, 1, "x").models[0].spec
         assert [*map(str, spec.predictors)] == ["spline(x)", "site", "spline(x):site"]
         assert str(spec.exposure) == "spline(x)"
@@ -324,11 +324,14 @@ class TestExposure:
     def test_selection_keeps_it(self, table, method):
         made = project(table, "y ~ dose + z", method, {"subset_criterion": Criterion.BIC})
         assert [*map(str, analyse(made).terms)] == ["z"]
-        assert [*map(str, analyse(effect_edits.set_exposure(made, 1, "dose")).terms)] == ["dose", "z"]
+        assert [*map(str, analyse(effect_edits.set_exposure(made, 1, Term.of("dose"))).terms)] == [
+            "dose",
+            "z",
+        ]
 
     def test_it_is_marked_in_every_model_that_has_it_and_goes_with_its_term(self, table):
         made = project(table, "y ~ spline(x) + z", earlier=[["x"], ["z"]])
-        made = effect_edits.set_subgroup(effect_edits.set_exposure(made, 1, "x"), 1, "site", True)
+        made = effect_edits.set_subgroup(effect_edits.set_exposure(made, 1, Term.of("x")), 1, "site", True)
         assert [(str(m.spec.exposure), m.queries.subgroups) for m in made.models] == [
             ("x", ("site",)),
             ("None", ()),

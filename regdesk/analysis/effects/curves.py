@@ -9,7 +9,9 @@ from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import Setting, Shape
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats
+from regdesk.engine.splines import place_knots
 from regdesk.project.specification import Queries
+from regdesk.project.terms import USUAL_KNOTS
 from regdesk.records.inference import JointTest
 
 GRID_POINTS = 150
@@ -43,6 +45,12 @@ class EffectCurve:
 def curved_columns(fit: FittedModel) -> list[str]:
     fitted = dict.fromkeys(name for term in fit.terms for name in term.columns)
     return [name for name in fitted if contrasts.shape_of(fit.design, name) is Shape.CURVE]
+
+
+def has_room_for_spline(fit: FittedModel, name: str) -> bool:
+    """Whether the column has enough different values for the usual knots, and the model enough cases."""
+    distinct = len(place_knots(fit.design.values[name], USUAL_KNOTS)) == USUAL_KNOTS
+    return distinct and fit.residual_df > 2 * USUAL_KNOTS
 
 
 def effect_curve(fit: FittedModel, queries: Queries, name: str) -> EffectCurve:

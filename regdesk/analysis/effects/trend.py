@@ -1,6 +1,5 @@
 """A variable's ordered levels or its quartiles, against the lowest, with the test for a trend."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -48,8 +47,7 @@ def has_order(column: Column) -> bool:
     )
 
 
-def trend(fit: FittedModel, queries: Queries, name: str, terms: Sequence[Term] | None = None) -> Trend:
-    """In the model, or else in one of these of its terms."""
+def trend(fit: FittedModel, queries: Queries, name: str) -> Trend:
     design, column = fit.design, fit.design.data[name]
     if contrasts.modifiers(design, name):
         message = _("{name} is in an interaction, so it has no single trend.")
@@ -57,8 +55,6 @@ def trend(fit: FittedModel, queries: Queries, name: str, terms: Sequence[Term] |
     if not has_order(column):
         message = _("The levels of {name} have no order, so they have no trend. Put them in order first.")
         raise InputError(message.format(name=name), field="trend")
-    if terms is not None:
-        fit = fit.refit(terms, design.rows)
     groups, cuts = _groups(column, fit)
     plain = [*dict.fromkeys(Term.of(name) if name in term.columns else term for term in fit.design.terms)]
     grouped = fit if column.kind is Kind.FACTOR else refit_with(fit, groups, plain, design.rows)

@@ -28,7 +28,7 @@ REACH_OF_CHANCE = 0.999
 def unexpected(evidence: Evidence) -> Iterator[Unexpected]:
     for regressor, estimate in evidence.estimable.items():
         expected = evidence.queries.expectations.get(regressor.term)
-        if regressor.term in evidence.fit.inseparable:
+        if regressor.term in evidence.fit.inseparable or regressor.pieces:
             continue
         if expected and not expected.low <= estimate.value <= expected.high:
             yield _unexpected(evidence, regressor, estimate, expected)
@@ -42,6 +42,7 @@ def reversed_signs(evidence: Evidence) -> Iterator[SignReversed]:
             not adjusted.p < fit.alpha
             or len(fit.group_of(regressor.term)) > 1
             or len(regressor.term.parts) > 1
+            or regressor.pieces
         ):
             continue
         # Without a constant the first factor's coefficients are intercepts, not effects.

@@ -71,6 +71,10 @@ class FittedModel(ABC):
     def standardizing_scales(self) -> Mapping[Regressor, float]:
         """What turns each coefficient into a standardized one."""
 
+    @property
+    @abstractmethod
+    def vifs(self) -> Mapping[Term, float]: ...
+
     @abstractmethod
     def estimate(self, position: int, against: float = 0.0) -> Estimate: ...
 

@@ -37,7 +37,7 @@ def predictor_entries(data: Dataset, model: Model) -> list[Entry]:
     forced, important = set(spec.selection.forced), set(queries.important)
     entries = []
     for term in spec.predictors:
-        notes = [_("forced")] if term in forced else []
+        notes = [_("exposure")] if term == spec.exposure else [_("forced")] if term in forced else []
         if term in important:
             notes.append(_("important"))
         if term in queries.expectations:

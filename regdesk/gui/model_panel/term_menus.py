@@ -83,9 +83,11 @@ def fill_options_menu(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> Non
         menu.addAction(_("First select a predictor")).setEnabled(False)
         return
     spec = editor.spec
-    if len(names := columns_of(terms)) == 1:
+    if len(columns_of(terms)) == 1:
         label, chosen = _("Exposure: what the study is about"), spec.exposure in terms
-        mark = partial(effect_edits.set_exposure, model_id=editor.model.id, name=None if chosen else names[0])
+        mark = partial(
+            effect_edits.set_exposure, model_id=editor.model.id, exposure=None if chosen else terms[0]
+        )
         add_check(
             menu,
             label,

@@ -21,7 +21,7 @@ from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
 from regdesk.i18n import _
 from regdesk.project.edits import effect_edits
 from regdesk.project.specification import Per, Project
-from regdesk.project.terms import KNOT_COUNTS, USUAL_KNOTS, Part, columns_of
+from regdesk.project.terms import KNOT_COUNTS, USUAL_KNOTS, Part, Term, columns_of
 from regdesk.project.usable import why_unusable
 
 MOST_LISTED = 200
@@ -36,7 +36,9 @@ class EffectsToolbar(TabToolbar):
         self.exposure = Choice(letters=10)
         self.exposure.setToolTip(tip(_("The variable that the study is about. Selection always keeps it.")))
         self.exposure.edited.connect(
-            lambda name: self._apply(_("Exposure"), partial(effect_edits.set_exposure, name=name))
+            lambda name: self._apply(
+                _("Exposure"), partial(effect_edits.set_exposure, exposure=name and Term.of(name))
+            )
         )
         menus = (
             (

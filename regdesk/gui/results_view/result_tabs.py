@@ -11,6 +11,7 @@ from regdesk.document.action import Action
 from regdesk.document.blocks import Section
 from regdesk.errors import InputError
 from regdesk.gui.results_view.describe_toolbar import DescribeToolbar
+from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
 from regdesk.gui.results_view.page import Page
 from regdesk.gui.results_view.prediction_toolbars import CutoffToolbar, PredictionToolbar, SurvivalToolbar
 from regdesk.gui.results_view.toolbars import (
@@ -69,6 +70,7 @@ class ResultTabs(QTabWidget):
         toolbars = {
             "summary": SummaryToolbar(editor, results, add_model),
             "describe": DescribeToolbar(editor, results),
+            "effects": EffectsToolbar(editor, results),
             "models": ModelsToolbar(editor, results),
             "coefficients": TestToolbar(editor, results),
             "intervals": PredictionToolbar(editor, results, choose_new_cases),

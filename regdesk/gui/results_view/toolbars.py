@@ -92,9 +92,13 @@ class ModelsToolbar(TabToolbar):
             edit = partial(show_terms, terms=chosen)
             add_check(menu, label, ticked, partial(self._editor.apply, _("Choose the terms shown"), edit))
 
-        offer(
-            _("All the terms"), not any(term in terms for term in shown), [t for t in shown if t not in terms]
-        )
+        others, exposure = [term for term in shown if term not in terms], self._editor.spec.exposure
+        unchosen = len(others) == len(shown)
+        if exposure:
+            offer(_("The exposure"), unchosen, others)
+            offer(_("All the terms"), set(terms) <= set(shown), [*others, *terms])
+        else:
+            offer(_("All the terms"), unchosen, others)
         menu.addSeparator()
         for term in terms:
             offer(literal(str(term)), term in shown, toggled(shown, term, term not in shown))

@@ -12,12 +12,15 @@ from regdesk.project.specification import Model, Per, Project, Queries
 from regdesk.project.terms import Part, Term, columns_of
 
 
-def set_exposure(project: Project, model_id: int, name: str | None) -> Project:
-    """Each model takes its own first term of the column, be that a line, a log or a spline."""
+def set_exposure(project: Project, model_id: int, exposure: Term | None) -> Project:
+    """A model that lacks the term takes its own form of the variable, be that a line, a log or a spline."""
 
     def edit(model: Model) -> Model:
-        term = next((term for term in model.spec.predictors if name and term.columns == (name,)), None)
-        subgroups = toggled(model.queries.subgroups, name or "", False) if term else ()
+        alike = [
+            term for term in model.spec.predictors if exposure and {*term.columns} == {*exposure.columns}
+        ]
+        term = next((term for term in alike if exposure and term.same_as(exposure)), next(iter(alike), None))
+        subgroups = toggled(model.queries.subgroups, term.columns[0], False) if term else ()
         return replace(
             model,
             spec=replace(model.spec, exposure=term),

@@ -9,13 +9,12 @@ from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, ngettext, pgettext
 from regdesk.project.tables import Shown, TableSpec
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.dataset.group_tests import Footnotes
 from regdesk.report.dataset.summary_cells import (
     counted,
     form_of,
     measured,
-    name_with_unit,
     notation_of,
     single_row,
 )
@@ -62,7 +61,7 @@ def univariable_table(found: Across, spec: TableSpec, whose: Text = "") -> Table
     name, gaps = label_of(response.column), response.overall.missing
     columns = [
         stats.N(row.cells[0] for row in rows),
-        TableColumn(name_with_unit(response.column), [row.cells[1] for row in rows], Format.QUANTITY),
+        TableColumn(names.variable(response.column), [row.cells[1] for row in rows], Format.QUANTITY),
     ]
     overall = rich(
         _("Values are {form}; in all {count} cases, {value}."),
@@ -87,7 +86,7 @@ def _left_out(count: int, name: str) -> str:
 def _by_group(title: str, found: ByGroup, spec: TableSpec, notes: list[Text], overall: bool = True) -> Table:
     rows = [row for variable in found.variables for row in _rows(variable)]
     heads = [(pgettext("all cases", "Total"), found.n), *found.groups]
-    spanning = name_with_unit(found.by) if found.by else ""
+    spanning = names.variable(found.by) if found.by else ""
     columns = [
         TableColumn(
             rich(_("{group} (<i>n</i>\u00a0=\u00a0{count})"), group=level, count=n),
@@ -125,7 +124,7 @@ def _rows(variable: Described) -> Iterator[_Row]:
 
 
 def _title(variable: Described) -> str:
-    name = name_with_unit(variable.column)
+    name = names.variable(variable.column)
     message = _("{name} ({count} levels, not listed)") if variable.withheld else "{name}"
     return message.format(name=name, count=variable.withheld)
 

@@ -11,22 +11,17 @@ from regdesk.arrays import Floats
 from regdesk.data.dataset import Column
 from regdesk.data.outcomes import plain_event
 from regdesk.data.summary import ColumnSummary
-from regdesk.data.units import label_of, unit_of
+from regdesk.data.units import label_of
 from regdesk.document.numbers import UNDEFINED, Notation
 from regdesk.document.table import Format
 from regdesk.document.text import Text, rich
-from regdesk.i18n import _, pgettext
+from regdesk.i18n import _
 from regdesk.project.tables import Shown
 
 MOST_DECIMALS = 6
 # Summaries often fall exactly half-way, as 6.25% does, and readers who check them round up.
 _HALF_UP = 1 + 1e-15
 _YES = re.compile("y|yes|true|present|是|有", re.IGNORECASE)
-
-
-def name_with_unit(column: Column) -> str:
-    template = pgettext("variable and unit", "{name} ({unit})") if unit_of(column) else "{name}"
-    return template.format(name=label_of(column), unit=unit_of(column))
 
 
 def single_row(column: Column) -> tuple[str, str] | None:

@@ -100,9 +100,7 @@ def _histogram(values: Floats, x: Floats) -> Bars:
 
 def _reading(curve: EffectCurve, measure: Measure) -> Iterator[Text]:
     column = measure.design.data[curve.column]
-    message = _(
-        "The line compares each value with {reference} (the dot); the band is its {level} confidence interval."
-    )
+    message = _("The line compares each value with {reference} (the dot), and the band is its {level} CI.")
     yield message.format(reference=names.measured(column, curve.reference), level=percent(measure.level))
     if curve.knots:
         knots = names.with_unit(listed(map(names.short, curve.knots)), unit_of(column))

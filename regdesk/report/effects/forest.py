@@ -13,7 +13,9 @@ from regdesk.report.effects.measure import Measure
 WIDEST = 3.0
 
 
-def plot(measure: Measure, columns: Sequence[SideColumn], estimates: Sequence[Estimate | None]) -> Plot:
+def forest_plot(
+    measure: Measure, columns: Sequence[SideColumn], estimates: Sequence[Estimate | None]
+) -> Plot:
     """Each row has an estimate, or is a heading."""
     drawn = {place: measure.shown(e) for place, e in enumerate(estimates) if e and math.isfinite(e.value)}
     value, low, high = np.array([(e.value, e.low, e.high) for e in drawn.values()]).reshape(-1, 3).T

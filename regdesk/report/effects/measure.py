@@ -116,6 +116,10 @@ def setting_name(design: Design, at: Setting) -> str:
     )
 
 
-def adjustment(design: Design, name: str) -> str:
-    others = [label_of(design.data[other]) for other in design.values if other != name]
-    return _("Adjusted for {names}.").format(names=listed(others, most=30)) if others else _("Unadjusted.")
+def adjustment(design: Design, name: str, model: str = "") -> str:
+    others = listed((names.noun(design.data[other]) for other in design.values if other != name), most=30)
+    if model:
+        message = _("{name}: adjusted for {terms}.") if others else _("{name}: unadjusted.")
+    else:
+        message = _("Adjusted for {terms}.") if others else _("Unadjusted.")
+    return message.format(name=model, terms=others)

@@ -12,7 +12,7 @@ from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed
 from regdesk.report import names, stats
-from regdesk.report.effects import forest
+from regdesk.report.effects.forest import forest_plot
 from regdesk.report.effects.measure import P_INTERACTION, Measure, adjustment, step_name
 from regdesk.report.words import sentences
 
@@ -51,7 +51,7 @@ def figure(found: Subgroups, measure: Measure, notes: tuple[Text, ...]) -> Figur
     for place, step in enumerate(found.steps):
         estimates = [each.estimates[place] if each else None for each in groups]
         written = SideColumn(measure.header, tuple(measure.cell(e) if e else "" for e in estimates))
-        plot = forest.plot(measure, [*before, written, p], estimates)
+        plot = forest_plot(measure, [*before, written, p], estimates)
         plots.append(replace(plot, title=step_name(measure.design, step)) if len(found.steps) > 1 else plot)
     return Figure(_title(found, measure), tuple(plots), note=sentences(*_reading(found, measure), *notes))
 

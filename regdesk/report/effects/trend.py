@@ -23,8 +23,8 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
     design, name = last.grouped.design, last.column
     continuous = [step_name(measure.design, last.continuous.step)] if last.continuous else []
     around: list[Value] = [None] * len(continuous)
-    labels = [
-        *(_sentence_case(each) for each in continuous),
+    labels: list[Value] = [
+        *map(_sentence_case, continuous),
         *_level_names(last),
         rich(_("<i>P</i> for trend")),
     ]
@@ -44,10 +44,9 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
         estimates, p = measure.columns([*whole, *own, None], heading * (len(trends) > 1))
         columns += estimates, replace(p, values=[*p.values[:-1], trend.per_rank.p])
     contents = (
-        _("{name}: {text}").format(name=heading, text=adjustment(trend.grouped.design, name))
-        if len(trends) > 1
-        else adjustment(design, name)
+        adjustment(trend.grouped.design, name, heading * (_("Adjusted") not in trends))
         for heading, trend in trends.items()
+        if heading != _("Unadjusted")
     )
     method = rich(_("<i>P</i> for trend tests the ranks of the groups (1, 2, …) as a number."))
     tied = _("Because of tied values, only {count} of the {groups} groups could be formed.")

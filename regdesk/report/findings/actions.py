@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from regdesk.analysis.effects.curves import has_room_for_spline
 from regdesk.analysis.findings.facts import (
     BinaryResponse,
     Collinearity,
@@ -25,6 +26,7 @@ from regdesk.analysis.models.violations import (
 from regdesk.document.action import Action
 from regdesk.i18n import _
 from regdesk.project.edits.cluster_edits import set_cluster
+from regdesk.project.edits.effect_edits import set_spline
 from regdesk.project.edits.model_edits import (
     add_term,
     edit_peers,
@@ -65,6 +67,9 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
         case InfluentialRows() | Collinearity():
             yield from next_steps(finding, analysis)
         case Nonlinearity(power=Term() as power):
+            spline = partial(set_spline, model_id=analysis.model.id, name=power.columns[0])
+            if has_room_for_spline(analysis.fit, power.columns[0]):
+                yield Action(_("Use a spline of {name}").format(name=power.columns[0]), spline, tab="effects")
             yield model_action(_("Add {name}").format(name=power), analysis, partial(add_term, term=power))
         case UnequalVariance() if finding.robust_possible:
             yield model_action(

@@ -3,12 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping
 
-import numpy as np
-
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
 from regdesk.analysis.models.likelihood import LikelihoodModel
-from regdesk.document.figure import Axis, Figure, Intervals, Plot, Role, Rule
+from regdesk.document.figure import Figure, SideColumn
 from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed
@@ -17,6 +15,8 @@ from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.records.rules import Ties
 from regdesk.report import stats
+from regdesk.report.effects.forest import forest_plot
+from regdesk.report.effects.measure import Measure
 from regdesk.report.model.cautions import aliasing_notes, inference_notes
 from regdesk.report.model.coefficient_rows import CoefficientRows
 from regdesk.report.terminology import event_sentence, model_title, terminology
@@ -25,7 +25,6 @@ from regdesk.report.words import (
     first_only,
     percent,
     ratio,
-    ratio_with_interval,
     regressor_name,
     sentences,
 )
@@ -112,18 +111,14 @@ def forest(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Figure]:
     ]
     if not shown:
         return
+    measure = Measure(fit.design, fit.level, decimals)
     estimates = [fit.estimates[each] for each in shown[:MOST_IN_FOREST]]
-    names = Axis(
-        categories=tuple(_compared(fit, each) for each in shown[:MOST_IN_FOREST]),
-        remarks=tuple(ratio_with_interval(e, decimals) for e in estimates),
+    columns = (
+        SideColumn(
+            stats.VARIABLE.name, tuple(_compared(fit, each) for each in shown[:MOST_IN_FOREST]), before=True
+        ),
+        SideColumn(measure.header, tuple(map(measure.cell, estimates))),
     )
-    values = np.clip([(e.value, e.low, e.high) for e in estimates], -_FURTHEST, _FURTHEST).T
-    marks = (
-        Rule(0, horizontal=False, role=Role.REFERENCE),
-        Intervals(np.arange(float(len(estimates))), *values),
-    )
-    effect = terminology(fit.design).effect.name
-    label = rich(_("{effect} ({interval})"), effect=effect, interval=stats.confidence_interval(fit.level))
     title = (
         _("Forest plot of the hazard ratios")
         if fit.family is FamilyName.COX
@@ -136,7 +131,7 @@ def forest(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Figure]:
         first_only(MOST_IN_FOREST, len(shown)),
         *inference_notes(analysis),
     )
-    yield Figure(title, (Plot(Axis(label, logarithmic=True), names, marks),), note=note)
+    yield Figure(title, (forest_plot(measure, columns, estimates),), note=note)
 
 
 def _compared(fit: LikelihoodModel, regressor: Regressor) -> str:

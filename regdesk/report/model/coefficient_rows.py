@@ -74,7 +74,7 @@ class CoefficientRows:
 def _rows_of(fit: FittedModel, term: Term) -> Iterator[_Row]:
     coding = fit.design.coding
     remark = _("Not estimable") if term in fit.inseparable else None
-    if not coding.factors_in(term):
+    if not (coding.factors_in(term) or term.has_spline):
         yield _Row(str(term), Regressor(term), remark=remark)
         return
     yield _Row(str(term))

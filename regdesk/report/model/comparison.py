@@ -80,7 +80,9 @@ def _table(project: Project, comparison: Comparison) -> Table:
     terms = _shown_terms(project, comparison)
     cells = [dict(_cells(fit, terms, decimals)) for fit in fits]
     keys = [key for term in terms for key in dict.fromkeys(k for own in cells for k in own if k[0] == term)]
-    if not project.report.shown_terms and any(map(_constant, fits)):
+    if all(any(map(t.same_as, terms)) for fit in fits for t in fit.design.terms) and any(
+        map(_constant, fits)
+    ):
         keys.insert(0, (CONSTANT, None))
     footers = list(_footers(comparison, decimals))
     labels = [level or regressor_name(Regressor(term)) for term, level in keys]
@@ -103,9 +105,11 @@ def _table(project: Project, comparison: Comparison) -> Table:
 
 
 def _shown_terms(project: Project, comparison: Comparison) -> list[Term]:
-    """In the order in which the models bring them in. A choice made for another response does not count."""
+    """The user's choice for this response, or else the exposure's, in the order of their entry."""
     terms = list({t.identity: t for fit in comparison.fits for t in fit.design.terms}.values())
-    return [term for term in terms if any(map(term.same_as, project.report.shown_terms))] or terms
+    exposed = {name for fit in comparison.fits if fit.spec.exposure for name in fit.spec.exposure.columns}
+    chosen = [term for term in terms if any(map(term.same_as, project.report.shown_terms))]
+    return chosen or [term for term in terms if exposed.intersection(term.columns)] or terms
 
 
 def _constant(fit: FittedModel) -> Estimate | None:
@@ -129,7 +133,7 @@ def _cells(
     coding, shown = fit.design.coding, {term.identity: term for term in terms}
     for own in (term for term in coding.terms if term.identity in shown):
         term, gap = shown[own.identity], _("Not estimable") if own in fit.inseparable else _("Redundant")
-        if coding.factors_in(own):
+        if coding.factors_in(own) or own.has_spline:
             whole = own in fit.tests and fit.tests[own].df > 1 and own != coding.cell_means_term
             yield (term, None), (None, fit.tests[own].p if whole else None)
         if (reference := coding.reference_of(own)) is not None:
