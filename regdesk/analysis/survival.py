@@ -18,6 +18,7 @@ from regdesk.data.dataset import Column, Kind, number_text
 from regdesk.engine.likelihood.survival import kaplan_meier, log_rank
 from regdesk.errors import InputError
 from regdesk.i18n import _
+from regdesk.project.terms import columns_of
 from regdesk.records.inference import Check
 from regdesk.records.performance import KaplanMeier, SurvivalCurve
 
@@ -55,12 +56,12 @@ def observed_survival(analysis: CoxAnalysis) -> ObservedSurvival:
 
 
 def grouping_column(analysis: CoxAnalysis) -> str | None:
-    """The user's choice, or else the model's first column that has a few groups of its own."""
+    """The user's choice, or else the exposure or the model's first column, if it has a few groups."""
     design = analysis.fit.design
     few = (
         n
-        for n in design.values
-        if design.is_grouping(n) and len(design.coding.levels.get(n, ())) <= MAX_LINES
+        for n in columns_of((*filter(None, [design.spec.exposure]), *design.terms))
+        if n in design.values and design.is_grouping(n) and len(design.coding.levels.get(n, ())) <= MAX_LINES
     )
     return analysis.model.queries.along or next(few, None)
 

@@ -219,6 +219,10 @@ class ReportSpec:
     language: str | None = None
     detailed: tuple[int, ...] = ()
     shown_terms: tuple[Term, ...] = ()
+    # The model's table has each estimate with its interval in one cell.
+    compact: bool = False
+    # It also has the tolerance, the VIF and the Durbin–Watson statistic.
+    collinearity: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -119,7 +119,9 @@ def current_project():
         *rest,
     )
     source = replace(project.data.source, options=replace(project.data.source.options, skip_hidden=True))
-    report = replace(project.report, detailed=(2,), shown_terms=(Term.of("R&D"),))
+    report = replace(
+        project.report, detailed=(2,), shown_terms=(Term.of("R&D"),), compact=True, collinearity=True
+    )
     last = project.models[1]
     spec = replace(
         last.spec,

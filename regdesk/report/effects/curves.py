@@ -1,12 +1,13 @@
 """The figure of a spline or another curve: its effect against a reference value, over a histogram."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from regdesk.analysis.effects.curves import EffectCurve
 from regdesk.arrays import Floats
-from regdesk.data.units import label_of, unit_of
+from regdesk.data.units import unit_of
 from regdesk.document.figure import Axis, Band, Bars, Figure, Line, Mark, Plot, Points, Role, Rule
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, listed, pgettext
@@ -24,7 +25,7 @@ def figure(curve: EffectCurve, measure: Measure, notes: tuple[Text, ...]) -> Fig
     x = Axis(names.variable(column), span=(float(curve.x[0]), float(curve.x[-1])))
     y = Axis(_effect_label(measure), logarithmic=measure.is_ratio, span=_span(curve, measure))
     plots = (
-        Plot(x, y, tuple(_marks(curve, measure)), tests(curve, measure.decimals)),
+        Plot(replace(x, label=""), y, tuple(_marks(curve, measure)), tests(curve, measure.decimals)),
         Plot(
             x,
             Axis(_("Cases"), whole_numbers=True),
@@ -33,7 +34,7 @@ def figure(curve: EffectCurve, measure: Measure, notes: tuple[Text, ...]) -> Fig
         ),
     )
     title = _("Association of {name} with {response}").format(
-        name=label_of(column), response=names.outcome(design)
+        name=names.noun(column), response=names.outcome(design)
     )
     return Figure(title, plots, note=sentences(*_reading(curve, measure), *notes))
 

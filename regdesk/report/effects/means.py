@@ -29,7 +29,7 @@ def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> I
         )
 
     yield Table(
-        title.format(name=label, response=names.outcome(design)),
+        title.format(name=names.noun(design.data[name]), response=names.outcome(design)),
         (
             TableColumn(label, [names.level_name(design, name, mean.value) for mean in found.means]),
             stats.N(mean.n for mean in found.means),
@@ -61,7 +61,11 @@ def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> I
             note,
             rich(_("Only Bonferroni's <i>P</i> allows for testing all {count} pairs."), count=len(pairs)),
         )
-    yield Table(_("Pairwise comparisons of {name}").format(name=label), tuple(columns), (note, *notes))
+    yield Table(
+        _("Pairwise comparisons of {name}").format(name=names.noun(design.data[name])),
+        tuple(columns),
+        (note, *notes),
+    )
 
 
 def _words(measure: Measure) -> tuple[str, Text, str]:

@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from regdesk.analysis.effects.trend import QUARTILES, Trend
-from regdesk.data.units import label_of
 from regdesk.document.table import Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
@@ -57,7 +56,7 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
         else _("Association of {name} with {response}, and its trend")
     )
     return Table(
-        title.format(name=label_of(measure.design.data[name]), response=names.outcome(design)),
+        title.format(name=names.noun(measure.design.data[name]), response=names.outcome(design)),
         tuple(columns),
         (sentences(*contents), sentences(measure.meaning, method, fewer), *notes),
     )
