@@ -27,6 +27,7 @@ from regdesk.report.effects import section as effects
 from regdesk.report.likelihood import coefficients as likelihood_coefficients
 from regdesk.report.likelihood import findings as likelihood_findings
 from regdesk.report.likelihood import narrative as likelihood_narrative
+from regdesk.report.likelihood import ratios
 from regdesk.report.likelihood import residuals as likelihood_residuals
 from regdesk.report.likelihood import summary as likelihood_summary
 from regdesk.report.linear import anova as linear_anova
@@ -157,7 +158,11 @@ def _model(subject: Subject) -> Iterator[Block]:
     if subject.study and "models" not in subject.project.report.omitted:
         yield from comparison.other_rows(subject.study, subject.model)
     yield from _by_family(
-        lambda a, s: linear_summary.model(a, s.decimals), lambda a, s: likelihood_summary.model(a, s.decimals)
+        lambda a, s: (
+            *linear_coefficients.coefficient_table(a, s.project.report),
+            *linear_summary.details(a),
+        ),
+        lambda a, s: (*ratios.table(a, s.project.report), *likelihood_summary.details(a, s.decimals)),
     )(subject)
 
 
@@ -194,11 +199,11 @@ SECTIONS = (
         N_("Summary"),
         Place.TAB,
         _by_family(
-            lambda a, s: linear_summary.blocks(a, s.decimals),
-            lambda a, s: likelihood_summary.blocks(a, s.decimals),
+            lambda a, s: linear_summary.blocks(a, s.project.report),
+            lambda a, s: likelihood_summary.blocks(a, s.project.report),
         ),
         draft=_by_family(
-            lambda a, s: linear_summary.blocks(a, s.decimals, draft=True),
+            lambda a, s: linear_summary.blocks(a, s.project.report, draft=True),
             lambda a, s: likelihood_summary.draft(a),
         ),
     ),
@@ -255,7 +260,7 @@ SECTIONS = (
         N_("Coefficients"),
         Place.TAB,
         _by_family(
-            lambda a, s: linear_coefficients.blocks(a, s.decimals),
+            lambda a, s: linear_coefficients.blocks(a, s.project.report),
             lambda a, s: likelihood_coefficients.blocks(a),
         ),
     ),
@@ -290,7 +295,12 @@ SECTIONS = (
         Place.REPORT,
         _by_family(lambda a, s: linear_residuals.cases(a), lambda a, s: likelihood_residuals.cases(a)),
     ),
-    Entry("selection", N_("Selection"), Place.TAB, _any(outcome.blocks)),
+    Entry(
+        "selection",
+        N_("Selection"),
+        Place.TAB,
+        lambda s: outcome.blocks(s.analysis, s.project.report) if s.analysis else (),
+    ),
     Entry("describe", N_("Describe"), Place.TAB, _description, Needs.DATA),
     Entry("correlation", N_("Correlation"), Place.REPORT, _own_correlations, Needs.DATA),
     Entry("effects", N_("Effects"), Place.TAB, _effects, Needs.STUDY, effects.applies),

@@ -10,7 +10,7 @@ from regdesk.document.figure import Figure, SideColumn
 from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed
-from regdesk.project.specification import FamilyName
+from regdesk.project.specification import FamilyName, ReportSpec
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.records.rules import Ties
@@ -33,7 +33,7 @@ MOST_IN_FOREST = 40
 _FURTHEST = RATIO_DIGITS * math.log(10)
 
 
-def table(analysis: LikelihoodAnalysis) -> Iterator[Table]:
+def table(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Table]:
     """The table for a manuscript."""
     fit, passed_over = analysis.fit, analysis.passed_over
     if not (fit.terms or passed_over):

@@ -9,6 +9,7 @@ from regdesk.document.blocks import Block, Equation, Heading, Paragraph
 from regdesk.document.table import Format, Table
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
+from regdesk.project.specification import ReportSpec
 from regdesk.report import stats
 from regdesk.report.findings import codes
 from regdesk.report.likelihood import findings, ratios
@@ -30,11 +31,12 @@ BRIER = Statistic(
 )
 
 
-def blocks(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Block]:
+def blocks(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Block]:
+    decimals = report.decimals
     if analysis.fit.size <= MOST_IN_EQUATION:
         yield from _equation(analysis)
     yield from cautions(analysis)
-    table = ratios.table(analysis)
+    table = ratios.table(analysis, report)
     found: tuple[Block, ...] = (
         Heading(_("Findings")),
         *findings.blocks(analysis),
@@ -53,11 +55,10 @@ def draft(analysis: LikelihoodAnalysis) -> Iterator[Block]:
     yield from coefficient_table(analysis)
 
 
-def model(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Block]:
-    """The part that a report prints as its model; the findings and rows have sections of their own."""
+def details(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Block]:
+    """What a report's appendix adds to the model's table."""
     yield from _equation(analysis)
     yield from cautions(analysis)
-    yield from ratios.table(analysis)
     yield from ratios.forest(analysis, decimals)
     yield _fit_table(analysis, decimals)
 

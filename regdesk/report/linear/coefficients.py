@@ -9,6 +9,7 @@ from regdesk.document.blocks import Block
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, listed
+from regdesk.project.specification import ReportSpec
 from regdesk.records.inference import Estimate
 from regdesk.report import stats
 from regdesk.report.linear.worked import worked_calculation
@@ -34,9 +35,9 @@ CONDITION_INDEX = Statistic(
 )
 
 
-def blocks(analysis: LinearAnalysis, decimals: int) -> Iterator[Block]:
+def blocks(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]:
     yield from stated_tests(analysis)
-    yield from coefficient_table(analysis, decimals)
+    yield from coefficient_table(analysis, report)
     yield from _background(analysis)
 
 
@@ -55,7 +56,7 @@ def _background(analysis: LinearAnalysis) -> Iterator[Block]:
         yield _conditioning(analysis.fit)
 
 
-def coefficient_table(analysis: LinearAnalysis, decimals: int) -> Iterator[Table]:
+def coefficient_table(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Table]:
     """The table for a manuscript."""
     fit = analysis.fit
     if not fit.size + fit.spec.intercept:
@@ -72,7 +73,7 @@ def coefficient_table(analysis: LinearAnalysis, decimals: int) -> Iterator[Table
         *stats.limits(rows.of(estimates, lambda e: e.low), rows.of(estimates, lambda e: e.high), level),
     )
     notes = (
-        _fit_note(fit, decimals),
+        _fit_note(fit, report.decimals),
         rich(_("<i>B</i>, coefficient; <i>SE</i>, standard error; <i>β</i>, standardized coefficient.")),
         *aliasing_notes(fit),
         *inference_notes(analysis),

@@ -7,6 +7,7 @@ from regdesk.analysis.model_analysis import LinearAnalysis
 from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph
 from regdesk.document.table import Format, Table
 from regdesk.i18n import N_, _
+from regdesk.project.specification import ReportSpec
 from regdesk.report import stats
 from regdesk.report.findings import codes, statements
 from regdesk.report.linear.all_clear import all_clear
@@ -29,12 +30,12 @@ PRESS = Statistic(
 )
 
 
-def blocks(analysis: LinearAnalysis, decimals: int, *, draft: bool = False) -> Iterator[Block]:
+def blocks(analysis: LinearAnalysis, report: ReportSpec, *, draft: bool = False) -> Iterator[Block]:
     """A draft does not wait for the findings, which take several refits."""
     if analysis.fit.size <= MOST_IN_EQUATION:
         yield equation(analysis)
     yield from cautions(analysis)
-    table = coefficient_table(analysis, decimals)
+    table = coefficient_table(analysis, report)
     told = [Paragraph(_("Working…"))] if draft else findings(analysis)
     found: tuple[Block, ...] = (Heading(_("Findings")), *told, *codes.group_codes(analysis))
     long = analysis.fit.size + analysis.fit.spec.intercept > MOST_ROWS_ABOVE_FINDINGS
@@ -43,11 +44,10 @@ def blocks(analysis: LinearAnalysis, decimals: int, *, draft: bool = False) -> I
     yield from rows.blocks(analysis)
 
 
-def model(analysis: LinearAnalysis, decimals: int) -> Iterator[Block]:
-    """The part that a report prints as its model; the findings and rows have sections of their own."""
+def details(analysis: LinearAnalysis) -> Iterator[Block]:
+    """What a report's appendix adds to the model's table."""
     yield equation(analysis)
     yield from cautions(analysis)
-    yield from coefficient_table(analysis, decimals)
     yield _fit_table(analysis)
 
 

@@ -8,7 +8,7 @@ from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName
+from regdesk.project.specification import FamilyName, ReportSpec
 from regdesk.report import stats
 from regdesk.report.model.cautions import aliasing_notes, firth_notes, inference_notes
 from regdesk.report.model.coefficient_rows import CoefficientRows
@@ -16,7 +16,7 @@ from regdesk.report.terminology import terminology
 from regdesk.report.words import percent, ratio, sentences
 
 
-def blocks(analysis: Analysis) -> Iterator[Block]:
+def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
     """Nothing where selection has kept every candidate."""
     if len(analysis.terms) == len(analysis.model.spec.predictors):
         return

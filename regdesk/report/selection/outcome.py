@@ -10,7 +10,7 @@ from regdesk.document.table import Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed
 from regdesk.project.edits.model_edits import adopt, set_method
-from regdesk.project.specification import Method
+from regdesk.project.specification import Method, ReportSpec
 from regdesk.records.selection import StepwiseResult
 from regdesk.report import stats
 from regdesk.report.actions import model_action
@@ -21,11 +21,13 @@ from regdesk.report.terminology import aic_note, terminology
 from regdesk.report.words import model_name, sentences
 
 
-def blocks(analysis: Analysis) -> Iterator[Block]:
+def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
     if analysis.selection is None:
         yield from _invitation(analysis)
         return
     yield from chosen(analysis)
+    if analysis.selection.finished:
+        yield from full_model.blocks(analysis, report)
     if analysis.stability:
         yield Heading(_("Stability"))
         yield from stability.blocks(analysis)
@@ -47,8 +49,6 @@ def chosen(analysis: Analysis) -> Iterator[Block]:
             yield from steps.blocks(analysis, selection, method, outcome)
         else:
             yield from subsets.blocks(analysis, selection, outcome)
-    if selection.finished:
-        yield from full_model.blocks(analysis)
     if not compared:
         yield Callout(Tone.NOTE, _(methods.NAMES[selection.method]), (_(methods.PURPOSES[selection.method]),))
 
