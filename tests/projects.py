@@ -20,6 +20,7 @@ from regdesk.project.specification import (
 )
 from regdesk.project.terms import parse_term
 from regdesk.report import registry
+from regdesk.report.entries import Subject
 from regdesk.resources import RESOURCES
 
 
@@ -84,7 +85,7 @@ def study(project, stability=False):
 def tab(key, project):
     whole = study(project)
     model = project.models[-1]
-    return registry.tab(key, registry.Subject(project, model, whole.analysis(model), whole))
+    return registry.tab(key, Subject(project, model, whole.analysis(model), whole))
 
 
 def edited(project, edit):

@@ -2,15 +2,19 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from regdesk.analysis.comparison import Comparison, compare
+from regdesk.analysis.descriptive.choices import Cases, cases_of
+from regdesk.analysis.descriptive.tables import Across, ByGroup, across, by_group
+from regdesk.analysis.design.rows import use_rows
 from regdesk.analysis.effects.trend import Trend, trend
 from regdesk.analysis.model_analysis import Analysis, analyse
 from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection import COMPARED, Selection, select, selection_key
 from regdesk.analysis.stability import assess
-from regdesk.caching import cached_method
+from regdesk.caching import cached_method, cached_property
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import adopt, set_method
@@ -41,6 +45,44 @@ class Study:
         """Of the models of this one's response, if there are others."""
         peers = tuple(peer.id for peer in self.project.peers(model))
         return self._comparison(peers) if len(peers) > 1 else None
+
+    @cached_property
+    def on_shared_rows(self) -> "Study":
+        """With each model that is reported in full, and those beside it, on the cases that they all have."""
+        outcomes = dict(self.outcomes)
+        for model in self.project.detailed_models:
+            with suppress(InputError):
+                comparison = self.comparison(model)
+                for analysis, fit in (
+                    zip(comparison.analyses, comparison.fits, strict=True) if comparison else ()
+                ):
+                    if fit is not analysis.fit:
+                        terms = [term for peer in self.project.peers(model) for term in peer.spec.predictors]
+                        use = replace(use_rows(self.project, fit.spec, terms), rows=fit.design.rows)
+                        outcomes[analysis.model.id] = replace(analysis, use=use, fit=fit)
+        return self if outcomes == self.outcomes else replace(self, outcomes=outcomes)
+
+    @cached_property
+    def cases(self) -> Cases:
+        """Those that the descriptive tables describe."""
+        cases = cases_of(self.project)
+        if not (cases.model and cases.of_model):
+            return cases
+        use = self.analysis(cases.model).use
+        return replace(cases, rows=use.rows, use=use)
+
+    @cached_property
+    def baseline(self) -> ByGroup:
+        return by_group(self.project, self.cases)
+
+    @cached_property
+    def univariable(self) -> Across | None:
+        """Of the response that the user chose, or else that of a linear model of several variables."""
+        response, model = self.project.table.response, self.cases.model
+        if model and not response and len(columns_of(model.spec.predictors)) > 1:
+            design = self.analysis(model).fit.design
+            response = design.response.columns[0] if design.event is None and not model.spec.cluster else None
+        return across(self.project, self.cases, response) if response else None
 
     def trends(self, model: Model, name: str) -> dict[str, Trend]:
         """By heading: in each compared model that has the variable, or else unadjusted and adjusted."""

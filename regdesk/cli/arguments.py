@@ -124,6 +124,18 @@ def _output(command: argparse.ArgumentParser) -> None:
     group.add_argument("--author")
     group.add_argument("--paper", choices=["a4", "letter"])
     group.add_argument("--decimals", type=int, choices=range(1, 9), metavar="N")
+    group.add_argument(
+        "--sections", choices=["manuscript", "all"], help="the manuscript alone, or with its appendix"
+    )
+    group.add_argument(
+        "--compact", action="store_true", default=None, help="each estimate with its interval in one cell"
+    )
+    group.add_argument(
+        "--collinearity",
+        action="store_true",
+        default=None,
+        help="tolerance, VIF and Durbin-Watson in the model's table",
+    )
     group.add_argument("--cases", action="store_true", help="each row's residuals and influence")
 
 

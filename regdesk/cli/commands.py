@@ -33,7 +33,7 @@ from regdesk.report.model.predictions import problem_text
 from regdesk.report.words import sentences
 
 # A terminal gets the statistics, and leaves these to reports.
-_NOT_PRINTED = ("describe", "variables", "text", "correlation")
+_NOT_PRINTED = ("text", "describe", "univariable", "variables", "lost", "figures", "correlation")
 
 
 @dataclass(frozen=True)
@@ -145,8 +145,9 @@ def _analyse(project: Project, given: Namespace) -> _Result:
         return study_json.answer(study, model, runner, given.cases, every_model=given.command == "run")
 
     def printed() -> Document:
-        omitted = _NOT_PRINTED if given.cases else (*_NOT_PRINTED, "cases")
-        return assembly.document(study.with_report(replace(project.report, omitted=omitted)))
+        if given.sections:
+            return assembly.document(study)
+        return assembly.statistics(study, _NOT_PRINTED if given.cases else (*_NOT_PRINTED, "cases"))
 
     return _Result(answer, lambda: assembly.document(study), printed)
 

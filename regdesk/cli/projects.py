@@ -53,9 +53,9 @@ def build_project(given: Namespace) -> Project:
         project = with_effects(_with_models(project, given), given)
     resampling = _stated(given, "resamples", "seed")
     project = replace(project, models=tuple(replace(model, **resampling) for model in project.models))
-    report = _stated(given, "title", "author", "paper", "decimals") | (
-        {"language": given.lang} if given.lang else {}
-    )
+    report = _stated(given, "title", "author", "paper", "decimals", "compact", "collinearity")
+    report |= {"language": given.lang} if given.lang else {}
+    report |= {"appendix": given.sections == "all", "omitted": ()} if given.sections else {}
     return replace(project, report=replace(project.report, **report))
 
 

@@ -58,11 +58,20 @@ class Callout:
 Block = Heading | Paragraph | Equation | Working | Callout | Table | Figure
 
 
+class Division(Enum):
+    """Where a section stands in a report. Exhibits share one heading, and the appendix counts afresh."""
+
+    TEXT = auto()
+    EXHIBIT = auto()
+    APPENDIX = auto()
+
+
 @dataclass(frozen=True)
 class Section:
     key: str
     title: str
     blocks: tuple[Block, ...]
+    division: Division = Division.TEXT
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,16 @@ class Texts(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Boxes(Mark):
+    """Framed texts, each centred on its place, as in a flow diagram. `width` is along the horizontal axis."""
+
+    x: Coordinates
+    y: Coordinates
+    texts: tuple[Text, ...]
+    width: float
+
+
+@dataclass(frozen=True, eq=False)
 class Rule(Mark):
     """A line across the whole plot, which the axes always include."""
 

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _TOKEN = re.compile(r"<(/?)(i|b|sub|sup)>|\{(\w+)\}")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
@@ -15,10 +15,11 @@ _RAISED = str.maketrans(_RAISABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ᵃᵇ�
 
 @dataclass(frozen=True)
 class Span:
-    """`styles` holds any of "i", "b", "sub" and "sup"."""
+    """`styles` holds any of "i", "b", "sub" and "sup". A citation `refers` to the anchor of a caption."""
 
     text: str
     styles: frozenset[str] = frozenset()
+    refers: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def rich(template: str, **values: Text | int) -> Rich:
         if name:
             value = values[name]
             inner = spans(value if isinstance(value, Rich) else isolated(str(value)))
-            result.extend(Span(span.text, span.styles | styles) for span in inner)
+            result.extend(replace(span, styles=span.styles | styles) for span in inner)
         else:
             styles = styles - {style} if closing else styles | {style}
     result.append(Span(template[position:], styles))
@@ -70,11 +71,26 @@ def joined(texts: Iterable[Text], separator: str = "") -> Rich:
     return Rich(tuple(span for span in pieces if span.text))
 
 
+def without(text: Text, sentence: Text) -> Text:
+    """Less a sentence that was joined into it, and the space before that."""
+    own, unwanted = spans(text), spans(sentence)
+    for start in range(len(own)):
+        if own[start : start + len(unwanted)] == unwanted:
+            before, after = own[:start], own[start + len(unwanted) :]
+            return Rich(
+                (
+                    *before[: -1 if before[-1:] == (Span(" "),) else None],
+                    *after[not before and after[:1] == (Span(" "),) :],
+                )
+            )
+    return text
+
+
 def printable(text: Text) -> Text:
     """Line breaks and control characters become spaces: XML cannot hold them, and a terminal obeys them."""
     if isinstance(text, str):
         return _CONTROLS.sub(" ", text)
-    return Rich(tuple(Span(_CONTROLS.sub(" ", span.text), span.styles) for span in text.spans))
+    return Rich(tuple(replace(span, text=_CONTROLS.sub(" ", span.text)) for span in text.spans))
 
 
 def plain(text: Text) -> str:

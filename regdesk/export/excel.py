@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph, Section, Working
+from regdesk.document.captions import Caption, captions_of
 from regdesk.document.equation import equation_text
 from regdesk.document.figure import Figure
 from regdesk.document.grid import Grid
 from regdesk.document.table import Table
 from regdesk.document.text import plain
-from regdesk.export.captions import Caption, Captions
 from regdesk.export.excel_sheet import PICTURE_PPI, Sheet
 from regdesk.export.rendering import RenderedDocument
 from regdesk.export.typesetter import as_images
@@ -36,7 +36,7 @@ def render(rendered: RenderedDocument, target: Path, progress: Progress) -> byte
 class _Book:
     def __init__(self, workbook: Any, rendered: RenderedDocument, progress: Progress) -> None:
         self._workbook, self._proof, self._progress = workbook, rendered, progress
-        self._captions = Captions()
+        self._captions = captions_of(rendered.document.sections)
         self._images = as_images(rendered.all_pictures, PICTURE_PPI)
         self._formats = cache(lambda **look: workbook.add_format(look))
 
@@ -88,11 +88,11 @@ class _Book:
                     self._pictures(sheet, block.figure)
             case Figure():
                 self._pictures(sheet, block)
-                sheet.prose(self._captions.next(block).text)
+                sheet.prose(self._captions[block].text)
                 if str(block.note):
                     sheet.prose(block.note, **_NOTE)
             case Table():
-                self._table(sheet, grids[block], self._captions.next(block))
+                self._table(sheet, grids[block], self._captions[block])
 
     def _pictures(self, sheet: Sheet, figure: Figure) -> None:
         for picture in self._proof.pictures[figure]:

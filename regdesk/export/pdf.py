@@ -1,10 +1,11 @@
 """A Document as a PDF. This file prepares the data; resources/templates/report.typ sets it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph, Working
+from regdesk.document.captions import Caption, captions_of, chapters
 from regdesk.document.equation import summands
 from regdesk.document.figure import Figure
 from regdesk.document.grid import Grid
@@ -12,7 +13,6 @@ from regdesk.document.measure import printed_width, words
 from regdesk.document.segments import PlacedCell, TableSegment, lay_out_table
 from regdesk.document.table import Table
 from regdesk.document.text import Text, isolated, plain, printable, spans
-from regdesk.export.captions import Captions
 from regdesk.export.rendering import MARGIN, TABLE_TYPE, RenderedDocument
 from regdesk.export.typesetter import typeset
 from regdesk.plotting.fonts import CHINESE_SANS, CHINESE_SERIF, SANS, SERIF
@@ -33,7 +33,7 @@ def page_images(rendered: RenderedDocument, ppi: float) -> list[bytes]:
 
 
 def _report(rendered: RenderedDocument) -> Json:
-    document, captions = rendered.document, Captions()
+    document, captions = rendered.document, captions_of(rendered.document.sections)
     return {
         "title": plain(document.title),
         "author": plain(document.author),
@@ -45,16 +45,17 @@ def _report(rendered: RenderedDocument) -> Json:
         "fonts": {"serif": (SERIF, CHINESE_SERIF), "sans": (SANS, CHINESE_SANS)},
         "sections": [
             {
-                "title": plain(section.title),
-                "blocks": [_block(each, rendered, captions) for each in section.blocks],
+                "number": chapter.number,
+                "title": plain(chapter.title),
+                "opens": chapter.opens,
+                "blocks": [_block(each, rendered, captions) for each in chapter.blocks],
             }
-            for section in document.sections
-            if section.blocks
+            for chapter in chapters(document.sections)
         ],
     }
 
 
-def _block(block: Block, rendered: RenderedDocument, captions: Captions) -> Json:
+def _block(block: Block, rendered: RenderedDocument, captions: Mapping[Table | Figure, Caption]) -> Json:
     match block:
         case Heading():
             return {"kind": "heading", "text": _runs(block.text)}
@@ -79,7 +80,7 @@ def _block(block: Block, rendered: RenderedDocument, captions: Captions) -> Json
                 "pictures": _pictures(block.figure, rendered) if block.figure else [],
             }
         case Figure():
-            caption = captions.next(block)
+            caption = captions[block]
             return {
                 "kind": "figure",
                 "caption": _runs(caption.text),
@@ -88,7 +89,7 @@ def _block(block: Block, rendered: RenderedDocument, captions: Captions) -> Json
                 "notes": [_runs(block.note)] if str(block.note) else [],
             }
         case Table():
-            grid, caption = Grid(block, rendered.document.decimals), captions.next(block)
+            grid, caption = Grid(block, rendered.document.decimals), captions[block]
             segments = lay_out_table(grid, grid.printed, rendered.text_width / TABLE_TYPE)
             return {
                 "kind": "table",

@@ -5,13 +5,13 @@ import html
 from collections.abc import Iterator
 
 from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph, Working
+from regdesk.document.captions import GAP, captions_of, chapters
 from regdesk.document.equation import equation_text
 from regdesk.document.figure import Figure
 from regdesk.document.grid import Grid
 from regdesk.document.segments import lay_out_table
 from regdesk.document.table import Table
 from regdesk.document.text import Text, as_html, plain
-from regdesk.export.captions import GAP, Captions
 from regdesk.export.markup import table_html
 from regdesk.export.rendering import RenderedDocument
 from regdesk.export.typesetter import TEMPLATES, as_images
@@ -27,12 +27,12 @@ def render(rendered: RenderedDocument) -> bytes:
 
 class _Page:
     def __init__(self, rendered: RenderedDocument) -> None:
-        self._proof, self._captions = rendered, Captions()
+        self._proof, self._captions = rendered, captions_of(rendered.document.sections)
         self._images = as_images(rendered.all_pictures, ppi=200)
 
     def lines(self) -> Iterator[str]:
         document = self._proof.document
-        sections = list(enumerate((each for each in document.sections if each.blocks), 1))
+        sections = list(chapters(document.sections))
         yield f'<!DOCTYPE html>\n<html lang="{document.language.replace("_", "-")}">'
         yield '<head><meta charset="utf-8">'
         yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -42,10 +42,11 @@ class _Page:
         yield _element("h1", document.title)
         yield from (_element("p", text) for text in (document.author, document.subtitle) if text)
         yield "</header><nav>"
-        yield from (_element("a", section.title, f' href="#s{number}"') for number, section in sections)
+        yield from (_element("a", section.title, f' href="#s{section.number}"') for section in sections)
         yield "</nav>"
-        for number, section in sections:
-            yield _element("h2", f"{number}{GAP}{section.title}", f' id="s{number}"')
+        for section in sections:
+            yield _paragraph("appendix", section.opens)
+            yield _element("h2", f"{section.number}{GAP}{section.title}", f' id="s{section.number}"')
             for block in section.blocks:
                 yield from self._block(block)
         yield "</body></html>\n"
@@ -68,13 +69,13 @@ class _Page:
                 yield "</aside>"
             case Figure():
                 yield from ("<figure>", *self._pictures(block))
-                yield _element("figcaption", self._captions.next(block).text, ' class="caption"')
+                yield _element("figcaption", self._captions[block].text, ' class="caption"')
                 yield from (_paragraph("note", block.note), "</figure>")
             case Table():
                 yield from ("<figure>", *self._table(block), "</figure>")
 
     def _table(self, table: Table) -> Iterator[str]:
-        grid, caption = Grid(table, self._proof.document.decimals), self._captions.next(table)
+        grid, caption = Grid(table, self._proof.document.decimals), self._captions[table]
         for place, segment in enumerate(lay_out_table(grid, grid.printed, _ROOM)):
             yield _paragraph("caption", caption.continued if place else caption.text)
             yield f'<div class="part">{table_html(grid, segment)}</div>'

@@ -6,6 +6,7 @@ from docx.shared import Pt
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph, Working
+from regdesk.document.captions import GAP, Caption, captions_of, chapters
 from regdesk.document.equation import summands
 from regdesk.document.figure import Figure
 from regdesk.document.grid import Grid
@@ -13,7 +14,6 @@ from regdesk.document.segments import lay_out_table
 from regdesk.document.table import Table
 from regdesk.document.text import isolated, plain
 from regdesk.export import word_xml
-from regdesk.export.captions import GAP, Caption, Captions
 from regdesk.export.rendering import TABLE_TYPE, Picture, RenderedDocument
 from regdesk.export.typesetter import as_images
 from regdesk.export.word_styles import blank_file, callout_style
@@ -29,8 +29,10 @@ def render(rendered: RenderedDocument) -> bytes:
     body.paragraph(runs(document.title), "Title")
     for text in filter(None, (document.author, document.subtitle)):
         body.paragraph(runs(text), "Subtitle")
-    for number, section in enumerate((each for each in document.sections if each.blocks), 1):
-        body.paragraph(runs(f"{number}{GAP}{section.title}"), "Heading 1")
+    for place, section in enumerate(chapters(document.sections)):
+        if section.opens:
+            body.paragraph(runs(section.opens), "Title").paragraph_format.page_break_before = place > 0
+        body.paragraph(runs(f"{section.number}{GAP}{section.title}"), "Heading 1")
         for block in section.blocks:
             body.add(block)
     saved = io.BytesIO()
@@ -41,7 +43,7 @@ def render(rendered: RenderedDocument) -> bytes:
 class _Body:
     def __init__(self, rendered: RenderedDocument) -> None:
         self.file = blank_file(rendered)
-        self._proof, self._captions = rendered, Captions()
+        self._proof, self._captions = rendered, captions_of(rendered.document.sections)
         self._images = as_images(rendered.all_pictures, DPI)
         self._needs_space = False
 
@@ -86,10 +88,10 @@ class _Body:
                 self._picture(picture, callout.figure, style)
 
     def _figure(self, figure: Figure) -> None:
-        caption, noted = self._captions.next(figure), bool(str(figure.note))
+        caption, noted = self._captions[figure], bool(str(figure.note))
         for place, picture in enumerate(self._proof.pictures[figure]):
             self._picture(picture, figure, "Picture")
-            words = runs(caption.continued) if place else _numbered(caption, "Figure")
+            words = runs(caption.continued) if place else _numbered(caption)
             self.paragraph(words, "Caption", noted).paragraph_format.space_before = Pt(3)
         if noted:
             self.paragraph(runs(figure.note), "Note")
@@ -102,10 +104,10 @@ class _Body:
         shape._inline.docPr.set("descr", plain(figure.title))
 
     def _table(self, table: Table) -> None:
-        grid, caption = Grid(table, self._proof.document.decimals), self._captions.next(table)
+        grid, caption = Grid(table, self._proof.document.decimals), self._captions[table]
         segments = lay_out_table(grid, grid.printed, self._proof.text_width / TABLE_TYPE)
         for place, segment in enumerate(segments):
-            words = runs(caption.continued) if place else _numbered(caption, "Table")
+            words = runs(caption.continued) if place else _numbered(caption)
             above = self.paragraph(words, "Caption", with_next=True)
             above._p.addnext(
                 *elements(word_xml.table(segment, segment is segments[-1] and bool(grid.printed_notes)))
@@ -114,8 +116,9 @@ class _Body:
             self.paragraph(runs(note), "Note")
 
 
-def _numbered(caption: Caption, series: str) -> str:
+def _numbered(caption: Caption) -> str:
     """The number is a field, so a table pasted into a thesis takes its place in the count there."""
     before, after = caption.template.split("{number}")
-    number = word_xml.field(f"SEQ {series} \\* ARABIC", str(caption.number), bold=True)
-    return runs(before, bold=True) + number + runs(after + GAP, bold=True) + runs(caption.title)
+    number = word_xml.field(f"SEQ {caption.series} \\* ARABIC", str(caption.number), bold=True)
+    label = word_xml.bookmarked(runs(before, bold=True) + number + runs(after, bold=True), caption.anchor)
+    return label + runs(GAP, bold=True) + runs(caption.title)

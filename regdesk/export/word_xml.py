@@ -1,5 +1,6 @@
 """Word's XML for tables, fields and equations, for which python-docx has no calls or only slow ones."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 from xml.sax.saxutils import escape
@@ -34,15 +35,21 @@ def runs(text: Text, bold: bool = False) -> str:
     for span in spans(printable(text)):
         styles = sorted(span.styles | {"b"} if bold else span.styles)
         properties = "".join(_RUN_PROPERTIES[style] for style in styles)
-        pieces.append(
-            f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(span.text)}</w:t></w:r>'
-        )
+        run = f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(span.text)}</w:t></w:r>'
+        # As a cross-reference, a citation follows its table when Word numbers that anew.
+        cited = f'<w:fldSimple w:instr=" REF _Ref{span.refers} \\h \\* MERGEFORMAT ">{run}</w:fldSimple>'
+        pieces.append(cited if span.refers else run)
     return "".join(pieces)
 
 
 def field(instruction: str, shown: str, bold: bool = False) -> str:
     """A number that Word keeps up to date."""
     return f'<w:fldSimple w:instr=" {instruction} ">{runs(shown, bold)}</w:fldSimple>'
+
+
+def bookmarked(xml: str, anchor: str) -> str:
+    key = f'w:id="{zlib.crc32(anchor.encode()) // 2}"'
+    return f'<w:bookmarkStart {key} w:name="_Ref{anchor}"/>{xml}<w:bookmarkEnd {key}/>'
 
 
 def table(segment: TableSegment, notes_follow: bool) -> str:

@@ -223,6 +223,8 @@ class ReportSpec:
     compact: bool = False
     # It also has the tolerance, the VIF and the Durbin–Watson statistic.
     collinearity: bool = False
+    # Without it, the report is the manuscript alone.
+    appendix: bool = True
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,66 +1,49 @@
-"""A report: the descriptive tables, and the sections of each model that is described in full."""
+"""A report: the manuscript, and then an appendix for each model that is described in full."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from datetime import date
+from functools import reduce
 
 from regdesk import __version__
 from regdesk.analysis.study import Study
-from regdesk.document.blocks import Document, Paragraph, Section
+from regdesk.document.blocks import Block, Division, Document, Paragraph, Section
+from regdesk.document.figure import Figure
+from regdesk.document.table import Table
+from regdesk.document.text import Text, without
 from regdesk.i18n import _, current_language, language, listed
 from regdesk.project.specification import Model, Project
+from regdesk.report import names
 from regdesk.report.dataset import describing, description
+from regdesk.report.entries import Entry, Place, Subject
+from regdesk.report.manuscript import pages
 from regdesk.report.model import rows
-from regdesk.report.registry import DESCRIPTION, Needs, Subject, report_sections
+from regdesk.report.model.cautions import inference_notes
+from regdesk.report.registry import report_sections
 from regdesk.report.terminology import terminology
+from regdesk.report.words import sentences
 
 
 def document(study: Study) -> Document:
     study.require_reportable()
-    project, models = study.project, study.project.detailed_models
+    project = study.project
     with language(project.report.language):
-        if not models:
+        if not project.detailed_models:
             return assemble(project, _("Description of the data"), _without_model(project))
-        sections = [section for model in models for section in _sections(study, model)]
-        if DESCRIPTION.key not in project.report.omitted:
-            tables = tuple(DESCRIPTION.build(Subject(project, models[-1], study=study)))
-            # A lone model's source and rows are the whole report's, and so come first.
-            sections.insert(len(project.models) == 1, Section(DESCRIPTION.key, _(DESCRIPTION.title), tables))
-        designs = [study.analysis(model).fit.design for model in models]
-        titles = {terminology(design).title for design in designs}
-        title = _(titles.pop()) if len(titles) == 1 else _("Regression of {response}")
-        responses = listed(dict.fromkeys(design.response for design in designs))
-        return assemble(project, title.format(response=responses), sections)
+        sections = list(pages.sections(study))
+        shown = {str(block.title) for each in sections for block in each.blocks if isinstance(block, Figure)}
+        for model in project.detailed_models if project.report.appendix else ():
+            sections += _appendix(pages.reported(study), model, shown)
+        return assemble(project, _title(study), sections)
 
 
-def _without_model(project: Project) -> Iterator[Section]:
-    source = description.source(project.data, describing.described_columns(project))
-    yield Section("data", _("Data"), (Paragraph(source),))
-    for entry in report_sections(project):
-        if entry.key not in project.report.omitted:
-            yield Section(entry.key, _(entry.title), tuple(entry.build(Subject(project, project.models[-1]))))
-
-
-def _sections(study: Study, model: Model) -> Iterator[Section]:
-    """The source and the rows used cannot be omitted, so that excluded rows are listed in every report."""
-    project, analysis = study.project, study.analysis(model)
-    peers = project.peers(model)
-    # Models of one response share a table, which stands with the first of them in the report.
-    compares = len(peers) > 1 and model is next(each for each in project.detailed_models if each in peers)
-
-    def titled(title: str) -> str:
-        return (
-            _("{name}: {text}").format(name=project.name_of(model), text=title)
-            if len(project.models) > 1
-            else title
-        )
-
-    source = description.source(project.data, model.spec.columns)
-    yield Section("data", titled(_("Data")), tuple(rows.blocks(analysis, source)))
-    for entry in report_sections(project):
-        shared = entry.needs is Needs.STUDY
-        if entry is not DESCRIPTION and entry.key not in project.report.omitted and (compares or not shared):
-            blocks = tuple(entry.build(Subject(project, model, analysis, study)))
-            yield Section(entry.key, _(entry.title) if shared else titled(_(entry.title)), blocks)
+def statistics(study: Study, omitted: Collection[str]) -> Document:
+    """For a terminal: no manuscript, and each model on its own cases, as in the window."""
+    project = study.project
+    entries = [entry for entry in report_sections(project) if entry.key not in omitted]
+    with language(project.report.language):
+        sections = (each for model in project.detailed_models for each in _sections(study, model, entries))
+        return assemble(project, _title(study), sections)
 
 
 def assemble(project: Project, default_title: str, sections: Iterable[Section]) -> Document:
@@ -74,3 +57,55 @@ def assemble(project: Project, default_title: str, sections: Iterable[Section]) 
         paper=report.paper,
         decimals=report.decimals,
     )
+
+
+def _title(study: Study) -> str:
+    designs = [study.analysis(model).fit.design for model in study.project.detailed_models]
+    titles = {terminology(design).title for design in designs}
+    title = _(titles.pop()) if len(titles) == 1 else _("Regression of {response}")
+    return title.format(response=listed(dict.fromkeys(map(names.outcome, designs))))
+
+
+def _without_model(project: Project) -> Iterator[Section]:
+    source = description.source(project.data, describing.described_columns(project))
+    yield Section("data", _("Data"), (Paragraph(source),))
+    for entry in report_sections(project):
+        if entry.key not in project.report.omitted:
+            yield Section(entry.key, _(entry.title), tuple(entry.build(Subject(project, project.models[-1]))))
+
+
+def _sections(study: Study, model: Model, entries: Iterable[Entry]) -> Iterator[Section]:
+    """The source and the rows used come first, and cannot be omitted."""
+    project, analysis = study.project, study.analysis(model)
+    source = description.source(project.data, model.spec.columns)
+    yield Section("data", pages.titled(project, model, _("Data")), tuple(rows.blocks(analysis, source)))
+    for entry in (entry for entry in entries if entry.applies(project, model)):
+        blocks = tuple(entry.build(Subject(project, model, analysis, study)))
+        yield Section(entry.key, pages.titled(project, model, _(entry.title)), blocks)
+
+
+def _appendix(study: Study, model: Model, shown: Collection[str]) -> Iterator[Section]:
+    """What holds for all of its tables is said once, at its head. No figure is `shown` twice."""
+    project, notes = study.project, list(inference_notes(study.analysis(model)))
+    entries = (
+        e
+        for e in report_sections(project)
+        if Place.APPENDIX in e.place and e.key not in project.report.omitted
+    )
+    for section in _sections(study, model, entries):
+        blocks = [
+            _less(block, notes)
+            for block in section.blocks
+            if not (isinstance(block, Figure) and str(block.title) in shown)
+        ]
+        if section.key == "data" and notes:
+            blocks.append(Paragraph(sentences(_("The following holds throughout this appendix."), *notes)))
+        yield replace(section, blocks=tuple(blocks), division=Division.APPENDIX)
+
+
+def _less(block: Block, notes: list[Text]) -> Block:
+    if isinstance(block, Table):
+        return replace(
+            block, notes=tuple(filter(str, (reduce(without, notes, note) for note in block.notes)))
+        )
+    return replace(block, note=reduce(without, notes, block.note)) if isinstance(block, Figure) else block

@@ -165,6 +165,10 @@
 })
 
 #for section in report.sections {
-  heading(numbering: (..numbers) => str(numbers.at(0)) + h(0.3em), section.title)
+  if section.opens != "" {
+    if section != report.sections.first() { pagebreak() }
+    align(center, text(15pt, font: sans, heavy(section.opens)))
+  }
+  heading(numbering: (..numbers) => section.number + h(0.3em), section.title)
   for item in section.blocks { setters.at(item.kind)(item) }
 }

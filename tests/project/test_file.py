@@ -120,7 +120,12 @@ def current_project():
     )
     source = replace(project.data.source, options=replace(project.data.source.options, skip_hidden=True))
     report = replace(
-        project.report, detailed=(2,), shown_terms=(Term.of("R&D"),), compact=True, collinearity=True
+        project.report,
+        detailed=(2,),
+        shown_terms=(Term.of("R&D"),),
+        compact=True,
+        collinearity=True,
+        appendix=False,
     )
     last = project.models[1]
     spec = replace(

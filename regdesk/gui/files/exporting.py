@@ -22,6 +22,7 @@ from regdesk.i18n import _
 from regdesk.project.edits.data_edits import empty_project
 from regdesk.project.specification import Project
 from regdesk.report.assembly import document
+from regdesk.report.entries import Place
 from regdesk.report.registry import report_sections
 
 
@@ -61,14 +62,15 @@ class Exporter(QObject):
         if (study := self._reportable()) is None:
             return
         # Under the data file's own name, an Excel report would ask to replace that file.
-        offered = self._offered()
+        offered, sections = self._offered(), report_sections(study.project)
         dialog = ReportDialog(
             self._window,
             study.project.report,
-            {entry.key: entry.title for entry in report_sections(study.project)},
+            {entry.key: entry.title for entry in sections},
             lambda report: document(study.with_report(report)),
             offered.with_stem(_("{name} (report)").format(name=offered.stem)),
             _models(study.project),
+            [e.key for e in sections if Place.APPENDIX in e.place and study.project.detailed_models],
         )
 
         def accepted() -> None:

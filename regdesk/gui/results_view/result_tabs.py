@@ -27,7 +27,8 @@ from regdesk.gui.tasks.jobs import Report, Worker
 from regdesk.i18n import _
 from regdesk.project.edits.data_edits import exclude_rows
 from regdesk.questions import Unanswered
-from regdesk.report.registry import TABS, Needs, Subject, asking, draft, tab
+from regdesk.report.entries import Needs, Subject
+from regdesk.report.registry import TABS, asking, draft, tab
 
 
 @dataclass(frozen=True)

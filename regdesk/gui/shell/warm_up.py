@@ -22,7 +22,8 @@ def rehearse(report: Report) -> None:
     """Analyse a small example, which imports whatever a first result needs."""
     import_workspace(report)
     from regdesk.analysis.model_analysis import analyse
-    from regdesk.report.registry import Subject, tab
+    from regdesk.report.entries import Subject
+    from regdesk.report.registry import tab
 
     project = EXAMPLES[-1].load()
     report(None)

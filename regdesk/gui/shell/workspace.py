@@ -23,7 +23,8 @@ from regdesk.gui.widgets.controls import NumberField
 from regdesk.i18n import _
 from regdesk.project.specification import Method
 from regdesk.questions import Unanswered
-from regdesk.report.registry import TABS, Needs
+from regdesk.report.entries import Needs
+from regdesk.report.registry import TABS
 
 PANEL_WIDTH = 390
 # The data table's share of the height: beside a model, and before there is one.

@@ -8,6 +8,9 @@ from regdesk.data.level_order import MAX_ORDERED
 from regdesk.project.specification import FamilyName, Project
 from regdesk.project.storage.codec import Malformed
 
+# Sections of version 1, with the others that now hold some of their tables.
+_SPLIT_SECTIONS = {"variables": ("describe", "univariable"), "model": ("details",), "intervals": ("figures",)}
+
 
 def manifest_from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
     """Version 1 held one model in `spec`, and in that the terms of a pinned one."""
@@ -29,14 +32,18 @@ def manifest_from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def project_from_version_1(project: Project) -> Project:
-    """Every model was linear, also where the response has two values."""
+    """Every model was linear, also where the response has two values. An omitted section's parts stay out."""
     models = (
         model
         if model.spec.outcome(project.data).family is FamilyName.LINEAR
         else replace(model, spec=replace(model.spec, family=FamilyName.LINEAR))
         for model in project.models
     )
-    return replace(project, models=tuple(models))
+    omitted = project.report.omitted
+    offshoots = (key for old in omitted for key in _SPLIT_SECTIONS.get(old, ()))
+    return replace(
+        project, models=tuple(models), report=replace(project.report, omitted=(*omitted, *offshoots))
+    )
 
 
 def column_from_version_1(column: Column) -> Column:

@@ -15,7 +15,7 @@ from regdesk.document.table import Table
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed
 from regdesk.project.specification import Model, Project
-from regdesk.project.tables import Shown
+from regdesk.project.tables import Shown, TableSpec
 from regdesk.report.dataset import preparation
 from regdesk.report.dataset.descriptive_tables import baseline_table, lost_table, univariable_table
 from regdesk.report.words import sentences
@@ -23,20 +23,24 @@ from regdesk.report.words import sentences
 MOST_HINTED = 6
 
 
-def blocks(project: Project, study: Study | None = None) -> Iterator[Block]:
-    """With a `study`, its models' sections tell how their own cases and variables were prepared."""
-    cases, names = cases_of(project), described_columns(project)
+def blocks(project: Project) -> Iterator[Block]:
+    """For the Describe view, and for a report with no model."""
+    cases, spec = cases_of(project), printed_spec(project)
+    note = whose(project, cases)
     tables = (
-        table_one(project, cases, study),
-        univariable(project, cases, study),
+        baseline_table(by_group(project, cases), spec, note),
+        univariable_table(across(project, cases, spec.response), spec, note) if spec.response else None,
         analysed_and_lost(project, cases),
     )
-    told = (
-        study and cases.of_model and {c for m in project.detailed_models for c in m.spec.columns} >= {*names}
-    )
-    if not told and str(statement := preparation.statement(project, cases.inclusion, names)):
+    if str(statement := preparation.statement(project, cases.inclusion, described_columns(project))):
         yield Paragraph(statement)
     yield from filter(None, tables)
+
+
+def printed_spec(project: Project) -> TableSpec:
+    """These tests take the rows for independent, so repeated measures get none."""
+    clustered = any(model.spec.cluster for model in project.detailed_models)
+    return replace(project.table, tests=False) if clustered else project.table
 
 
 def codes_hint(project: Project) -> Iterator[Callout]:
@@ -56,22 +60,12 @@ def described_columns(project: Project) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, names)))
 
 
-def table_one(project: Project, cases: Cases, study: Study | None = None) -> Table:
-    return baseline_table(by_group(project, cases), project.table, _whose(project, cases, study))
-
-
-def univariable(project: Project, cases: Cases, study: Study | None = None) -> Table | None:
-    if not (response := project.table.response):
-        return None
-    return univariable_table(across(project, cases, response), project.table, _whose(project, cases, study))
-
-
 def analysed_and_lost(project: Project, cases: Cases) -> Table | None:
     found = used_and_lost(project, cases)
-    return lost_table(found, project.table) if found else None
+    return lost_table(found, printed_spec(project)) if found else None
 
 
-def _whose(project: Project, cases: Cases, study: Study | None) -> Text:
+def whose(project: Project, cases: Cases, study: Study | None = None) -> Text:
     """Nothing, if the table and every model have all the included cases."""
 
     def name(model: Model) -> str:
@@ -81,6 +75,8 @@ def _whose(project: Project, cases: Cases, study: Study | None) -> Text:
     if cases.model and n < total:
         message = _("These are the {count} of {total} cases that have all the variables of {model}.")
         said.append(message.format(count=n, total=total, model=name(cases.model)))
+    if project.table.tests and not printed_spec(project).tests:
+        said.append(_("The rows are repeated measures, so groups are compared only in the model."))
     if study:
         used = {name(m): study.analysis(m).use.rows for m in project.detailed_models}
     else:

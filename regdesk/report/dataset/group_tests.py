@@ -32,13 +32,13 @@ class Footnotes:
     def __init__(self, tests: Sequence[GroupTest | None]) -> None:
         self._tests = tests
         self._made = [test for test in tests if test and not math.isnan(test.p)]
-        names = Counter(map(_name, self._made))
+        names = Counter(map(test_name, self._made))
         self._usual = max(names, key=names.__getitem__, default=None)
         self._letters = dict(zip((n for n in names if n != self._usual), ascii_lowercase, strict=False))
 
     def marked(self, titles: Sequence[Text]) -> Iterator[Text]:
         for title, test in zip(titles, self._tests, strict=True):
-            letter = self._letters.get(_name(test)) if test and not math.isnan(test.p) else None
+            letter = self._letters.get(test_name(test)) if test and not math.isnan(test.p) else None
             yield rich("{title}\u00a0<sup>{letter}</sup>", title=title, letter=letter) if letter else title
 
     def columns(self) -> Iterator[TableColumn]:
@@ -71,7 +71,7 @@ def _statistic(test: GroupTest) -> float:
     return test.statistic if math.isnan(test.r) else test.r
 
 
-def _name(test: GroupTest) -> Text:
+def test_name(test: GroupTest) -> Text:
     if test.draws:
         message = _("Fisher's exact test, simulated from {count} random tables with a fixed seed")
         return message.format(count=f"{test.draws:,}")

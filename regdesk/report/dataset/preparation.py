@@ -8,6 +8,7 @@ from regdesk.data.dataset import Column, Computation, Dataset
 from regdesk.data.formulas.rewriting import printed
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.inclusion import Inclusion
+from regdesk.data.units import label_of
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed, ngettext, pgettext
 from regdesk.project.specification import Project
@@ -33,13 +34,7 @@ def cases(project: Project, inclusion: Inclusion) -> Iterator[str]:
             "{count} rows have no count, and stand for no cases.",
             count,
         ).format(count=count)
-    if count := len(project.excluded):
-        message = ngettext(
-            "Excluded by the user: row {rows}.", "Excluded by the user: {count} rows ({rows}).", count
-        )
-        yield message.format(
-            count=count, rows=listed(runs(sorted(row + 1 for row in project.excluded)), MOST_RUNS)
-        )
+    yield excluded_rows(project)
     for step in inclusion.steps:
         message = _("The criterion {rule} left n = {kept} ({failed} did not meet it).")
         if step.unknown:
@@ -49,6 +44,14 @@ def cases(project: Project, inclusion: Inclusion) -> Iterator[str]:
         )
 
 
+def excluded_rows(project: Project) -> str:
+    count, rows = len(project.excluded), runs(sorted(row + 1 for row in project.excluded))
+    message = ngettext(
+        "Excluded by the user: row {rows}.", "Excluded by the user: {count} rows ({rows}).", count
+    )
+    return message.format(count=count, rows=listed(rows, MOST_RUNS)) if count else ""
+
+
 def variables(data: Dataset, inclusion: Inclusion, names: Iterable[str]) -> Iterator[str]:
     used = sources(data, (*names, *(name for step in inclusion.steps for name in columns_in(step.rule))))
     yield from answers(data, used)
@@ -56,7 +59,7 @@ def variables(data: Dataset, inclusion: Inclusion, names: Iterable[str]) -> Iter
         yield from limits.substitutions(column, inclusion)
         if column.computation:
             yield _("{name} was computed as {formula}.").format(
-                name=column.name, formula=formula_text(column.formula)
+                name=label_of(column), formula=formula_text(column.formula)
             )
             yield from outcome_of(column, column.computation)
 

@@ -78,8 +78,12 @@ def counted(summary: ColumnSummary, level: str) -> str:
     if not summary.n:
         return UNDEFINED
     count = dict(summary.levels).get(level, 0)
-    share = Notation(Format.SHARE, 1).write(count / summary.n * _HALF_UP)
+    share = counted_share(count, summary.n)
     return f"{count}\u00a0({str(share).removesuffix('%')})"
+
+
+def counted_share(count: int, total: int) -> Text:
+    return Notation(Format.SHARE, 1).write(count / total * _HALF_UP)
 
 
 def form_of(shown: Shown) -> Text:

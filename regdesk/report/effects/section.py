@@ -1,15 +1,16 @@
 """Every effect that was asked for, each with its own problem in its place."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass
 
-from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.effects.asked import Effects
 from regdesk.analysis.study import Study
 from regdesk.data.dataset import Kind
 from regdesk.document.blocks import Block, Callout, Paragraph, Tone
 from regdesk.document.text import Text
 from regdesk.errors import InputError
-from regdesk.i18n import _
+from regdesk.i18n import N_, _
 from regdesk.project.specification import FamilyName, Model, Project
 from regdesk.questions import Unanswered
 from regdesk.report.dataset import questions
@@ -19,6 +20,24 @@ from regdesk.report.effects.measure import Measure
 from regdesk.report.model.cautions import inference_notes
 
 MOST_CURVES = 12
+_FROM_FULL_MODEL = N_(
+    "This is from the model with every candidate, since selection makes intervals too narrow."
+)
+
+
+@dataclass(frozen=True)
+class _Request:
+    """`effects` are those of the model that conclusions about this variable come from."""
+
+    study: Study
+    model: Model
+    effects: Effects
+    name: str
+    measure: Measure
+    notes: tuple[Text, ...]
+
+
+_Build = Callable[[_Request], Iterable[Block]]
 
 
 def applies(project: Project, model: Model) -> bool:
@@ -36,72 +55,89 @@ def applies(project: Project, model: Model) -> bool:
 
 
 def tab(study: Study, model: Model) -> Iterator[Block]:
-    found = list(blocks(study, model))
-    yield from found or [
-        Paragraph(
-            _(
-                "Choose above what to show: the exposure in subgroups, quartiles with a trend, a spline, an"
-                " effect per 10 units, or adjusted means."
-            )
+    """Until something is asked for, it has each variable's effect as it stands."""
+    if found := list(blocks(study, model)):
+        yield from found
+        return
+    yield Paragraph(
+        _(
+            "Choose above what to show: the exposure in subgroups, quartiles with a trend, a spline, an"
+            " effect per 10 units, or adjusted means."
         )
-    ]
+    )
+    yield from _every_effect(study, model)
 
 
 def blocks(study: Study, model: Model) -> Iterator[Block]:
-    analysis, decimals = study.analysis(model), study.project.report.decimals
-    if analysis.fit.exact:
-        return
-    parts: list[Callable[[], Iterable[Block]]] = [partial(effect_sizes, analysis, decimals)]
-    parts += (partial(curve, analysis, name, decimals) for name in analysis.effects.curved[:MOST_CURVES])
-    parts += (partial(trends, study, model, name) for name in analysis.effects.with_trend)
-    parts.append(partial(in_subgroups, analysis, decimals))
-    parts += (partial(adjusted_means, analysis, name, decimals) for name in analysis.effects.with_means)
-    for part in parts:
-        try:
-            yield from list(part())
-        except Unanswered as open_:
-            yield from questions.blocks(open_.questions)
-        except InputError as error:
-            yield Callout(Tone.WARNING, _("This effect cannot be shown"), (str(error),))
+    for kind in (effect_sizes, curves_of, trends, in_subgroups, subgroup_table, adjusted_means):
+        yield from kind(study, model)
 
 
-def effect_sizes(analysis: Analysis, decimals: int) -> Iterator[Block]:
-    queries = analysis.model.queries
-    if analysis.effects.amounts or sizes.adds_something(analysis.fit):
-        yield from sizes.table(analysis.fit, queries, *_manner(analysis, decimals))
+def _each(
+    asked: Callable[[Effects], Iterable[str]],
+) -> Callable[[_Build], Callable[[Study, Model], Iterator[Block]]]:
+    """Build one effect for each variable asked about. One that fails has its reason in its place."""
+
+    def decorate(build: _Build) -> Callable[[Study, Model], Iterator[Block]]:
+        def every(study: Study, model: Model) -> Iterator[Block]:
+            analysis = study.analysis(model)
+            for name in () if analysis.fit.exact else asked(analysis.effects):
+                basis = analysis.for_conclusions(name)
+                notes = [*inference_notes(basis), *[_(_FROM_FULL_MODEL)] * (basis is not analysis)]
+                measure = Measure(basis.fit.design, basis.fit.level, study.project.report.decimals)
+                try:
+                    yield from list(build(_Request(study, model, basis.effects, name, measure, tuple(notes))))
+                except Unanswered as open_:
+                    yield from questions.blocks(open_.questions)
+                except InputError as error:
+                    yield Callout(Tone.WARNING, _("This effect cannot be shown"), (str(error),))
+
+        return every
+
+    return decorate
 
 
-def curve(analysis: Analysis, name: str, decimals: int) -> Iterator[Block]:
-    basis = analysis.for_conclusions(name)
-    yield curves.figure(basis.effects.curve(name), *_manner(basis, decimals, analysis))
+def _exposure(effects: Effects) -> list[str]:
+    exposure = effects.fit.spec.exposure
+    return [exposure.columns[0] if exposure else ""] * bool(effects.queries.subgroups)
 
 
-def trends(study: Study, model: Model, name: str) -> Iterator[Block]:
-    analysis = study.analysis(model)
-    basis = analysis.for_conclusions(name)
-    yield trend_table.table(
-        study.trends(model, name), *_manner(basis, study.project.report.decimals, analysis)
-    )
+@_each(lambda effects: [""])
+def _every_effect(r: _Request) -> Iterator[Block]:
+    """The amounts are sought first, so that one that cannot be had is told of."""
+    _amounts = r.effects.amounts
+    yield from sizes.table(r.effects.fit, r.effects.queries, r.measure, r.notes)
 
 
-def in_subgroups(analysis: Analysis, decimals: int) -> Iterator[Block]:
-    exposure = analysis.model.spec.exposure
-    basis = analysis.for_conclusions(exposure.columns[0] if exposure else "")
-    if found := basis.effects.subgroups:
-        yield subgroups.figure(found, *_manner(basis, decimals, analysis))
-        yield subgroups.table(found, *_manner(basis, decimals, analysis))
+def effect_sizes(study: Study, model: Model) -> Iterator[Block]:
+    if model.queries.per or sizes.adds_something(study.analysis(model).fit):
+        yield from _every_effect(study, model)
 
 
-def adjusted_means(analysis: Analysis, name: str, decimals: int) -> Iterator[Block]:
-    basis = analysis.for_conclusions(name)
-    yield from means.tables(basis.effects.means(name), *_manner(basis, decimals, analysis))
+@_each(lambda effects: effects.curved[:MOST_CURVES])
+def curves_of(r: _Request) -> Iterator[Block]:
+    yield curves.figure(r.effects.curve(r.name), r.measure, r.notes)
 
 
-def _manner(basis: Analysis, decimals: int, own: Analysis | None = None) -> tuple[Measure, tuple[Text, ...]]:
-    """How the effects of an analysis are measured, and the notes that they need."""
-    notes = list(inference_notes(basis))
-    if own and own is not basis:
-        notes.append(
-            _("This is from the model with every candidate, since selection makes intervals too narrow.")
-        )
-    return Measure(basis.fit.design, basis.fit.level, decimals), tuple(notes)
+@_each(lambda effects: effects.with_trend)
+def trends(r: _Request) -> Iterator[Block]:
+    yield trend_table.table(r.study.trends(r.model, r.name), r.measure, r.notes)
+
+
+@_each(_exposure)
+def in_subgroups(r: _Request) -> Iterator[Block]:
+    if found := r.effects.subgroups:
+        yield subgroups.figure(found, r.measure, r.notes)
+
+
+@_each(_exposure)
+def subgroup_table(r: _Request) -> Iterator[Block]:
+    """The figure beside it has told of any problem."""
+    with suppress(InputError):
+        if found := r.effects.subgroups:
+            yield subgroups.table(found, r.measure, r.notes)
+
+
+@_each(lambda effects: effects.with_means)
+def adjusted_means(r: _Request) -> Iterator[Block]:
+    yield from means.tables(r.effects.means(r.name), r.measure, r.notes)

@@ -20,19 +20,9 @@ def blocks(analysis: LikelihoodAnalysis) -> Iterator[Callout]:
 
 
 def _all_clear(fit: LikelihoodModel) -> Callout:
-    diagnostics, any_term = LikelihoodDiagnostics(fit), fit.size > 0
-    made = {
-        _("separation"): any_term,
-        _("too few events"): any_term,
-        _("influential rows"): any_term,
-        _("a curved relation"): bool(diagnostics.curves),
-        _("non-proportional hazards"): isinstance(fit, CoxModel)
-        and any_term
-        and fit.proportional_hazards.df > 0,
-    }
-    few = any_term and diagnostics.events < FEW_ROWS
+    few = fit.size > 0 and LikelihoodDiagnostics(fit).events < FEW_ROWS
     remarks = [_("With so few events, only gross faults would show.")] if few else []
-    return nothing_unusual(fit, made, *remarks, *(_of_cox(fit) if isinstance(fit, CoxModel) else ()))
+    return nothing_unusual(fit, *remarks, *(_of_cox(fit) if isinstance(fit, CoxModel) else ()))
 
 
 def _of_cox(fit: CoxModel) -> Iterator[str]:

@@ -1,18 +1,27 @@
 """What may be said of a model with no finding: what was checked, and what was not."""
 
-from collections.abc import Mapping
-
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.blocks import Callout, Tone
-from regdesk.i18n import _, listed
+from regdesk.i18n import N_, _, listed
+from regdesk.report.model.checks import Fault, checked_for
 from regdesk.report.words import sentences
 
+_FAULTS = {
+    Fault.REVERSED_SIGNS: N_("reversed signs"),
+    Fault.COLLINEARITY: N_("collinearity"),
+    Fault.SEPARATION: N_("separation"),
+    Fault.FEW_EVENTS: N_("too few events"),
+    Fault.INFLUENCE: N_("influential rows"),
+    Fault.OUTLIERS: N_("outlying rows"),
+    Fault.CURVE: N_("a curved relation"),
+    Fault.UNEQUAL_VARIANCE: N_("unequal variance"),
+    Fault.NON_NORMALITY: N_("non-normal residuals"),
+    Fault.NON_PROPORTIONAL: N_("non-proportional hazards"),
+}
 
-def nothing_unusual(fit: FittedModel, made: Mapping[str, bool], *remarks: str) -> Callout:
-    """`made` says of each of the family's own checks whether it could be made."""
-    several = len(fit.term_groups) > 1
-    made = {_("reversed signs"): several, _("collinearity"): several, **made}
-    checks = listed(name for name, ran in made.items() if ran)
+
+def nothing_unusual(fit: FittedModel, *remarks: str) -> Callout:
+    checks = listed(_(_FAULTS[fault]) for fault in checked_for(fit))
     checked = _("Checked, with no serious sign of any: {checks}.").format(checks=checks) if checks else ""
     title = _("Nothing unusual")
     limits = _("No check can show whether the rows are independent, or whether a confounder was left out.")

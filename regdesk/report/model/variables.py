@@ -1,73 +1,96 @@
-"""How each of a model's variables is coded."""
+"""How each of a model's variables is coded, in the form of a Chinese journal's 赋值表."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
-from regdesk.analysis.descriptive.choices import MOST_LEVELS
+import numpy as np
+
+from regdesk.analysis.descriptive.choices import MOST_LEVELS, is_private
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.data.dataset import Column, Kind, number_text
-from regdesk.data.summary import summarise
-from regdesk.document.blocks import Block
+from regdesk.data.dataset import number_text
+from regdesk.data.outcomes import codes_of
+from regdesk.data.units import label_of, unit_of
 from regdesk.document.table import Table, TableColumn
-from regdesk.i18n import _, listed
-from regdesk.project.terms import columns_of
-from regdesk.report import stats
-from regdesk.report.terminology import event_sentence
+from regdesk.i18n import _, listed, pgettext
+from regdesk.report import names, stats
 from regdesk.report.words import as_given
 
 
-def blocks(analysis: Analysis) -> Iterator[Block]:
-    """The model's variables and candidates, on the rows used."""
-    project, rows = analysis.project, analysis.use.rows
-    outcome, spec = analysis.fit.design.outcome, analysis.model.spec
-    roles = {analysis.fit.design.response.columns[0]: _("Time") if outcome.status else _("Response")}
+def blocks(analysis: Analysis) -> Iterator[Table]:
+    """Of the model's variables, or of all its candidates."""
+    design = analysis.selection.design if analysis.selection else analysis.fit.design
+    outcome, exposure = design.outcome, design.spec.exposure
+    roles = {design.response.columns[0]: _("Time") if outcome.status else _("Response")}
     roles |= {outcome.status: _("Status")} if outcome.status else {}
-    predictor = _("Candidate predictor") if analysis.selection else _("Predictor")
-    roles |= dict.fromkeys(columns_of(spec.predictors), predictor)
-    columns = [project.data[name] for name in roles]
-    if len(rows) < project.data.rows or project.data.counts:
-        columns = [column.take(rows) for column in columns]
-    yield _coding(analysis, columns, [*roles.values()])
-
-
-def _coding(analysis: Analysis, columns: Sequence[Column], roles: list[str]) -> Table:
-    table = [
-        stats.VARIABLE(column.name for column in columns),
-        TableColumn(_("Role"), roles),
-        TableColumn(_("Coding"), [_coding_of(analysis, column) for column in columns]),
+    roles |= dict.fromkeys(exposure.columns if exposure else (), _("Exposure"))
+    other = _("Candidate predictor") if analysis.selection else _("Covariate") if exposure else _("Predictor")
+    roles |= {name: other for name in design.values if name not in roles}
+    columns = [
+        stats.VARIABLE(label_of(design.data[name]) for name in roles),
+        TableColumn(_("Role"), [*roles.values()]),
+        TableColumn(_("Coding"), [_coding(design, name) for name in roles]),
     ]
-    if any(column.description for column in columns):
-        table.insert(1, TableColumn(_("Meaning"), [column.description for column in columns]))
-    return Table(_("Variable coding"), tuple(table))
+    yield Table(_("Variable coding"), tuple(columns))
 
 
-def _coding_of(analysis: Analysis, column: Column) -> str:
-    if column.name == analysis.fit.design.outcome.event_column:
-        return event_sentence(analysis.fit.design)
-    if column.kind is Kind.NUMERIC:
-        summary, values = summarise(column), column.values
-        ends = (values == summary.minimum) | (values == summary.maximum) | column.missing
-        if ends.all() and summary.minimum < summary.maximum:
-            codes = (_labelled(column, end) for end in (summary.minimum, summary.maximum))
-            return _("Two values: {values}").format(values=listed(codes))
-        return _("Continuous, as measured")
-    design = analysis.fit.design
-    coding = (
-        design.coding
-        if column.name in design.values or not analysis.selection
-        else analysis.selection.design.coding
+def _coding(design: Design, name: str) -> str:
+    column = design.data[name]
+    if name == design.outcome.event_column:
+        event = design.outcome.event or ""
+        others = [level for level in codes_of(column) if level != event]
+        if names.answer(column, event) and event == "1":
+            return _codes(
+                {
+                    _("censored") if design.outcome.status else _("No"): 0,
+                    _("event") if design.outcome.status else _("Yes"): 1,
+                }
+            )
+        rest = names.qualified(listed(others), _("censored") * bool(design.outcome.status))
+        return _codes(({rest: 0} if others else {}) | {event: 1})
+    if name in design.coding.levels:
+        return _indicators(design, name)
+    if name in design.values and design.is_grouping(name):
+        ends = np.unique(design.values[name]).tolist()
+        plain = {"0": _("No"), "1": _("Yes")} if ends == [0, 1] else {}
+        return (
+            _codes({(plain | dict(column.labels)).get(number_text(end), as_given(end)): end for end in ends})
+            if plain or column.labels
+            else listed(map(as_given, ends))
+        )
+    return _measurement(design, name)
+
+
+def _indicators(design: Design, name: str) -> str:
+    coding = design.coding
+    levels, reference = coding.levels[name], coding.references[name]
+    others = [level for level in levels if level != reference]
+    if len(levels) > MOST_LEVELS or is_private(design.data[name], design.data):
+        return _("Indicator variables for {count} levels").format(count=len(levels))
+    if any(each.levels == (reference,) and each.term.columns == (name,) for each in coding.regressors):
+        return _("An indicator (1 or 0) for each of {levels}").format(levels=listed(levels))
+    if len(levels) == 2:
+        return _codes({reference: 0, others[0]: 1})
+    return _("Indicator variables for {levels}, against {reference}").format(
+        levels=listed(others), reference=reference
     )
-    reference, levels = coding.references[column.name], coding.levels[column.name]
-    if any(
-        regressor.levels == (reference,) and regressor.term.columns == (column.name,)
-        for regressor in coding.regressors
-    ):
-        return _("An indicator (1 or 0) for each of {levels}").format(levels=listed(levels, MOST_LEVELS))
-    others = listed((level for level in levels if level != reference), MOST_LEVELS)
-    return _("Reference: {reference}. An indicator (1 or 0) for {levels}").format(
-        reference=reference, levels=others
+
+
+def _measurement(design: Design, name: str) -> str:
+    parts = [part for term in (design.response, *design.terms) for part in term.parts if part.column == name]
+    forms = {
+        _("natural logarithm"): any(part.transform == "log" for part in parts),
+        _("square root"): any(part.transform == "sqrt" for part in parts),
+        _("restricted cubic spline"): any(part.knots for part in parts),
+        _("polynomial of degree {degree}").format(degree=(degree := max(p.power for p in parts))): degree > 1,
+    }
+    plain = names.qualified(_("Continuous"), unit_of(design.data[name]))
+    return pgettext("between short clauses", ", ").join(
+        [plain, *(form for form, used in forms.items() if used)]
     )
 
 
-def _labelled(column: Column, code: float) -> str:
-    label = column.labels.get(number_text(code))
-    return as_given(code) if label is None else f"{as_given(code)} = {label}"
+def _codes(codes: Mapping[str, float]) -> str:
+    pair = pgettext("a level and its code", "{level} = {code}")
+    return pgettext("between short clauses", ", ").join(
+        pair.format(level=level, code=as_given(code)) for level, code in codes.items()
+    )

@@ -1,6 +1,6 @@
 """The report's options beside a preview of its pages."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -38,7 +39,10 @@ _KEY = Qt.ItemDataRole.UserRole
 
 
 class ReportDialog(QDialog):
-    """Once it is accepted, `report` and `path` say what to write and where. `build` runs on a worker."""
+    """Once it is accepted, `report` and `path` say what to write and where. `build` runs on a worker.
+
+    `appendix` holds the keys of the sections that stand there. With none, there is no model to report.
+    """
 
     def __init__(
         self,
@@ -48,6 +52,7 @@ class ReportDialog(QDialog):
         build: Callable[[ReportSpec], Document],
         path: Path = Path("report.pdf"),
         models: Mapping[int, tuple[str, bool]] | None = None,
+        appendix: Collection[str] = (),
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Export a report"))
@@ -57,6 +62,13 @@ class ReportDialog(QDialog):
         self.sections = _checklist(
             {key: (_(title), key not in report.omitted) for key, title in sections.items()}
         )
+        self._appendix = appendix
+        presets = {"all": _("Manuscript and appendix"), "manuscript": _("Manuscript only")}
+        self.contents = _choice(presets, "all" if report.appendix else "manuscript")
+        self.compact = QCheckBox(_("Estimate and interval in one cell"))
+        self.compact.setChecked(report.compact)
+        self.collinearity = QCheckBox(_("Tolerance, VIF and Durbin–Watson"))
+        self.collinearity.setChecked(report.collinearity)
         self.models = _checklist(models or {})
         self._first_models = _ticked(self.models)
         self.language = _choice({"": _("Same as the window"), **LANGUAGES}, report.language or "")
@@ -86,6 +98,9 @@ class ReportDialog(QDialog):
             self.language.currentIndexChanged,
             self.paper.currentIndexChanged,
             self.decimals.valueChanged,
+            self.contents.currentIndexChanged,
+            self.compact.toggled,
+            self.collinearity.toggled,
         ):
             changed.connect(self._note_change)
         self._note_change()
@@ -101,6 +116,9 @@ class ReportDialog(QDialog):
             title=self.title.text().strip(),
             author=self.author.text().strip(),
             omitted=(*unlisted, *(key for key in keys if key not in ticked)),
+            appendix=self.contents.currentData() == "all",
+            compact=self.compact.isChecked(),
+            collinearity=self.collinearity.isChecked(),
             paper=self.paper.currentData(),
             decimals=self.decimals.value(),
             language=self.language.currentData() or None,
@@ -122,9 +140,14 @@ class ReportDialog(QDialog):
             (_("&Language:"), self.language),
             (_("&Paper:"), self.paper),
             (_("&Decimals:"), self.decimals),
+            (_("Model's table:"), self.compact),
+            ("", self.collinearity),
+            (_("&Contents:"), self.contents),
             (_("&Sections:"), self.sections),
         ):
             form.addRow(label, control)
+        for control in (self.compact, self.collinearity, self.contents):
+            form.setRowVisible(control, bool(self._appendix))
         if self.models.count() > 1:
             self.models.setToolTip(
                 _("These models get every section. The others are only in the table of models.")
@@ -140,9 +163,11 @@ class ReportDialog(QDialog):
         self.resize(QSize(1020, 760).boundedTo(self.screen().availableSize() - QSize(40, 80)))
 
     def _note_change(self) -> None:
-        self.export.setEnabled(
-            bool(_ticked(self.sections) and (_ticked(self.models) or not self.models.count()))
-        )
+        hidden = () if self.report.appendix else self._appendix
+        for item in map(self.sections.item, range(self.sections.count())):
+            item.setHidden(item.data(_KEY) in hidden)
+        wanted = set(_ticked(self.sections)).difference(hidden)
+        self.export.setEnabled(bool(wanted and (_ticked(self.models) or not self.models.count())))
         self.preview.expect_change()
         self._pause.start()
 

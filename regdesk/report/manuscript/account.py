@@ -1,0 +1,48 @@
+"""What the text has to go on for one model: its results, and the tables and figures that it may cite."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.study import Study
+from regdesk.document.text import Text
+from regdesk.project.specification import FamilyName, Model, Project
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """`citations` holds, by section, one for each of its blocks; a block with no number has an empty one.
+
+    `unshared` is the model on all the cases that it could use, where the report has it on fewer.
+    """
+
+    study: Study
+    model: Model
+    citations: Mapping[str, Sequence[Text]]
+    unshared: Analysis | None = None
+
+    @property
+    def project(self) -> Project:
+        return self.study.project
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.study.analysis(self.model)
+
+    @property
+    def decimals(self) -> int:
+        return self.project.report.decimals
+
+    def cite(self, key: str, place: int = 0) -> Text:
+        """Empty if the report lacks it, and then the text does not speak of it."""
+        return next(iter(self.citations.get(key, ())[place:]), "")
+
+    def is_ticked(self, key: str) -> bool:
+        return key not in self.project.report.omitted
+
+    @property
+    def tells_performance(self) -> bool:
+        """The AUC or C is told of a model that predicts, and not of one that adjusts an exposure."""
+        fit = self.analysis.fit
+        ticked = self.is_ticked("roc" if fit.family is FamilyName.LOGISTIC else "details")
+        return fit.family is not FamilyName.LINEAR and bool(fit.terms) and not fit.spec.exposure and ticked

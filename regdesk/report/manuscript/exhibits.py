@@ -1,0 +1,149 @@
+"""The manuscript's tables and figures, in the order in which its text cites them."""
+
+from collections.abc import Iterator
+
+from regdesk.analysis.effects import contrasts
+from regdesk.analysis.model_analysis import CoxAnalysis, LinearAnalysis, LogisticAnalysis
+from regdesk.analysis.profile import along_column
+from regdesk.analysis.survival import grouping_column
+from regdesk.document.blocks import Block
+from regdesk.i18n import N_
+from regdesk.project.specification import FamilyName, Method, Model, Project
+from regdesk.report.cox import kaplan_meier
+from regdesk.report.dataset import describing
+from regdesk.report.dataset.descriptive_tables import baseline_table, univariable_table
+from regdesk.report.effects import section as effects
+from regdesk.report.effects import sizes
+from regdesk.report.entries import (
+    Applies,
+    Builder,
+    Entry,
+    Needs,
+    Place,
+    Subject,
+    by_family,
+    of_analysis,
+    of_study,
+    several,
+)
+from regdesk.report.likelihood import ratios
+from regdesk.report.linear.coefficients import coefficient_table
+from regdesk.report.logistic import performance
+from regdesk.report.manuscript import flow
+from regdesk.report.model import comparison, intervals, variables
+from regdesk.report.selection import full_model
+
+
+def _baseline(subject: Subject) -> Iterator[Block]:
+    project, study = subject.project, subject.study
+    if study is None:
+        yield from describing.blocks(project)
+    elif subject.is_lead:
+        yield baseline_table(
+            study.baseline, describing.printed_spec(project), describing.whose(project, study.cases, study)
+        )
+
+
+def _univariable(subject: Subject) -> Iterator[Block]:
+    project, study = subject.project, subject.study
+    if study and subject.is_lead and (found := study.univariable):
+        yield univariable_table(
+            found, describing.printed_spec(project), describing.whose(project, study.cases, study)
+        )
+
+
+def _models(subject: Subject) -> Iterator[Block]:
+    """Models of one response share a table, which stands with the first of them in the report."""
+    project = subject.project
+    peers = project.peers(subject.model)
+    if (
+        subject.study
+        and len(peers) > 1
+        and subject.model == next(m for m in project.detailed_models if m in peers)
+    ):
+        yield from comparison.blocks(subject.study, subject.model)
+
+
+def _model(subject: Subject) -> Iterator[Block]:
+    report = subject.project.report
+    if subject.study and "models" not in report.omitted:
+        yield from comparison.other_rows(subject.study, subject.model)
+    yield from by_family(lambda a, s: coefficient_table(a, report), lambda a, s: ratios.table(a, report))(
+        subject
+    )
+
+
+def _full_model(subject: Subject) -> Iterator[Block]:
+    if subject.analysis and subject.analysis.selection:
+        yield from full_model.blocks(subject.analysis, subject.project.report)
+
+
+def _sizes(subject: Subject) -> Iterator[Block]:
+    """Only where the model's own table cannot say it."""
+    if subject.study and subject.analysis and sizes.adds_something(subject.analysis.fit):
+        yield from effects.effect_sizes(subject.study, subject.model)
+
+
+def _line(analysis: LinearAnalysis, subject: Subject) -> Iterator[Block]:
+    """Of a single measurement, or of one whose slope differs between groups."""
+    design, along = analysis.fit.design, along_column(analysis)
+    drawn = along and not design.is_grouping(along) and along not in analysis.effects.curved
+    if along and drawn and (len(design.values) == 1 or contrasts.modifiers(design, along)):
+        yield from intervals._fitted_line(analysis)
+
+
+def _roc(analysis: LogisticAnalysis, subject: Subject) -> Iterator[Block]:
+    """A study of one exposure is not about prediction."""
+    if (
+        analysis.fit.terms
+        and not analysis.model.spec.exposure
+        and "roc" not in subject.project.report.omitted
+    ):
+        yield next(performance.blocks(analysis, subject.decimals))
+
+
+def _survival(analysis: CoxAnalysis, subject: Subject) -> Iterator[Block]:
+    exposure, by = analysis.model.spec.exposure, grouping_column(analysis)
+    wanted = not exposure or by in (*exposure.columns, analysis.model.queries.along or "")
+    if wanted and "survival" not in subject.project.report.omitted:
+        yield next(kaplan_meier.blocks(analysis, subject.decimals))
+
+
+def _bends(project: Project, model: Model) -> bool:
+    return any(not term.is_plain for term in (*model.spec.predictors, *filter(None, [model.spec.response])))
+
+
+def _exhibit(key: str, title: str, build: Builder, applies: Applies = lambda project, model: True) -> Entry:
+    return Entry(key, title, Place.MANUSCRIPT, build, applies=applies)
+
+
+# It cannot be omitted, so that every report tells of excluded rows.
+FLOW = _exhibit("flow", N_("Flow of cases"), of_analysis(flow.figure))
+EXHIBITS = (
+    Entry("describe", N_("Table 1"), Place.MANUSCRIPT, _baseline, Needs.DATA),
+    _exhibit(
+        "univariable",
+        N_("Univariable analysis"),
+        _univariable,
+        lambda p, m: bool(p.table.response) or m.spec.outcome(p.data).family is FamilyName.LINEAR,
+    ),
+    _exhibit("variables", N_("Variable coding"), of_analysis(variables.blocks)),
+    _exhibit("model", N_("The model"), _model),
+    _exhibit(
+        "full_model",
+        N_("The full model"),
+        _full_model,
+        lambda p, m: m.spec.selection.method is not Method.ENTER,
+    ),
+    _exhibit("effects", N_("Effects"), _sizes, _bends),
+    _exhibit("curves", N_("Curves"), of_study(effects.curves_of), _bends),
+    _exhibit("models", N_("Models"), _models, several),
+    _exhibit("trend", N_("Trend"), of_study(effects.trends), lambda p, m: bool(m.queries.trend)),
+    _exhibit(
+        "subgroups", N_("Subgroups"), of_study(effects.in_subgroups), lambda p, m: bool(m.queries.subgroups)
+    ),
+    _exhibit(
+        "means", N_("Adjusted means"), of_study(effects.adjusted_means), lambda p, m: bool(m.queries.means)
+    ),
+    _exhibit("figures", N_("The model's figure"), by_family(_line, logistic=_roc, cox=_survival)),
+)

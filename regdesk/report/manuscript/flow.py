@@ -1,0 +1,98 @@
+"""The flow of cases from the file to the analysis, as a diagram and in a sentence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.data.units import label_of
+from regdesk.document.figure import Axis, Boxes, Figure, Line, Plot, Role
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _, listed, ngettext
+from regdesk.report.dataset import preparation
+from regdesk.report.manuscript import phrases
+
+_LEFT, _RIGHT, _WIDTH = 0.22, 0.72, 0.44
+
+
+@dataclass(frozen=True)
+class _Loss:
+    """`clause` tells it with its count, and `detail` is for the diagram."""
+
+    count: int
+    clause: str
+    detail: str = ""
+
+
+def figure(analysis: Analysis) -> Iterator[Figure]:
+    """Nothing if every case was analysed."""
+    if not (losses := _losses(analysis)):
+        return
+    left = [analysis.use.total - lost for lost in accumulate((loss.count for loss in losses), initial=0)]
+    stages = [_("In the data"), *[_("Remaining")] * (len(losses) - 1), _("Analysed")]
+    kept = tuple(
+        rich(_("{stage} (<i>n</i> = {count})"), stage=stage, count=f"{n:,}")
+        for stage, n in zip(stages, left, strict=True)
+    )
+    lost = tuple(
+        rich(_("{name}: {text}"), name=loss.clause, text=loss.detail) if loss.detail else loss.clause
+        for loss in losses
+    )
+    rows = np.arange(float(len(kept)))
+    branches = (Line(np.array([_LEFT, _RIGHT]), np.full(2, -row - 0.5), role=Role.DATA) for row in rows[:-1])
+    marks = (
+        Line(np.full(2, _LEFT), -rows[[0, -1]], role=Role.DATA),
+        *branches,
+        Boxes(np.full(len(kept), _LEFT), -rows, kept, 0.7 * _WIDTH),
+        Boxes(np.full(len(lost), _RIGHT), -rows[:-1] - 0.5, lost, 1.2 * _WIDTH),
+    )
+    down = Axis(span=(-rows[-1] - 0.15, 0.15), hidden=True)
+    plot = Plot(Axis(span=(0.05, 0.95), hidden=True), down, marks, height=0.23 * (len(losses) + 0.4))
+    yield Figure(
+        _("Flow from the data to the analysis"), (plot,), note=preparation.excluded_rows(analysis.project)
+    )
+
+
+def sentence(analysis: Analysis, citation: Text) -> Text:
+    design, use = analysis.fit.design, analysis.use
+    total = phrases.cases(design, use.total)
+    if not (losses := _losses(analysis)):
+        return rich(_("The analysis included {cases}."), cases=total)
+    told = phrases.enumeration([loss.clause for loss in losses], of_clauses=True)
+    said = rich(
+        _("Of {cases}, {losses}, leaving {count} for analysis"),
+        cases=total,
+        losses=told,
+        count=f"{analysis.fit.n:,}",
+    )
+    return phrases.citing(said, citation)
+
+
+def _losses(analysis: Analysis) -> list[_Loss]:
+    use, data = analysis.use, analysis.project.data
+    count = use.inclusion.excluded
+    message = ngettext(
+        "{count:,} was excluded by the investigators", "{count:,} were excluded by the investigators", count
+    )
+    found = [_Loss(count, message.format(count=count))]
+    for step in use.inclusion.steps:
+        numbers = {
+            "count": step.failed + step.unknown,
+            "unknown": step.unknown,
+            "rule": preparation.formula_text(step.rule),
+        }
+        message = (
+            _("{count:,} did not meet the criterion {rule} (unknown for {unknown:,})")
+            if step.unknown
+            else _("{count:,} did not meet the criterion {rule}")
+        )
+        found.append(_Loss(step.failed + step.unknown, message.format(**numbers)))
+    found.append(_Loss(use.weightless, _("{count:,} had a weight of zero").format(count=use.weightless)))
+    # Gaps in the other models that share these cases count too.
+    count = use.total - analysis.fit.n - sum(loss.count for loss in found)
+    gaps = sorted(use.gaps.items(), key=lambda gap: -gap[1])
+    detail = listed((f"{label_of(data[name])} {n:,}" for name, n in gaps), most=6)
+    found.append(_Loss(count, _("{count:,} had missing values").format(count=count), detail))
+    return [loss for loss in found if loss.count]

@@ -1,0 +1,152 @@
+"""The results of the further analyses: the models side by side, trends, subgroups and adjusted means."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+from regdesk.analysis.effects.subgroups import Grouping
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _, pgettext
+from regdesk.project.terms import columns_of
+from regdesk.report import names, words
+from regdesk.report.effects.measure import Measure
+from regdesk.report.manuscript import phrases
+from regdesk.report.manuscript.account import Account
+from regdesk.report.manuscript.associations import MOST_ESTIMATES, Association
+from regdesk.report.manuscript.estimates import claim, effect_name, figures
+from regdesk.report.manuscript.phrases import enumeration, nouns
+from regdesk.report.words import p_clause
+
+
+def sentences(account: Account, told: list[Association]) -> Iterator[Text]:
+    effects = account.analysis.effects
+    yield from _models(account, told)
+    for place, name in enumerate(effects.with_trend):
+        if table := account.cite("trend", place):
+            yield _trend(account, name, table)
+    if (figure := account.cite("subgroups")) and told:
+        yield from _subgroups(account, told[0], figure)
+    for place, name in enumerate(effects.with_means):
+        if (table := account.cite("means", 2 * place)) and (pairs := account.cite("means", 2 * place + 1)):
+            message = _("{table} gives adjusted estimates by {name}, and {pairs} their pairwise comparisons.")
+            yield rich(message, table=table, pairs=pairs, name=names.noun(account.project.data[name]))
+
+
+def _models(account: Account, told: list[Association]) -> Iterator[Text]:
+    if not (table := account.cite("models")) or not (comparison := account.study.comparison(account.model)):
+        return
+    project, analyses = account.project, comparison.analyses
+    yield rich(_("{table} sets the models side by side."), table=table)
+    if account.model.spec.exposure and told and told[0].is_plain and len(told[0].effects) == 1:
+        name = told[0].name
+        others = [
+            each for each in analyses if each is not account.analysis and name in columns_of(each.fit.terms)
+        ]
+        own = ((each, Association(each, name, account.decimals)) for each in others)
+        estimates = [
+            rich(_("{figures} in {model}"), figures=each.in_brackets(), model=project.name_of(analysis.model))
+            for analysis, each in own
+            if each.estimated and each.is_plain
+        ]
+        if estimates:
+            yield rich(
+                _("For {name}, the {effect} was {estimates}."),
+                effect=effect_name(told[0].measure),
+                name=told[0].noun,
+                estimates=enumeration(estimates, of_clauses=True),
+            )
+    elif not account.model.spec.exposure:
+        for (earlier, later), step in zip(pairwise(analyses), comparison.steps[1:], strict=True):
+            added = columns_of(term for term in later.terms if term not in earlier.terms)
+            # A test of terms that were selected for passing it is no evidence.
+            if step and step.p >= 0 and set(earlier.terms) < set(later.terms) and not later.selection:
+                message = (
+                    _("Adding {names} in {model} improved the fit ({p}).")
+                    if step.p < later.fit.alpha
+                    else _("Adding {names} in {model} did not clearly improve the fit ({p}).")
+                )
+                yield rich(
+                    message,
+                    names=nouns(project.data, added),
+                    model=project.name_of(later.model),
+                    p=p_clause(step.p, account.decimals),
+                )
+
+
+def _trend(account: Account, name: str, table: Text) -> Text:
+    """In the last of the table's models."""
+    trend = [*account.study.trends(account.model, name).values()][-1]
+    fit, noun = trend.grouped, names.noun(account.project.data[name])
+    measure, rank = Measure(fit.design, fit.level, account.decimals), trend.per_rank
+    if math.isnan(rank.p):
+        return rich(_("{table} gives the estimates by level of {name}."), table=table, name=noun)
+    if rank.p >= fit.alpha:
+        verdict = _("there was no clear trend")
+    else:
+        verdict = _("there was a rising trend") if rank.value > 0 else _("there was a falling trend")
+    message = (
+        _("Across quartiles of {name}, {verdict} in {outcome} (trend {p}; {table}).")
+        if trend.cuts
+        else _("Across the levels of {name}, {verdict} in {outcome} (trend {p}; {table}).")
+    )
+    said = rich(
+        message,
+        name=noun,
+        verdict=verdict,
+        outcome=phrases.quantity(fit.design),
+        p=p_clause(rank.p, account.decimals),
+        table=table,
+    )
+    if not trend.cuts or math.isnan((top := trend.effects[-1].estimate).p):
+        return said
+    contrast = claim(measure, top) if top.p < fit.alpha else _("there was no clear difference")
+    extremes = rich(
+        _("In the highest quartile against the lowest, {claim} ({figures})."),
+        claim=contrast,
+        figures=figures(measure, top),
+    )
+    return words.sentences(said, extremes)
+
+
+def _subgroups(account: Account, exposure: Association, figure: Text) -> Iterator[Text]:
+    found, fit, data = exposure.analysis.effects.subgroups, exposure.analysis.fit, account.project.data
+    if not found:
+        return
+
+    def tested(grouping: Grouping) -> Text:
+        p = p_clause(grouping.interaction.p if grouping.interaction else math.nan, account.decimals)
+        return rich(
+            _("{name} (interaction {p})"), name=names.without_question(names.noun(data[grouping.by])), p=p
+        )
+
+    made = [each for each in found.groupings if each.interaction and each.interaction.p >= 0]
+    differing = [each for each in made if each.interaction and each.interaction.p < fit.alpha]
+    yield rich(
+        _("{figure} shows the association with {name} in subgroups."), figure=figure, name=exposure.noun
+    )
+    for grouping in differing:
+        levels = [
+            rich(
+                pgettext("an estimate in a group", "{figures} in {group}"),
+                figures=exposure.in_brackets(level.estimates[0]),
+                group=phrases.level(data[grouping.by], level.level),
+            )
+            for level in grouping.levels
+            if not math.isnan(level.estimates[0].value)
+        ]
+        if len(found.steps) == 1 and 0 < len(levels) <= MOST_ESTIMATES // 2 and exposure.is_plain:
+            yield rich(
+                _("It differed by {name}: the {effect} was {estimates}."),
+                effect=effect_name(exposure.measure),
+                name=tested(grouping),
+                estimates=enumeration(levels, of_clauses=True),
+            )
+        else:
+            yield rich(_("It differed by {name}."), name=tested(grouping))
+    if alike := [tested(each) for each in made if each not in differing]:
+        yield rich(
+            _("There was no clear evidence that it differed by {names}."),
+            names=enumeration(alike, either=True),
+        )
+    if differing and len(made) > 1:
+        yield _("These {count} tests were not corrected for multiplicity.").format(count=len(made))

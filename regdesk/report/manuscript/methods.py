@@ -1,0 +1,240 @@
+"""The statistical methods, written from what was actually done."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from regdesk import __version__
+from regdesk.analysis.models.cox import CoxModel
+from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.models.logistic import LogisticModel
+from regdesk.document.text import Text, rich
+from regdesk.i18n import N_, _, ngettext
+from regdesk.project.specification import FamilyName
+from regdesk.project.tables import Shown
+from regdesk.project.terms import Part, columns_of
+from regdesk.report import names
+from regdesk.report.dataset import describing, preparation
+from regdesk.report.dataset.group_tests import test_name
+from regdesk.report.dataset.summary_cells import form_of
+from regdesk.report.manuscript.account import Account
+from regdesk.report.manuscript.phrases import enumeration, nouns
+from regdesk.report.model import clusters, comparison
+from regdesk.report.model.checks import Fault, checked_for
+from regdesk.report.model.rows import uncensored_sentence
+from regdesk.report.selection import outcome, stability
+from regdesk.report.words import as_given, percent
+
+_CHECKS = {
+    Fault.CURVE: N_("non-linearity"),
+    Fault.UNEQUAL_VARIANCE: N_("unequal variance (Breusch–Pagan test)"),
+    Fault.NON_NORMALITY: N_("non-normal residuals"),
+    Fault.NON_PROPORTIONAL: N_("non-proportional hazards (scaled Schoenfeld residuals)"),
+    Fault.SEPARATION: N_("separation"),
+    Fault.COLLINEARITY: N_("collinearity (variance inflation factors)"),
+    Fault.INFLUENCE: N_("influential observations"),
+}
+
+
+def paragraphs(accounts: Sequence[Account]) -> Iterator[list[Text]]:
+    """What holds for several models is said once."""
+    said: set[str] = set()
+
+    def fresh(texts: Iterator[Text]) -> list[Text]:
+        new = [text for text in texts if str(text) not in said]
+        said.update(map(str, new))
+        return new
+
+    yield fresh(text for account in accounts for text in _data(account))
+    for account in accounts:
+        yield [_opening(account), *fresh(_model(account)), *fresh(_effects(account))]
+    yield [*fresh(text for account in accounts for text in _checks(account)), _conventions(accounts[0])]
+
+
+def _data(account: Account) -> Iterator[Text]:
+    study, analysis = account.study, account.analysis
+    project, described = study.project, bool(account.cite("describe"))
+    if counts := project.data.counts:
+        yield _("The data were a frequency table, with the counts in {name}.").format(name=names.noun(counts))
+    columns = (*analysis.model.spec.columns, *(describing.described_columns(project) if described else ()))
+    yield from preparation.variables(project.data, analysis.use.inclusion, columns)
+    variables = study.baseline.variables if described else ()
+    measured = [
+        form_of(shown) for shown in (Shown.MEAN, Shown.MEDIAN) if any(v.shown is shown for v in variables)
+    ]
+    if measured:
+        yield rich(_("Continuous variables are given as {forms}."), forms=enumeration(measured, either=True))
+    if any(variable.shown is Shown.COUNT for variable in variables):
+        yield rich(_("Categorical variables are given as {forms}."), forms=form_of(Shown.COUNT))
+    across = study.univariable.variables if study.univariable and account.cite("univariable") else ()
+    tests = dict.fromkeys(
+        test_name(each.test) for each in (*variables, *across) if each.test and each.test.p >= 0
+    )
+    if tests and describing.printed_spec(project).tests:
+        yield rich(
+            _("Univariable comparisons used {tests}, as appropriate.")
+            if len(tests) > 1
+            else _("Univariable comparisons used {tests}."),
+            tests=enumeration(list(tests), either=True),
+        )
+
+
+def _opening(account: Account) -> Text:
+    analysis, data = account.analysis, account.project.data
+    spec, fit = analysis.model.spec, analysis.fit
+    predictors, exposed = columns_of(spec.predictors), spec.exposure.columns if spec.exposure else ()
+    others = [name for name in predictors if name not in exposed]
+    method = {
+        FamilyName.LINEAR: _("Simple linear regression")
+        if len(spec.predictors) == 1
+        else _("Multiple linear regression"),
+        FamilyName.LOGISTIC: _("Logistic regression"),
+        FamilyName.COX: _("Cox proportional hazards regression"),
+    }[fit.family]
+    if exposed and others:
+        message = (
+            _(
+                "{method} was used to estimate the association of {exposure} with {outcome}, with {names}"
+                " as candidate covariates."
+            )
+            if analysis.selection
+            else _(
+                "{method} was used to estimate the association of {exposure} with {outcome}, adjusting for"
+                " {names}."
+            )
+        )
+    else:
+        others = list(predictors)
+        message = (
+            _("{method} was used to relate {outcome} to these candidate predictors: {names}.")
+            if analysis.selection
+            else _("{method} was used to relate {outcome} to {names}.")
+        )
+    return rich(
+        message,
+        method=method,
+        outcome=names.outcome(fit.design),
+        exposure=nouns(data, exposed),
+        names=nouns(data, others),
+    )
+
+
+def _model(account: Account) -> Iterator[Text]:
+    analysis, data = account.analysis, account.project.data
+    spec, fit, selection = analysis.model.spec, analysis.fit, analysis.selection
+    yield uncensored_sentence(analysis)
+    yield from _forms(account)
+    if not spec.intercept:
+        yield _("The model had no constant.")
+    if spec.weights is not None:
+        yield _("Weighted least squares was used, with {name} as precision weights.").format(
+            name=names.noun(data[spec.weights])
+        )
+    if isinstance(fit, CoxModel):
+        yield _("Tied times were handled by {name}'s method.").format(name=spec.ties.title())
+    if isinstance(fit, LikelihoodModel):
+        ratios = _("hazard ratios (HR)") if isinstance(fit, CoxModel) else _("odds ratios (OR)")
+        message = (
+            _("Because of separation, {ratios} were estimated by Firth's penalised likelihood.")
+            if fit.firth
+            else _("Associations are given as {ratios}.")
+        )
+        yield message.format(ratios=ratios)
+    if selection:
+        yield from outcome.procedure(analysis, selection)
+        if spec.exposure and analysis.full_model and len(analysis.terms) < len(spec.predictors):
+            yield _("Conclusions about the exposure were drawn from the model with every candidate.")
+    if analysis.use.incomplete:
+        yield _(
+            "Those with a missing value in any of these variables were left out (complete-case analysis)."
+        )
+    if selection and fit.n > len(selection.use.rows):
+        yield _("The selected model was then refitted on all the cases complete in its own variables.")
+    yield from clusters.procedure(analysis)
+    if spec.robust and not spec.cluster:
+        yield _("The final model's standard errors were heteroscedasticity-consistent (HC3).")
+    if analysis.stability and account.is_ticked("stability"):
+        yield stability.procedure(analysis, analysis.stability)
+    if account.cite("models"):
+        yield comparison.procedure(account.study, account.model)
+
+
+def _forms(account: Account) -> Iterator[Text]:
+    """Of the variables that did not enter as they stand."""
+    data, spec = account.project.data, account.analysis.model.spec
+    parts = [part for term in (account.analysis.fit.design.response, *spec.predictors) for part in term.parts]
+
+    def those(wanted: Callable[[Part], object]) -> Text:
+        return nouns(data, [*dict.fromkeys(part.column for part in parts if wanted(part))])
+
+    told = [
+        (_("The natural logarithm of {names} was used."), those(lambda part: part.transform == "log")),
+        (_("The square root of {names} was used."), those(lambda part: part.transform == "sqrt")),
+        (_("A polynomial allowed for a curve in {names}."), those(lambda part: part.power > 1)),
+    ]
+    yield from (rich(message, names=named) for message, named in told if str(named))
+    design = (account.analysis.selection or account.analysis.fit).design
+    for part, knots in design.coding.knots.items():
+        message = _(
+            "A restricted cubic spline with {count} knots allowed for a curve in {name}, and was tested"
+            " against a straight line."
+        )
+        yield message.format(count=len(knots), name=names.noun(data[part.column]))
+    crossed = dict.fromkeys(
+        " × ".join(names.noun(data[name]) for name in t.columns)
+        for t in spec.predictors
+        if len(t.columns) > 1
+    )
+    if crossed:
+        message = ngettext(
+            "The interaction {terms} was included.", "The interactions {terms} were included.", len(crossed)
+        )
+        yield rich(message, terms=enumeration(list(crossed)))
+
+
+def _effects(account: Account) -> Iterator[Text]:
+    effects, data = account.analysis.effects, account.project.data
+    for place, name in enumerate(effects.with_trend):
+        if account.cite("trend", place):
+            message = (
+                _(
+                    "For {name}, quartiles were also compared, and a trend was tested by entering their"
+                    " rank as a number."
+                )
+                if effects.trend(name).cuts
+                else _("For {name}, a trend was tested by entering the rank of its levels as a number.")
+            )
+            yield message.format(name=names.noun(data[name]))
+    if account.cite("subgroups"):
+        message = _(
+            "The model was refitted in subgroups of {names}, and differences between subgroups were tested"
+            " with an interaction term."
+        )
+        yield rich(message, names=nouns(data, effects.queries.subgroups))
+    if account.cite("means"):
+        yield _(
+            "Adjusted estimates for groups were averaged over the observed values of the other variables."
+        )
+
+
+def _checks(account: Account) -> Iterator[Text]:
+    fit = account.analysis.fit
+    made = checked_for(fit)
+    if checks := [_(name) for fault, name in _CHECKS.items() if fault in made]:
+        yield rich(_("The model was checked for {checks}."), checks=enumeration(checks))
+    if checks and fit.cluster_count:
+        yield _("These checks did not allow for the clusters.")
+    if account.tells_performance and isinstance(fit, LogisticModel):
+        yield _(
+            "Discrimination was measured by the area under the ROC curve (AUC), and calibration by the"
+            " Hosmer–Lemeshow test."
+        )
+    elif account.tells_performance:
+        yield rich(_("Discrimination was measured by Harrell's <i>C</i> index."))
+
+
+def _conventions(account: Account) -> Text:
+    fit = account.analysis.fit
+    closing = _(
+        "Tests were two-sided, with <i>P</i> < {alpha} taken as statistically significant, and estimates are"
+        " given with {level} confidence intervals (CI). The analysis was done in RegDesk {version}."
+    )
+    return rich(closing, alpha=as_given(round(fit.alpha, 10)), level=percent(fit.level), version=__version__)

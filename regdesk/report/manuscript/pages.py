@@ -1,0 +1,102 @@
+"""The manuscript put together: its tables and figures first, so that the text can cite their numbers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from regdesk.analysis.study import Study
+from regdesk.document.blocks import Block, Division, Heading, Paragraph, Section
+from regdesk.document.captions import captions_of
+from regdesk.document.figure import Figure
+from regdesk.document.table import Table
+from regdesk.document.text import Text, rich
+from regdesk.i18n import N_, _
+from regdesk.project.specification import Model, Project
+from regdesk.report.entries import Entry, Place, Subject
+from regdesk.report.manuscript import methods, results
+from regdesk.report.manuscript.account import Account
+from regdesk.report.manuscript.exhibits import EXHIBITS, FLOW
+from regdesk.report.words import sentences
+
+# It is written from the other sections, and so has nothing to build by itself.
+TEXT = Entry("text", N_("Methods and results"), Place.MANUSCRIPT, lambda subject: ())
+_LEADING = ("describe", "univariable")
+
+
+def reported(study: Study) -> Study:
+    """With a table of models, a report has one set of cases throughout, lest a variable have two P values."""
+    return study if "models" in study.project.report.omitted else study.on_shared_rows
+
+
+def sections(whole: Study) -> Iterator[Section]:
+    study = reported(whole)
+    project = study.project
+    exhibits = {model.id: list(_exhibits(study, model)) for model in project.detailed_models}
+    # The descriptive tables are the last model's, and lead.
+    every = sorted(
+        (each for own in exhibits.values() for each in own),
+        key=lambda each: each.key not in (FLOW.key, *_LEADING),
+    )
+    captions = captions_of(every)
+    accounts = []
+    for place, model in enumerate(project.detailed_models):
+        leading = [each for each in every if each.key in _LEADING] * (not place)
+        own = (each for each in exhibits[model.id] if each.key not in _LEADING)
+        citations = {
+            section.key: [
+                captions[b].citation if isinstance(b, Table | Figure) else "" for b in section.blocks
+            ]
+            for section in (*leading, *own)
+        }
+        unshared = whole.analysis(model)
+        accounts.append(
+            Account(study, model, citations, None if unshared is study.analysis(model) else unshared)
+        )
+    if TEXT.key not in project.report.omitted:
+        yield Section(TEXT.key, _("Statistical methods"), tuple(_paragraphs(methods.paragraphs(accounts))))
+        yield Section(TEXT.key, _("Results"), tuple(_results(accounts)))
+    yield from every
+
+
+def on_screen(study: Study) -> Iterator[Block]:
+    """With the numbers that the text cites."""
+    study.require_reportable()
+    parts = list(sections(study))
+    captions = captions_of(parts)
+    for section in parts:
+        if section.division is Division.TEXT:
+            yield Heading(section.title)
+        for block in section.blocks:
+            yield replace(block, title=captions[block].text) if isinstance(block, Table | Figure) else block
+
+
+def titled(project: Project, model: Model, title: str) -> str:
+    """With the model's name, where the report describes several."""
+    named = _("{name}: {text}").format(name=project.name_of(model), text=title)
+    return named if len(project.detailed_models) > 1 else title
+
+
+def _exhibits(study: Study, model: Model) -> Iterator[Section]:
+    project = study.project
+    subject = Subject(project, model, study.analysis(model), study)
+    for entry in (FLOW, *(each for each in EXHIBITS if each.key not in project.report.omitted)):
+        if entry.applies(project, model) and (blocks := tuple(entry.build(subject))):
+            if len(project.detailed_models) > 1 and entry.key not in (*_LEADING, "models"):
+                blocks = tuple(_named(block, project.name_of(model)) for block in blocks)
+            yield Section(entry.key, titled(project, model, _(entry.title)), blocks, Division.EXHIBIT)
+
+
+def _named(block: Block, model: str) -> Block:
+    if isinstance(block, Table | Figure):
+        return replace(block, title=rich(_("{name}: {text}"), name=model, text=block.title))
+    return block
+
+
+def _results(accounts: Sequence[Account]) -> Iterator[Block]:
+    for account in accounts:
+        if len(accounts) > 1:
+            yield Heading(account.project.name_of(account.model))
+        yield from _paragraphs(results.paragraphs(account))
+
+
+def _paragraphs(groups: Iterator[list[Text]]) -> Iterator[Paragraph]:
+    return (Paragraph(text) for group in groups if str(text := sentences(*group)))

@@ -1,0 +1,174 @@
+"""Variables, groups and amounts as they stand in a sentence."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from regdesk.analysis.design.building import Design
+from regdesk.analysis.effects.contrasts import Setting, Step
+from regdesk.data.dataset import Column, Dataset
+from regdesk.data.identifiers import name_words
+from regdesk.data.outcomes import codes_of
+from regdesk.data.units import unit_of
+from regdesk.document.text import Rich, Text, joined, rich, spans
+from regdesk.i18n import _, ngettext, pgettext
+from regdesk.project.specification import FamilyName
+from regdesk.report import names
+
+_OF_PEOPLE = re.compile(r"\b(age|sex|gender|patient|bmi|smok\w+|race)\b|年[龄齡]|性[别別]|患者|吸烟")
+_SMOKING = re.compile(r"(current )?smok(e|er|es|ing)( status)?")
+_SEXES = {
+    "m": 0,
+    "male": 0,
+    "man": 0,
+    "men": 0,
+    "男": 0,
+    "男性": 0,
+    "f": 1,
+    "female": 1,
+    "woman": 1,
+    "women": 1,
+    "女": 1,
+    "女性": 1,
+}
+_SEX = re.compile(r"sex|gender|性[别別]")
+# What people are or do, and not what they have.
+_STATE = re.compile(r"\w{3,}(ed|ant)|obese|diabetic|overweight")
+_DEED = re.compile(r"[吸饮飲]\w|(有|患|伴|合并|使用|服用|接受|参加|住院|手术|肥胖|已|在职|独居).*")
+_DEGREE = re.compile(
+    r"(very )?(low|high)|medium|mid|mild|moderate|severe|(ab)?normal|positive|negative|poor|good|small|large"
+)
+_CODE = re.compile(r"[^a-z]*([a-z]{1,2}|[ivx]+)?[^a-z]*")
+
+
+def sentence(clause: Text) -> Text:
+    return citing(_recased(clause, str.upper))
+
+
+def led_by(phrase: Text, sentence: Text) -> Text:
+    """The sentence, which must begin with a word of ours, after an opening phrase."""
+    return rich(_("{where}, {statement}"), where=phrase, statement=_recased(sentence, str.lower))
+
+
+def _recased(text: Text, case: Callable[[str], str]) -> Text:
+    first, *rest = spans(text)
+    return Rich((replace(first, text=case(first.text[:1]) + first.text[1:]), *rest))
+
+
+def citing(clause: Text, *citations: Text) -> Text:
+    """A whole sentence, with its tables or figures in brackets."""
+    cited = enumeration([each for each in citations if str(each)])
+    return rich(
+        _("{statement} ({citation}).") if str(cited) else _("{statement}."), statement=clause, citation=cited
+    )
+
+
+def enumeration(items: Sequence[Text], either: bool = False, of_clauses: bool = False) -> Text:
+    """Such as "a, b and c". Chinese joins clauses otherwise than names."""
+    if len(items) < 2:
+        return joined(items)
+    if of_clauses:
+        comma, message = (
+            pgettext("between short clauses", ", "),
+            pgettext("two clauses", "{first} and {last}"),
+        )
+    else:
+        comma, message = (
+            pgettext("list separator", ", "),
+            _("{first} or {last}") if either else _("{first} and {last}"),
+        )
+    return rich(message, first=joined(items[:-1], comma), last=items[-1])
+
+
+def nouns(data: Dataset, columns: Sequence[str], most: int = 30) -> Text:
+    shown = [names.noun(data[name]) for name in columns[:most]]
+    more = [_("{count} others").format(count=len(columns) - most)] * (len(columns) > most)
+    return enumeration([*shown, *more])
+
+
+def cases(design: Design, count: int) -> str:
+    """Not "cases", which in a medical paper are those who fell ill."""
+    data = design.data
+    people = not design.spec.cluster and any(_OF_PEOPLE.search(name_words(name)) for name in data.by_name)
+    message = (
+        ngettext("{count:,} participant", "{count:,} participants", count)
+        if people
+        else ngettext("{count:,} observation", "{count:,} observations", count)
+    )
+    return message.format(count=count)
+
+
+def quantity(design: Design) -> str:
+    """What rises or falls: the response, or the odds or the hazard of the event."""
+    messages = {FamilyName.LOGISTIC: _("the odds of {outcome}"), FamilyName.COX: _("the hazard of {outcome}")}
+    return messages.get(design.outcome.family, "{outcome}").format(outcome=names.outcome(design))
+
+
+def group(design: Design, name: str, value: float) -> str:
+    """Those who have this value, such as "smokers" or "those with stage 2"."""
+    return level(design.data[name], names.level_name(design, name, value))
+
+
+def level(column: Column, text: str) -> str:
+    noun, levels = names.noun(column), codes_of(column) or (text,)
+    if (answer := names.answer(column, text)) is not None:
+        return _with_or_without(names.without_question(noun))[not answer]
+    folded = text.casefold()
+    if folded in _SEXES and (len(folded) > 1 or not folded.isascii() or _SEX.search(noun.casefold())):
+        return (_("males"), _("females"))[_SEXES[folded]]
+    if noun.casefold() in folded:
+        return pgettext("a level that names its variable", "those with {level}").format(
+            level=names.mid_sentence(text)
+        )
+    if all(_DEGREE.fullmatch(each.casefold()) for each in levels):
+        return _("those with {level} {name}").format(name=noun, level=folded)
+    if all(each.isascii() and not _CODE.fullmatch(each.casefold()) for each in levels):
+        return _("the {level} group").format(level=text)
+    return _("those with {name} {level}").format(name=noun, level=text)
+
+
+def _with_or_without(noun: str) -> tuple[str, str]:
+    folded = noun.casefold()
+    if _SMOKING.fullmatch(folded):
+        return _("smokers"), _("non-smokers")
+    if folded in _SEXES and folded not in ("m", "f"):
+        return (_("females"), _("males")) if _SEXES[folded] else (_("males"), _("females"))
+    if _STATE.fullmatch(folded) or _DEED.fullmatch(folded):
+        return _("the {name} group").format(name=noun), _("the others")
+    return _("those with {name}").format(name=noun), _("those without {name}").format(name=noun)
+
+
+def setting(design: Design, at: Setting) -> Text:
+    """Such as "among smokers" or "with age at 50 years"."""
+
+    def where(name: str, value: float) -> str:
+        if design.is_grouping(name):
+            return _("among {group}").format(group=group(design, name, value))
+        column = design.data[name]
+        return _("with {name} at {value}").format(
+            name=names.noun(column), value=names.measured(column, value)
+        )
+
+    return enumeration([where(name, value) for name, value in at.items()])
+
+
+def increment(design: Design, step: Step) -> str:
+    """What follows "each additional": year, 10 kg, standard deviation (6.1 kg)."""
+    column = design.data[step.column]
+    unit, amount = unit_of(column), names.measured(column, step.end)
+    if step.per.of != "unit":
+        spread = (
+            pgettext("each additional", "standard deviation")
+            if step.per.of == "sd"
+            else pgettext("each additional", "interquartile range")
+        )
+        return names.qualified(spread, amount)
+    if not unit:
+        return (
+            pgettext("each additional", "unit")
+            if step.end == 1
+            else _("{amount} units").format(amount=amount)
+        )
+    return (
+        pgettext("each additional", "{unit}").format(unit=names.singular(unit)) if step.end == 1 else amount
+    )

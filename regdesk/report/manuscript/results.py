@@ -1,0 +1,339 @@
+"""The results, with every number as its table prints it."""
+
+import math
+from collections.abc import Iterator
+
+from regdesk.analysis.follow_up import median_follow_up
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.models.cox import CoxModel
+from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.models.logistic import LogisticModel
+from regdesk.data.units import unit_of
+from regdesk.document.text import Text, joined, rich
+from regdesk.i18n import _, pgettext
+from regdesk.project.tables import Shown
+from regdesk.project.terms import columns_of
+from regdesk.records.selection import StepwiseResult
+from regdesk.report import names
+from regdesk.report.dataset import describing
+from regdesk.report.dataset.summary_cells import counted_share, measured, notation_of
+from regdesk.report.manuscript import caveats, flow, further, phrases
+from regdesk.report.manuscript.account import Account
+from regdesk.report.manuscript.associations import Association, together, unclear
+from regdesk.report.manuscript.phrases import citing, enumeration, nouns
+from regdesk.report.selection.stability import UNSTABLE_SHARE
+from regdesk.report.selection.steps import overall_stop
+from regdesk.report.terminology import joint_clause, terminology
+from regdesk.report.words import as_given, p_clause, percent, share, statistic
+
+MOST_TOLD = 8
+MOST_UNCLEAR = 8
+IN_A_SENTENCE = 3
+
+
+def paragraphs(account: Account) -> Iterator[list[Text]]:
+    analysis = account.analysis
+    yield [flow.sentence(analysis, account.cite("flow")), _outcome(account), *_description(account)]
+    if analysis.fit.exact:
+        yield [*_what_was_fitted(account), _("The model fitted the data exactly, so no test could be made.")]
+        return
+    told = _associations(account)
+    sensitivity = caveats.Sensitivity(told[0].analysis if told else analysis)
+    changes = {each: sensitivity.of(each) for each in told}
+    yield [*_what_was_fitted(account), *_tell(account, told, changes), *_fit(account)]
+    yield list(further.sentences(account, told))
+    unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise()
+    yield [
+        unchanged,
+        *caveats.sentences(sensitivity.analysis, account.decimals),
+        *_after_selection(account, told),
+        *_unshared(account, told),
+    ]
+
+
+def _outcome(account: Account) -> Text:
+    fit, study = account.analysis.fit, account.study
+    column, outcome = fit.design.data[fit.design.response.columns[0]], names.outcome(fit.design)
+    if isinstance(fit, LikelihoodModel):
+        named = _("the event") if outcome == _("the event") else names.qualified(_("the outcome"), outcome)
+        said = rich(
+            _("{outcome} occurred in {events} ({share})"),
+            outcome=named,
+            events=f"{fit.events:,}",
+            share=counted_share(fit.events, fit.n),
+        )
+        if isinstance(fit, CoxModel) and not math.isnan(time := median_follow_up(fit)):
+            message = _("over a median follow-up of {time} (reverse Kaplan–Meier method), {statement}")
+            said = rich(message, time=names.measured(column, time), statement=said)
+        return phrases.sentence(said)
+    variables = study.baseline.variables if account.cite("describe") and study.baseline.n == fit.n else ()
+    if (
+        own := next((v for v in variables if v.column is column and v.shown is not Shown.COUNT), None)
+    ) is None:
+        return ""
+    value = rich(
+        "{value}{unit}",
+        value=measured(own.overall, own.shown, notation_of(own, own.groups)),
+        unit=names.with_unit("", unit_of(column)),
+    )
+    return rich(
+        _("Mean {outcome} was {value}.") if own.shown is Shown.MEAN else _("Median {outcome} was {value}."),
+        outcome=outcome,
+        value=value,
+    )
+
+
+def _description(account: Account) -> Iterator[Text]:
+    study, fit = account.study, account.analysis.fit
+    data, alpha = study.project.data, fit.alpha
+    bound = rich("<i>P</i>\u00a0<\u00a0{alpha}", alpha=as_given(round(alpha, 10)))
+    if table := account.cite("describe"):
+        by = study.baseline.by
+        if by is None:
+            message = _("{table} gives the characteristics of the sample.")
+        elif by.name == fit.design.outcome.event_column:
+            message = _("{table} compares the characteristics of those with and without the outcome.")
+        else:
+            message = _("{table} gives the characteristics by {name}.")
+        yield rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
+        differing = [v.column.name for v in study.baseline.variables if v.test and v.test.p < alpha]
+        if differing and describing.printed_spec(study.project).tests:
+            yield rich(
+                _("The groups differed in {names} ({bound})."), names=nouns(data, differing), bound=bound
+            )
+    if (table := account.cite("univariable")) and (found := study.univariable):
+        related = [v.column.name for v in found.variables if v.test and v.test.p < alpha]
+        message = (
+            _("In univariable analyses ({table}), {outcome} was associated with {names} ({bound}).")
+            if related and describing.printed_spec(study.project).tests
+            else _("{table} gives the univariable analyses of {outcome}.")
+        )
+        yield rich(
+            message,
+            table=table,
+            outcome=names.noun(found.response.column),
+            names=nouns(data, related),
+            bound=bound,
+        )
+
+
+def _what_was_fitted(account: Account) -> Iterator[Text]:
+    analysis, data = account.analysis, account.project.data
+    fit, selection, coding, table = (
+        analysis.fit,
+        analysis.selection,
+        account.cite("variables"),
+        account.cite("model", -1),
+    )
+    if coding and table and not selection:
+        yield rich(
+            _("{coding} shows how the variables were coded, and {table} the regression estimates."),
+            coding=coding,
+            table=table,
+        )
+    elif coding:
+        yield rich(_("{coding} shows how the variables were coded."), coding=coding)
+    if selection:
+        outcome = selection.outcomes[selection.method]
+        if isinstance(outcome, StepwiseResult) and outcome.overall and outcome.stopped_by_overall_test:
+            yield overall_stop(selection, outcome.overall)
+        kept = enumeration(
+            [
+                names.noun(data[t.columns[0]]) if t.is_plain else names.mid_sentence(names.term_name(data, t))
+                for t in analysis.terms
+            ]
+        )
+        yield citing(
+            rich(_("The selected model contained {names}"), names=kept)
+            if analysis.terms
+            else _("No predictor was selected"),
+            table,
+        )
+        if full := account.cite("full_model"):
+            yield rich(_("{table} sets it beside the model with every candidate."), table=full)
+    elif table and not coding:
+        yield rich(_("{table} gives the regression estimates."), table=table)
+    if sizes := account.cite("effects"):
+        yield rich(_("{table} gives the effects that follow from them."), table=sizes)
+    if redundant := [t for t in fit.design.terms if t not in fit.terms and t not in fit.inseparable]:
+        named = enumeration([names.term_name(data, term) for term in redundant[:10]])
+        yield rich(
+            _("No estimate was possible for {names}, being constant or determined by the other variables."),
+            names=named,
+        )
+    for each in fit.not_estimable:
+        message = _(
+            "The effects of {names} could not be told apart, so they are not adjusted for each other."
+        )
+        yield rich(message, names=nouns(data, columns_of((each.term, *each.partners)), most=8))
+
+
+def _associations(account: Account) -> list[Association]:
+    """With an exposure only that is told, since the covariates were not adjusted with themselves in mind."""
+    analysis = account.analysis
+    exposure, curved = analysis.model.spec.exposure, analysis.effects.curved
+    fitted = columns_of(term for term in analysis.fit.terms if term not in analysis.fit.inseparable)
+    told = [name for name in fitted if exposure and name in exposure.columns] or fitted
+    figures = {name: account.cite("curves", place) for place, name in enumerate(curved)}
+    return [
+        Association(analysis.for_conclusions(name), name, account.decimals, figures.get(name, ""))
+        for name in told
+    ]
+
+
+def _tell(account: Account, told: list[Association], changes: dict[Association, Text]) -> Iterator[Text]:
+    analysis = account.analysis
+    design = (told[0].analysis if told else analysis).fit.design
+    if len(analysis.terms) < len(design.terms):
+        opening = _("In the model with every candidate")
+    elif len(told) < len(design.values):
+        opening = _("After adjustment for the covariates")
+    else:
+        opening = _("With each variable adjusted for the others") * (len(analysis.fit.term_groups) > 1)
+    first, *rest = [*filter(str, _associations_told(account, told, changes))] or [""]
+    yield from (phrases.led_by(opening, first) if opening and str(first) else first, *rest)
+
+
+def _associations_told(
+    account: Account, told: list[Association], changes: dict[Association, Text]
+) -> Iterator[Text]:
+    data = account.project.data
+    estimated = [each for each in told if each.estimated]
+    brief = [each for each in estimated if not each.modifiers and not each.is_clear and each.p >= 0]
+    ahead = [each for each in estimated if each not in brief]
+    crossed: set[frozenset[str]] = set()
+    plain = [
+        e
+        for e in ahead[:MOST_TOLD]
+        if e.is_single and e.is_clear and not str(changes[e]) + str(caveats.reversal(e))
+    ]
+    for start in range(0, len(plain), size := 2 if len(plain) == IN_A_SENTENCE + 1 else IN_A_SENTENCE):
+        yield together(plain[start : start + size])
+    for each in (each for each in ahead[:MOST_TOLD] if each not in plain):
+        if each.modifiers and (pair := frozenset((each.name, *each.modifiers))) not in crossed:
+            crossed.add(pair)
+            yield each.interaction()
+        yield from (*each.sentences(), caveats.reversal(each), changes[each])
+    if rest := [each.name for each in ahead[MOST_TOLD:] if each.is_clear]:
+        yield rich(_("There were also associations with {names}."), names=nouns(data, rest))
+    yield unclear(brief[:MOST_UNCLEAR])
+    if rest := [each.name for each in brief[MOST_UNCLEAR:]]:
+        yield rich(_("Nor was there for {names}."), names=nouns(data, rest))
+    yield from (changes[each] for each in (*ahead[MOST_TOLD:], *brief))
+    if lost := [each.name for each in told if len(each.estimated) < len(each.effects)]:
+        yield rich(_("Not every comparison could be estimated for {names}."), names=nouns(data, lost))
+
+
+def _fit(account: Account) -> Iterator[Text]:
+    """A selected model's overall test is no evidence, and a study of one exposure is not about the fit."""
+    analysis, decimals = account.analysis, account.decimals
+    fit, figure = analysis.fit, account.cite("figures")
+    if fit.terms and not fit.spec.exposure and not isinstance(fit, LikelihoodModel):
+        r2 = (
+            _("<i>R</i><sup>2</sup> = {r2}, adjusted <i>R</i><sup>2</sup> = {adjusted}")
+            if fit.spec.intercept
+            else _("uncentred <i>R</i><sup>2</sup> = {r2}")
+        )
+        figures: list[Text] = [
+            rich(r2, r2=statistic(fit.scores.r2, decimals), adjusted=statistic(fit.scores.adj_r2, decimals))
+        ]
+        figures += [joint_clause(fit.design, fit.overall, decimals)] * (
+            not analysis.selection and fit.size > 1 and fit.overall.p >= 0
+        )
+        message = _("The model accounted for {share} of the variation in {outcome} ({figures}).")
+        outcome = (
+            names.noun(fit.design.data[fit.design.response.columns[0]])
+            if fit.design.response.is_plain
+            else names.term_name(fit.design.data, fit.design.response)
+        )
+        yield rich(
+            message,
+            share=share(fit.scores.r2),
+            outcome=outcome,
+            figures=joined(figures, pgettext("between clauses", "; ")),
+        )
+    if (
+        isinstance(fit, LikelihoodModel)
+        and account.tells_performance
+        and not math.isnan((found := fit.concordance).low)
+    ):
+        yield rich(
+            _("In these data, the model's {measure} was {value} ({level} CI {low} to {high}{figure})."),
+            measure=terminology(fit.design).performance.name,
+            level=percent(fit.level),
+            figure=joined(["", figure], pgettext("between clauses", "; "))
+            if figure and isinstance(fit, LogisticModel)
+            else "",
+            **{
+                key: statistic(value, decimals)
+                for key, value in (("value", found.estimate), ("low", found.low), ("high", found.high))
+            },
+        )
+    if isinstance(fit, LogisticModel):
+        if account.tells_performance and (test := fit.calibration.hosmer_lemeshow).df:
+            message = (
+                _("The Hosmer–Lemeshow test showed a lack of fit ({p}).")
+                if test.p < fit.alpha
+                else _("The Hosmer–Lemeshow test found no evidence of a lack of fit ({p}).")
+            )
+            yield rich(message, p=p_clause(test.p, decimals))
+    elif figure:
+        message = (
+            _("{figure} shows the unadjusted Kaplan–Meier curves.")
+            if isinstance(fit, CoxModel)
+            else _("{figure} shows the fitted line.")
+        )
+        yield rich(message, figure=figure)
+
+
+def _after_selection(account: Account, told: list[Association]) -> Iterator[Text]:
+    analysis = account.analysis
+    if not (analysis.selection and analysis.fit.terms):
+        return
+    yield rich(
+        _("As the model was selected on these data, its <i>P</i> values and intervals are optimistic.")
+    )
+    if (full := analysis.full_model) and (
+        doubted := [a.name for a in told if a.is_clear and not _on(full, a).is_clear]
+    ):
+        message = _("In the model with every candidate, there was no clear association with {names}.")
+        yield rich(message, names=nouns(account.project.data, doubted))
+    found = analysis.stability
+    if found and account.is_ticked("stability") and not analysis.adopted:
+        if not math.isnan(found.selected_share):
+            yield rich(
+                _("The selection was unstable: only {share} of half-size subsamples chose the same model.")
+                if found.selected_share < UNSTABLE_SHARE
+                else _("The same model was selected in {share} of half-size subsamples."),
+                share=share(found.selected_share),
+            )
+        if not math.isnan(found.validated):
+            message = _("With selection repeated in each fold, the cross-validated {measure} was {value}.")
+            yield rich(
+                message,
+                measure=terminology(analysis.fit.design).performance.name,
+                value=statistic(found.validated, account.decimals),
+            )
+
+
+def _unshared(account: Account, told: list[Association]) -> Iterator[Text]:
+    """The cases that the comparison of models cost may carry another conclusion."""
+    if wider := account.unshared:
+        cases = phrases.cases(wider.fit.design, wider.fit.n)
+        changed = [
+            own
+            for each in told
+            if (own := _on(wider.for_conclusions(each.name), each)).is_clear != each.is_clear
+        ]
+        if changed:
+            message = _(
+                "Among all {cases} who had this model's own variables, the conclusion differed for"
+                " {variables}."
+            )
+            yield rich(
+                message, cases=cases, variables=enumeration([each.in_brief() for each in changed[:MOST_TOLD]])
+            )
+
+
+def _on(analysis: Analysis, association: Association) -> Association:
+    return Association(analysis, association.name, association.decimals)
