@@ -73,7 +73,7 @@ def test_awkward_names_stay_text_in_every_view(user, write_csv, tmp_path):
     assert user.command("Edit", "Undo").text().endswith("age<65:R&&D")
     for tab in TABS:
         user.read(tab)
-        assert "R&D" in repr(user.page.section) or tab == "effects", tab
+        assert "R&D" in repr(user.page.section) or user.page.section.key == "effects", tab
 
     user.read("intervals")
     user.click("Predict a case…")
