@@ -46,13 +46,13 @@ def relabelled(formula: str, column: str, relabel: Callable[[str], str | None]) 
     )
 
 
-def printed(formula: str, words: Callable[[str], str] = str) -> str:
+def printed(formula: str, words: Callable[[str], str] = str, label: Callable[[str], str] = str) -> str:
     """With the signs of print, and names without their brackets. `words` translates and, or and not."""
     pieces, end = [], 0
     for node in sorted((n for n in nodes(formula) if isinstance(n, Name | Constant)), key=lambda n: n.span):
         pieces += [
             _signs(formula[end : node.span[0]], words),
-            node.name if isinstance(node, Name) else formula[slice(*node.span)],
+            label(node.name) if isinstance(node, Name) else formula[slice(*node.span)],
         ]
         end = node.span[1]
     return "".join((*pieces, _signs(formula[end:], words))).strip()

@@ -12,6 +12,7 @@ from regdesk.data.units import label_of
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed, ngettext, pgettext
 from regdesk.project.specification import Project
+from regdesk.report import names
 from regdesk.report.dataset import limits
 from regdesk.report.dataset.questions import answers
 from regdesk.report.words import as_given, runs, sentences
@@ -19,9 +20,9 @@ from regdesk.report.words import as_given, runs, sentences
 MOST_RUNS = 2000
 
 
-def statement(project: Project, inclusion: Inclusion, names: Iterable[str]) -> Text:
+def statement(project: Project, inclusion: Inclusion, columns: Iterable[str]) -> Text:
     """All that was done to the file before these columns were analysed."""
-    return sentences(*cases(project, inclusion), *variables(project.data, inclusion, names))
+    return sentences(*cases(project, inclusion), *variables(project.data, inclusion, columns))
 
 
 def cases(project: Project, inclusion: Inclusion) -> Iterator[str]:
@@ -40,7 +41,10 @@ def cases(project: Project, inclusion: Inclusion) -> Iterator[str]:
         if step.unknown:
             message = _("The criterion {rule} left n = {kept} ({failed} did not meet it, {unknown} unknown).")
         yield message.format(
-            rule=formula_text(step.rule), kept=step.kept, failed=step.failed, unknown=step.unknown
+            rule=formula_text(step.rule, project.data),
+            kept=step.kept,
+            failed=step.failed,
+            unknown=step.unknown,
         )
 
 
@@ -52,14 +56,14 @@ def excluded_rows(project: Project) -> str:
     return message.format(count=count, rows=listed(rows, MOST_RUNS)) if count else ""
 
 
-def variables(data: Dataset, inclusion: Inclusion, names: Iterable[str]) -> Iterator[str]:
-    used = sources(data, (*names, *(name for step in inclusion.steps for name in columns_in(step.rule))))
+def variables(data: Dataset, inclusion: Inclusion, columns: Iterable[str]) -> Iterator[str]:
+    used = sources(data, (*columns, *(name for step in inclusion.steps for name in columns_in(step.rule))))
     yield from answers(data, used)
     for column in (data[name] for name in used):
         yield from limits.substitutions(column, inclusion)
         if column.computation:
             yield _("{name} was computed as {formula}.").format(
-                name=label_of(column), formula=formula_text(column.formula)
+                name=label_of(column), formula=formula_text(column.formula, data)
             )
             yield from outcome_of(column, column.computation)
 
@@ -86,9 +90,12 @@ def outcome_of(column: Column, computation: Computation) -> Iterator[str]:
         yield message.format(name=column.name, count=count)
 
 
-def formula_text(formula: str) -> str:
+def formula_text(formula: str, data: Dataset | None = None) -> str:
+    """With the `data`, its columns go by their labels."""
     words = {"and": pgettext("logic", "and"), "or": pgettext("logic", "or"), "not": pgettext("logic", "not")}
-    return printed(formula, words.__getitem__)
+    return printed(
+        formula, words.__getitem__, lambda name: names.noun(data[name]) if data and name in data else name
+    )
 
 
 def _short(value: float) -> str:

@@ -17,7 +17,7 @@ from regdesk.report import names
 from regdesk.report.effects.measure import Measure, step_name
 from regdesk.report.manuscript import phrases
 from regdesk.report.manuscript.estimates import claim, explained, figures
-from regdesk.report.manuscript.phrases import enumeration
+from regdesk.report.manuscript.phrases import Items, enumeration
 from regdesk.report.words import p_clause
 
 MOST_ESTIMATES = 6
@@ -235,10 +235,10 @@ class Association:
                 clear.append(rich(_("{claim} {where} ({figures})"), claim=said, **parts))
             else:
                 rest.append(rich(_("{name} ({figures})"), name=parts["where"], figures=parts["figures"]))
-        clauses = [enumeration(clear, of_clauses=True)] * bool(clear)
+        clauses = [enumeration(clear, Items.STATEMENTS)] * bool(clear)
         if rest:
             clauses.append(
-                rich(_("there was no clear difference {where}"), where=enumeration(rest, either=True))
+                rich(_("there was no clear difference {where}"), where=enumeration(rest, Items.ALTERNATIVES))
             )
         reference = (
             _("{name} of {value}").format(name=self.noun, value=names.measured(column, first.step.start))
@@ -273,7 +273,7 @@ def together(associations: Sequence[Association]) -> Text:
             clauses.append(rich(_("{claim} with higher {names}"), claim=said, names=listed))
         else:
             clauses.append(first.clause(first.estimated[0], brief=place > 0))
-    return phrases.sentence(enumeration(clauses, of_clauses=True))
+    return phrases.sentence(enumeration(clauses, Items.STATEMENTS))
 
 
 def unclear(associations: Sequence[Association]) -> Text:
@@ -281,5 +281,5 @@ def unclear(associations: Sequence[Association]) -> Text:
     if not associations:
         return ""
     message = _("There was no clear evidence of an association between {outcome} and {variables}.")
-    listed = enumeration([each.in_brief() for each in associations], either=True)
+    listed = enumeration([each.in_brief() for each in associations], Items.ALTERNATIVES)
     return rich(message, outcome=explained(associations[0].measure), variables=listed)

@@ -10,6 +10,7 @@ from regdesk.project.specification import FamilyName
 from regdesk.records.inference import Estimate
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure
+from regdesk.report.manuscript.phrases import is_english
 from regdesk.report.words import estimate_texts, p_clause, percent, ratio_texts
 
 SPOKEN_DIGITS = 3
@@ -62,7 +63,11 @@ def claim(measure: Measure, estimate: Estimate, brief: bool = False) -> Text:
             if measure.is_percentage
             else _("mean {outcome} was {direction}")
         )
-    return direction if brief else rich(message, outcome=explained(measure), direction=direction)
+    return (
+        direction
+        if brief and is_english()
+        else rich(message, outcome=explained(measure), direction=direction)
+    )
 
 
 def explained(measure: Measure) -> str:

@@ -13,6 +13,7 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, ngettext
 from regdesk.report.dataset import preparation
 from regdesk.report.manuscript import phrases
+from regdesk.report.manuscript.phrases import Items
 
 _LEFT, _RIGHT, _WIDTH = 0.22, 0.72, 0.44
 
@@ -60,7 +61,7 @@ def sentence(analysis: Analysis, citation: Text) -> Text:
     total = phrases.cases(design, use.total)
     if not (losses := _losses(analysis)):
         return rich(_("The analysis included {cases}."), cases=total)
-    told = phrases.enumeration([loss.clause for loss in losses], of_clauses=True)
+    told = phrases.enumeration([loss.clause for loss in losses], Items.CLAUSES)
     said = rich(
         _("Of {cases}, {losses}, leaving {count} for analysis"),
         cases=total,
@@ -81,7 +82,7 @@ def _losses(analysis: Analysis) -> list[_Loss]:
         numbers = {
             "count": step.failed + step.unknown,
             "unknown": step.unknown,
-            "rule": preparation.formula_text(step.rule),
+            "rule": preparation.formula_text(step.rule, data),
         }
         message = (
             _("{count:,} did not meet the criterion {rule} (unknown for {unknown:,})")

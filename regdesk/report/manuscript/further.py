@@ -14,7 +14,7 @@ from regdesk.report.manuscript import phrases
 from regdesk.report.manuscript.account import Account
 from regdesk.report.manuscript.associations import MOST_ESTIMATES, Association
 from regdesk.report.manuscript.estimates import claim, effect_name, figures
-from regdesk.report.manuscript.phrases import enumeration, nouns
+from regdesk.report.manuscript.phrases import Items, enumeration, nouns
 from regdesk.report.words import p_clause
 
 
@@ -53,7 +53,7 @@ def _models(account: Account, told: list[Association]) -> Iterator[Text]:
                 _("For {name}, the {effect} was {estimates}."),
                 effect=effect_name(told[0].measure),
                 name=told[0].noun,
-                estimates=enumeration(estimates, of_clauses=True),
+                estimates=enumeration(estimates, Items.CLAUSES),
             )
     elif not account.model.spec.exposure:
         for (earlier, later), step in zip(pairwise(analyses), comparison.steps[1:], strict=True):
@@ -139,14 +139,14 @@ def _subgroups(account: Account, exposure: Association, figure: Text) -> Iterato
                 _("It differed by {name}: the {effect} was {estimates}."),
                 effect=effect_name(exposure.measure),
                 name=tested(grouping),
-                estimates=enumeration(levels, of_clauses=True),
+                estimates=enumeration(levels, Items.CLAUSES),
             )
         else:
             yield rich(_("It differed by {name}."), name=tested(grouping))
     if alike := [tested(each) for each in made if each not in differing]:
         yield rich(
             _("There was no clear evidence that it differed by {names}."),
-            names=enumeration(alike, either=True),
+            names=enumeration(alike, Items.ALTERNATIVES),
         )
     if differing and len(made) > 1:
         yield _("These {count} tests were not corrected for multiplicity.").format(count=len(made))

@@ -16,7 +16,7 @@ from regdesk.report.dataset import describing, preparation
 from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
 from regdesk.report.manuscript.account import Account
-from regdesk.report.manuscript.phrases import enumeration, nouns
+from regdesk.report.manuscript.phrases import Items, enumeration, nouns
 from regdesk.report.model import clusters, comparison
 from regdesk.report.model.checks import Fault, checked_for
 from regdesk.report.model.rows import uncensored_sentence
@@ -61,7 +61,9 @@ def _data(account: Account) -> Iterator[Text]:
         form_of(shown) for shown in (Shown.MEAN, Shown.MEDIAN) if any(v.shown is shown for v in variables)
     ]
     if measured:
-        yield rich(_("Continuous variables are given as {forms}."), forms=enumeration(measured, either=True))
+        yield rich(
+            _("Continuous variables are given as {forms}."), forms=enumeration(measured, Items.ALTERNATIVES)
+        )
     if any(variable.shown is Shown.COUNT for variable in variables):
         yield rich(_("Categorical variables are given as {forms}."), forms=form_of(Shown.COUNT))
     across = study.univariable.variables if study.univariable and account.cite("univariable") else ()
@@ -73,7 +75,7 @@ def _data(account: Account) -> Iterator[Text]:
             _("Univariable comparisons used {tests}, as appropriate.")
             if len(tests) > 1
             else _("Univariable comparisons used {tests}."),
-            tests=enumeration(list(tests), either=True),
+            tests=enumeration(list(tests), Items.ALTERNATIVES),
         )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.effects.contrasts import Setting, Step
@@ -11,12 +12,12 @@ from regdesk.data.identifiers import name_words
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import unit_of
 from regdesk.document.text import Rich, Text, joined, rich, spans
-from regdesk.i18n import _, ngettext, pgettext
+from regdesk.i18n import _, current_language, ngettext, pgettext
 from regdesk.project.specification import FamilyName
 from regdesk.report import names
 
 _OF_PEOPLE = re.compile(r"\b(age|sex|gender|patient|bmi|smok\w+|race)\b|年[龄齡]|性[别別]|患者|吸烟")
-_SMOKING = re.compile(r"(current )?smok(e|er|es|ing)( status)?")
+_SMOKING = re.compile(r"(current )?smok(e|er|es|ing)( status)?|(目前|现在)?[吸抽][烟菸](情况|状况)?")
 _SEXES = {
     "m": 0,
     "male": 0,
@@ -33,12 +34,14 @@ _SEXES = {
 }
 _SEX = re.compile(r"sex|gender|性[别別]")
 # What people are or do, and not what they have.
-_STATE = re.compile(r"\w{3,}(ed|ant)|obese|diabetic|overweight")
-_DEED = re.compile(r"[吸饮飲]\w|(有|患|伴|合并|使用|服用|接受|参加|住院|手术|肥胖|已|在职|独居).*")
+_STATE = re.compile(r"[a-z]{3,}(ed|ant)|obese|diabetic|overweight|肥胖|超重|已婚|在职|独居")
+_DEED = re.compile(r"(饮酒|患|伴|合并|使用|服用|接受|参加|住院|手术|化疗|放疗).*")
 _DEGREE = re.compile(
     r"(very )?(low|high)|medium|mid|mild|moderate|severe|(ab)?normal|positive|negative|poor|good|small|large"
+    r"|[阳阴]性|正常|异常|[轻中重]度?|[高中低]"
 )
-_CODE = re.compile(r"[^a-z]*([a-z]{1,2}|[ivx]+)?[^a-z]*")
+# A level with a word in it can stand without its variable, unlike 2, B, III or <45.
+_WORD = re.compile(r"(?![ivx]+\b)[a-z]{3}|^[\u4e00-\u9fff]{2}")
 
 
 def sentence(clause: Text) -> Text:
@@ -50,9 +53,14 @@ def led_by(phrase: Text, sentence: Text) -> Text:
     return rich(_("{where}, {statement}"), where=phrase, statement=_recased(sentence, str.lower))
 
 
+def is_english() -> bool:
+    """English has capitals, and leaves out a subject that it has just named and the 1 of "each 1 year"."""
+    return current_language() == "en"
+
+
 def _recased(text: Text, case: Callable[[str], str]) -> Text:
     first, *rest = spans(text)
-    return Rich((replace(first, text=case(first.text[:1]) + first.text[1:]), *rest))
+    return Rich((replace(first, text=case(first.text[:1]) + first.text[1:]), *rest)) if is_english() else text
 
 
 def citing(clause: Text, *citations: Text) -> Text:
@@ -63,21 +71,30 @@ def citing(clause: Text, *citations: Text) -> Text:
     )
 
 
-def enumeration(items: Sequence[Text], either: bool = False, of_clauses: bool = False) -> Text:
-    """Such as "a, b and c". Chinese joins clauses otherwise than names."""
-    if len(items) < 2:
-        return joined(items)
-    if of_clauses:
-        comma, message = (
+class Items(Enum):
+    """Chinese joins each of these in its own way."""
+
+    NAMES = auto()
+    ALTERNATIVES = auto()
+    CLAUSES = auto()
+    STATEMENTS = auto()
+
+
+def enumeration(items: Sequence[Text], kind: Items = Items.NAMES) -> Text:
+    """Such as "a, b and c"."""
+    comma, message = {
+        Items.NAMES: (pgettext("list separator", ", "), _("{first} and {last}")),
+        Items.ALTERNATIVES: (pgettext("list separator", ", "), _("{first} or {last}")),
+        Items.CLAUSES: (
             pgettext("between short clauses", ", "),
             pgettext("two clauses", "{first} and {last}"),
-        )
-    else:
-        comma, message = (
-            pgettext("list separator", ", "),
-            _("{first} or {last}") if either else _("{first} and {last}"),
-        )
-    return rich(message, first=joined(items[:-1], comma), last=items[-1])
+        ),
+        Items.STATEMENTS: (
+            pgettext("between statements", ", "),
+            pgettext("two statements", "{first} and {last}"),
+        ),
+    }[kind]
+    return rich(message, first=joined(items[:-1], comma), last=items[-1]) if items[1:] else joined(items)
 
 
 def nouns(data: Dataset, columns: Sequence[str], most: int = 30) -> Text:
@@ -122,7 +139,7 @@ def level(column: Column, text: str) -> str:
         )
     if all(_DEGREE.fullmatch(each.casefold()) for each in levels):
         return _("those with {level} {name}").format(name=noun, level=folded)
-    if all(each.isascii() and not _CODE.fullmatch(each.casefold()) for each in levels):
+    if all(_WORD.search(each.casefold()) for each in levels):
         return _("the {level} group").format(level=text)
     return _("those with {name} {level}").format(name=noun, level=text)
 
@@ -133,8 +150,10 @@ def _with_or_without(noun: str) -> tuple[str, str]:
         return _("smokers"), _("non-smokers")
     if folded in _SEXES and folded not in ("m", "f"):
         return (_("females"), _("males")) if _SEXES[folded] else (_("males"), _("females"))
-    if _STATE.fullmatch(folded) or _DEED.fullmatch(folded):
-        return _("the {name} group").format(name=noun), _("the others")
+    if _STATE.fullmatch(folded):
+        return _("the {name} group").format(name=noun), _("the non-{name} group").format(name=noun)
+    if _DEED.fullmatch(folded):
+        return _("those who had {name}").format(name=noun), _("those who had no {name}").format(name=noun)
     return _("those with {name}").format(name=noun), _("those without {name}").format(name=noun)
 
 
@@ -169,6 +188,4 @@ def increment(design: Design, step: Step) -> str:
             if step.end == 1
             else _("{amount} units").format(amount=amount)
         )
-    return (
-        pgettext("each additional", "{unit}").format(unit=names.singular(unit)) if step.end == 1 else amount
-    )
+    return names.singular(unit) if step.end == 1 and is_english() else amount

@@ -55,12 +55,14 @@ def _outcome(account: Account) -> Text:
     fit, study = account.analysis.fit, account.study
     column, outcome = fit.design.data[fit.design.response.columns[0]], names.outcome(fit.design)
     if isinstance(fit, LikelihoodModel):
-        named = _("the event") if outcome == _("the event") else names.qualified(_("the outcome"), outcome)
+        vague = outcome == _("the event")
+        message = (
+            _("{outcome} occurred in {events} ({share})")
+            if vague
+            else _("the outcome, {outcome}, occurred in {events} ({share})")
+        )
         said = rich(
-            _("{outcome} occurred in {events} ({share})"),
-            outcome=named,
-            events=f"{fit.events:,}",
-            share=counted_share(fit.events, fit.n),
+            message, outcome=outcome, events=f"{fit.events:,}", share=counted_share(fit.events, fit.n)
         )
         if isinstance(fit, CoxModel) and not math.isnan(time := median_follow_up(fit)):
             message = _("over a median follow-up of {time} (reverse Kaplan–Meier method), {statement}")
@@ -71,11 +73,16 @@ def _outcome(account: Account) -> Text:
         own := next((v for v in variables if v.column is column and v.shown is not Shown.COUNT), None)
     ) is None:
         return ""
-    value = rich(
-        "{value}{unit}",
-        value=measured(own.overall, own.shown, notation_of(own, own.groups)),
-        unit=names.with_unit("", unit_of(column)),
+    value, unit = (
+        measured(own.overall, own.shown, notation_of(own, own.groups)),
+        names.with_unit("", unit_of(column)),
     )
+    spread = (
+        pgettext("a mean ± SD with its unit", "{value}{unit}")
+        if unit and own.shown is Shown.MEAN
+        else "{value}{unit}"
+    )
+    value = rich(spread, value=value, unit=unit)
     return rich(
         _("Mean {outcome} was {value}.") if own.shown is Shown.MEAN else _("Median {outcome} was {value}."),
         outcome=outcome,
