@@ -25,6 +25,7 @@ from regdesk.files import checksum
 from regdesk.i18n import _
 from regdesk.project.specification import ModelSpec, Project
 from regdesk.project.storage.conflicts import save_if_unchanged
+from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Part, parse_term
 from regdesk.records.selection import Stability
 from regdesk.report import assembly
@@ -57,7 +58,9 @@ def run(given: Namespace) -> Iterable[str]:
         project = tables.with_table(project, given)
         result = _tabulate(project, dict)
     elif given.command == "run" and not project.detailed_models:
-        result = _tabulate(project, _describe(project).answer)
+        # A project that asks for no table is described as it stands, strays and all.
+        described = _describe(project)
+        result = described if project.table == TableSpec() else _tabulate(project, described.answer)
     else:
         result = _analyse(project, given)
     printed = json_text.pieces(result.answer()) if given.json else [render(result.printed())]
