@@ -31,7 +31,7 @@ def with_table(project: Project, given: Namespace) -> Project:
                 raise InputError(message.format(name=name, first="--mean", second="--median"))
     table = TableSpec(
         variables=tuple(dict.fromkeys(map(column, given.x))),
-        by=given.by and column(given.by),
+        by=column(given.by) if given.by else "",
         response=given.across and column(given.across),
         shown=shown,
         tests=not given.no_tests,

@@ -12,6 +12,7 @@ from regdesk.document.equation import equation_text
 from regdesk.document.figure import Figure
 from regdesk.document.table import Table
 from regdesk.document.text import plain
+from regdesk.gui.results_view.page.paragraph import ParagraphBlock
 from regdesk.gui.results_view.page.plot import FigureBlock, PlotView
 from regdesk.gui.results_view.page.style import PageStyle, TextLabel, action_buttons, column_in
 from regdesk.gui.results_view.page.table_block import TableBlock
@@ -29,7 +30,7 @@ def add_block(column: QVBoxLayout, block: Block, style: PageStyle) -> Iterator[N
             column.addSpacing(style.em // 2 if column.count() else 0)
             column.addWidget(TextLabel(block.text, bold(theme.scaled(1.25).font), theme.ink, width))
         case Paragraph():
-            column.addWidget(TextLabel(block.text, theme.font, theme.ink, width))
+            column.addWidget(ParagraphBlock(block.text, style))
         case Equation():
             equation = TextLabel(equation_text(block, style.decimals), _serif(style, 1.3), theme.ink, width)
             equation.setAlignment(Qt.AlignmentFlag.AlignHCenter)
