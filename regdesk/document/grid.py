@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.document.measure import printed_width
-from regdesk.document.numbers import Notation, choose_notation
-from regdesk.document.table import Format, Table, TableColumn, Value
+from regdesk.document.numbers import Notation, choose_notation, linked_notation
+from regdesk.document.table import Format, Linked, Table, TableColumn, Value
 from regdesk.document.text import Rich, Span, Text, printable, spans
 from regdesk.i18n import _
 
@@ -42,7 +42,7 @@ class Grid:
     """Formats only the rows that are asked for, so a million rows cost no more than a page."""
 
     def __init__(self, table: Table, decimals: int) -> None:
-        self.table = table
+        self.table, self._decimals = table, decimals
         self.headers = tuple(
             Header(printable(field.header), printable(field.group), field.format is not Format.TEXT)
             for field in table.columns
@@ -58,6 +58,8 @@ class Grid:
 
     def notation(self, column: int, value: float) -> Notation:
         shared = self._notations[column]
+        if isinstance(value, Linked):
+            return linked_notation(value, shared.format, self._decimals)
         if isinstance(value, int) and shared.format in (Format.QUANTITY, Format.STATISTIC):
             return Notation(Format.COUNT, 0)
         return shared
@@ -73,8 +75,10 @@ class Grid:
         return value.item() if isinstance(value, np.generic) else value
 
     @property
-    def printed(self) -> range:
+    def printed(self) -> Sequence[int]:
         """The rows that paged outputs show."""
+        if isinstance(self.table.printed_rows, tuple):
+            return self.table.printed_rows
         return range(min(len(self.table), self.table.printed_rows or len(self.table)))
 
     @property
@@ -83,6 +87,8 @@ class Grid:
         if len(self.printed) == len(self.table):
             return notes
         cut = _("The first {shown} of {count} rows are shown. The Excel report has them all.")
+        if isinstance(self.table.printed_rows, tuple):
+            cut = _("{shown} of {count} rows are shown. The Excel report has them all.")
         return (*notes, cut.format(shown=len(self.printed), count=len(self.table)))
 
     def sorted_rows(self, column: int, descending: bool, start: int, stop: int) -> NDArray[np.intp]:

@@ -1,5 +1,6 @@
 """Finished cells fitted to a width: one rule for the window, the paper and the terminal."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from regdesk.document.grid import Cell, Header, header_groups
@@ -10,6 +11,15 @@ from regdesk.document.text import Text
 _NARROW, _NARROWEST = 9, 5
 # A longer word is broken.
 _LONGEST_WORD = 11
+# A shorter number with its bracket always keeps to one line.
+_SHORT_INTERVAL = 7
+_WITH_BRACKET = re.compile(r"([<>−]?\d\S*?) ?([(（].+[)）])")
+
+
+def bracketed(text: Text) -> tuple[str, str] | None:
+    """The two halves of such as 2.60 (0.50 to 4.70), which a narrow column sets one above the other."""
+    found = _WITH_BRACKET.fullmatch(str(text))
+    return (found[1], found[2]) if found else None
 
 
 def fit_columns(
@@ -21,10 +31,14 @@ def fit_columns(
 ) -> list[ColumnGroup]:
     """The parts of a table. Widths are in the unit of `measure`, and include a gap of one `em`."""
     groups = [header.group for header in headers]
-    parts = split_columns(_needs(headers, rows, measure, em, _NARROW), groups, room)
-    if len(parts) == 2:
-        squeezed = split_columns(_needs(headers, rows, measure, em, _NARROWEST), groups, room)
-        return squeezed if len(squeezed) == 1 else parts
+
+    def split(narrowest_text: float, stacked: bool) -> list[ColumnGroup]:
+        return split_columns(_needs(headers, rows, measure, em, narrowest_text, stacked), groups, room)
+
+    if len(parts := split(_NARROW, stacked=False)) > 1:
+        parts = split(_NARROW, stacked=True)
+    if len(parts) == 2 and len(squeezed := split(_NARROWEST, stacked=True)) == 1:
+        return squeezed
     return parts
 
 
@@ -34,6 +48,7 @@ def _needs(
     measure: Callable[[Text], float],
     em: float,
     narrowest_text: float,
+    stacked: bool,
 ) -> list[ColumnWidth]:
     def need(text: Text, narrowest: float) -> ColumnWidth:
         natural = measure(text)
@@ -46,6 +61,9 @@ def _needs(
 
     def cell_need(cell: Cell, numeric: bool) -> ColumnWidth:
         own = need(cell.text, narrowest_text * em)
+        if numeric and (halves := bracketed(cell.text)) and own.natural > _SHORT_INTERVAL * em:
+            width = max(map(measure, halves)) if stacked else own.natural
+            own = ColumnWidth(width, width)
         scale, extra = (1.08 if cell.bold and not numeric else 1), cell.pad + em * cell.indented
         return ColumnWidth(own.natural * scale + extra, own.least * scale + extra)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral
 
-from regdesk.document.table import Format, Value
+from regdesk.document.table import Format, Linked, Value
 from regdesk.document.text import Rich, Span, Text
 
 UNDEFINED = "—"
@@ -14,6 +14,8 @@ MINUS = "−"
 # Outside these magnitudes, zeros are too many to count by eye.
 _SMALLEST_FIXED = 1e-4
 _LARGEST_FIXED = 1e12
+# Beyond so many whole digits decimals are clutter, and an estimate takes no more digits than so many.
+_MOST_WHOLE, _MOST_DIGITS = 6, 9
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,10 @@ class Notation:
         size = abs(value)
         if size == 0:
             return replace(self, decimals=0, scientific=False) if self.scientific else self
+        if self.scientific:
+            return self
         if size >= _LARGEST_FIXED or (self.digits and size < _SMALLEST_FIXED):
-            return Notation(self.format, max(self.digits, 3), scientific=True)
+            return Notation(self.format, max(self.digits or self.decimals, 2), scientific=True)
         return replace(self, decimals=_enough(size, self.decimals, self.digits)) if self.digits else self
 
     def write(self, value: float) -> Text:
@@ -52,6 +56,8 @@ def format_value(value: Value, format: Format, decimals: int = 3) -> Text:
     """One number, for prose. An `int` is written whole."""
     if value is None or isinstance(value, Text):
         return value or ""
+    if isinstance(value, Linked):
+        return linked_notation(value, format, decimals).write(value)
     if isinstance(value, Integral) and format in (Format.QUANTITY, Format.STATISTIC):
         format = Format.COUNT
     return choose_notation([value], format, decimals).write(value)
@@ -77,18 +83,50 @@ def choose_notation(
     ordinary = [size for size in sizes if _SMALLEST_FIXED <= size < _LARGEST_FIXED]
     whole_digits = _exponent(ordinary[-1]) + 1 if ordinary else 1
     if format is Format.STATISTIC:
-        return Notation(format, decimals if whole_digits <= 6 else min(decimals, 1))
+        return Notation(format, decimals if whole_digits <= _MOST_WHOLE else min(decimals, 1))
     digits = max(decimals, 2)
-    plain = max(0, min(decimals, decimals + 4 - whole_digits))
+    plain = decimals if whole_digits <= _MOST_WHOLE else 0
     if one_unit and sizes:
         typical = sizes[len(sizes) // 2]
         if not _SMALLEST_FIXED <= typical < _LARGEST_FIXED:
             return Notation(format, digits, scientific=True)
         return Notation(format, _enough(typical, plain, digits))
-    # The column follows its small values by up to two decimals; smaller ones go their own way.
-    most = min(decimals + 2, decimals + 6 - whole_digits)
-    needs = (_enough(size, plain, digits) for size in ordinary)
-    return Notation(format, max([plain, *(needed for needed in needs if needed <= most)]), digits)
+    return Notation(format, plain, digits)
+
+
+def linked_notation(number: Linked, format: Format, decimals: int) -> Notation:
+    """That of its estimate, unless a standard error or a ratio would then pass for zero."""
+    shared, size = _estimate_notation(*number.estimate, format, decimals), abs(number)
+    positive = format is Format.RATIO or number not in number.estimate
+    if positive and size and not shared.scientific and round(size, shared.decimals) == 0:
+        return Notation(format, shared.decimals, 2)
+    return shared
+
+
+def _estimate_notation(value: float, low: float, high: float, format: Format, decimals: int) -> Notation:
+    """The stated decimals, or the fewest more with which the estimate and its limits keep their meaning.
+
+    The largest shows two significant digits, and half the interval is at least one unit of the last place.
+    Up to two more keep a ratio from reading as 0, and a limit that excludes the null from reading as it.
+    """
+    ratio = format is Format.RATIO
+    sizes = [abs(each) for each in (value, low, high) if math.isfinite(each)]
+    if not (largest := max(sizes, default=0)):
+        return Notation(format, decimals)
+    if not _SMALLEST_FIXED <= largest < _LARGEST_FIXED:
+        return Notation(format, max(decimals, 2), scientific=True)
+    places = max(decimals if largest < 10**_MOST_WHOLE else 0, _decimals_for(largest, 2))
+    margin = (high - low) / 2
+    if 0 < margin < math.inf and -_exponent(margin) <= _decimals_for(largest, _MOST_DIGITS):
+        places = max(places, -_exponent(margin))
+    null = float(ratio)
+    gaps = [low - null if low > null else null - high, *[min(sizes)] * ratio]
+    visible = [
+        next((more for more in range(places, places + 3) if round(gap, more)), places)
+        for gap in gaps
+        if gap > 0
+    ]
+    return Notation(format, max([places, *visible]))
 
 
 def times_ten(mantissa: str, exponent: int) -> Rich:

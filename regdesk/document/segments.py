@@ -1,13 +1,13 @@
 """A table with every cell in its place, so that a writer or the window has only to put it down."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from regdesk.document.grid import Cell, Grid, Header, header_groups
-from regdesk.document.layout import fit_columns
+from regdesk.document.layout import bracketed, fit_columns
 from regdesk.document.measure import ColumnGroup, printed_width
-from regdesk.document.text import Text
+from regdesk.document.text import Text, joined
 
 # In lines.
 _TALL = 12
@@ -56,6 +56,11 @@ def lay_out_table(
         slack = _slack(part, room, em)
         headers = [grid.headers[column] for column in part.columns]
         lines = [[row[column] for column in part.columns] for row in cells[first:]]
+        for place, (header, width) in enumerate(zip(headers, part.widths, strict=True)):
+            own = [line[place].text for line in lines]
+            if header.right_aligned and any(bracketed(t) and measure(t) > width - 0.99 * em for t in own):
+                for line in lines:
+                    line[place] = _stacked(line[place], width + slack / 2 - 2 * em, measure)
         titles = [
             _title(header, [line[place] for line in lines], width - em - 1.1 * measure(header.text))
             for place, (header, width) in enumerate(zip(headers, part.widths, strict=True))
@@ -70,6 +75,14 @@ def lay_out_table(
             TableSegment(rows[first:], part.columns, widths, [upper, lower] if upper else [lower], body)
         )
     return segments
+
+
+def _stacked(cell: Cell, width: float, measure: Callable[[Text], float]) -> Cell:
+    """Spaces fill the first line, so that every format breaks every row alike, just before the bracket."""
+    if (halves := bracketed(cell.text)) is None:
+        return cell
+    count = int((width - measure(halves[0])) / measure("\u00a0"))
+    return replace(cell, text=joined(["\u00a0" * count, cell.text]))
 
 
 def _blank_top(cells: list[list[Cell]], part: ColumnGroup) -> int:

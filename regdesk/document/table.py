@@ -14,12 +14,23 @@ from regdesk.document.text import Text
 Value = Text | float | int | None
 
 
+class Linked(float):
+    """A number that takes the decimals of an `estimate`: a value with its lower and upper limits."""
+
+    estimate: tuple[float, float, float]
+
+    def __new__(cls, value: float, estimate: tuple[float, float, float]) -> "Linked":
+        linked = super().__new__(cls, value)
+        linked.estimate = estimate
+        return linked
+
+
 class Format(Enum):
     TEXT = auto()
     COUNT = auto()
     # In the data's units, so of any magnitude: keeps its significant digits.
     QUANTITY = auto()
-    # An odds or hazard ratio: only a small one takes more decimals, and not its whole column.
+    # An odds or hazard ratio, whose null value is 1.
     RATIO = auto()
     # Free of units (t, F, r, R², VIF, AIC): the document's decimals.
     STATISTIC = auto()
@@ -56,8 +67,8 @@ class Table:
     # The data row index behind each row, where rows are cases.
     data_rows: NDArray[Any] | None = None
     actions: tuple[Action, ...] = ()
-    # Paged outputs print only this many rows and say so; a spreadsheet and the window reach them all.
-    printed_rows: int | None = None
+    # Paged outputs print only this many rows, or just these; a spreadsheet and the window reach them all.
+    printed_rows: int | tuple[int, ...] | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -1,13 +1,18 @@
 """Variables, levels and terms as a paper prints them: by label, with units, and in no program's notation."""
 
 import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.coding import Regressor
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset, number_text
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import label_of, unit_of
-from regdesk.i18n import _, pgettext
+from regdesk.i18n import _, listed, pgettext
+from regdesk.project.specification import Per
 from regdesk.project.terms import CONSTANT, Part, Term
 from regdesk.report.words import as_given
 
@@ -48,6 +53,106 @@ def term_name(data: Dataset, term: Term) -> str:
     if term.is_plain:
         return variable(data[term.columns[0]])
     return " × ".join(_part_name(data, part) for part in term.parts)
+
+
+def term_noun(data: Dataset, term: Term) -> str:
+    """As it stands in a sentence or a list, with no unit."""
+    return " × ".join(_part_name(data, part, noun(data[part.column])) for part in term.parts) or _("Constant")
+
+
+def terms(data: Dataset, named: Iterable[Term], most: int = 0) -> str:
+    return listed((term_noun(data, term) for term in named), most)
+
+
+def model_name(named: Iterable[Term], design: Design) -> str:
+    has_mean = design.spec.intercept and design.event is None
+    return terms(design.data, named) or (_("(the mean alone)") if has_mean else _("(no terms)"))
+
+
+def response(design: Design) -> str:
+    """For an axis or a column, with its unit."""
+    return term_name(design.data, design.response)
+
+
+def coefficient(design: Design, regressor: Regressor, per: Mapping[str, str] | None = None) -> str:
+    """Such as Age (years), Race (black vs white) or Age × Sex (male). `per` has such as "per 10 years"."""
+    term, per = regressor.term, per or {}
+    if not term.is_plain:
+        return product(design, regressor, per)
+    name = term.columns[0]
+    if compared := per.get(name) or _comparison(design, regressor):
+        return qualified(label_of(design.data[name]), compared)
+    return variable(design.data[name])
+
+
+def coefficient_noun(design: Design, regressor: Regressor) -> str:
+    """As it stands in a sentence, with no unit."""
+    if regressor.term.is_plain:
+        return qualified(term_noun(design.data, regressor.term), _comparison(design, regressor))
+    return mid_sentence(product(design, regressor, {}))
+
+
+def coefficients(fit: FittedModel) -> list[str]:
+    return [_("Constant")] * fit.has_constant + [coefficient(fit.design, each) for each in fit.positions]
+
+
+def product(design: Design, regressor: Regressor, per: Mapping[str, str], brief: bool = False) -> str:
+    """Each part with its level. A `brief` one stands under its term's name, so a level needs no label."""
+    levels, pieces, said = iter(regressor.levels), iter(regressor.pieces), []
+    for part in regressor.term.parts:
+        column, name = design.data[part.column], _part_name(design.data, replace(part, spline=None))
+        if part.column in design.coding.levels:
+            level = next(levels)
+            speaks = brief and parse_number(level) is None and answer(column, level) is None
+            said.append(level if speaks else qualified(name, level))
+        elif part.knots:
+            said.append(qualified(name, _("spline piece {number}").format(number=next(pieces) + 1)))
+        elif column.labels and design.is_indicator(Term.of(part.column)):
+            said.append(qualified(name, level_name(design, part.column, 1)))
+        else:
+            said.append(qualified(name, per.get(part.column, "")))
+    return " × ".join(said) or _("Constant")
+
+
+def _comparison(design: Design, regressor: Regressor) -> str:
+    """What a plain term's coefficient compares. Nothing for a measurement, or a bare 0 and 1."""
+    name, versus = regressor.term.columns[0], _("{one} vs {zero}")
+    if regressor.levels:
+        reference = design.coding.reference_of(regressor.term)
+        level = regressor.levels[0]
+        return level if reference is None else versus.format(one=level, zero=reference)
+    values, column = design.values[name], design.data[name]
+    low, high = float(values.min()), float(values.max())
+    if high - low != 1 or unit_of(column) or not design.is_grouping(name) or not (low or column.labels):
+        return ""
+    return versus.format(one=level_name(design, name, high), zero=level_name(design, name, low))
+
+
+def per_name(column: Column, per: Per, size: float) -> str:
+    """Such as "per 10 kg"."""
+    amount = measured(column, size)
+    if per.of == "unit":
+        plain = _("per unit") if size == 1 else _("per {amount} units")
+        return (_("per {amount}") if unit_of(column) else plain).format(amount=amount)
+    return (_("per SD, {amount}") if per.of == "sd" else _("per IQR, {amount}")).format(amount=amount)
+
+
+def setting(column: Column, text: str) -> str:
+    """A column at a level or a number, in a sentence: such as sex (male), or age = 50 years."""
+    text = column.labels.get(text, text)
+    if parse_number(text) is None:
+        return qualified(noun(column), text)
+    return f"{noun(column)} = {with_unit(text, unit_of(column))}"
+
+
+def legend(column: Column, text: str) -> str:
+    """A level stands alone if it speaks for itself, as "male" does and "yes" or "2" does not."""
+    text = column.labels.get(text, text)
+    if parse_number(text) is not None:
+        return f"{label_of(column)} = {with_unit(text, unit_of(column))}"
+    if text.casefold() in _YES | _NO or (len(text) == 1 and text.isascii()):
+        return _("{name}: {text}").format(name=label_of(column), text=text)
+    return text
 
 
 def noun(column: Column) -> str:
@@ -129,8 +234,8 @@ def short(value: float) -> str:
     return as_given(float(f"{value:.4g}") if abs(value) < 1e4 else round(value))
 
 
-def _part_name(data: Dataset, part: Part) -> str:
-    name = label_of(data[part.column])
+def _part_name(data: Dataset, part: Part, label: str = "") -> str:
+    name = label or label_of(data[part.column])
     if part.transform:
         name = f"ln({name})" if part.transform == "log" else f"√({name})"
     if part.knots:

@@ -39,6 +39,7 @@ B = Statistic(
     Format.QUANTITY,
     N_("The change in the mean response for one more unit of this variable, with the others held fixed."),
 )
+SLOPE = replace(B, help=N_("The slope: the change in the mean response for one more unit of this variable."))
 SE = Statistic(
     N_("<i>SE</i>"), Format.QUANTITY, N_("Standard error: how much the estimate would vary between samples.")
 )
@@ -47,6 +48,7 @@ BETA = Statistic(
     Format.STATISTIC,
     N_("Standardized coefficient: the change in SDs of the response for one SD of this variable."),
 )
+SIMPLE_BETA = replace(BETA, help=N_("Standardized slope: the change in SDs of the response for one SD."))
 T = Statistic(
     N_("<i>t</i>"), Format.STATISTIC, N_("How many standard errors the estimate lies from the value tested.")
 )
@@ -139,6 +141,9 @@ VIF = Statistic(
     N_(
         "Variance inflation factor: how many times overlap with the others inflates the variance. 10 is high."
     ),
+)
+TOLERANCE = Statistic(
+    N_("Tolerance"), Format.STATISTIC, N_("1/VIF: the share of this variable that the others do not explain.")
 )
 
 CRITERIA = {

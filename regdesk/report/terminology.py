@@ -5,21 +5,26 @@ from dataclasses import dataclass, replace
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.data.cells import parse_number
 from regdesk.data.outcomes import codes_of
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, listed
 from regdesk.project.specification import FamilyName
 from regdesk.records.inference import JointTest
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.stats import Statistic
 from regdesk.report.words import p_clause, statistic
 
 
 @dataclass(frozen=True)
 class Terminology:
-    """`test` is the statistic of a joint test, and `criteria` and `brief` are keys of `stats.CRITERIA`."""
+    """`test` is the statistic of a joint test, and `criteria` and `brief` are keys of `stats.CRITERIA`.
+
+    `title` is the report's, and `titles` are the table's for one variable and for several.
+    """
 
     title: str
+    titles: tuple[str, str]
     coefficient: Statistic
     effect: Statistic
     test: Statistic
@@ -31,6 +36,10 @@ class Terminology:
 
 _LOGISTIC = Terminology(
     N_("Logistic regression of {response}"),
+    (
+        N_("Univariable logistic regression of {response}"),
+        N_("Multivariable logistic regression of {response}"),
+    ),
     stats.LOG_RATIO,
     stats.OR,
     stats.CHI2,
@@ -42,6 +51,7 @@ _LOGISTIC = Terminology(
 _FAMILIES = {
     FamilyName.LINEAR: Terminology(
         N_("Linear regression of {response}"),
+        (N_("Simple linear regression of {response}"), N_("Multiple linear regression of {response}")),
         stats.B,
         stats.B,
         stats.F,
@@ -52,36 +62,63 @@ _FAMILIES = {
     ),
     FamilyName.LOGISTIC: _LOGISTIC,
     FamilyName.COX: replace(
-        _LOGISTIC, title=N_("Cox regression of {response}"), effect=stats.HR, performance=stats.C_INDEX
+        _LOGISTIC,
+        title=N_("Cox regression of {response}"),
+        titles=(
+            N_("Univariable Cox regression of {response}"),
+            N_("Multivariable Cox regression of {response}"),
+        ),
+        effect=stats.HR,
+        performance=stats.C_INDEX,
     ),
 }
 
 
 def terminology(design: Design) -> Terminology:
-    return _FAMILIES[design.outcome.family]
+    words = _FAMILIES[design.outcome.family]
+    if words.effect is stats.B and len(design.terms) == 1:
+        return replace(words, coefficient=stats.SLOPE, effect=stats.SLOPE)
+    return words
+
+
+def subject(design: Design) -> str:
+    """What a title says the model is of: the response with its unit, or the event if that has a name."""
+    if design.event is None:
+        return names.mid_sentence(names.response(design))
+    event = names.outcome(design)
+    return names.term_noun(design.data, design.response) if event == _("the event") else event
 
 
 def model_title(design: Design) -> str:
-    return _(terminology(design).title).format(response=design.response)
+    several = design.coding.width > 1 if design.event is None else len(design.values) > 1
+    return _(terminology(design).titles[several]).format(response=subject(design))
 
 
 def event_name(design: Design) -> str:
-    """Such as "status = dead"."""
-    return f"{design.outcome.event_column} = {design.outcome.event}"
+    """Such as "low birth weight", "status (dead)" or "status = 2"."""
+    column, event = design.data[design.outcome.event_column or ""], design.outcome.event or ""
+    if parse_number(event) is None and names.answer(column, event):
+        return names.without_question(names.noun(column))
+    return names.setting(column, event)
 
 
 def event_sentence(design: Design) -> str:
     """Which code is the event, and what became of the others. A linear model has none."""
     if (name := design.outcome.event_column) is None:
         return ""
-    others = [level for level in codes_of(design.data[name]) if level != design.outcome.event]
+    column, event = design.data[name], design.outcome.event or ""
+    others = [level for level in codes_of(column) if level != event]
     if not others:
         message = _("The event is {event}, and no time is censored.")
+    elif parse_number(event) is None and names.answer(column, event):
+        message = _("The event is {event}.")
     elif design.outcome.status:
-        message = _("The event is {event}, and {name} = {others} counts as censored.")
+        message = _("The event is {event}, and {others} counts as censored.")
     else:
-        message = _("The event is {event}, against {name} = {others}.")
-    return message.format(event=event_name(design), name=name, others=listed(others))
+        message = _("The event is {event}, against {others}.")
+    coded = all(parse_number(level) is not None for level in others)
+    rest = f"{names.noun(column)} = {listed(others)}" if coded else names.setting(column, listed(others))
+    return message.format(event=event_name(design), others=rest)
 
 
 def joint_clause(design: Design, test: JointTest, decimals: int = 3) -> Text:

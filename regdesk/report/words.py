@@ -1,17 +1,16 @@
 """Numbers and names as they appear in sentences."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
-from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Regressor
-from regdesk.analysis.models.interface import FittedModel
-from regdesk.document.numbers import choose_notation, format_value
-from regdesk.document.table import Format, Value
+from regdesk.document.numbers import format_value
+from regdesk.document.table import Format, Linked, Value
 from regdesk.document.text import Rich, Text, joined, rich
 from regdesk.i18n import _, listed, ngettext, pgettext
-from regdesk.project.terms import CONSTANT, Term
+from regdesk.project.terms import CONSTANT
 from regdesk.records.inference import Estimate
 
 MOST_ROWS_NAMED = 10
@@ -49,25 +48,44 @@ def p_clause(p: float, decimals: int = 3) -> Rich:
 
 
 def interval(estimate: Estimate, level: float, decimals: int = 3) -> Rich:
-    ends = {"low": quantity(estimate.low, decimals), "high": quantity(estimate.high, decimals)}
-    return rich(_("{level} CI {low} to {high}"), level=percent(level), **ends)
+    return _interval(estimate_texts(estimate, decimals), level)
+
+
+def linked(value: float, low: float, high: float, *others: float) -> list[Value]:
+    """For a table: an estimate, its limits and such as its SE, which will share their decimals."""
+    return [Linked(each, (value, low, high)) for each in (value, low, high, *others)]
+
+
+def linked_ratios(estimate: Estimate) -> list[Value]:
+    """The ratio that the estimate is the log of, and its limits."""
+    ratios = [ratio(each) for each in (estimate.value, estimate.low, estimate.high)]
+    value, low, high = (each if isinstance(each, float) else math.nan for each in ratios)
+    return [Linked(each, (value, low, high)) if isinstance(each, float) else each for each in ratios]
 
 
 def estimate_texts(estimate: Estimate, decimals: int) -> tuple[Text, ...]:
-    """The estimate and its two limits, with the decimals that they share."""
-    numbers = estimate.value, estimate.low, estimate.high
-    return tuple(map(choose_notation(numbers, Format.QUANTITY, decimals, one_unit=True).write, numbers))
+    """The estimate and its two limits, exactly as every table prints them."""
+    numbers = linked(estimate.value, estimate.low, estimate.high)
+    return tuple(format_value(each, Format.QUANTITY, decimals) for each in numbers)
 
 
 def ratio_texts(estimate: Estimate, decimals: int) -> tuple[Text, ...]:
-    return tuple(ratio_text(each, decimals) for each in (estimate.value, estimate.low, estimate.high))
+    return tuple(format_value(each, Format.RATIO, decimals) for each in linked_ratios(estimate))
 
 
 def estimate_with_interval(estimate: Estimate, decimals: int) -> Text:
-    """Such as 2.600 (0.500, 4.700). A line breaks only before the bracket."""
-    value, low, high = estimate_texts(estimate, decimals)
-    template = "{value}" if math.isnan(estimate.low) else "{value} ({low},\u00a0{high})"
-    return rich(template, value=value, low=low, high=high)
+    return _with_interval(estimate, estimate_texts(estimate, decimals))
+
+
+def _with_interval(estimate: Estimate, texts: tuple[Text, ...]) -> Text:
+    """Such as 2.60 (0.50 to 4.70). A line breaks only before the bracket."""
+    value, low, high = texts
+    template = re.sub(r" (?!\()", "\u00a0", _("{value} ({low} to {high})"))
+    return value if math.isnan(estimate.low) else rich(template, value=value, low=low, high=high)
+
+
+def _interval(texts: tuple[Text, ...], level: float) -> Rich:
+    return rich(_("{level} CI {low} to {high}"), level=percent(level), low=texts[1], high=texts[2])
 
 
 def ratio(log_ratio: float) -> Value:
@@ -86,14 +104,11 @@ def ratio_text(log_ratio: float, decimals: int = 3) -> Text:
 
 
 def ratio_interval(estimate: Estimate, level: float, decimals: int = 3) -> Rich:
-    ends = {"low": ratio_text(estimate.low, decimals), "high": ratio_text(estimate.high, decimals)}
-    return rich(_("{level} CI {low} to {high}"), level=percent(level), **ends)
+    return _interval(ratio_texts(estimate, decimals), level)
 
 
 def ratio_with_interval(estimate: Estimate, decimals: int) -> Text:
-    value, low, high = ratio_texts(estimate, decimals)
-    template = "{value}" if math.isnan(estimate.low) else "{value} ({low},\u00a0{high})"
-    return rich(template, value=value, low=low, high=high)
+    return _with_interval(estimate, ratio_texts(estimate, decimals))
 
 
 def sentences(*texts: Text) -> Text:
@@ -104,26 +119,16 @@ def sentences(*texts: Text) -> Text:
 
 
 def regressor_name(regressor: Regressor | None) -> str:
+    """As it was typed. For print, see `names.coefficient`."""
     if regressor is None or regressor.term == CONSTANT:
         return _("Constant")
     return str(regressor.term) if regressor.level is None else f"{regressor.term} [{regressor.level}]"
-
-
-def coefficient_names(fit: FittedModel) -> list[str]:
-    return [regressor_name(None)] * fit.has_constant + [
-        regressor_name(regressor) for regressor in fit.positions
-    ]
 
 
 def first_only(most: int, count: int) -> str:
     """Nothing where all are shown."""
     message = _("The first {most} of {count} are shown.")
     return message.format(most=most, count=count) if count > most else ""
-
-
-def model_name(terms: Iterable[Term], design: Design) -> str:
-    has_mean = design.spec.intercept and design.event is None
-    return listed(terms) or (_("(the mean alone)") if has_mean else _("(no terms)"))
 
 
 def row_numbers(rows: Iterable[int], most: int = MOST_ROWS_NAMED) -> str:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.profile import MAX_LINES
 from regdesk.analysis.survival import ObservedSurvival, observed_survival, stated_times
+from regdesk.data.units import label_of, unit_of
 from regdesk.document.blocks import Block, Callout, Tone
 from regdesk.document.figure import Axis, Figure, Mark, Plot, Points, Role, Texts
 from regdesk.document.table import Format, Table, TableColumn, Value
@@ -15,7 +17,7 @@ from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
 from regdesk.questions import Unanswered
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.cox.curves import MOST_BANDS, steps, time_axis
 from regdesk.report.dataset import questions
 from regdesk.report.model.clusters import uncorrected_notes
@@ -43,9 +45,32 @@ def blocks(analysis: CoxAnalysis, decimals: int) -> Iterator[Block]:
         yield Callout(Tone.WARNING, _("The curves cannot be drawn"), (str(error),))
     else:
         about = sentences(*_about(analysis, observed, decimals))
-        yield _figure(analysis, observed, about)
+        yield _figure(analysis, observed, decimals)
         yield _medians(analysis, observed, about)
         yield _at_times(analysis, observed)
+
+
+def curves(analysis: CoxAnalysis, decimals: int) -> Iterator[Figure]:
+    """Nothing where they cannot be drawn."""
+    with suppress(InputError):
+        yield _figure(analysis, observed_survival(analysis), decimals)
+
+
+def _by(analysis: CoxAnalysis, observed: ObservedSurvival) -> str:
+    return names.noun(analysis.project.data[observed.by]) if observed.by else ""
+
+
+def _group_header(analysis: CoxAnalysis, observed: ObservedSurvival) -> str:
+    return names.variable(analysis.project.data[observed.by]) if observed.by else _("Group")
+
+
+def _label(analysis: CoxAnalysis, observed: ObservedSurvival, level: str) -> str:
+    if observed.by is None:
+        return ""
+    column = analysis.project.data[observed.by]
+    if observed.split:
+        return f"{label_of(column)} {names.with_unit(level, unit_of(column))}"
+    return names.legend(column, level)
 
 
 def _about(analysis: CoxAnalysis, observed: ObservedSurvival, decimals: int) -> Iterator[Text]:
@@ -56,30 +81,31 @@ def _about(analysis: CoxAnalysis, observed: ObservedSurvival, decimals: int) -> 
         )
         yield _("The groups are not adjusted for other variables.")
     if observed.split:
-        yield _("{name} is split at its median.").format(name=observed.by)
+        yield _("{name} is split at its median.").format(name=_by(analysis, observed))
     if gaps := analysis.fit.n - sum(group.n for group in observed.groups.values()):
-        yield _("Rows left out for lack of {name}: {count}.").format(name=observed.by, count=gaps)
+        yield _("Rows left out for lack of {name}: {count}.").format(name=_by(analysis, observed), count=gaps)
     yield event_sentence(analysis.fit.design)
     yield from uncorrected_notes(analysis.fit)
 
 
-def _figure(analysis: CoxAnalysis, observed: ObservedSurvival, about: Text) -> Figure:
+def _figure(analysis: CoxAnalysis, observed: ObservedSurvival, decimals: int) -> Figure:
     fit, groups = analysis.fit, dict(list(observed.groups.items())[:MAX_LINES])
-    time = time_axis(str(fit.design.response), float(fit.design.y.max()))
+    time = time_axis(names.response(fit.design), float(fit.design.y.max()))
     banded, ticks = len(groups) <= MOST_BANDS, np.array(time.ticks)
     ticked = all(len(np.unique(each.censored)) <= MOST_CENSORING_MARKS for each in groups.values())
     marks: list[Mark] = []
     counts, labels = [], []
     for place, (level, each) in enumerate(groups.items()):
-        label = "" if observed.by is None else f"{observed.by} {'' if observed.split else '= '}{level}"
+        label = _label(analysis, observed, level)
         labels.append(label or level)
         marks += steps(each.curve, label, place, banded)
         if ticked:
             censored = np.unique(each.censored)
             marks.append(Points(censored, each.curve.at(censored)[0], role=Role.CENSORED, group=place))
         counts.append(Texts(ticks, np.full(len(ticks), float(place)), tuple(map(str, each.at_risk(ticks)))))
+    test = rich(_("Log-rank {p}"), p=p_clause(observed.log_rank.p, decimals)) if observed.log_rank.df else ""
     plots = (
-        Plot(time, Axis(_("Survival probability"), span=(0, 1)), tuple(marks)),
+        Plot(time, Axis(_("Survival probability"), span=(0, 1)), tuple(marks), test),
         Plot(
             Axis(span=time.span, hidden=True),
             Axis(categories=tuple(labels), hidden=True),
@@ -88,13 +114,13 @@ def _figure(analysis: CoxAnalysis, observed: ObservedSurvival, about: Text) -> F
         ),
     )
     note = sentences(
-        about,
+        *_about(analysis, observed, decimals),
         _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) * banded,
         _("Crosses mark censored times.") * (ticked and fit.events < fit.n),
         first_only(MAX_LINES, len(observed.groups)),
     )
     title = (
-        _("Kaplan–Meier curves by {name}").format(name=observed.by)
+        _("Kaplan–Meier curves by {name}").format(name=_by(analysis, observed))
         if observed.by
         else _("Kaplan–Meier curve")
     )
@@ -109,7 +135,7 @@ def _medians(analysis: CoxAnalysis, observed: ObservedSurvival, about: Text) -> 
     times = [[reached(time) for time in (g.median, g.median_low, g.median_high)] for g in groups]
     medians, lows, highs = zip(*times, strict=True)
     columns = (
-        TableColumn(observed.by or _("Group"), list(observed.groups)),
+        TableColumn(_group_header(analysis, observed), list(observed.groups)),
         stats.N(group.n for group in groups),
         stats.EVENTS(group.events for group in groups),
         MEDIAN(medians),
@@ -126,11 +152,11 @@ def _at_times(analysis: CoxAnalysis, observed: ObservedSurvival) -> Table:
     limits = stats.limits(low, high, stats.confidence_interval(analysis.fit.level), Format.SHARE)
     columns = (
         TableColumn(
-            observed.by or _("Group"),
+            _group_header(analysis, observed),
             [name for level in groups for name in [level, *[""] * (len(times) - 1)]],
         ),
         TableColumn(
-            str(analysis.fit.design.response), [*map(as_given, times)] * len(groups), Format.QUANTITY
+            names.response(analysis.fit.design), [*map(as_given, times)] * len(groups), Format.QUANTITY
         ),
         AT_RISK(np.concatenate([group.at_risk(times) for group in groups.values()])),
         SURVIVAL(survival),

@@ -12,7 +12,7 @@ from regdesk.document.figure import Axis, Figure, Plot
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.cox.curves import MOST_BANDS, steps, time_axis
 from regdesk.report.cox.kaplan_meier import SURVIVAL
 from regdesk.report.model import predictions
@@ -35,7 +35,7 @@ def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     values = predicted_survival(fit, found.values, len(found.rows), times)
     columns: list[TableColumn] = []
     for time, (survival, low, high) in zip(times, values.transpose(2, 0, 1), strict=True):
-        group = f"{fit.design.response} = {as_given(time)}"
+        group = names.legend(fit.design.data[fit.design.response.columns[0]], as_given(time))
         columns += (
             SURVIVAL(survival, group),
             *stats.limits(low, high, group, Format.SHARE),
@@ -65,16 +65,20 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
     marks = (
         mark
         for place, (level, curve) in enumerate(curves.items())
-        for mark in steps(curve, f"{along} = {level}" if along else "", place, banded)
+        for mark in steps(curve, names.legend(fit.design.data[along], level) if along else "", place, banded)
     )
-    time = time_axis(str(fit.design.response), float(fit.design.y.max()))
+    time = time_axis(names.response(fit.design), float(fit.design.y.max()))
     plot = Plot(time, Axis(_("Survival probability"), span=(0, 1)), tuple(marks))
     note = sentences(
-        held_sentence(held),
+        held_sentence(fit.design, held),
         _("The curves assume proportional hazards."),
         _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) * banded,
         _baseline_note(analysis),
         *inference_notes(analysis),
     )
-    title = _("Predicted survival by {name}").format(name=along) if along else _("Predicted survival")
+    title = (
+        _("Predicted survival by {name}").format(name=names.noun(fit.design.data[along]))
+        if along
+        else _("Predicted survival")
+    )
     yield Figure(title, (plot,), note=note)

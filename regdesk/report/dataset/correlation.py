@@ -12,8 +12,10 @@ from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
 from regdesk.project.specification import Project
+from regdesk.project.terms import parse_term
 from regdesk.report import stats
 from regdesk.report.dataset.questions import answers
+from regdesk.report.names import term_name
 from regdesk.report.stats import Statistic
 from regdesk.report.thinning import FEW_POINTS, MANY_POINTS, scatter, thinning_note
 from regdesk.report.words import as_given, sentences
@@ -37,7 +39,7 @@ def blocks(project: Project, found: Correlations) -> Iterator[Block]:
     if len(found.values) > 2:
         yield matrix(project, found)
     if len(plotted := _worth_plotting(found)) > 1:
-        yield _scatter_matrix(found, plotted)
+        yield _scatter_matrix(project, found, plotted)
     yield pair_tests(project, found)
     if declared := list(answers(project.data, found.columns)):
         yield Paragraph(sentences(*declared))
@@ -45,15 +47,19 @@ def blocks(project: Project, found: Correlations) -> Iterator[Block]:
 
 def matrix(project: Project, found: Correlations) -> Table:
     names, alpha = list(found.values), 1 - project.conventions.level
-    columns, significant = [stats.VARIABLE(names)], set()
+    columns, significant = [stats.VARIABLE(_label(project, name) for name in names)], set()
     for j, a in enumerate(names):
         pairs = {i: found.pairs[a, names[i]] for i in range(j + 1, len(names))}
         below: list[Value] = [pair.r for pair in pairs.values()]
-        columns.append(TableColumn(a, [*[None] * j, 1.0, *below], Format.STATISTIC))
+        columns.append(TableColumn(_label(project, a), [*[None] * j, 1.0, *below], Format.STATISTIC))
         significant |= {(i, j + 1) for i, pair in pairs.items() if pair.p < alpha}
     note = rich(_("Bold: <i>P</i> < {alpha}, two-sided."), alpha=as_given(alpha))
     title = _("Spearman correlations") if found.spearman else _("Pearson correlations")
     return Table(title, tuple(columns), (note,), frozenset(significant))
+
+
+def _label(project: Project, typed: str) -> str:
+    return term_name(project.data, parse_term(typed, project.data.by_name))
 
 
 def _worth_plotting(found: Correlations) -> list[str]:
@@ -71,12 +77,16 @@ def _has_three_values(values: Floats) -> bool:
     return bool(np.any((values > least) & (values < most)))
 
 
-def _scatter_matrix(found: Correlations, plotted: list[str]) -> Figure:
+def _scatter_matrix(project: Project, found: Correlations, plotted: list[str]) -> Figure:
     """The first variable, the response where there is one, is on the vertical axis of the bottom row."""
     first, *rest = plotted[:MOST_PLOTTED]
     names, most = [*rest, first], MANY_POINTS if len(rest) == 1 else FEW_POINTS
     plots = tuple(
-        Plot(Axis(x), Axis(y), (scatter(found.values[x], found.values[y], found.rows, most),))
+        Plot(
+            Axis(_label(project, x)),
+            Axis(_label(project, y)),
+            (scatter(found.values[x], found.values[y], found.rows, most),),
+        )
         if j <= i
         else None
         for i, y in enumerate(names[1:])
@@ -101,8 +111,8 @@ def pair_tests(project: Project, found: Correlations) -> Table:
         help=_("How the two vary together, in the product of their units."),
     )
     columns = [
-        stats.VARIABLE(a for a, _b in found.pairs),
-        TableColumn(_("With"), [b for _a, b in found.pairs]),
+        stats.VARIABLE(_label(project, a) for a, _b in found.pairs),
+        TableColumn(_("With"), [_label(project, b) for _a, b in found.pairs]),
         stats.N(pair.n for pair in pairs),
         *[covariance] * (not found.spearman),
         own(pair.r for pair in pairs),

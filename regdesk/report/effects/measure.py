@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.effects.contrasts import Setting, Shape, Step
-from regdesk.data.units import label_of, unit_of
+from regdesk.data.units import label_of
 from regdesk.document.table import Format, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, listed
@@ -92,11 +92,7 @@ def step_name(design: Design, step: Step) -> str:
     if step.shape is not Shape.LINE:
         start, end = (value_name(design, step.column, value) for value in (step.start, step.end))
         return _("{one} vs {zero}").format(one=end, zero=start)
-    amount = names.measured(column, step.end)
-    if step.per.of == "unit":
-        plain = _("per unit") if step.end == 1 else _("per {amount} units")
-        return (_("per {amount}") if unit_of(column) else plain).format(amount=amount)
-    return (_("per SD, {amount}") if step.per.of == "sd" else _("per IQR, {amount}")).format(amount=amount)
+    return names.per_name(column, step.per, step.end)
 
 
 def value_name(design: Design, name: str, value: float) -> str:

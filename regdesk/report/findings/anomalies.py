@@ -15,8 +15,6 @@ from regdesk.project.specification import Expectation
 from regdesk.report.findings.scale import Scale
 from regdesk.report.words import (
     as_given,
-    p_clause,
-    regressor_name,
     sentences,
 )
 
@@ -28,14 +26,14 @@ def statement(finding: Anomaly, scale: Scale) -> tuple[str, Text]:
         case SignReversed():
             title, text = _sign_reversed(finding, scale)
         case NothingSignificant():
-            title, text = _nothing_significant(finding)
+            title, text = _nothing_significant(finding, scale)
         case NotSelected():
-            title, text = _not_selected(finding)
+            title, text = _not_selected(finding, scale)
     return title, sentences(text, "" if finding.causes else _("No particular cause was found in these data."))
 
 
 def _unexpected(finding: Unexpected, scale: Scale) -> tuple[str, Text]:
-    name, estimate = regressor_name(finding.regressor), finding.estimate
+    name, estimate = scale.name(finding.regressor), finding.estimate
     scale = scale.suited_to(estimate.low, estimate.high)
     if not finding.expectation.is_sign:
         title = _("{name} has an unexpected size")
@@ -47,7 +45,7 @@ def _unexpected(finding: Unexpected, scale: Scale) -> tuple[str, Text]:
         _("The {measure} of {name} is {value} ({interval}), but was expected to be {expected}."),
         name=name,
         measure=scale.measure,
-        value=scale.value(estimate.value),
+        value=scale.estimate(estimate),
         interval=scale.interval(estimate),
         expected=_expected(finding.expectation, scale),
     )
@@ -70,8 +68,7 @@ def _expected(expectation: Expectation, scale: Scale) -> Text:
 
 
 def _sign_reversed(finding: SignReversed, scale: Scale) -> tuple[str, Text]:
-    name = regressor_name(finding.regressor)
-    scale = scale.suited_to(finding.crude.value, finding.adjusted.value)
+    name = scale.name(finding.regressor)
     message = _(
         "By itself the {measure} of {name} is {crude} ({crude_p}), but in the model it is {adjusted}"
         " ({adjusted_p}). The second compares cases that are alike in the other predictors, so both can"
@@ -84,24 +81,24 @@ def _sign_reversed(finding: SignReversed, scale: Scale) -> tuple[str, Text]:
         message,
         name=name,
         measure=scale.measure,
-        crude=scale.value(finding.crude.value),
-        crude_p=p_clause(finding.crude.p),
-        adjusted=scale.value(finding.adjusted.value),
-        adjusted_p=p_clause(finding.adjusted.p),
+        crude=scale.estimate(finding.crude),
+        crude_p=scale.p(finding.crude.p),
+        adjusted=scale.estimate(finding.adjusted),
+        adjusted_p=scale.p(finding.adjusted.p),
     )
 
 
-def _nothing_significant(finding: NothingSignificant) -> tuple[str, Text]:
+def _nothing_significant(finding: NothingSignificant, scale: Scale) -> tuple[str, Text]:
     message = _(
         "Together the predictors explain the response ({overall}), yet none adds significantly to the others"
         " (at best {smallest})."
     )
-    text = rich(message, overall=p_clause(finding.overall_p), smallest=p_clause(finding.smallest_p))
+    text = rich(message, overall=scale.p(finding.overall_p), smallest=scale.p(finding.smallest_p))
     return _("The equation is significant, but no variable is"), text
 
 
-def _not_selected(finding: NotSelected) -> tuple[str, Text]:
-    name = str(finding.term)
+def _not_selected(finding: NotSelected, scale: Scale) -> tuple[str, Text]:
+    name = scale.name(finding.term)
     if math.isnan(finding.p):
         text: Text = _("{name} was marked as important, but cannot be tested in this model.").format(
             name=name
@@ -110,5 +107,5 @@ def _not_selected(finding: NotSelected) -> tuple[str, Text]:
         message = _(
             "{name} was marked as important, but was left out. Added to this model, it would have {p}."
         )
-        text = rich(message, name=name, p=p_clause(finding.p))
+        text = rich(message, name=name, p=scale.p(finding.p))
     return _("{name} was not selected").format(name=name), text

@@ -15,7 +15,7 @@ from regdesk.analysis.findings.facts import (
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.action import Action
 from regdesk.document.text import Text, joined, rich
-from regdesk.i18n import _, listed, ngettext, pgettext
+from regdesk.i18n import _, ngettext, pgettext
 from regdesk.project.edits.data_edits import exclude_rows
 from regdesk.project.edits.model_edits import add_term, remove_predictors
 from regdesk.project.edits.study_edits import add_simpler_model
@@ -26,7 +26,6 @@ from regdesk.report.findings.scale import Scale
 from regdesk.report.words import (
     as_given,
     quantity,
-    regressor_name,
     row_numbers,
     sentences,
     statistic,
@@ -39,11 +38,11 @@ def cause_text(cause: Cause, scale: Scale) -> Text:
             counted = _("By the case counts, that is {count} cases.").format(count=cause.cases)
             return _influential_rows(cause, scale, counted * (cause.cases > len(cause.rows)))
         case Collinearity():
-            return _collinearity(cause)
+            return _collinearity(cause, scale)
         case Confounding():
             return _confounding(cause, scale)
         case NarrowRange():
-            return _narrow_range(cause)
+            return _narrow_range(cause, scale)
         case SmallSample():
             return _small_sample(cause) if cause.events is None else _few_events(cause, cause.events, scale)
 
@@ -89,22 +88,26 @@ def _influential_rows(cause: InfluentialRows, scale: Scale, counted: str) -> Tex
     count = len(cause.rows)
     values: dict[str, Text] = {
         "rows": row_numbers(cause.rows),
-        "name": regressor_name(cause.regressor),
+        "name": scale.name(cause.regressor),
         "measure": scale.measure,
     }
-    if cause.after is None:
+    if cause.regressor and cause.regressor.term.has_spline:
+        effect = _("The shape of the curve of {name} depends much on {rows}.")
+    elif cause.after is None:
         effect = _("The {measure} of {name} rests on {rows} alone, and cannot be estimated otherwise.")
     else:
         effect = _("Without {rows}, the {measure} of {name} is {after} ({interval}) instead of {before}.")
-        scale = scale.suited_to(cause.before.value, cause.after.low, cause.after.high)
         values |= {
-            "before": scale.value(cause.before.value),
-            "after": scale.value(cause.after.value),
+            "before": scale.estimate(cause.before),
+            "after": scale.estimate(cause.after),
             "interval": scale.interval(cause.after),
         }
     scatter: Text = ""
     if cause.sigma_before > 1.2 * cause.sigma_after:
-        sigmas = {"before": quantity(cause.sigma_before), "after": quantity(cause.sigma_after)}
+        sigmas = {
+            "before": quantity(cause.sigma_before, scale.decimals),
+            "after": quantity(cause.sigma_after, scale.decimals),
+        }
         scatter = rich(_("The residual SD falls from {before} to {after}."), **sigmas)
     advice = ngettext(
         "Check that row against the records: correct an error, but if it is real, keep it and report"
@@ -116,8 +119,8 @@ def _influential_rows(cause: InfluentialRows, scale: Scale, counted: str) -> Tex
     return sentences(rich(effect, **values), counted, scatter, advice)
 
 
-def _collinearity(cause: Collinearity) -> Text:
-    names = {"name": str(cause.term), "partners": listed(cause.partners)}
+def _collinearity(cause: Collinearity, scale: Scale) -> Text:
+    names = {"name": scale.name(cause.term), "partners": scale.names(cause.partners)}
     if math.isinf(cause.vif):
         return _("{name} follows exactly from {partners}, so it can add nothing.").format(**names)
     message = _(
@@ -127,14 +130,14 @@ def _collinearity(cause: Collinearity) -> Text:
     others = [term for term in cause.affected if term != cause.term and term not in cause.partners]
     return sentences(
         rich(message, **names, vif=statistic(cause.vif, 1), times=statistic(cause.vif**0.5, 1)),
-        _("Also affected: {names}.").format(names=listed(others, most=8)) if others else "",
+        _("Also affected: {names}.").format(names=scale.names(others, most=8)) if others else "",
     )
 
 
 def _confounding(cause: Confounding, scale: Scale) -> Text:
     scale = scale.suited_to(cause.crude, cause.adjusted)
     values = {
-        "name": regressor_name(cause.regressor),
+        "name": scale.name(cause.regressor),
         "measure": scale.measure,
         "crude": scale.value(cause.crude),
         "adjusted": scale.value(cause.adjusted),
@@ -145,8 +148,8 @@ def _confounding(cause: Confounding, scale: Scale) -> Text:
             " the {measure} from {crude} to {adjusted}. Add it only if it can be a cause of the"
             " response, never if it is a consequence."
         )
-        return rich(message, **values, other=str(cause.terms[0]))
-    shifts = [(str(term), amount) for term, amount in cause.shifts if term in cause.terms]
+        return rich(message, **values, other=scale.name(cause.terms[0]))
+    shifts = [(scale.name(term), amount) for term, amount in cause.shifts if term in cause.terms]
     if scale.is_ratio:
         move = _("{value} for {name} alone")
         moves = [rich(move, name=name, value=scale.value(cause.crude - amount)) for name, amount in shifts]
@@ -157,7 +160,8 @@ def _confounding(cause: Confounding, scale: Scale) -> Text:
         )
     else:
         moves = [
-            rich(_("{name} by {amount}"), name=name, amount=quantity(-amount)) for name, amount in shifts
+            rich(_("{name} by {amount}"), name=name, amount=quantity(-amount, scale.decimals))
+            for name, amount in shifts
         ]
         message = _(
             "{name} goes together with other predictors. Adjusting for them moves its coefficient from"
@@ -166,8 +170,8 @@ def _confounding(cause: Confounding, scale: Scale) -> Text:
     return rich(message, **values, moves=joined(moves, pgettext("list separator", ", ")))
 
 
-def _narrow_range(cause: NarrowRange) -> Text:
-    values = {"name": regressor_name(cause.regressor), "times": statistic(cause.cost, 1)}
+def _narrow_range(cause: NarrowRange, scale: Scale) -> Text:
+    values = {"name": scale.name(cause.regressor), "times": statistic(cause.cost, 1)}
     if cause.others is not None:
         message = _(
             "{name} barely varies: the comparison rests on {others} of {n} cases. That makes its standard"

@@ -13,6 +13,7 @@ from regdesk.document.blocks import Callout, Tone
 from regdesk.i18n import _, listed
 from regdesk.project.edits.data_edits import set_kind
 from regdesk.project.terms import Term
+from regdesk.report.names import noun
 
 MOST_NAMED = 8
 
@@ -31,7 +32,10 @@ def group_codes(analysis: Analysis) -> Iterator[Callout]:
     text = _(
         "Coded {codes}… and fitted as a quantity, with equal steps: {names}. If the numbers stand for groups,"
         " treat the variable as categorical, to compare each group with a reference."
-    ).format(codes=listed(range(first, first + 3)), names=listed(names, MOST_NAMED))
+    ).format(
+        codes=listed(range(first, first + 3)),
+        names=listed((noun(project.data[name]) for name in names), MOST_NAMED),
+    )
     actions = tuple(
         Action(_("Make {name} categorical").format(name=name), partial(set_kind, name=name, kind=Kind.FACTOR))
         for name in names[:3]

@@ -11,7 +11,7 @@ from regdesk.analysis.models.violations import Violation
 from regdesk.document.figure import Axis, Bars, Figure, Intervals, Plot, Points, Role, Rule
 from regdesk.i18n import _
 from regdesk.report.findings.scale import Scale
-from regdesk.report.words import regressor_name, row_numbers
+from regdesk.report.words import row_numbers
 
 MOST_SHIFTS = 4
 
@@ -27,20 +27,20 @@ def _plot(finding: Finding, scale: Scale) -> Plot | None:
             return _with_and_without(influence, scale)
         case Confounding() as shifted:
             return _adjustment(
-                regressor_name(shifted.regressor), shifted.crude, shifted.adjusted, shifted.shifts, scale
+                scale.name(shifted.regressor), shifted.crude, shifted.adjusted, shifted.shifts, scale
             )
         case _ if isinstance(finding, SignReversed):
             ends = finding.crude.value, finding.adjusted.value
-            return _adjustment(regressor_name(finding.regressor), *ends, finding.shifts, scale)
+            return _adjustment(scale.name(finding.regressor), *ends, finding.shifts, scale)
     return None
 
 
 def _adjustment(name: str, crude: float, adjusted: float, shifts: Shifts, scale: Scale) -> Plot:
     if not scale.is_ratio:
-        return _waterfall(scale.axis(name), crude, shifts)
+        return _waterfall(name, crude, shifts, scale)
     # Shifts of a ratio do not add up, so each starts afresh from the unadjusted one.
     alone = {
-        _("Adjusted for {name}").format(name=term): crude - amount
+        _("Adjusted for {name}").format(name=scale.name(term)): crude - amount
         for term, amount in shifts
         if not math.isclose(crude - amount, adjusted)
     }
@@ -55,18 +55,18 @@ def _adjustment(name: str, crude: float, adjusted: float, shifts: Shifts, scale:
 
 
 def _with_and_without(influence: InfluentialRows, scale: Scale) -> Plot | None:
-    if influence.after is None:
+    if influence.after is None or (influence.regressor and influence.regressor.term.has_spline):
         return None
     estimates = influence.before, influence.after
     centre, low, high = np.array([(e.value, e.low, e.high) for e in estimates]).T
     names = _("All rows"), _("Without {rows}").format(rows=row_numbers(influence.rows, most=3))
     marks = Rule(0, horizontal=False, role=Role.REFERENCE), Intervals(np.arange(2.0), centre, low, high)
-    return Plot(scale.axis(regressor_name(influence.regressor)), Axis(categories=names), marks)
+    return Plot(scale.axis(scale.name(influence.regressor)), Axis(categories=names), marks)
 
 
-def _waterfall(axis: Axis, crude: float, shifts: Shifts) -> Plot:
+def _waterfall(estimated: str, crude: float, shifts: Shifts, scale: Scale) -> Plot:
     """The estimate on its way from unadjusted to adjusted, one variable at a time."""
-    steps = [(str(term), amount) for term, amount in shifts]
+    steps = [(scale.name(term), amount) for term, amount in shifts]
     if len(steps) > MOST_SHIFTS:
         steps[MOST_SHIFTS - 1 :] = [(_("Others"), sum(amount for _name, amount in steps[MOST_SHIFTS - 1 :]))]
     stops = crude - np.cumsum([0, *(amount for _name, amount in steps)])
@@ -77,4 +77,4 @@ def _waterfall(axis: Axis, crude: float, shifts: Shifts) -> Plot:
         Points(stops[[0, -1]], places[[0, -1]], role=Role.HIGHLIGHT),
     )
     names = _("Unadjusted"), *(f"+ {name}" for name, _amount in steps), _("Adjusted")
-    return Plot(axis, Axis(categories=names), marks)
+    return Plot(scale.axis(estimated), Axis(categories=names), marks)

@@ -11,27 +11,28 @@ from regdesk.i18n import _, listed
 from regdesk.project.edits.data_edits import set_reference
 from regdesk.project.specification import FamilyName
 from regdesk.report.findings.causes import drop_steps, show_rows
-from regdesk.report.words import regressor_name, sentences
+from regdesk.report.findings.scale import Scale
+from regdesk.report.words import sentences
 
 MOST_LEVELS = 4
 MOST_NAMES = 8
 
 
-def statement(finding: Separation, family: FamilyName) -> tuple[str, Text]:
-    cox, names = family is FamilyName.COX, listed(finding.terms, MOST_NAMES)
-    said = [_level(level) for level in finding.levels[:MOST_LEVELS]]
+def statement(finding: Separation, scale: Scale) -> tuple[str, Text]:
+    cox, names = scale.family is FamilyName.COX, scale.names(finding.terms, MOST_NAMES)
+    said = [_level(level, scale) for level in finding.levels[:MOST_LEVELS]]
     if more := finding.levels[MOST_LEVELS:]:
-        others = listed((f"{level.term} [{level.level}]" for level in more), MOST_NAMES)
+        others = listed((f"{scale.name(level.term)} [{level.level}]" for level in more), MOST_NAMES)
         said.append(_("These levels also have one outcome only: {levels}.").format(levels=others))
     for level in finding.levels:
         if level.is_reference:
             message = _("{level} is the reference of {name}, so the ratio of every other level is affected.")
-            said.append(message.format(level=level.level, name=level.term))
+            said.append(message.format(level=level.level, name=scale.name(level.term)))
     if whole := [term for term in finding.terms if all(level.term != term for level in finding.levels)]:
-        said.append(_without_overlap(cox, finding.jointly).format(names=listed(whole, MOST_NAMES)))
+        said.append(_without_overlap(cox, finding.jointly).format(names=scale.names(whole, MOST_NAMES)))
     if cox:
         message = _("A hazard ratio would be zero or infinite, so none is given for {names}.")
-        said.append(message.format(names=listed(map(regressor_name, finding.infinite), MOST_NAMES)))
+        said.append(message.format(names=scale.names(finding.infinite, MOST_NAMES)))
     else:
         said.append(
             _(
@@ -56,12 +57,14 @@ def next_steps(finding: Separation, analysis: Analysis) -> Iterator[Action]:
     yield from drop_steps(finding.terms[:3], analysis)
 
 
-def _level(level: SeparatedLevel) -> str:
+def _level(level: SeparatedLevel, scale: Scale) -> str:
     if level.events:
         message = _("Every row where {name} is {level} had the event ({events} of {n}).")
     else:
         message = _("No row where {name} is {level} had the event ({events} of {n}).")
-    return message.format(name=level.term, level=level.level, events=level.events, n=len(level.rows))
+    return message.format(
+        name=scale.name(level.term), level=level.level, events=level.events, n=len(level.rows)
+    )
 
 
 def _without_overlap(cox: bool, jointly: bool) -> str:

@@ -35,18 +35,19 @@ from regdesk.report.findings.causes import cause_text
 from regdesk.report.findings.pictures import picture
 from regdesk.report.findings.scale import Scale
 from regdesk.report.words import (
-    p_clause,
     sentences,
     statistic,
 )
 
 
-def blocks(analysis: Analysis, plot: Callable[[Violation], Plot], checked: Callout) -> Iterator[Callout]:
+def blocks(
+    analysis: Analysis, plot: Callable[[Violation], Plot], checked: Callout, decimals: int = 3
+) -> Iterator[Callout]:
     """The family draws the `plot` of a violation, and says what was `checked` if there is no finding."""
-    scale = Scale.of(analysis.fit)
+    scale = Scale.in_print(analysis.fit, decimals)
     told = {_gist(cause) for finding in analysis.findings for cause in causes_of(finding)}
     for finding in (finding for finding in analysis.findings if _gist(finding) not in told):
-        title, text = statement(finding, analysis)
+        title, text = statement(finding, analysis, scale)
         explained = [cause_text(cause, scale) for cause in causes_of(finding)]
         buttons = {action.label: action for action in actions(finding, analysis)}
         figure = picture(finding, scale, plot)
@@ -55,23 +56,23 @@ def blocks(analysis: Analysis, plot: Callable[[Violation], Plot], checked: Callo
         yield checked
 
 
-def statement(finding: Finding, analysis: Analysis) -> tuple[str, Text]:
+def statement(finding: Finding, analysis: Analysis, scale: Scale | None = None) -> tuple[str, Text]:
     """A finding's title, and what it says before its causes."""
-    scale = Scale.of(analysis.fit)
+    scale = scale or Scale.of(analysis.fit)
     match finding:
         case Unexpected() | SignReversed() | NothingSignificant() | NotSelected():
             return anomalies.statement(finding, scale)
         case BinaryResponse() | OrdinalResponse() | CountResponse():
-            return response.statement(finding, analysis.fit.design.response.columns[0])
+            return response.statement(finding, scale.name(analysis.fit.design.response.columns[0]))
         case Separation():
-            return separation.statement(finding, scale.family)
+            return separation.statement(finding, scale)
         case RepeatedRows() | FewClusters():
-            return dependence.statement(finding)
+            return dependence.statement(finding, scale)
         case MissingData():
-            return missing.statement(finding)
+            return missing.statement(finding, scale)
         case InfluentialRows(residual_test=(residual, p)):
             message = _("The largest studentized deleted residual is {residual} (Bonferroni {p}).")
-            tested = rich(message, residual=statistic(residual, 1), p=p_clause(p))
+            tested = rich(message, residual=statistic(residual, 1), p=scale.p(p))
             title = ngettext("An outlying row", "Outlying rows", len(finding.rows))
             return title, sentences(tested, cause_text(finding, scale))
         case InfluentialRows():

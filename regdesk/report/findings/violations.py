@@ -10,12 +10,10 @@ from regdesk.analysis.models.violations import (
     Violation,
 )
 from regdesk.document.text import Text, rich
-from regdesk.i18n import _, listed
+from regdesk.i18n import _
 from regdesk.report.findings.scale import Scale
 from regdesk.report.words import (
     as_given,
-    p_clause,
-    regressor_name,
     sentences,
     statistic,
 )
@@ -26,19 +24,19 @@ MOST_TOLD = 3
 def statement(finding: Violation | NotEstimable, scale: Scale) -> tuple[str, Text]:
     match finding:
         case NotEstimable():
-            return _not_estimable(finding)
+            return _not_estimable(finding, scale)
         case Nonlinearity():
             return _("The relation is curved"), _nonlinearity(finding, scale)
         case UnequalVariance():
-            return _("Unequal variance"), _unequal_variance(finding)
+            return _("Unequal variance"), _unequal_variance(finding, scale)
         case NonNormal():
             return _("The residuals are not normal"), _non_normal(finding)
         case NonProportionalHazards():
             return _("The hazards are not proportional"), _non_proportional(finding, scale)
 
 
-def _not_estimable(finding: NotEstimable) -> tuple[str, Text]:
-    names = {"name": finding.term, "partners": listed(finding.partners, most=8)}
+def _not_estimable(finding: NotEstimable, scale: Scale) -> tuple[str, Text]:
+    names = {"name": scale.name(finding.term), "partners": scale.names(finding.partners, most=8)}
     if finding.whole:
         message = _(
             "{name} follows exactly from {partners}, so it has no coefficient. Its effect is mixed into the"
@@ -54,14 +52,14 @@ def _not_estimable(finding: NotEstimable) -> tuple[str, Text]:
 
 
 def _nonlinearity(finding: Nonlinearity, scale: Scale) -> Text:
-    p = p_clause(finding.check.p)
+    p = scale.p(finding.check.p)
     if finding.power is None:
         message = _(
             "The residuals curve along the fitted values (RESET, {p}), so the model misses the shape of the"
             " relation. A transformed response or an interaction may capture it."
         )
         return rich(message, p=p)
-    names = {"name": finding.power.columns[0], "power": str(finding.power)}
+    names = {"name": scale.name(finding.power.columns[0]), "power": scale.name(finding.power)}
     if scale.is_ratio:
         message = _(
             "The effect of {name} is not the same all along its range: adding {power} would improve the fit"
@@ -76,12 +74,12 @@ def _nonlinearity(finding: Nonlinearity, scale: Scale) -> Text:
     return rich(message, **names, share=share, p=p)
 
 
-def _unequal_variance(finding: UnequalVariance) -> Text:
+def _unequal_variance(finding: UnequalVariance, scale: Scale) -> Text:
     message = _(
         "The residuals scatter more for some cases than for others (Breusch–Pagan, {p}). The coefficients"
         " are still unbiased, but their standard errors may be wrong. Robust errors allow for this."
     )
-    return rich(message, p=p_clause(finding.check.p))
+    return rich(message, p=scale.p(finding.check.p))
 
 
 def _non_normal(finding: NonNormal) -> Text:
@@ -99,7 +97,7 @@ def _non_normal(finding: NonNormal) -> Text:
 
 def _non_proportional(finding: NonProportionalHazards, scale: Scale) -> Text:
     told = [_changing_ratio(change, finding.split, scale) for change in finding.changes[:MOST_TOLD]]
-    others = listed((change.regressor.term for change in finding.changes[MOST_TOLD:]), most=8)
+    others = scale.names((change.regressor.term for change in finding.changes[MOST_TOLD:]), most=8)
     meaning = _(
         "The ratio in the table is then an average over this follow-up, and a longer or shorter study would"
         " find another. Report it as an average, beside the survival curves."
@@ -110,6 +108,9 @@ def _non_proportional(finding: NonProportionalHazards, scale: Scale) -> Text:
 def _changing_ratio(change: ChangingRatio, split: float, scale: Scale) -> Text:
     """The test is of the whole term, and the ratios are of one of its coefficients."""
     early, late, scale = change.early, change.late, scale.suited_to(change.early, change.late)
+    if change.regressor.term.has_spline:
+        message = _("The curve of {name} changes with time ({p}).")
+        return rich(message, name=scale.name(change.regressor.term), p=scale.p(change.check.p))
     if early * late < 0:
         direction = _("The effect of {name} changes with time, and may even reverse ({p}).")
     elif abs(late) < abs(early):
@@ -118,9 +119,11 @@ def _changing_ratio(change: ChangingRatio, split: float, scale: Scale) -> Text:
         direction = _("The effect of {name} grows with time ({p}).")
     halves = rich(
         _("The hazard ratio of {name} is roughly {early} up to time {time}, and {late} after that."),
-        name=regressor_name(change.regressor),
+        name=scale.name(change.regressor),
         early=scale.value(early),
         late=scale.value(late),
         time=as_given(float(f"{split:.3g}")),
     )
-    return sentences(rich(direction, name=str(change.regressor.term), p=p_clause(change.check.p)), halves)
+    return sentences(
+        rich(direction, name=scale.name(change.regressor.term), p=scale.p(change.check.p)), halves
+    )

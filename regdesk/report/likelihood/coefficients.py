@@ -1,19 +1,27 @@
 """The Coefficients tab: estimates on the model's own scale, and tests of the terms."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
 from regdesk.document.blocks import Block
 from regdesk.document.table import Format, Table
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
-from regdesk.report import stats
+from regdesk.records.inference import Estimate
+from regdesk.report import names, stats
 from regdesk.report.likelihood import ratios
+from regdesk.report.model import estimate_columns
 from regdesk.report.model.cautions import aliasing_notes, inference_notes
-from regdesk.report.model.coefficient_rows import CoefficientRows
+from regdesk.report.model.coefficient_rows import (
+    Amounts,
+    CoefficientRows,
+    of_each,
+    overall_p,
+    whole_term_notes,
+)
 from regdesk.report.model.stated_tests import stated_tests
 from regdesk.report.stats import Statistic
+from regdesk.report.terminology import model_title
 from regdesk.report.words import sentences
 
 WALD = Statistic(
@@ -28,29 +36,39 @@ def blocks(analysis: LikelihoodAnalysis) -> Iterator[Block]:
         yield _tests(analysis)
 
 
-def coefficient_table(analysis: LikelihoodAnalysis) -> Iterator[Table]:
+def coefficient_table(analysis: LikelihoodAnalysis, draft: bool = False) -> Iterator[Table]:
+    """B, SE, Wald χ², P and the ratio, as a thesis prints them. A draft waits for no test of a whole term."""
     fit = analysis.fit
     if not fit.size + fit.has_constant:
         return
-    rows, estimates = CoefficientRows(fit, constant=fit.constant), fit.estimates
-    # The constant is no ratio.
-    as_ratios = ratios.with_limits(fit, CoefficientRows(fit), estimates)
+    rows = CoefficientRows(Amounts.of(analysis), fit, constant=fit.constant, pieces=True)
+    cells, overall = rows.cells(fit.estimates), {} if draft else overall_p(fit)
+    # Neither the constant nor the piece of a spline is a ratio.
+    as_ratios = [
+        cell if row.term.parts and not row.term.has_spline and isinstance(cell, Estimate) else None
+        for row, cell in zip(rows.rows, cells, strict=True)
+    ]
     if fit.cluster_count:
-        statistic = stats.T(rows.of(estimates, lambda e: e.statistic))
+        statistic = stats.T(of_each(cells, lambda e: e.statistic))
     else:
-        statistic = (stats.CHI2 if fit.firth else WALD)(rows.of(estimates, lambda e: e.statistic**2))
+        statistic = (stats.CHI2 if fit.firth else WALD)(of_each(cells, lambda e: e.statistic**2))
     columns = (
         rows.labels,
-        stats.LOG_RATIO(rows.estimates(estimates)),
-        stats.SE(rows.of(estimates, lambda e: e.se)),
+        *estimate_columns.coefficients(fit, cells),
         statistic,
-        stats.P(rows.of(estimates, lambda e: e.p)),
-        *(replace(column, values=[*[None] * fit.has_constant, *column.values]) for column in as_ratios),
+        stats.P(rows.p_values(cells, overall)),
+        *estimate_columns.with_limits(fit, list(as_ratios)),
     )
-    names = rich(_("<i>B</i>, coefficient; <i>SE</i>, standard error."))
-    notes = sentences(ratios.counts_sentence(fit), names, *ratios.reading(fit))
+    pieces = _("The pieces of a spline mean nothing singly: they serve to compute its curve.")
+    notes = sentences(
+        ratios.counts_sentence(fit),
+        rich(_("<i>B</i>, coefficient; <i>SE</i>, standard error.")),
+        *ratios.reading(fit, as_ratios),
+        *whole_term_notes(fit, rows.rows, overall),
+        pieces * any(term.has_spline for term in fit.terms),
+    )
     yield Table(
-        _("Coefficients"),
+        _("{title}: coefficients").format(title=model_title(fit.design)),
         columns,
         (notes, *aliasing_notes(fit), *inference_notes(analysis)),
         indented=rows.indented,
@@ -61,7 +79,7 @@ def _tests(analysis: LikelihoodAnalysis) -> Table:
     fit = analysis.fit
     tests = [*fit.tests.values(), fit.overall]
     columns = [
-        stats.VARIABLE([*map(str, fit.tests), _("Whole model")]),
+        stats.VARIABLE([*(names.term_name(fit.design.data, term) for term in fit.tests), _("Whole model")]),
         stats.CHI2(test.statistic for test in tests),
         stats.DF(test.df for test in tests),
         stats.P(test.p for test in tests),

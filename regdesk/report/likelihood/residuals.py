@@ -14,7 +14,7 @@ from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
 from regdesk.records.inference import Check
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.likelihood import residual_plots
 from regdesk.report.model.cases import COOK, MOST_PLOTS, CaseTables, Measures
 from regdesk.report.model.cautions import firth_notes
@@ -100,12 +100,12 @@ def cases(analysis: LikelihoodAnalysis) -> Iterator[Table]:
 
 def _proportional_hazards(fit: CoxModel) -> Iterator[Block]:
     tests = fit.proportional_hazards_by_term
-    names = stats.VARIABLE([*map(str, tests), _("Overall")])
+    labels = stats.VARIABLE([*(names.term_name(fit.design.data, term) for term in tests), _("Overall")])
     note = _(
         "A small <i>P</i> says that the hazard ratio changes with time. These are Grambsch and Therneau's"
         " score tests on the Kaplan–Meier time scale, as in R's cox.zph."
     )
-    columns = names, *_tests([*tests.values(), fit.proportional_hazards])
+    columns = labels, *_tests([*tests.values(), fit.proportional_hazards])
     yield Table(_("Tests of proportional hazards"), columns, (rich(note), *uncorrected_notes(fit)))
     finite = [regressor for regressor, estimate in fit.estimates.items() if not math.isnan(estimate.value)]
     plots = tuple(residual_plots.schoenfeld(fit, regressor) for regressor in finite[:MOST_PLOTS])
@@ -124,18 +124,22 @@ def _linearity(fit: LikelihoodModel, diagnostics: LikelihoodDiagnostics) -> Iter
         "Score tests of adding each term to the model. A small <i>P</i> says that the variable's effect is"
         " curved, but among many tests a few are small by chance."
     )
-    named = stats.VARIABLE(term.columns[0] for term in tests), ADDED(map(str, tests))
+    data = fit.design.data
+    named = (
+        stats.VARIABLE(names.variable(data[term.columns[0]]) for term in tests),
+        ADDED(names.term_name(data, term) for term in tests),
+    )
     yield Table(
         title, (*named, *_tests([*tests.values()])), (rich(note), *uncorrected_notes(fit), *firth_notes(fit))
     )
-    names = list(dict.fromkeys(term.columns[0] for term in tests))
-    plots = tuple(residual_plots.binned_residuals(diagnostics, name) for name in names[:MOST_PLOTS])
+    drawn = list(dict.fromkeys(term.columns[0] for term in tests))
+    plots = tuple(residual_plots.binned_residuals(diagnostics, data[name]) for name in drawn[:MOST_PLOTS])
     reading = _(
         "The rows are grouped by each predictor. A point is a group's events less those expected, for each"
         " row, with its {level} limits. If the model has the right shape, the points scatter about zero with"
         " no bend."
     ).format(level=percent(fit.level))
-    notes = sentences(reading, first_only(MOST_PLOTS, len(names)), *uncorrected_notes(fit))
+    notes = sentences(reading, first_only(MOST_PLOTS, len(drawn)), *uncorrected_notes(fit))
     yield Figure(_("Binned residuals against each predictor"), plots, min(len(plots), 3), notes)
 
 

@@ -10,7 +10,7 @@ from regdesk.document.table import Format, Table
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
 from regdesk.project.specification import ReportSpec
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.findings import codes
 from regdesk.report.likelihood import findings, ratios
 from regdesk.report.likelihood.coefficients import coefficient_table
@@ -19,7 +19,7 @@ from regdesk.report.model.cautions import cautions, inference_notes
 from regdesk.report.model.coefficient_rows import MOST_IN_EQUATION, MOST_ROWS_ABOVE_FINDINGS
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import aic_note, event_name, joint_clause, terminology
-from regdesk.report.words import regressor_name, sentences
+from regdesk.report.words import sentences
 
 NAGELKERKE = Statistic(
     N_("Nagelkerke <i>R</i><sup>2</sup>"),
@@ -52,7 +52,7 @@ def draft(analysis: LikelihoodAnalysis) -> Iterator[Block]:
     """It waits for no refit."""
     yield from cautions(analysis)
     yield Paragraph(_("Working…"))
-    yield from coefficient_table(analysis)
+    yield from coefficient_table(analysis, draft=True)
 
 
 def details(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Block]:
@@ -67,7 +67,7 @@ def _equation(analysis: LikelihoodAnalysis) -> Iterator[Equation]:
     """A Cox model with an infinite coefficient has none."""
     fit = analysis.fit
     terms = [(e.value, "") for e in [fit.constant] if e]
-    terms += [(e.value, regressor_name(regressor)) for regressor, e in fit.estimates.items()]
+    terms += [(e.value, names.coefficient(fit.design, regressor)) for regressor, e in fit.estimates.items()]
     left = f"logit P({event_name(fit.design)})" if fit.has_constant else "ln[h(t)/h₀(t)]"
     if not any(math.isnan(value) for value, _name in terms):
         yield Equation(left, tuple(terms), hat=False)

@@ -7,7 +7,7 @@ from regdesk.document.blocks import Block
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.model.cautions import inference_notes, intercept_notes
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
@@ -24,7 +24,7 @@ PARTIAL_SS = Statistic(
 
 def blocks(analysis: LinearAnalysis) -> Iterator[Block]:
     yield _overall(analysis)
-    if analysis.fit.terms:
+    if len(analysis.fit.terms) > 1:
         yield _partial(analysis)
     yield _error_variance(analysis)
 
@@ -46,7 +46,7 @@ def _overall(analysis: LinearAnalysis) -> Table:
 def _partial(analysis: LinearAnalysis) -> Table:
     tests = analysis.fit.tests
     columns = (
-        stats.VARIABLE(map(str, tests)),
+        stats.VARIABLE(names.term_name(analysis.fit.design.data, term) for term in tests),
         PARTIAL_SS(test.deviance for test in tests.values()),
         stats.DF(test.df for test in tests.values()),
         stats.F(test.statistic for test in tests.values()),

@@ -1,8 +1,10 @@
 """The Coefficients tab: estimates, tests against stated values, unadjusted estimates and collinearity."""
 
+import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from regdesk.analysis.design.coding import Regressor
+from regdesk.analysis.effects.contrasts import Shape, shape_of
 from regdesk.analysis.model_analysis import LinearAnalysis
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.document.blocks import Block
@@ -10,21 +12,29 @@ from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, listed
 from regdesk.project.specification import ReportSpec
+from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
-from regdesk.report import stats
+from regdesk.report import names, stats
+from regdesk.report.effects.measure import Measure
 from regdesk.report.linear.worked import worked_calculation
+from regdesk.report.model import estimate_columns
 from regdesk.report.model.cautions import aliasing_notes, inference_notes, intercept_notes
-from regdesk.report.model.coefficient_rows import CoefficientRows
+from regdesk.report.model.coefficient_rows import (
+    Amounts,
+    Cell,
+    CoefficientRows,
+    of_each,
+    overall_p,
+    unadjusted,
+    whole_term_notes,
+)
 from regdesk.report.model.stated_tests import stated_tests
 from regdesk.report.stats import Statistic
-from regdesk.report.terminology import joint_clause, model_title
-from regdesk.report.words import coefficient_names, percent, sentences, statistic
+from regdesk.report.terminology import joint_clause, model_title, subject
+from regdesk.report.words import sentences, statistic
 
 MOST_PROPORTIONS = 12
 
-TOLERANCE = Statistic(
-    N_("Tolerance"), Format.STATISTIC, N_("1/VIF: the share of this variable that the others do not explain.")
-)
 EIGENVALUE = Statistic(
     N_("Eigenvalue"), Format.QUANTITY, N_("Near 0, some combination of the predictors hardly varies.")
 )
@@ -38,22 +48,28 @@ CONDITION_INDEX = Statistic(
 def blocks(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]:
     yield from stated_tests(analysis)
     yield from coefficient_table(analysis, report)
-    yield from _background(analysis)
+    yield from _background(analysis, report)
 
 
-def details(analysis: LinearAnalysis) -> Iterator[Block]:
+def details(analysis: LinearAnalysis, report: ReportSpec | None = None) -> Iterator[Block]:
     """All but the main table, which a report prints with the model."""
     yield from stated_tests(analysis)
-    yield from _background(analysis)
+    yield from _background(analysis, report or ReportSpec())
 
 
-def _background(analysis: LinearAnalysis) -> Iterator[Block]:
+def _background(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]:
+    fit = analysis.fit
     yield from worked_calculation(analysis)
-    if len(analysis.fit.term_groups) + len(analysis.passed_over) > 1:
-        yield _unadjusted(analysis)
-    if len(analysis.fit.terms) > 1:
-        yield _inflation(analysis.fit)
-        yield _conditioning(analysis.fit)
+    if any(term.has_spline for term in fit.terms):
+        rows = CoefficientRows(Amounts.of(analysis), fit, constant=fit.constant, pieces=True)
+        columns = _columns(fit, rows, rows.cells(fit.estimates), {}, replace(report, compact=False))
+        notes = _("The pieces of a spline mean nothing singly: they serve to compute its curve.")
+        yield Table(_("Coefficients"), columns, (notes, *inference_notes(analysis)), indented=rows.indented)
+    if len(fit.term_groups) + len(analysis.passed_over) > 1:
+        yield unadjusted_table(analysis, report)
+    if len(fit.terms) > 1:
+        yield _inflation(fit)
+        yield _conditioning(fit)
 
 
 def coefficient_table(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Table]:
@@ -61,101 +77,134 @@ def coefficient_table(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[
     fit = analysis.fit
     if not fit.size + fit.spec.intercept:
         return
-    rows, estimates = CoefficientRows(fit, constant=fit.constant), fit.estimates
-    level = stats.confidence_interval(fit.level)
-    columns = (
-        rows.labels,
-        stats.B(rows.estimates(estimates)),
-        stats.SE(rows.of(estimates, lambda e: e.se)),
-        stats.BETA(rows.by_regressor(fit.betas)),
-        stats.T(rows.of(estimates, lambda e: e.statistic)),
-        stats.P(rows.of(estimates, lambda e: e.p)),
-        *stats.limits(rows.of(estimates, lambda e: e.low), rows.of(estimates, lambda e: e.high), level),
+    rows = CoefficientRows(Amounts.of(analysis), fit, constant=fit.constant)
+    cells, overall = rows.cells(fit.estimates), overall_p(fit)
+    columns = list(_columns(fit, rows, cells, overall, report))
+    key = (
+        _("<i>B</i>, coefficient; <i>SE</i>, standard error; <i>β</i>, standardized coefficient.")
+        if len(fit.terms) > 1
+        else _(
+            "<i>B</i>, regression coefficient; <i>SE</i>, standard error; <i>β</i>, standardized <i>B</i>."
+        )
     )
+    reading: list[Text] = [rich(key), *whole_term_notes(fit, rows.rows, overall)]
+    if (measure := Measure(fit.design, fit.level, report.decimals)).is_percentage:
+        columns.insert(2, _percentages(measure, rows, cells))
+        reading.append(measure.meaning)
+    if report.collinearity and fit.terms:
+        columns += estimate_columns.collinearity(fit, rows)
+        reading += estimate_columns.vif_notes(fit)
     notes = (
-        _fit_note(fit, report.decimals),
-        rich(_("<i>B</i>, coefficient; <i>SE</i>, standard error; <i>β</i>, standardized coefficient.")),
+        sentences(*_fit_notes(analysis, report)),
+        sentences(*reading),
         *aliasing_notes(fit),
         *inference_notes(analysis),
         *intercept_notes(analysis),
     )
-    yield Table(model_title(fit.design), columns, notes, indented=rows.indented)
+    yield Table(model_title(fit.design), tuple(columns), notes, indented=rows.indented)
 
 
-def _fit_note(fit: LinearModel, decimals: int) -> Text:
+def _columns(
+    fit: LinearModel,
+    rows: CoefficientRows,
+    cells: list[Cell],
+    overall: Mapping[Term, float],
+    report: ReportSpec,
+) -> tuple[TableColumn, ...]:
+    b, se = estimate_columns.coefficients(fit, cells)
+    beta = (stats.BETA if len(fit.terms) > 1 else stats.SIMPLE_BETA)(rows.by_regressor(fit.betas))
+    tests = stats.T(of_each(cells, lambda e: e.statistic)), stats.P(rows.p_values(cells, overall))
+    if report.compact:
+        return rows.labels, estimate_columns.in_one_cell(fit, cells, report.decimals), se, beta, *tests
+    return rows.labels, b, se, beta, *tests, *estimate_columns.with_limits(fit, cells)[1:]
+
+
+def _percentages(measure: Measure, rows: CoefficientRows, cells: list[Cell]) -> TableColumn:
+    """Neither the constant nor one term of a curve is a difference."""
+
+    def is_difference(term: Term) -> bool:
+        shapes = {shape_of(measure.design, name) for name in term.columns}
+        return bool(shapes) and Shape.CURVE not in shapes and term != measure.design.coding.cell_means_term
+
+    pairs = zip(rows.rows, cells, strict=True)
+    return measure.columns(
+        [cell if isinstance(cell, Estimate) and is_difference(row.term) else None for row, cell in pairs]
+    )[0]
+
+
+def _fit_notes(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Text]:
+    """After a selection the overall test is no evidence, since noise passes it more often than not."""
+    fit, decimals = analysis.fit, report.decimals
     if not fit.terms:
-        return rich(_("<i>n</i> = {n}."), n=fit.n)
-    return rich(
-        _("<i>n</i> = {n}; <i>R</i><sup>2</sup> = {r2}; adjusted <i>R</i><sup>2</sup> = {adj_r2}; {test}."),
+        message = _("<i>n</i> = {n}.")
+    elif analysis.selection:
+        message = _("<i>n</i> = {n}; <i>R</i><sup>2</sup> = {r2}; adjusted <i>R</i><sup>2</sup> = {adj_r2}.")
+    else:
+        message = _(
+            "<i>n</i> = {n}; <i>R</i><sup>2</sup> = {r2}; adjusted <i>R</i><sup>2</sup> = {adj_r2}; {test}."
+        )
+    yield rich(
+        message,
         n=fit.n,
         r2=statistic(fit.scores.r2, decimals),
         adj_r2=statistic(fit.scores.adj_r2, decimals),
-        test=joint_clause(fit.design, fit.overall, decimals),
+        test=joint_clause(fit.design, fit.overall, decimals) if fit.terms else "",
     )
+    if report.collinearity and not fit.exact and not math.isnan(d := fit.checks.durbin_watson.statistic):
+        yield rich(_("Durbin–Watson <i>d</i> = {value}."), value=statistic(d, decimals))
 
 
-def _unadjusted(analysis: LinearAnalysis) -> Table:
-    fit = analysis.fit
-    rows = CoefficientRows(fit, *analysis.passed_over)
-    left_out = {regressor: e for alone in analysis.passed_over for regressor, e in alone.estimates.items()}
-
-    adjusted = {
-        regressor: e for regressor, e in fit.estimates.items() if regressor.term not in fit.inseparable
-    }
-
-    def side(estimates: Mapping[Regressor, Estimate], group: str) -> tuple[TableColumn, ...]:
-        return (
-            stats.B(rows.estimates(estimates), group),
-            *stats.limits(rows.of(estimates, lambda e: e.low), rows.of(estimates, lambda e: e.high), group),
-            stats.P(rows.of(estimates, lambda e: e.p), group),
-        )
-
-    note = _(
-        "Unadjusted: each variable by itself, with its powers and interactions if it has any. Adjusted: all"
-        " together. Both use the same {n} cases. The limits are those of the {level} confidence interval."
-    ).format(n=fit.n, level=percent(fit.level))
-    not_selected = _("A variable with no adjusted estimate was not selected.")
+def unadjusted_table(analysis: LinearAnalysis, report: ReportSpec) -> Table:
+    fit, passed_over = analysis.fit, analysis.passed_over
+    rows = CoefficientRows(Amounts.of(analysis, *passed_over), fit, *passed_over)
+    estimates, overall = unadjusted(analysis)
+    columns = [rows.labels]
+    for cells, tests, group in (
+        (rows.cells(estimates), overall, _("Unadjusted")),
+        (estimate_columns.adjusted_cells(fit, rows), overall_p(fit), _("Adjusted")),
+    ):
+        columns += estimate_columns.side(fit, cells, rows.p_values(cells, tests), report, group)
+    note = sentences(
+        rich(_("<i>n</i> = {n}."), n=fit.n),
+        *estimate_columns.sides_notes(analysis, report),
+        *whole_term_notes(fit, rows.rows, overall),
+    )
     return Table(
-        _("Unadjusted and adjusted estimates"),
-        (
-            rows.labels,
-            *side({**analysis.unadjusted, **left_out}, _("Unadjusted")),
-            *side(adjusted, _("Adjusted")),
+        _("Univariable and multivariable linear regression of {response}").format(
+            response=subject(fit.design)
         ),
-        (sentences(note, not_selected if left_out else ""), *aliasing_notes(fit), *inference_notes(analysis)),
+        tuple(columns),
+        (note, *aliasing_notes(fit), *inference_notes(analysis)),
         indented=rows.indented,
     )
 
 
 def _inflation(fit: LinearModel) -> Table:
-    sizes = [len(positions) for positions in fit.terms.values()]
     columns = (
-        stats.VARIABLE(map(str, fit.terms)),
-        stats.DF(sizes),
-        TOLERANCE(1 / vif for vif in fit.vifs.values()),
+        stats.VARIABLE(names.term_name(fit.design.data, term) for term in fit.terms),
+        stats.DF(len(positions) for positions in fit.terms.values()),
+        stats.TOLERANCE(1 / vif for vif in fit.vifs.values()),
         stats.VIF(fit.vifs.values()),
     )
-    notes = [_("A term with several coefficients has the generalised VIF.")] * (max(sizes) > 1)
-    notes += [_("With no constant, VIFs are uncentred.")] * (not fit.spec.intercept)
-    return Table(_("Collinearity"), columns, tuple(notes))
+    return Table(_("Collinearity"), columns, tuple(estimate_columns.vif_notes(fit)))
 
 
 def _conditioning(fit: LinearModel) -> Table:
     found = fit.condition_indices
-    names = coefficient_names(fit)
+    labels = names.coefficients(fit)
     columns = [
-        TableColumn(_("Dimension"), range(1, len(names) + 1), Format.COUNT),
+        TableColumn(_("Dimension"), range(1, len(labels) + 1), Format.COUNT),
         EIGENVALUE(found.eigenvalues),
         CONDITION_INDEX(found.indices),
     ]
-    if len(names) <= MOST_PROPORTIONS:
+    if len(labels) <= MOST_PROPORTIONS:
         group = _("Variance proportions")
         columns += [
             TableColumn(name, found.proportions[:, j], Format.STATISTIC, group)
-            for j, name in enumerate(names)
+            for j, name in enumerate(labels)
         ]
     else:
-        involved = [[names[j] for j in (row > 0.5).nonzero()[0]] for row in found.proportions]
+        involved = [[labels[j] for j in (row > 0.5).nonzero()[0]] for row in found.proportions]
         columns.append(TableColumn(_("Variance proportion above 0.5"), [listed(each) for each in involved]))
     note = _("From uncentred columns of unit length, as in SPSS.")
     return Table(_("Condition indices"), tuple(columns), (note,))

@@ -1,17 +1,18 @@
 """The plots of a model's residuals."""
 
 import numpy as np
+from scipy import special
 
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.models.violations import Nonlinearity, UnequalVariance, Violation
 from regdesk.analysis.plot_guides import normal_envelope, normal_positions, smooth
 from regdesk.arrays import Floats
-from regdesk.document.figure import Axis, Band, Line, Mark, Plot, Points, Role, Rule
+from regdesk.document.figure import Axis, Band, Bars, Line, Mark, Plot, Points, Role, Rule
 from regdesk.i18n import _
+from regdesk.report import names
 from regdesk.report.model.cases import most_influential_named
 from regdesk.report.thinning import FEW_POINTS, scatter, thinned
-from regdesk.report.words import regressor_name
 
 COOK_CONTOURS = (0.5, 1.0)
 _ZERO = Rule(0, role=Role.REFERENCE)
@@ -42,7 +43,7 @@ def against_predictor(fit: LinearModel, name: str, most: int) -> Plot:
         marks: list[Mark] = [scatter(spread, fit.cases.weighted, fit.design.rows, most)]
     else:
         marks = _with_smooth(fit, values, fit.cases.weighted, most)
-    return Plot(Axis(name, levels), _residual_axis(fit), (_ZERO, *marks))
+    return Plot(Axis(names.variable(fit.design.data[name]), levels), _residual_axis(fit), (_ZERO, *marks))
 
 
 def scale_location(fit: LinearModel, most: int) -> Plot:
@@ -64,18 +65,44 @@ def normal_quantiles(fit: LinearModel, most: int) -> Plot:
     return Plot(Axis(_("Normal quantile")), Axis(_("Studentized residual")), marks)
 
 
+def histogram(fit: LinearModel) -> Plot:
+    """Of the standardized residuals, with the counts that the standard normal distribution expects."""
+    residuals = fit.cases.standardized
+    reach = max(float(np.abs(residuals).max()), 3.0)
+    width = (1.0 if fit.n < 30 else 0.5 if fit.n < 1000 else 0.25) * np.ceil(reach / 10)
+    edges = width * np.arange(-np.ceil(reach / width), np.ceil(reach / width) + 1)
+    counts, x = np.histogram(residuals, edges)[0], np.linspace(edges[0], edges[-1], 401)
+    marks = (
+        Bars(edges[1:] - width / 2, 0.0 * counts, 1.0 * counts, 0.94 * width, False, role=Role.REFERENCE),
+        Line(x, fit.n * width * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), role=Role.FIT),
+    )
+    return Plot(Axis(_("Standardized residual")), Axis(_("Cases"), whole_numbers=True), marks)
+
+
+def normal_probabilities(fit: LinearModel, most: int) -> Plot:
+    """Φ of each standardized residual against Blom's share for its rank, (i − 3/8)/(n + 1/4)."""
+    places = np.unique(np.linspace(0, fit.n - 1, min(fit.n, most)).round().astype(np.intp))
+    order, ends = np.argsort(fit.cases.standardized)[places], np.array([0.0, 1.0])
+    shares, expected = (places + 5 / 8) / (fit.n + 1 / 4), special.ndtr(fit.cases.standardized[order])
+    return Plot(
+        Axis(_("Observed cumulative probability"), span=(0, 1)),
+        Axis(_("Expected cumulative probability"), span=(0, 1)),
+        (Line(ends, ends, role=Role.REFERENCE), Points(shares, expected, fit.design.rows[order])),
+    )
+
+
 def leverage(fit: LinearModel, most: int) -> Plot:
     """A Cook's distance D lies where the studentized residual is ±√(Dk(1 − h)/h). The top three are named."""
     cases, k = fit.cases, fit.size + fit.spec.intercept
     shown = thinned(cases.leverage, cases.studentized, most)
-    names = most_influential_named(fit.design.rows[shown], cases.cooks_d[shown])
+    labels = most_influential_named(fit.design.rows[shown], cases.cooks_d[shown])
     h = np.linspace(0, min(1.2 * cases.leverage.max(), 1) or 1, 101)[1:]
     contours = [
         Line(h, sign * np.sqrt(distance * k * (1 - h) / h), role=Role.REFERENCE)
         for distance in COOK_CONTOURS
         for sign in (1, -1)
     ]
-    points = Points(cases.leverage[shown], cases.studentized[shown], fit.design.rows[shown], names)
+    points = Points(cases.leverage[shown], cases.studentized[shown], fit.design.rows[shown], labels)
     return Plot(Axis(_("Leverage")), Axis(_("Studentized residual")), (*contours, points))
 
 
@@ -88,7 +115,8 @@ def added_variables(fit: LinearModel, regressors: list[Regressor], most: int) ->
             scatter(x, y, fit.design.rows, most),
             Line(ends, fit.estimates[regressor].value * ends, role=Role.FIT),
         )
-        axes = (Axis(others.format(name=name)) for name in (regressor_name(regressor), fit.design.response))
+        labels = names.coefficient(fit.design, regressor), names.response(fit.design)
+        axes = (Axis(others.format(name=label)) for label in labels)
         plots.append(Plot(next(axes), next(axes), marks))
     return plots
 

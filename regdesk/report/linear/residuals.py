@@ -54,6 +54,7 @@ def checks_and_plots(analysis: LinearAnalysis) -> Iterator[Block]:
         return
     yield _overview(fit)
     yield _checks(fit)
+    yield distribution(fit)
     if names := list(fit.design.values):
         plots = [residual_plots.against_predictor(fit, name, FEW_POINTS) for name in names[:MOST_PLOTS]]
         note = sentences(first_only(MOST_PLOTS, len(names)), thinning_note(fit.n, FEW_POINTS))
@@ -87,6 +88,15 @@ def cases(analysis: LinearAnalysis) -> Iterator[Table]:
     yield tables.measures([(OBSERVED, fit.design.y)], measures, names, uncentred)
     if fit.positions and not fit.exact:
         yield tables.dfbetas(fit.dfbetas)
+
+
+def distribution(fit: LinearModel) -> Figure:
+    plots = (
+        replace(residual_plots.histogram(fit), title=_("Histogram")),
+        replace(residual_plots.normal_probabilities(fit, MANY_POINTS), title=_("Normal P-P plot")),
+    )
+    note = _("Normal residuals follow the curve of the histogram, and the diagonal of the P-P plot.")
+    return Figure(_("Distribution of the standardized residuals"), plots, 2, note)
 
 
 def _overview(fit: LinearModel) -> Figure:

@@ -8,7 +8,7 @@ from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph
 from regdesk.document.table import Format, Table
 from regdesk.i18n import N_, _
 from regdesk.project.specification import ReportSpec
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.findings import codes, statements
 from regdesk.report.linear.all_clear import all_clear
 from regdesk.report.linear.coefficients import coefficient_table
@@ -17,7 +17,6 @@ from regdesk.report.model import rows
 from regdesk.report.model.cautions import cautions, intercept_notes
 from regdesk.report.model.coefficient_rows import MOST_IN_EQUATION, MOST_ROWS_ABOVE_FINDINGS
 from regdesk.report.stats import Statistic
-from regdesk.report.words import regressor_name
 
 R = Statistic(
     N_("<i>R</i>"), Format.STATISTIC, N_("The multiple correlation, between observed and fitted responses.")
@@ -36,7 +35,7 @@ def blocks(analysis: LinearAnalysis, report: ReportSpec, *, draft: bool = False)
         yield equation(analysis)
     yield from cautions(analysis)
     table = coefficient_table(analysis, report)
-    told = [Paragraph(_("Working…"))] if draft else findings(analysis)
+    told = [Paragraph(_("Working…"))] if draft else findings(analysis, report.decimals)
     found: tuple[Block, ...] = (Heading(_("Findings")), *told, *codes.group_codes(analysis))
     long = analysis.fit.size + analysis.fit.spec.intercept > MOST_ROWS_ABOVE_FINDINGS
     yield from (*found, *table) if long else (*table, *found)
@@ -53,12 +52,15 @@ def details(analysis: LinearAnalysis) -> Iterator[Block]:
 
 def equation(analysis: LinearAnalysis) -> Equation:
     fit = analysis.fit
-    terms = [(e.value, regressor_name(regressor)) for regressor, e in fit.estimates.items()]
-    return Equation(str(fit.design.response), (*[(e.value, "") for e in [fit.constant] if e], *terms))
+    terms = [(e.value, names.coefficient(fit.design, regressor)) for regressor, e in fit.estimates.items()]
+    return Equation(
+        names.term_noun(fit.design.data, fit.design.response),
+        (*[(e.value, "") for e in [fit.constant] if e], *terms),
+    )
 
 
-def findings(analysis: LinearAnalysis) -> Iterator[Callout]:
-    return statements.blocks(analysis, partial(of_violation, analysis.fit), all_clear(analysis.fit))
+def findings(analysis: LinearAnalysis, decimals: int = 3) -> Iterator[Callout]:
+    return statements.blocks(analysis, partial(of_violation, analysis.fit), all_clear(analysis.fit), decimals)
 
 
 def _fit_table(analysis: LinearAnalysis) -> Table:

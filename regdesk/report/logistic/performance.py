@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.analysis.model_analysis import LogisticAnalysis
 from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.document.blocks import Block, Paragraph
-from regdesk.document.figure import Axis, Figure, Intervals, Line, Plot, Points, Role
+from regdesk.document.figure import Axis, Figure, Intervals, Line, Mark, Plot, Points, Role
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
@@ -16,7 +16,7 @@ from regdesk.records.performance import Classification
 from regdesk.report import stats
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
-from regdesk.report.terminology import event_sentence
+from regdesk.report.terminology import event_sentence, subject
 from regdesk.report.thinning import along_curve
 from regdesk.report.words import as_given, p_clause, percent, sentences, statistic
 
@@ -49,14 +49,25 @@ def blocks(analysis: LogisticAnalysis, decimals: int) -> Iterator[Block]:
         yield Paragraph(_("With no predictors, every case has the same risk."))
         return
     table = fit.classification(cutoff)
-    firth = _("The risks are those of Firth's penalised fit.") * fit.firth
-    yield _roc(fit, table, decimals, firth)
+    firth = _firth_note(fit)
+    yield _roc(fit, table, decimals)
     yield _classification(fit, table, cutoff is None, firth)
     yield _calibration_plot(fit, firth)
     yield _calibration_table(fit, decimals, firth)
 
 
-def _roc(fit: LogisticModel, table: Classification, decimals: int, firth: str) -> Figure:
+def roc(analysis: LogisticAnalysis, decimals: int) -> Iterator[Figure]:
+    """For a paper. It marks a cut-off only if the user gave one."""
+    fit, cutoff = analysis.fit, analysis.model.queries.cutoff
+    if fit.terms:
+        yield _roc(fit, None if cutoff is None else fit.classification(cutoff), decimals)
+
+
+def _firth_note(fit: LogisticModel) -> str:
+    return _("The risks are those of Firth's penalised fit.") * fit.firth
+
+
+def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Figure:
     x, y = np.r_[0, 1 - fit.roc.specificity], np.r_[0, fit.roc.sensitivity]
     shown, auc = along_curve(x + y), fit.concordance
     label = rich(
@@ -66,13 +77,11 @@ def _roc(fit: LogisticModel, table: Classification, decimals: int, firth: str) -
         low=statistic(auc.low, decimals),
         high=statistic(auc.high, decimals),
     )
-    at = np.array([[1 - table.specificity], [table.sensitivity]])
-    cutoff = rich(_("Cut-off {risk}"), risk=as_given(table.cutoff))
-    marks = (
-        _DIAGONAL,
-        Line(x[shown], y[shown], role=Role.FIT, label=label),
-        Points(at[0], at[1], role=Role.HIGHLIGHT, label=cutoff),
-    )
+    marks: tuple[Mark, ...] = _DIAGONAL, Line(x[shown], y[shown], role=Role.FIT, label=label)
+    if table:
+        at = np.array([[1 - table.specificity], [table.sensitivity]])
+        cutoff = rich(_("Cut-off {risk}"), risk=as_given(table.cutoff))
+        marks += (Points(at[0], at[1], role=Role.HIGHLIGHT, label=cutoff),)
     plot = Plot(
         Axis(_("1 − specificity"), span=(0, 1)), Axis(_("Sensitivity"), span=(0, 1)), marks, square=True
     )
@@ -80,9 +89,10 @@ def _roc(fit: LogisticModel, table: Classification, decimals: int, firth: str) -
         event_sentence(fit.design),
         _("The interval is cluster-robust.") if fit.cluster_count else _("The interval is DeLong's."),
         _("Performance on the rows that fitted the model is optimistic."),
-        firth,
+        _firth_note(fit),
     )
-    return Figure(_("ROC curve"), (plot,), note=note)
+    title = _("ROC curve of the model of {response}").format(response=subject(fit.design))
+    return Figure(title, (plot,), note=note)
 
 
 def _classification(fit: LogisticModel, t: Classification, by_youden: bool, firth: str) -> Table:

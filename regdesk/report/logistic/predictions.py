@@ -12,10 +12,10 @@ from regdesk.document.figure import Axis, Band, Figure, Intervals, Line, Mark, P
 from regdesk.document.table import Format, Table
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.model import predictions
 from regdesk.report.model.cautions import inference_notes
-from regdesk.report.model.intervals import cannot_draw, held_sentence, profile_axis
+from regdesk.report.model.intervals import cannot_draw, curve_label, held_sentence, profile_axis
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import event_name
 from regdesk.report.words import percent, sentences
@@ -50,18 +50,21 @@ def _risk_curve(analysis: LogisticAnalysis) -> Iterator[Block]:
         yield cannot_draw(analysis, error)
         return
     if shown:
-        names = {"event": event_name(analysis.fit.design), "name": shown.along}
+        design = analysis.fit.design
+        named = {"event": event_name(design), "name": names.noun(design.data[shown.along])}
         top = max(float(np.fmax(c.prediction.mean_high, c.prediction.fit).max()) for c in shown.curves)
         risk = Axis(_("Predicted risk"), span=(0, top))
         plot = Plot(profile_axis(analysis, shown), risk, tuple(_marks(analysis, shown)))
         band = _("Each fit has its {level} confidence interval.").format(level=percent(analysis.fit.level))
-        note = sentences(held_sentence(shown.held), band, *_cautions(analysis), *inference_notes(analysis))
-        yield Figure(_("Predicted risk of {event} along {name}").format(**names), (plot,), note=note)
+        note = sentences(
+            held_sentence(design, shown.held), band, *_cautions(analysis), *inference_notes(analysis)
+        )
+        yield Figure(_("Predicted risk of {event} along {name}").format(**named), (plot,), note=note)
 
 
 def _marks(analysis: LogisticAnalysis, shown: Profile) -> Iterator[Mark]:
     for place, curve in enumerate(shown.curves):
-        p, label = curve.prediction, f"{shown.by} = {curve.group.text}" if curve.group else ""
+        p, label = curve.prediction, curve_label(analysis, shown, curve)
         if shown.along in analysis.fit.design.coding.levels or len(curve.x) <= 2:
             step = float(np.diff(curve.x).min()) if len(curve.x) > 1 else 1.0
             x = curve.x + 0.5 * step * ((place + 0.5) / len(shown.curves) - 0.5)

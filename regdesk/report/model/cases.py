@@ -16,9 +16,9 @@ from regdesk.document.text import Text, plain
 from regdesk.i18n import N_, _
 from regdesk.project.edits.data_edits import add_columns
 from regdesk.project.specification import Project
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.stats import Statistic
-from regdesk.report.words import coefficient_names, first_only, sentences
+from regdesk.report.words import first_only, sentences
 
 MOST_PLOTS = 12
 PRINTED_IN_FULL = 50
@@ -62,7 +62,7 @@ class CaseTables:
         fit, listed = self.fit, self._order[:MOST_DFBETAS_ROWS]
 
         def columns(cases: Indices, prefix: str = "") -> list[TableColumn]:
-            named = zip(coefficient_names(fit), of_cases(cases).T, strict=True)
+            named = zip(names.coefficients(fit), of_cases(cases).T, strict=True)
             return [TableColumn(prefix + name, column, Format.STATISTIC) for name, column in named]
 
         def add_every_row(project: Project) -> Project:

@@ -10,8 +10,8 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, ngettext
 from regdesk.project.specification import FamilyName
 from regdesk.records.rules import Ties
+from regdesk.report import names
 from regdesk.report.model.clusters import cluster_notes
-from regdesk.report.words import regressor_name
 
 
 def cautions(analysis: Analysis) -> Iterator[Callout]:
@@ -24,7 +24,7 @@ def cautions(analysis: Analysis) -> Iterator[Callout]:
             "{names} is constant, or follows exactly from the other variables, so it has no coefficient.",
             "{names} are constant, or follow exactly from the other variables, so they have no coefficients.",
             len(aliased),
-        ).format(names=listed(map(regressor_name, aliased), most=10))
+        ).format(names=listed((names.coefficient_noun(fit.design, each) for each in aliased), most=10))
         yield Callout(Tone.WARNING, _("Left out as redundant"), (text,))
     if fit.exact:
         text = _(
@@ -41,7 +41,9 @@ def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Ite
     if spec.ties is Ties.BRESLOW and fit.family is FamilyName.COX:
         yield _("Tied times are handled by Breslow's method, as in SPSS.")
     if spec.weights is not None:
-        yield _("Weighted least squares, with {name} as precision weights.").format(name=spec.weights)
+        yield _("Weighted least squares, with {name} as precision weights.").format(
+            name=names.noun(fit.design.data[spec.weights])
+        )
     yield from cluster_notes(fit)
     if spec.robust and not spec.cluster:
         yield rich(_("Standard errors, tests and intervals are robust (HC3); <i>F</i> tests are Wald tests."))
@@ -69,9 +71,9 @@ def firth_notes(fit: FittedModel) -> Iterator[str]:
 
 
 def aliasing_notes(fit: FittedModel) -> Iterator[str]:
-    if names := [term for term in fit.design.terms if term in fit.inseparable]:
+    if mixed := [term for term in fit.design.terms if term in fit.inseparable]:
         message = _("These cannot be told apart, so their coefficients are not adjusted effects: {names}.")
-        yield message.format(names=listed(names, most=10))
+        yield message.format(names=names.terms(fit.design.data, mixed, most=10))
 
 
 def intercept_notes(analysis: Analysis) -> Iterator[Text]:

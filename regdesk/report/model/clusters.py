@@ -8,6 +8,7 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.project.specification import FamilyName
+from regdesk.report import names
 from regdesk.report.words import sentences
 
 
@@ -26,17 +27,14 @@ def cluster_notes(fit: FittedModel) -> Iterator[Text]:
             " denominator <i>df</i>."
         )
     yield sentences(
-        *(
-            rich(message, name=fit.spec.cluster or "", count=count, df=count - 1)
-            for message in (errors, joint)
-        ),
+        *(rich(message, name=_cluster(fit), count=count, df=count - 1) for message in (errors, joint)),
         _("Cluster-robust errors take the place of HC3.") * fit.spec.robust,
     )
 
 
 def uncorrected_notes(fit: FittedModel) -> Iterator[str]:
     """Under a table or figure whose own tests or intervals know nothing of the clusters."""
-    if name := fit.spec.cluster:
+    if name := _cluster(fit):
         message = _(
             "The tests and limits here ignore the clusters of {name}, so they may overstate the evidence."
         )
@@ -48,10 +46,10 @@ def answer_sentence(analysis: Analysis) -> str:
     spec = analysis.model.spec
     if count := analysis.fit.cluster_count:
         message = _("Rows with the same {name} were treated as one cluster, which gave {count} clusters.")
-        return message.format(name=spec.cluster, count=count)
+        return message.format(name=_cluster(analysis.fit), count=count)
     if spec.independent and (found := repeated_id(analysis.project, spec)):
         message = _("By the user's choice, the rows count as independent, although {name} repeats.")
-        return message.format(name=found.name)
+        return message.format(name=names.noun(analysis.project.data[found.name]))
     return ""
 
 
@@ -70,3 +68,7 @@ def procedure(analysis: Analysis) -> Iterator[Text]:
 def selection_sentence(analysis: Analysis) -> str:
     message = _("Selection used the ordinary tests and criteria, which treat the rows as independent.")
     return message if analysis.selection and analysis.fit.cluster_count else ""
+
+
+def _cluster(fit: FittedModel) -> str:
+    return names.noun(fit.design.data[fit.spec.cluster]) if fit.spec.cluster else ""

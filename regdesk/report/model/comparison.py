@@ -1,7 +1,7 @@
 """Model 1, 2 and 3 side by side, as journals print them."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from regdesk.analysis.comparison import Comparison
@@ -10,23 +10,32 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block, Callout, Paragraph, Tone
-from regdesk.document.table import Format, Table, TableColumn, Value
+from regdesk.document.table import Table, Value
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.specification import FamilyName, Model, Project
-from regdesk.project.terms import CONSTANT, Term, columns_of
+from regdesk.project.terms import CONSTANT, Part, Term, columns_of
 from regdesk.questions import Unanswered
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import stats
 from regdesk.report.dataset import questions
+from regdesk.report.model import estimate_columns
 from regdesk.report.model.cautions import aliasing_notes, inference_notes, intercept_notes
-from regdesk.report.terminology import aic_note, event_sentence, terminology
+from regdesk.report.model.coefficient_rows import (
+    Amounts,
+    Cell,
+    Row,
+    adjusted,
+    cell_of,
+    is_exposure,
+    overall_p,
+    rows_of,
+    whole_term_notes,
+)
+from regdesk.report.names import model_name
+from regdesk.report.terminology import aic_note, event_sentence, subject, terminology
 from regdesk.report.words import (
-    estimate_with_interval,
-    model_name,
-    ratio_with_interval,
-    regressor_name,
     sentences,
     statistic,
 )
@@ -46,7 +55,7 @@ def blocks(study: Study, model: Model) -> Iterator[Block]:
         alone = _(
             "Models stand side by side if they have the same response and event. No other has this one's."
         )
-        yield _table(study.project, comparison) if comparison else Paragraph(alone)
+        yield _table(study.project, comparison, model) if comparison else Paragraph(alone)
 
 
 def procedure(study: Study, model: Model) -> Text:
@@ -75,32 +84,49 @@ def _possible(study: Study, model: Model) -> Comparison | None:
         return None
 
 
-def _table(project: Project, comparison: Comparison) -> Table:
+def _table(project: Project, comparison: Comparison, model: Model) -> Table:
     fits, decimals = comparison.fits, project.report.decimals
-    terms = _shown_terms(project, comparison)
-    cells = [dict(_cells(fit, terms, decimals)) for fit in fits]
-    keys = [key for term in terms for key in dict.fromkeys(k for own in cells for k in own if k[0] == term)]
-    if all(any(map(t.same_as, terms)) for fit in fits for t in fit.design.terms) and any(
-        map(_constant, fits)
-    ):
-        keys.insert(0, (CONSTANT, None))
+    terms, amounts = _shown_terms(project, comparison), _amounts(comparison, model)
+    terms.sort(key=lambda term: not any(is_exposure(fit, term) for fit in fits))
+    found = [dict(_cells(fit, terms, amounts)) for fit in fits]
+    rows = {key: own[key][0] for term in terms for own in found for key in own if key[0] == term}
+    whole = all(any(map(t.same_as, terms)) for fit in fits for t in fit.design.terms)
+    if whole and any(map(_constant, fits)):
+        constant: dict[RowKey, Row] = {(CONSTANT, None): Row(_("Constant"), CONSTANT, Regressor(CONSTANT))}
+        rows = {**rows, **constant} if any(fit.spec.exposure for fit in fits) else {**constant, **rows}
     footers = list(_footers(comparison, decimals))
-    labels = [level or regressor_name(Regressor(term)) for term, level in keys]
-    columns = [stats.VARIABLE([*labels, *(label for label, _cells in footers)])]
-    effect = terminology(fits[0].design).effect
-    header = rich(
-        _("{effect} ({interval})"), effect=effect.name, interval=stats.confidence_interval(fits[0].level)
-    )
+    columns = [stats.VARIABLE([*(row.label for row in rows.values()), *(label for label, _cells in footers)])]
+    tested: dict[Term, float] = {}
     for i, analysis in enumerate(comparison.analyses):
-        rows = [*(cells[i].get(key, (None, None)) for key in keys), *(row[i] for _label, row in footers)]
-        name = project.name_of(analysis.model)
-        columns.append(TableColumn(header, [row[0] for row in rows], Format.QUANTITY, name, _(effect.help)))
-        columns.append(stats.P((row[1] for row in rows), name))
+        own = [found[i][key][1:] if key in found[i] else (None, None) for key in rows]
+        tested |= {row.term: p for row, (_cell, p) in zip(rows.values(), own, strict=True) if p is not None}
+        name, below = project.name_of(analysis.model), [row[i] for _label, row in footers]
+        column = estimate_columns.in_one_cell(fits[-1], [cell for cell, _p in own], decimals, name)
+        columns.append(replace(column, values=[*column.values, *(value for value, _p in below)]))
+        columns.append(stats.P([*(p for _cell, p in own), *(p for _value, p in below)], name))
     return Table(
-        _("Models of {response}").format(response=fits[0].design.response),
+        _("Models of {response}").format(response=subject(fits[0].design)),
         tuple(columns),
-        tuple(_notes(project, comparison)),
-        indented=frozenset(row for row, (_term, level) in enumerate(keys) if level is not None),
+        tuple(_notes(project, comparison, *whole_term_notes(fits[0], rows.values(), tested))),
+        indented=frozenset(place for place, row in enumerate(rows.values()) if row.indented),
+    )
+
+
+def _amounts(comparison: Comparison, model: Model) -> Amounts:
+    """A row has one amount in all the models, and that of the model on show if they differ."""
+    ordered = sorted(comparison.analyses, key=lambda analysis: analysis.model.id == model.id)
+    asked = [Amounts.of(analysis) for analysis in ordered]
+    # A column that is curved in any model has no effect per amount.
+    curved = {
+        part.column
+        for fit in comparison.fits
+        for term in fit.terms
+        for part in term.parts
+        if part != Part(part.column)
+    }
+    return Amounts(
+        {name: size for own in asked for name, size in own.sizes.items() if name not in curved},
+        {name: text for own in asked for name, text in own.texts.items() if name not in curved},
     )
 
 
@@ -118,29 +144,17 @@ def _constant(fit: FittedModel) -> Estimate | None:
 
 
 def _cells(
-    fit: FittedModel, terms: Sequence[Term], decimals: int
-) -> Iterator[tuple[RowKey, tuple[Value, Value]]]:
-    """Each row's estimate with its interval, and its P. A factor's own row has the P of the whole term."""
-
-    def written(estimate: Estimate) -> tuple[Value, Value]:
-        if math.isnan(estimate.value):
-            return _("Not estimable"), None
-        write = estimate_with_interval if fit.family is FamilyName.LINEAR else ratio_with_interval
-        return write(estimate, decimals), estimate.p
-
+    fit: FittedModel, terms: Sequence[Term], amounts: Amounts
+) -> Iterator[tuple[RowKey, tuple[Row, Cell, float | None]]]:
+    """Each row with its estimate and its P. A factor's own row has the P of the whole term."""
     if constant := _constant(fit):
-        yield (CONSTANT, None), written(constant)
-    coding, shown = fit.design.coding, {term.identity: term for term in terms}
-    for own in (term for term in coding.terms if term.identity in shown):
-        term, gap = shown[own.identity], _("Not estimable") if own in fit.inseparable else _("Redundant")
-        if coding.factors_in(own) or own.has_spline:
-            whole = own in fit.tests and fit.tests[own].df > 1 and own != coding.cell_means_term
-            yield (term, None), (None, fit.tests[own].p if whole else None)
-        if (reference := coding.reference_of(own)) is not None:
-            yield (term, reference), (_("Reference"), None)
-        for regressor in (coding.regressors[j] for j in coding.columns[own]):
-            estimate = None if own in fit.inseparable else fit.estimates.get(regressor)
-            yield (term, regressor.level), written(estimate) if estimate else (gap, None)
+        yield (CONSTANT, None), (Row("", CONSTANT), constant, constant.p)
+    shown, estimates, overall = {term.identity: term for term in terms}, adjusted(fit), overall_p(fit)
+    for own in (term for term in fit.design.terms if term.identity in shown):
+        for row in rows_of(fit, own, amounts):
+            cell = cell_of(row, estimates, amounts)
+            p = cell.p if isinstance(cell, Estimate) else overall.get(own) if row.is_whole else None
+            yield (shown[own.identity], row.level), (row, cell, p)
 
 
 def _footers(comparison: Comparison, decimals: int) -> Iterator[tuple[Text, list[tuple[Value, Value]]]]:
@@ -176,7 +190,7 @@ def _step(test: JointTest, comparison: Comparison, decimals: int) -> Text:
     return rich(template, value=statistic(test.statistic, decimals), df=test.df, rest=test.residual_df)
 
 
-def _notes(project: Project, comparison: Comparison) -> Iterator[Text]:
+def _notes(project: Project, comparison: Comparison, *reading: Text) -> Iterator[Text]:
     names = [project.name_of(analysis.model) for analysis in comparison.analyses]
     yield sentences(event_sentence(comparison.fits[0].design), *_contents(project, comparison))
     refitted = [
@@ -191,7 +205,8 @@ def _notes(project: Project, comparison: Comparison) -> Iterator[Text]:
         )
         yield message.format(n=comparison.n, names=listed(refitted))
     yield sentences(
-        *_tests(names, comparison, _shown_terms(project, comparison)),
+        *reading,
+        *_tests(names, comparison),
         aic_note(comparison.fits[0]),
     )
     cautions: dict[Text, list[str]] = {}
@@ -202,7 +217,7 @@ def _notes(project: Project, comparison: Comparison) -> Iterator[Text]:
         yield note if those == names else rich(_("{name}: {text}"), name=listed(those), text=note)
 
 
-def _tests(names: Sequence[str], comparison: Comparison, shown: Sequence[Term]) -> Iterator[Text]:
+def _tests(names: Sequence[str], comparison: Comparison) -> Iterator[Text]:
     if any(comparison.steps):
         yield _("Each change is from the model before.")
     for (earlier, later), (one, other), step in zip(
@@ -212,8 +227,6 @@ def _tests(names: Sequence[str], comparison: Comparison, shown: Sequence[Term]) 
             yield _("{earlier} and {later} are not nested, so they have no test.").format(
                 earlier=earlier, later=later
             )
-    if any(fit.tests[term].df > 1 for fit in comparison.fits for term in shown if term in fit.tests):
-        yield rich(_("The <i>P</i> beside a categorical variable tests all its levels."))
 
 
 def _contents(project: Project, comparison: Comparison) -> Iterator[str]:

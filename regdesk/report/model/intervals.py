@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from regdesk.analysis.design.coding import back_transformed
+from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.coding import Regressor, back_transformed
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.profile import Curve, HeldValue, Profile, adjusted_responses, profile
 from regdesk.arrays import Floats
@@ -16,11 +17,12 @@ from regdesk.document.text import Text
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.edits.model_edits import set_held
+from regdesk.report import names
 from regdesk.report.actions import model_action
 from regdesk.report.model import predictions
 from regdesk.report.model.cautions import aliasing_notes, inference_notes
 from regdesk.report.thinning import MANY_POINTS, thinned, thinning_note
-from regdesk.report.words import first_only, percent, regressor_name, sentences
+from regdesk.report.words import first_only, percent, sentences
 
 MOST_INTERVALS = 40
 
@@ -30,7 +32,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     yield from predictions.blocks(analysis, tables, asked_for=True)
     yield from _fitted_line(analysis)
     yield from predictions.blocks(analysis, tables, asked_for=False)
-    if analysis.fit.positions and not analysis.fit.exact:
+    if _drawn(analysis) and not analysis.fit.exact:
         yield _coefficient_intervals(analysis)
 
 
@@ -39,14 +41,25 @@ def cannot_draw(analysis: Analysis, error: InputError) -> Callout:
     return Callout(Tone.WARNING, _("The line cannot be drawn"), (str(error),), actions=(reset,))
 
 
-def held_sentence(held: Mapping[str, HeldValue]) -> str:
-    values = listed((f"{name} = {each.text}" for name, each in held.items()), most=20)
+def held_sentence(design: Design, held: Mapping[str, HeldValue]) -> str:
+    values = listed((names.setting(design.data[name], each.text) for name, each in held.items()), most=20)
     return _("The other predictors are held at {values}.").format(values=values) if held else ""
 
 
 def profile_axis(analysis: Analysis, shown: Profile) -> Axis:
     whole = all(float(x).is_integer() for curve in shown.curves for x in curve.x)
-    return Axis(shown.along, analysis.fit.design.coding.levels.get(shown.along, ()), whole_numbers=whole)
+    design = analysis.fit.design
+    label = names.variable(design.data[shown.along])
+    return Axis(label, design.coding.levels.get(shown.along, ()), whole_numbers=whole)
+
+
+def curve_label(analysis: Analysis, shown: Profile, curve: Curve) -> str:
+    return names.legend(analysis.project.data[shown.by], curve.group.text) if shown.by and curve.group else ""
+
+
+def fitted_line(analysis: Analysis) -> Iterator[Figure]:
+    """Nothing where there is no line to draw."""
+    yield from (block for block in _fitted_line(analysis) if isinstance(block, Figure))
 
 
 def _fitted_line(analysis: Analysis) -> Iterator[Block]:
@@ -58,10 +71,11 @@ def _fitted_line(analysis: Analysis) -> Iterator[Block]:
     if shown is None:
         return
     design = analysis.fit.design
-    names = {"response": design.response.columns[0], "name": shown.along}
+    response = design.data[design.response.columns[0]]
+    named = {"response": names.noun(response), "name": names.noun(design.data[shown.along])}
     marks = [mark for i, curve in enumerate(shown.curves) for mark in _marks(analysis, shown, curve, i)]
-    plot = Plot(profile_axis(analysis, shown), Axis(names["response"]), tuple(marks))
-    yield Figure(_("Fitted {response} along {name}").format(**names), (plot,), note=_note(analysis, shown))
+    plot = Plot(profile_axis(analysis, shown), Axis(names.variable(response)), tuple(marks))
+    yield Figure(_("Fitted {response} along {name}").format(**named), (plot,), note=_note(analysis, shown))
 
 
 def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iterator[Mark]:
@@ -69,7 +83,7 @@ def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iter
     design, found, level = analysis.fit.design, curve.prediction, percent(analysis.fit.level)
     single = curve.group is None
     group = None if single else place
-    label = _("Fitted") if curve.group is None else f"{shown.by} = {curve.group.text}"
+    label = curve_label(analysis, shown, curve) or _("Fitted")
     transform = design.response.parts[0].transform
     centre = _("{level} CI of the median") if transform else _("{level} confidence interval of the mean")
     confidence = centre.format(level=level)
@@ -119,7 +133,7 @@ def _points(analysis: Analysis, shown: Profile, curve: Curve) -> Points:
 def _note(analysis: Analysis, shown: Profile) -> Text:
     fit, said = analysis.fit, []
     if shown.held:
-        said.append(held_sentence(shown.held))
+        said.append(held_sentence(fit.design, shown.held))
         if _has_points(shown):
             said.append(_("Each point is adjusted to those values, keeping its own residual."))
     if shown.by is not None:
@@ -127,25 +141,30 @@ def _note(analysis: Analysis, shown: Profile) -> Text:
     elif (weights := fit.design.weights) is not None:
         said.append(predictions.mean_weight_note(float(weights.mean())))
     if fit.design.response.parts[0].transform:
-        said.append(predictions.medians_note(fit.design.response))
+        said.append(predictions.medians_note(fit.design))
     thinning = thinning_note(fit.n, MANY_POINTS) if _has_points(shown) else ""
     return sentences(*said, thinning, *inference_notes(analysis))
+
+
+def _drawn(analysis: Analysis) -> list[Regressor]:
+    return [regressor for regressor in analysis.fit.positions if not regressor.term.has_spline]
 
 
 def _coefficient_intervals(analysis: Analysis) -> Figure:
     """In the data's units and, so that the variables can be compared, standardized."""
     fit = analysis.fit
-    regressors = list(fit.positions)[:MOST_INTERVALS]
+    regressors = _drawn(analysis)[:MOST_INTERVALS]
     raw = np.array([(e.value, e.low, e.high) for e in map(fit.estimates.__getitem__, regressors)]).T
     sides = [(_("Coefficient"), raw)]
     if len(regressors) > 1:
         scales = np.array([fit.standardizing_scales[regressor] for regressor in regressors])
         sides.append((_("Standardized coefficient"), raw * scales))
-    names, places = Axis(categories=tuple(map(regressor_name, regressors))), np.arange(float(len(regressors)))
+    labels = Axis(categories=tuple(names.coefficient(fit.design, each) for each in regressors))
+    places = np.arange(float(len(regressors)))
     zero = Rule(0, horizontal=False, role=Role.REFERENCE)
-    plots = tuple(Plot(Axis(label), names, (zero, Intervals(places, *values))) for label, values in sides)
+    plots = tuple(Plot(Axis(label), labels, (zero, Intervals(places, *values))) for label, values in sides)
     title = _("Coefficients with their {level} confidence intervals").format(level=percent(fit.level))
     note = sentences(
-        first_only(MOST_INTERVALS, len(fit.positions)), *aliasing_notes(fit), *inference_notes(analysis)
+        first_only(MOST_INTERVALS, len(_drawn(analysis))), *aliasing_notes(fit), *inference_notes(analysis)
     )
     return Figure(title, plots, len(plots), note)

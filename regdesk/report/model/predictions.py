@@ -1,19 +1,21 @@
 """Tables of predictions, with both intervals and a warning of extrapolation."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import back_transformed
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import Origin, PredictionProblem, Predictions, explain
+from regdesk.arrays import Floats
 from regdesk.document.blocks import Block, Callout, Tone
-from regdesk.document.table import Format, Table, TableColumn
+from regdesk.document.table import Format, Linked, Table, TableColumn
 from regdesk.document.text import Text
 from regdesk.i18n import _
-from regdesk.project.terms import Term, Transform
-from regdesk.report import stats
+from regdesk.project.terms import Transform
+from regdesk.report import names, stats
 from regdesk.report.model.cautions import inference_notes
 from regdesk.report.words import as_given, percent, sentences
 
@@ -57,16 +59,16 @@ def mean_weight_note(weight: float) -> str:
     return message.format(weight=as_given(float(f"{weight:.4g}")))
 
 
-def medians_note(response: Term) -> str:
+def medians_note(design: Design) -> str:
     message = _("The values are transformed back from {response}, so they estimate medians, not means.")
-    return message.format(response=response)
+    return message.format(response=names.term_noun(design.data, design.response))
 
 
 def _responses(analysis: Analysis, found: Predictions, undone: Transform) -> Table:
-    response, level = analysis.fit.design.response, percent(analysis.fit.level)
+    design, level = analysis.fit.design, percent(analysis.fit.level)
     p = found.prediction
-    fit, mean_low, mean_high, low, high = (
-        back_transformed(values, undone) for values in (p.fit, p.mean_low, p.mean_high, p.low, p.high)
+    fit, mean_low, mean_high, low, high = _alike(
+        [back_transformed(values, undone) for values in (p.fit, p.mean_low, p.mean_high, p.low, p.high)]
     )
     centre = _("{level} CI of the median") if undone else _("{level} CI of the mean")
     single = stats.limits(low, high, _("{level} prediction interval").format(level=level))
@@ -85,8 +87,17 @@ def _responses(analysis: Analysis, found: Predictions, undone: Transform) -> Tab
     if found.mean_weight is not None:
         notes.append(mean_weight_note(found.mean_weight))
     if undone:
-        notes.append(medians_note(response))
-    return table(analysis, found, response.columns[0] if undone else str(response), columns, notes)
+        notes.append(medians_note(design))
+    what = names.variable(design.data[design.response.columns[0]]) if undone else names.response(design)
+    return table(analysis, found, names.mid_sentence(what), columns, notes)
+
+
+def _alike(columns: list[Floats]) -> Sequence[Floats | list[Linked]]:
+    """A prediction shares its decimals with all its limits. A long table stays as arrays, for speed."""
+    if len(columns[0]) > PRINTED_ROWS:
+        return columns
+    estimates = [(value, low, high) for value, low, high in np.transpose(columns[:3]).tolist()]
+    return [[*map(Linked, column.tolist(), estimates)] for column in columns]
 
 
 def table(
@@ -122,11 +133,12 @@ def _given(analysis: Analysis, found: Predictions) -> Iterator[TableColumn]:
     if found.origin is not Origin.TYPED and len(found.values) > MOST_COLUMNS_SHOWN:
         return
     for name, values in found.values.items():
+        label = names.variable(analysis.project.data[name])
         if levels := analysis.fit.design.coding.levels.get(name):
             yield TableColumn(
-                name, np.array([*levels, ""], object)[np.nan_to_num(values, nan=-1).astype(int)]
+                label, np.array([*levels, ""], object)[np.nan_to_num(values, nan=-1).astype(int)]
             )
         elif len(values) <= PRINTED_ROWS:
-            yield TableColumn(name, [None if np.isnan(v) else as_given(v) for v in values], Format.QUANTITY)
+            yield TableColumn(label, [None if np.isnan(v) else as_given(v) for v in values], Format.QUANTITY)
         else:
-            yield TableColumn(name, values, Format.QUANTITY)
+            yield TableColumn(label, values, Format.QUANTITY)

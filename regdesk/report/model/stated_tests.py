@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Format, Table, TableColumn
-from regdesk.i18n import N_, _, listed
+from regdesk.i18n import N_, _
 from regdesk.project.specification import FamilyName
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.model.cautions import inference_notes
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import terminology
-from regdesk.report.words import regressor_name
+from regdesk.report.words import linked
 
 Z = Statistic(N_("<i>z</i>"), Format.STATISTIC, stats.T.help)
 
@@ -23,8 +23,8 @@ def stated_tests(analysis: Analysis) -> Iterator[Block]:
         linear, statistics = fit.family is FamilyName.LINEAR, [test.statistic for test in tests]
         df = fit.cluster_count - 1 if fit.cluster_count else fit.residual_df * linear
         columns = (
-            stats.VARIABLE(map(regressor_name, regressors)),
-            terminology(fit.design).coefficient(test.value for test in tests),
+            stats.VARIABLE(names.coefficient(fit.design, each) for each in regressors),
+            terminology(fit.design).coefficient(linked(test.value, test.low, test.high)[0] for test in tests),
             TableColumn(_("Value tested"), list(values), Format.QUANTITY),
             *((stats.T(statistics), stats.DF([df] * len(tests))) if df else [Z(statistics)]),
             stats.P(test.p for test in tests),
@@ -35,5 +35,7 @@ def stated_tests(analysis: Analysis) -> Iterator[Block]:
         )
     if absent := analysis.untested:
         yield Paragraph(
-            _("Not tested, since the model has no such coefficient: {names}.").format(names=listed(absent))
+            _("Not tested, since the model has no such coefficient: {names}.").format(
+                names=names.terms(fit.design.data, absent)
+            )
         )

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.blocks import Block, Paragraph
-from regdesk.document.table import Format, Table, TableColumn
+from regdesk.document.table import Table
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName, ReportSpec
-from regdesk.report import stats
+from regdesk.project.specification import ReportSpec
+from regdesk.report.model import estimate_columns
 from regdesk.report.model.cautions import aliasing_notes, firth_notes, inference_notes
-from regdesk.report.model.coefficient_rows import CoefficientRows
-from regdesk.report.terminology import terminology
-from regdesk.report.words import percent, ratio, sentences
+from regdesk.report.model.coefficient_rows import Amounts, CoefficientRows, overall_p, whole_term_notes
+from regdesk.report.words import sentences
 
 
 def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
@@ -25,13 +23,13 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
             _("The model with every candidate cannot be fitted to these data, so it is not shown.")
         )
         return
-    rows, fit = CoefficientRows(full.fit), analysis.fit
+    rows, fit = CoefficientRows(Amounts.of(analysis, full.fit), full.fit), analysis.fit
     selected, every = _("Selected model"), _("Full model")
     why = _(
         "Selection makes the kept estimates look larger and surer than they are, so base conclusions about an"
         " effect on the full model, which holds every candidate."
     )
-    counts = _("The limits are those of the {level} confidence interval.").format(level=percent(fit.level))
+    counts = estimate_columns.limits_note(fit, report)
     sizes = rich(
         _("<i>n</i> = {n}.") if fit.n == full.fit.n else _("<i>n</i> = {n}, and {full} in the full model."),
         n=fit.n,
@@ -41,12 +39,21 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
     for name, each in (selected, fit), (every, full.fit):
         for note in firth_notes(each):
             penalised[note] = "" if note in penalised else name
+    columns, overall = [rows.labels], {}
+    for name, each in (selected, fit), (every, full.fit):
+        cells, overall = estimate_columns.adjusted_cells(each, rows), overall_p(each)
+        columns += estimate_columns.side(each, cells, rows.p_values(cells, overall), report, name)
     yield Table(
         _("The selected model beside the full model"),
-        (rows.labels, *_side(fit, rows, selected), *_side(full.fit, rows, every)),
+        tuple(columns),
         (
             why,
-            sentences(sizes, counts, _("A blank marks a term that was not selected.")),
+            sentences(
+                sizes,
+                counts,
+                _("A blank marks a term that was not selected."),
+                *whole_term_notes(fit, rows.rows, overall),
+            ),
             *(
                 rich(_("{name}: {text}"), name=name, text=note) if name else note
                 for note, name in penalised.items()
@@ -56,17 +63,3 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
         ),
         indented=rows.indented,
     )
-
-
-def _side(fit: FittedModel, rows: CoefficientRows, group: str) -> Iterator[TableColumn]:
-    linear = fit.family is FamilyName.LINEAR
-    scale, format = (float, Format.QUANTITY) if linear else (ratio, Format.RATIO)
-    found = {each: e for each, e in fit.estimates.items() if each.term not in fit.inseparable}
-    values = rows.estimates(found, scale)
-    present = rows.by_level(lambda term, _level: term in fit.terms)
-    yield terminology(fit.design).effect(
-        (v if has else None for v, has in zip(values, present, strict=True)), group
-    )
-    lows, highs = rows.of(found, lambda e: scale(e.low)), rows.of(found, lambda e: scale(e.high))
-    yield from stats.limits(lows, highs, group, format)
-    yield stats.P(rows.of(found, lambda e: e.p), group)

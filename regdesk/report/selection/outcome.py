@@ -8,32 +8,33 @@ from regdesk.analysis.selection import COMPARED, Selection
 from regdesk.document.blocks import Block, Callout, Heading, Paragraph, Tone
 from regdesk.document.table import Table, TableColumn
 from regdesk.document.text import Text, rich
-from regdesk.i18n import _, listed
+from regdesk.i18n import _
 from regdesk.project.edits.model_edits import adopt, set_method
 from regdesk.project.specification import Method, ReportSpec
 from regdesk.records.selection import StepwiseResult
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.actions import model_action
 from regdesk.report.model import rows
 from regdesk.report.model.clusters import selection_sentence
+from regdesk.report.names import model_name
 from regdesk.report.selection import full_model, methods, stability, steps, subsets
 from regdesk.report.terminology import aic_note, terminology
-from regdesk.report.words import model_name, sentences
+from regdesk.report.words import sentences
 
 
 def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
     if analysis.selection is None:
         yield from _invitation(analysis)
         return
-    yield from chosen(analysis)
+    yield from chosen(analysis, report.decimals)
     if analysis.selection.finished:
         yield from full_model.blocks(analysis, report)
     if analysis.stability:
         yield Heading(_("Stability"))
-        yield from stability.blocks(analysis)
+        yield from stability.blocks(analysis, report.decimals)
 
 
-def chosen(analysis: Analysis) -> Iterator[Block]:
+def chosen(analysis: Analysis, decimals: int = 3) -> Iterator[Block]:
     if (selection := analysis.selection) is None:
         return
     yield from _outcome(analysis, selection)
@@ -46,7 +47,7 @@ def chosen(analysis: Analysis) -> Iterator[Block]:
         if compared:
             yield Heading(_(methods.NAMES[method]))
         if isinstance(outcome, StepwiseResult):
-            yield from steps.blocks(analysis, selection, method, outcome)
+            yield from steps.blocks(analysis, selection, method, outcome, decimals)
         else:
             yield from subsets.blocks(analysis, selection, outcome)
     if not compared:
@@ -55,7 +56,11 @@ def chosen(analysis: Analysis) -> Iterator[Block]:
 
 def forced_sentence(selection: Selection) -> str:
     forced = selection.terms(tuple(sorted(selection.candidates.forced)))
-    return _("Forced into every model: {names}.").format(names=listed(forced)) if forced else ""
+    return (
+        _("Forced into every model: {names}.").format(names=names.terms(selection.design.data, forced))
+        if forced
+        else ""
+    )
 
 
 def _invitation(analysis: Analysis) -> Iterator[Block]:

@@ -15,11 +15,11 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.project.specification import FamilyName, Method
 from regdesk.records.selection import Stability, Subset
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.selection.subsets import subset_name
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import terminology
-from regdesk.report.words import first_only, regressor_name, sentences, share, statistic
+from regdesk.report.words import first_only, linked, sentences, share, statistic
 
 MOST_BARS = 30
 STABLE_SHARE = 0.5
@@ -45,11 +45,11 @@ BIAS = Statistic(
 )
 
 
-def blocks(analysis: Analysis) -> Iterator[Block]:
+def blocks(analysis: Analysis, decimals: int = 3) -> Iterator[Block]:
     selection, found = analysis.selection, analysis.stability
     if selection is None or found is None:
         return
-    yield Paragraph(verdict(analysis, selection, found))
+    yield Paragraph(verdict(analysis, selection, found, decimals))
     if found.models:
         yield _chart(selection, found.inclusion_subsample, _("Selected in subsamples (%)"))
     elif not np.isnan(found.inclusion_bootstrap).any():
@@ -59,7 +59,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         yield _models(selection, found)
 
 
-def verdict(analysis: Analysis, selection: Selection, found: Stability) -> Text:
+def verdict(analysis: Analysis, selection: Selection, found: Stability, decimals: int = 3) -> Text:
     if math.isnan(found.selected_share):
         repeat = _("Half of the rows are too few for this method, so only the bootstrap figures are given.")
     elif found.selected_share >= STABLE_SHARE:
@@ -78,11 +78,11 @@ def verdict(analysis: Analysis, selection: Selection, found: Stability) -> Text:
     return sentences(
         which if selection.spec.method is Method.COMPARE else "",
         rich(repeat, share=share(found.selected_share)),
-        _validation(analysis, selection, found.validated) if validated else "",
+        _validation(analysis, selection, found.validated, decimals) if validated else "",
     )
 
 
-def _validation(analysis: Analysis, selection: Selection, validated: float) -> Text:
+def _validation(analysis: Analysis, selection: Selection, validated: float, decimals: int) -> Text:
     linear = analysis.fit.family is FamilyName.LINEAR
     message = _("On new cases, expect the {measure} to be near {validated}, against the apparent {apparent}.")
     if linear:
@@ -100,7 +100,12 @@ def _validation(analysis: Analysis, selection: Selection, validated: float) -> T
             " {validated}, against the apparent {apparent}."
         )
     measure, apparent = terminology(selection.design).performance.name, analysis.apparent_performance
-    return rich(message, measure=measure, validated=statistic(validated), apparent=statistic(apparent))
+    return rich(
+        message,
+        measure=measure,
+        validated=statistic(validated, decimals),
+        apparent=statistic(apparent, decimals),
+    )
 
 
 def procedure(analysis: Analysis, found: Stability) -> Text:
@@ -131,8 +136,9 @@ def _chart(selection: Selection, inclusion: Floats, axis: str) -> Figure:
         )
         if part.any()
     ]
-    names = Axis(categories=tuple(str(selection.design.terms[term]) for term in order))
-    plot = Plot(Axis(axis), names, (*marks, Rule(100, False, role=Role.REFERENCE)))
+    design = selection.design
+    labels = Axis(categories=tuple(names.term_name(design.data, design.terms[term]) for term in order))
+    plot = Plot(Axis(axis), labels, (*marks, Rule(100, False, role=Role.REFERENCE)))
     return Figure(_("Inclusion frequencies"), (plot,), note=first_only(MOST_BARS, len(inclusion)))
 
 
@@ -141,15 +147,17 @@ def _coefficients(analysis: Analysis, selection: Selection, found: Stability) ->
     terms = [selection.design.terms.index(regressor.term) for regressor in regressors]
     inclusion, full, percentiles = _("Inclusion"), _("Full model"), _("Bootstrap percentiles")
     below = _("This share of the bootstrap samples gave a lower coefficient.")
+    numbers = np.transpose([found.estimate, found.low, found.high, found.se, found.median]).tolist()
+    estimate, low, high, se, median = zip(*(linked(*row) for row in numbers), strict=True)
     columns = (
-        stats.VARIABLE(map(regressor_name, regressors)),
+        stats.VARIABLE(names.coefficient(selection.design, each) for each in regressors),
         SUBSAMPLE(found.inclusion_subsample[terms], inclusion),
         BOOTSTRAP(found.inclusion_bootstrap[terms], inclusion),
-        terminology(selection.design).coefficient(found.estimate, full),
-        stats.SE(found.se, full),
-        TableColumn("2.5%", found.low, Format.QUANTITY, percentiles, below),
-        TableColumn("50%", found.median, Format.QUANTITY, percentiles, below),
-        TableColumn("97.5%", found.high, Format.QUANTITY, percentiles, below),
+        terminology(selection.design).coefficient(estimate, full),
+        stats.SE(se, full),
+        TableColumn("2.5%", low, Format.QUANTITY, percentiles, below),
+        TableColumn("50%", median, Format.QUANTITY, percentiles, below),
+        TableColumn("97.5%", high, Format.QUANTITY, percentiles, below),
         RMSD_RATIO(found.rmsd_ratio),
         BIAS(found.relative_bias),
     )

@@ -14,7 +14,7 @@ from regdesk.project.specification import Method
 from regdesk.records.inference import JointTest
 from regdesk.records.rules import StepCriterion
 from regdesk.records.selection import Move, StepwiseResult
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.actions import model_action
 from regdesk.report.selection import methods
 from regdesk.report.terminology import aic_note, joint_clause, terminology
@@ -23,13 +23,18 @@ from regdesk.report.words import as_given, sentences
 MOST_STEPS_IN_DETAIL = 12
 
 
-def blocks(analysis: Analysis, selection: Selection, method: Method, path: StepwiseResult) -> Iterator[Block]:
+def blocks(
+    analysis: Analysis, selection: Selection, method: Method, path: StepwiseResult, decimals: int
+) -> Iterator[Block]:
     if path.overall and path.stopped_by_overall_test:
         go_on = model_action(
             _("Go on regardless"), analysis, of_selection(lambda old: replace(old, overall_test=False))
         )
         yield Callout(
-            Tone.WARNING, _("Stopped at step 0"), (overall_stop(selection, path.overall),), actions=(go_on,)
+            Tone.WARNING,
+            _("Stopped at step 0"),
+            (overall_stop(selection, path.overall, decimals),),
+            actions=(go_on,),
         )
     elif path.steps or path.overall:
         yield _steps(analysis, selection, method, path)
@@ -41,12 +46,14 @@ def blocks(analysis: Analysis, selection: Selection, method: Method, path: Stepw
         yield _excluded(selection, method, path)
 
 
-def overall_stop(selection: Selection, test: JointTest) -> Text:
+def overall_stop(selection: Selection, test: JointTest, decimals: int = 3) -> Text:
     message = _(
         "The full model is not significant at the removal level of {remove} ({test}), so any term that"
         " survived elimination would likely be there by chance."
     )
-    return rich(message, test=joint_clause(selection.design, test), remove=as_given(selection.spec.remove))
+    return rich(
+        message, test=joint_clause(selection.design, test, decimals), remove=as_given(selection.spec.remove)
+    )
 
 
 def _steps(analysis: Analysis, selection: Selection, method: Method, path: StepwiseResult) -> Table:
@@ -78,7 +85,10 @@ def _steps(analysis: Analysis, selection: Selection, method: Method, path: Stepw
 
 def _candidates(selection: Selection, path: StepwiseResult) -> Table:
     terms = range(len(selection.design.terms))
-    columns, taken = [stats.VARIABLE(map(str, selection.design.terms))], set()
+    columns, taken = (
+        [stats.VARIABLE(names.term_name(selection.design.data, term) for term in selection.design.terms)],
+        set(),
+    )
     for number, step in enumerate(path.steps[:MOST_STEPS_IN_DETAIL], start=1):
         weighed = {move.term: move for move in step.weighed}
         group = _("Step {number}").format(number=number)
@@ -125,4 +135,4 @@ def _remark(selection: Selection, path: StepwiseResult, move: Move) -> str:
 
 
 def _name(selection: Selection, move: Move) -> str:
-    return str(selection.design.terms[move.term])
+    return names.term_name(selection.design.data, selection.design.terms[move.term])

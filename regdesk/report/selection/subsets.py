@@ -17,13 +17,15 @@ from regdesk.i18n import _, listed, ngettext
 from regdesk.project.edits.model_edits import adopt
 from regdesk.records.criteria import Criterion, Scores
 from regdesk.records.selection import Search, Subset
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.actions import model_action
+from regdesk.report.names import model_name
 from regdesk.report.terminology import aic_note, terminology
-from regdesk.report.words import model_name, runs, sentences, share
+from regdesk.report.words import runs, sentences, share
 
 # A longer model is named by what it lacks, if that is shorter.
 LONG_MODEL = 10
+PRINTED_IN_FULL = 15
 
 
 def blocks(analysis: Analysis, selection: Selection, search: Search) -> Iterator[Block]:
@@ -31,7 +33,11 @@ def blocks(analysis: Analysis, selection: Selection, search: Search) -> Iterator
     if not search.proven:
         yield _unproven(selection, search)
     winners = list(search.winners.values())
-    if selection.spec.winner_only or len(search.subsets) > 15 or not set(winners) <= set(search.subsets):
+    if (
+        selection.spec.winner_only
+        or len(search.subsets) > PRINTED_IN_FULL
+        or not set(winners) <= set(search.subsets)
+    ):
         yield _winners(analysis, selection, search, [*map(analysis.score, winners)])
     if not selection.spec.winner_only and search.subsets:
         scores = [*map(analysis.score, search.subsets)]
@@ -46,7 +52,7 @@ def subset_name(selection: Selection, model: Subset) -> str:
     if count == len(terms):
         return _("All the candidates")
     return _("All except {names}").format(
-        names=listed(t for i, t in enumerate(terms) if i not in model.terms)
+        names=names.terms(selection.design.data, (t for i, t in enumerate(terms) if i not in model.terms))
     )
 
 
@@ -128,7 +134,21 @@ def _table(analysis: Analysis, selection: Selection, search: Search, scores: lis
         frozenset(marked),
         sortable=True,
         row_actions=tuple(adoption(analysis, selection, model) for model in models),
+        printed_rows=_worth_printing(selection, search, scores),
     )
+
+
+def _worth_printing(selection: Selection, search: Search, scores: list[Scores]) -> tuple[int, ...] | None:
+    """Of a long table: the winners, the best of each size, and then the runners-up, while there is room."""
+    models = search.subsets
+    if len(models) <= PRINTED_IN_FULL:
+        return None
+    sign = -1 if selection.criterion is Criterion.ADJ_R2 else 1
+    ranked = sorted(range(len(models)), key=lambda row: sign * getattr(scores[row], selection.criterion))
+    leaders = set({models[row].size: row for row in reversed(ranked)}.values())
+    winners = set(search.winners.values())
+    ranked.sort(key=lambda row: (models[row] not in winners, row not in leaders))
+    return tuple(sorted(ranked[:PRINTED_IN_FULL]))
 
 
 def _plots(selection: Selection, search: Search, scores: list[Scores]) -> Figure:
