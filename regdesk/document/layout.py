@@ -36,7 +36,7 @@ def fit_columns(
         return split_columns(_needs(headers, rows, measure, em, narrowest_text, stacked), groups, room)
 
     if len(parts := split(_NARROW, stacked=False)) > 1:
-        parts = split(_NARROW, stacked=True)
+        parts = min(parts, split(_NARROW, stacked=True), key=len)
     if len(parts) == 2 and len(squeezed := split(_NARROWEST, stacked=True)) == 1:
         return squeezed
     return parts

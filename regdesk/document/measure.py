@@ -14,7 +14,7 @@ _WORD = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]|[^ \u2e80-\u9fff\
 _EMS = {
     character: width
     for characters, width in {
-        " .,": 0.25,
+        " \u00a0.,": 0.25,
         "ijlt:;/|'": 0.28,
         "frI()[]-!": 0.34,
         "acesz": 0.45,

@@ -86,7 +86,14 @@ def subject(design: Design) -> str:
     if design.event is None:
         return names.mid_sentence(names.response(design))
     event = names.outcome(design)
-    return names.term_noun(design.data, design.response) if event == _("the event") else event
+    if event == _("the event"):
+        return names.term_noun(design.data, design.response)
+    # In English a bare level, such as "malignant" or "pos", is seldom a noun.
+    return (
+        event_name(design)
+        if event.isascii() and event == names.mid_sentence(design.outcome.event or "")
+        else event
+    )
 
 
 def model_title(design: Design) -> str:
@@ -95,11 +102,15 @@ def model_title(design: Design) -> str:
 
 
 def event_name(design: Design) -> str:
-    """Such as "low birth weight", "status (dead)" or "status = 2"."""
+    """Such as "low birth weight", "death", "tumour (malignant)" or "status = 2"."""
     column, event = design.data[design.outcome.event_column or ""], design.outcome.event or ""
     if parse_number(event) is None and names.answer(column, event):
         return names.without_question(names.noun(column))
-    return names.setting(column, event)
+    return (
+        _("death")
+        if names.outcome(design) == _("death") and parse_number(event) is None
+        else names.setting(column, event)
+    )
 
 
 def event_sentence(design: Design) -> str:
@@ -113,11 +124,11 @@ def event_sentence(design: Design) -> str:
     elif parse_number(event) is None and names.answer(column, event):
         message = _("The event is {event}.")
     elif design.outcome.status:
-        message = _("The event is {event}, and {others} counts as censored.")
+        message = _("The event is {event}; censored: {others}.")
     else:
         message = _("The event is {event}, against {others}.")
     coded = all(parse_number(level) is not None for level in others)
-    rest = f"{names.noun(column)} = {listed(others)}" if coded else names.setting(column, listed(others))
+    rest = f"{names.noun(column)} = {listed(others)}" if coded else listed(others)
     return message.format(event=event_name(design), others=rest)
 
 

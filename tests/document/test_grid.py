@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from regdesk.document.grid import Grid
 from regdesk.document.layout import fit_columns
 from regdesk.document.measure import printed_width
-from regdesk.document.table import Format, Table, TableColumn
+from regdesk.document.table import Format, Linked, Table, TableColumn
 from regdesk.document.text import plain
 
 
@@ -16,9 +16,9 @@ def column(values, **options):
     return [plain(row[0].text) for row in Grid(table, 3).rows(range(len(values)))]
 
 
-def test_a_column_shares_its_decimals():
+def test_a_small_value_widens_no_other():
     assert column([10.706, 0.0703]) == ["10.706", "0.070"]
-    assert column([12.5, -0.00423]) == ["12.50000", "−0.00423"]
+    assert column([12.5, -0.00423]) == ["12.500", "−0.00423"]
     assert column([24267338.817, 415947.9]) == ["24267339", "415948"]
 
 
@@ -31,11 +31,12 @@ def test_a_residual_near_zero_is_rounded_like_its_neighbours():
 
 
 def test_the_ends_of_an_interval_share_their_decimals():
+    estimate = 0.023, 0.00123, 0.045
     ends = (
-        TableColumn("Low", [0.00123], Format.QUANTITY, "CI"),
-        TableColumn("High", [4.5], Format.QUANTITY, "CI"),
+        TableColumn("Low", [Linked(0.00123, estimate)], Format.QUANTITY, "CI"),
+        TableColumn("High", [Linked(0.045, estimate)], Format.QUANTITY, "CI"),
     )
-    assert [cell.text for cell in Grid(Table("", ends), 3).rows([0])[0]] == ["0.00123", "4.50000"]
+    assert [cell.text for cell in Grid(Table("", ends), 3).rows([0])[0]] == ["0.001", "0.045"]
 
 
 def test_padding_lines_up_the_decimal_points():

@@ -29,7 +29,7 @@ def test_each_model_has_a_column_of_estimates_with_their_intervals():
     fits = [smf.ols(f"bwt ~ {' + '.join(terms)}", BIRTHS).fit() for terms in GROWING]
     for cell, fit in zip(rows["smoke"], fits, strict=False):
         low, high = fit.conf_int().loc["smoke"]
-        assert cell == f"{fit.params.smoke:.3f} ({low:.3f}, {high:.3f})".replace("-", "−")
+        assert cell == f"{fit.params.smoke:.3f} ({low:.3f} to {high:.3f})".replace("-", "−")
     assert rows["black"] == [None, "Reference", "Reference"]
     assert rows["Change in R2"][1] == f"{fits[1].rsquared - fits[0].rsquared:.3f}"
     assert rows["F for the change (df)"][1] == f"{fits[1].compare_f_test(fits[0])[0]:.3f} (3, 184)"

@@ -70,5 +70,5 @@ def test_every_statistic_of_a_straight_line_has_help(key):
 def test_an_equation_that_would_fill_the_screen_is_left_to_the_table(count, written):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(120, count + 1))).add_prefix("x")
     model = project(table, "x0 ~ " + " + ".join(table.columns[1:]))
-    blocks = summary.blocks(analyse(model), 3, draft=True)
+    blocks = summary.blocks(analyse(model), model.report, draft=True)
     assert any(isinstance(block, Equation) for block in blocks) is written

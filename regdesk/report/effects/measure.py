@@ -53,10 +53,10 @@ class Measure:
         if self.is_ratio:
             return _("HR, hazard ratio.") if self.design.outcome.status else _("OR, odds ratio.")
         if self.is_percentage:
-            name = label_of(self.design.data[response.columns[0]])
+            name = names.noun(self.design.data[response.columns[0]])
             return _("Differences are percentages of the geometric mean of {response}.").format(response=name)
         return _("Differences are in the mean of {response}.").format(
-            response=names.term_name(self.design.data, response)
+            response=names.mid_sentence(names.response(self.design))
         )
 
     def shown(self, estimate: Estimate) -> Estimate:

@@ -124,7 +124,7 @@ def rows_of(fit: FittedModel, term: Term, amounts: Amounts, pieces: bool = False
         return Row(label, term, regressor, regressor.level, indented, remark)
 
     if term.has_spline and not pieces:
-        yield replace(heading, remark=_("See the curve"))
+        yield replace(heading, remark=_("See curve"))
     elif len(regressors) == 1:
         yield row(names.coefficient(design, regressors[0], amounts.texts), regressors[0], False)
     else:
