@@ -107,7 +107,7 @@ def _estimate_notation(value: float, low: float, high: float, format: Format, de
     """The stated decimals, or the fewest more with which the estimate and its limits keep their meaning.
 
     The largest shows two significant digits, and half the interval is at least one unit of the last place.
-    Up to two more keep a ratio from reading as 0, and a limit that excludes the null from reading as it.
+    One more may keep a limit that excludes the null from reading as it, and two a ratio from reading as 0.
     """
     ratio = format is Format.RATIO
     sizes = [abs(each) for each in (value, low, high) if math.isfinite(each)]
@@ -120,13 +120,11 @@ def _estimate_notation(value: float, low: float, high: float, format: Format, de
     if 0 < margin < math.inf and -_exponent(margin) <= _decimals_for(largest, _MOST_DIGITS):
         places = max(places, -_exponent(margin))
     null = float(ratio)
-    gaps = [low - null if low > null else null - high, *[min(sizes)] * ratio]
-    visible = [
-        next((more for more in range(places, places + 3) if round(gap, more)), places)
-        for gap in gaps
-        if gap > 0
-    ]
-    return Notation(format, max([places, *visible]))
+    if (gap := max(low - null, null - high)) > 0 and not round(gap, places) and round(gap, places + 1):
+        places += 1
+    if ratio:
+        places = next((more for more in range(places, places + 3) if round(min(sizes), more)), places)
+    return Notation(format, places)
 
 
 def times_ten(mantissa: str, exponent: int) -> Rich:

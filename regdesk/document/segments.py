@@ -1,5 +1,6 @@
 """A table with every cell in its place, so that a writer or the window has only to put it down."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from regdesk.document.grid import Cell, Grid, Header, header_groups
 from regdesk.document.layout import bracketed, fit_columns
 from regdesk.document.measure import ColumnGroup, printed_width
-from regdesk.document.text import Text, joined
+from regdesk.document.text import Rich, Text, joined, spans
 
 # In lines.
 _TALL = 12
@@ -61,6 +62,9 @@ def lay_out_table(
             if header.right_aligned and any(bracketed(t) and measure(t) > width - 0.99 * em for t in own):
                 for line in lines:
                     line[place] = _stacked(line[place], width + slack / 2 - 2 * em, measure)
+            for line in lines:
+                if measure(line[place].text) > width - 0.99 * em:
+                    line[place] = _spaced(line[place])
         titles = [
             _title(header, [line[place] for line in lines], width - em - 1.1 * measure(header.text))
             for place, (header, width) in enumerate(zip(headers, part.widths, strict=True))
@@ -82,7 +86,15 @@ def _stacked(cell: Cell, width: float, measure: Callable[[Text], float]) -> Cell
     if (halves := bracketed(cell.text)) is None:
         return cell
     count = int((width - measure(halves[0])) / measure("\u00a0"))
-    return replace(cell, text=joined(["\u00a0" * count, cell.text]))
+    return _spaced(replace(cell, text=joined(["\u00a0" * count, cell.text])))
+
+
+def _spaced(cell: Cell) -> Cell:
+    """With no space before a Chinese bracket, LibreOffice breaks the line inside the number or word."""
+    if not re.search("[!-~]（", str(cell.text)):
+        return cell
+    pieces = (replace(span, text=span.text.replace("（", " （")) for span in spans(cell.text))
+    return replace(cell, text=Rich(tuple(pieces)))
 
 
 def _blank_top(cells: list[list[Cell]], part: ColumnGroup) -> int:

@@ -74,6 +74,13 @@ def response(design: Design) -> str:
     return term_name(design.data, design.response)
 
 
+def response_noun(design: Design) -> str:
+    """As it stands in a sentence, with its unit."""
+    if design.response.is_plain:
+        return mid_sentence(response(design))
+    return term_noun(design.data, design.response)
+
+
 def coefficient(design: Design, regressor: Regressor, per: Mapping[str, str] | None = None) -> str:
     """Such as Age (years), Race (black vs white) or Age × Sex (male). `per` has such as "per 10 years"."""
     term, per = regressor.term, per or {}
@@ -198,9 +205,9 @@ def outcome(design: Design) -> str:
         return _("the event")
     if word.casefold() in ("dead", "died", "deceased"):
         return _("death")
-    if word.casefold() in ("positive", "negative", "abnormal", "high", "low", "poor", "good"):
+    if not coded and word.casefold() in ("positive", "negative", "abnormal", "high", "low", "poor", "good"):
         return f"{word} {name}"
-    if word in ("阳性", "阴性", "异常"):
+    if not coded and word in ("阳性", "阴性", "异常"):
         return name + word
     return _("being {state}").format(state=word) if re.fullmatch("[a-z]{3,}ed", word) else word
 

@@ -84,7 +84,7 @@ def terminology(design: Design) -> Terminology:
 def subject(design: Design) -> str:
     """What a title says the model is of: the response with its unit, or the event if that has a name."""
     if design.event is None:
-        return names.mid_sentence(names.response(design))
+        return names.response_noun(design)
     event = names.outcome(design)
     if event == _("the event"):
         return names.term_noun(design.data, design.response)

@@ -43,7 +43,7 @@ LABELS = {
 NAMED = BIRTHS.assign(smoke=BIRTHS.smoke.map({0: "no", 1: "yes"}))
 TWO = ReportSpec(decimals=2)
 # A4 between its margins, in ems of a table's type.
-A4 = 50
+A4 = 52
 
 
 def labelled(formula, table=NAMED, labels=LABELS, **settings):
@@ -227,7 +227,7 @@ def test_three_models_fit_a_page_and_break_every_interval_before_its_bracket(lan
         texts = [str(line[-2].text) for line in part.body]
         bracketed = [text for text in texts if "to" in text or "～" in text]
         assert len(table.columns) >= 7 and bracketed
-        assert all(text.startswith("\u00a0") for text in bracketed)
+        assert all(text.startswith("\u00a0") and text.count(" ") == 1 for text in bracketed)
 
 
 def test_a_long_table_of_subsets_prints_its_winners_and_keeps_the_rest():
@@ -262,7 +262,7 @@ def test_the_worked_calculation_reaches_both_intervals(weights, points, x):
     ]
     text, w = " ".join(map(str, lines)), BIRTHS.age if weights else np.ones(189)
     fit = smf.wls("bwt ~ lwt", BIRTHS, weights=w).fit()
-    at = fit.get_prediction({"lwt": [x]}, weights=np.mean(w))
+    at = fit.get_prediction(pd.DataFrame({"lwt": [x]}), weights=np.mean(w))
     for low, high in fit.conf_int().loc["lwt"], at.conf_int()[0], at.conf_int(obs=True)[0]:
         assert f"({low:.7g}, {high:.7g})" in text
     assert f"= {stats.t.ppf(0.975, 187):.7g}" in text and f"x = {np.dot(w, BIRTHS.lwt):.0f}," in text

@@ -49,7 +49,7 @@ def tests(curve: EffectCurve, decimals: int) -> Text:
 def _effect_label(measure: Measure) -> Text:
     if measure.is_ratio or measure.is_percentage:
         return measure.header
-    return _("Difference in {response}").format(response=names.mid_sentence(names.response(measure.design)))
+    return _("Difference in {response}").format(response=names.response_noun(measure.design))
 
 
 def _shown(values: Floats, measure: Measure) -> Floats:

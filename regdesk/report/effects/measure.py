@@ -56,7 +56,7 @@ class Measure:
             name = names.noun(self.design.data[response.columns[0]])
             return _("Differences are percentages of the geometric mean of {response}.").format(response=name)
         return _("Differences are in the mean of {response}.").format(
-            response=names.mid_sentence(names.response(self.design))
+            response=names.response_noun(self.design)
         )
 
     def shown(self, estimate: Estimate) -> Estimate:

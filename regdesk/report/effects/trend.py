@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from regdesk.analysis.effects.contrasts import Shape, scaled
 from regdesk.analysis.effects.trend import QUARTILES, Trend
 from regdesk.document.table import Table, TableColumn, Value
 from regdesk.document.text import Text, rich
@@ -38,8 +39,7 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
         own: list[Estimate | Text | None] = [_("Reference")] * len(design.coding.levels[name])
         for effect in trend.effects:
             own[int(effect.step.end)] = effect.estimate
-        alike = trend.continuous and last.continuous and trend.continuous.step == last.continuous.step
-        whole = [trend.continuous.estimate if trend.continuous and alike else None] * len(continuous)
+        whole = [_on_same_step(trend, last)] * len(continuous)
         estimates, p = measure.columns([*whole, *own, None], heading * (len(trends) > 1))
         columns += estimates, replace(p, values=[*p.values[:-1], trend.per_rank.p])
     contents = (
@@ -60,6 +60,16 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
         tuple(columns),
         (sentences(*contents), sentences(measure.meaning, method, fewer), *notes),
     )
+
+
+def _on_same_step(trend: Trend, last: Trend) -> Estimate | None:
+    """The effect of the variable as a number, for the amount that the last model gives it for."""
+    own, wanted = trend.continuous, last.continuous
+    if not (own and wanted):
+        return None
+    if own.step.shape is wanted.step.shape is Shape.LINE:
+        return scaled(own.estimate, wanted.step.size / own.step.size)
+    return own.estimate if own.step == wanted.step else None
 
 
 def _level_names(trend: Trend) -> list[str]:

@@ -67,6 +67,8 @@ def worked_calculation(analysis: LinearAnalysis) -> Iterator[Block]:
         x0 = _typed_x(analysis)
         numbers |= _inference(fit, numbers, float(np.quantile(x, 0.75, method="lower")) if x0 is None else x0)
     values: dict[str, Text] = {name: _digits(number) for name, number in numbers.items()}
+    # The shortcut formulas subtract these from each other, which uses up digits.
+    values |= {name: _digits(number, 12) for name, number in numbers.items() if name.startswith("sum_")}
     values |= {"b_factor": _factor(b), "x_factor": _factor(sums.x_mean), "n": str(fit.n)}
     symbols = ("<i>w</i>", "Σ<i>w</i>", "1/<i>w</i>") if fit.spec.weights else ("", "<i>n</i>", "1")
     values |= zip(("w", "count", "own"), map(rich, symbols), strict=True)
@@ -138,9 +140,9 @@ def _inference(fit: LinearModel, sums: dict[str, float], x0: float) -> dict[str,
     }
 
 
-def _digits(number: float) -> Text:
+def _digits(number: float, count: int = 7) -> Text:
     """Seven significant digits: enough for each line to follow from those above it."""
-    mantissa, _e, exponent = f"{number:z.7g}".partition("e")
+    mantissa, _e, exponent = f"{number:z.{count}g}".partition("e")
     mantissa = mantissa.replace("-", "−")
     return times_ten(mantissa, int(exponent)) if exponent else mantissa
 
