@@ -11,7 +11,7 @@ from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset, number_text
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import label_of, unit_of
-from regdesk.i18n import _, listed, pgettext
+from regdesk.i18n import _, current_language, listed, pgettext
 from regdesk.project.specification import Per
 from regdesk.project.terms import CONSTANT, Part, Term
 from regdesk.report.words import as_given
@@ -168,6 +168,8 @@ def noun(column: Column) -> str:
 
 def mid_sentence(text: str) -> str:
     """Birth weight loses its capital. BMI, Apgar score and Body Mass Index keep theirs."""
+    if current_language() != "en":
+        return text
     first, _space, rest = text.partition(" ")
     ordinary = re.fullmatch(r"[A-Z][a-z]+(['’]s|-[a-z]+)*", first) and not _PROPER.match(first)
     return (

@@ -143,7 +143,7 @@ VIF = Statistic(
     ),
 )
 TOLERANCE = Statistic(
-    N_("Tolerance"), Format.STATISTIC, N_("1/VIF: the share of this variable that the others do not explain.")
+    N_("Tolerance"), Format.QUANTITY, N_("1/VIF: the share of this variable that the others do not explain.")
 )
 
 CRITERIA = {

@@ -64,6 +64,6 @@ def test_the_choice_survives_rereading_and_shows_in_the_table():
 
 def test_labels_units_and_level_names_are_shown_and_saved(run, tmp_path):
     options = "--label y=a=b --unit y=g/L --level-names sex=1:M,2:F --reference sex=F --save p.regdesk"
-    assert "sex [M]" in run(f"fit a.csv -y y -x sex {options}")
+    assert "(M vs F)" in run(f"fit a.csv -y y -x sex {options}")
     y = load(tmp_path / "p.regdesk").data["y"]
     assert (y.description, y.unit) == ("a=b", "g/L")

@@ -88,6 +88,10 @@ def coefficient_table(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[
         )
     )
     reading: list[Text] = [rich(key), *whole_term_notes(fit, rows.rows, overall)]
+    if any(len(term.columns) > 1 for term in fit.terms):
+        reading.append(
+            _("Each part of an interaction is given with its partner at zero or at the reference level.")
+        )
     if (measure := Measure(fit.design, fit.level, report.decimals)).is_percentage:
         columns.insert(2, _percentages(measure, rows, cells))
         reading.append(measure.meaning)

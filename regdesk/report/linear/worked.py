@@ -32,7 +32,7 @@ _LINES = (
 )
 _TEST_LINES = (
     "<i>r</i> = " + _LXY + " / √(" + _LXX + " " + _LYY + ") = {lxy} / √({lxx} × {lyy}) = {r}",
-    "<i>t</i><sub><i>r</i></sub> = <i>r</i> √((<i>n</i> − 2) / (1 − <i>r</i><sup>2</sup>))"
+    "<i>t</i> = <i>r</i> √((<i>n</i> − 2) / (1 − <i>r</i><sup>2</sup>))"
     " = {r} × √({df} / {unexplained}) = {t},  {p}",
     "<i>s</i> = √(RSS / (<i>n</i> − 2)) = √({rss} / {df}) = {s}",
     _SB + " = <i>s</i> / √" + _LXX + " = {s} / √{lxx} = {sb}",
