@@ -21,7 +21,7 @@ def test_a_two_valued_response_is_logistic_until_the_user_says_otherwise(user):
     user.enter("Cut-off", "0.7")
     assert "86 of the 130" in user.read("roc")
     user.choose("Kind of response", "As measured")
-    assert "Linear regression" in user.read("summary")
+    assert "linear regression" in user.read("summary")
     assert "ANOVA" in tabs(user)
 
 
@@ -55,4 +55,4 @@ def test_a_setting_of_the_linear_model_is_refused_beside_its_control(user):
     user.choose("Response (Y)", "low")
     assert "no HC3" in user.problem()
     user.click("Robust standard errors (HC3)")
-    assert "Logistic regression" in user.read("summary")
+    assert "logistic regression" in user.read("summary")

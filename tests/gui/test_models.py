@@ -70,7 +70,7 @@ def test_a_button_in_a_result_edits_the_model_that_it_is_about(user):
     user.open_example("Swiss fertility")
     user.click("Compare with a model without Education")
     assert (user.workspace.tabs.key, tabs(user)) == ("models", ["Model 1", "Model 2"])
-    assert "Model 1 plus Education" in " ".join(user.read("models").split())
+    assert "Model 1 plus education" in " ".join(user.read("models").split())
 
 
 def test_another_models_problem_is_named_in_the_table_and_on_export(user, tmp_path):
@@ -99,4 +99,4 @@ def test_the_models_are_saved_and_their_table_reaches_word(user, launch, tmp_pat
     rows = [
         [cell.text for cell in row.cells] for t in docx.Document(tmp_path / "a.docx").tables for row in t.rows
     ]
-    assert ["speed^2", "", "", "0.100 (−0.033,\u00a00.233)", "0.136"] in rows
+    assert ["speed²", "", "", "0.100 (−0.033\u00a0to\u00a00.233)", "0.136"] in rows

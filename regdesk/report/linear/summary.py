@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.model_analysis import LinearAnalysis
 from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph
 from regdesk.document.table import Format, Table
@@ -54,7 +55,7 @@ def equation(analysis: LinearAnalysis) -> Equation:
     fit = analysis.fit
     terms = [(e.value, names.coefficient(fit.design, regressor)) for regressor, e in fit.estimates.items()]
     return Equation(
-        names.term_noun(fit.design.data, fit.design.response),
+        names.product(fit.design, Regressor(fit.design.response), {}),
         (*[(e.value, "") for e in [fit.constant] if e], *terms),
     )
 
