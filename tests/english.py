@@ -7,7 +7,7 @@ from regdesk.document.text import Rich
 
 SYMBOLS = (
     "adj AIC BIC CI Cp df DFBETAS HC ln log sqrt MS PRESS RESET RSS SE SS VIF bx sb xx xy yy lxx lxy lyy"
-    " spline SMD rs IQR SD AUC HR NR OR ROC logit logistic rank zph cox"
+    " vs spline SMD rs IQR SD AUC HR NR OR ROC logit logistic rank zph cox"
 )
 NAMES = """
     Bonferroni Breusch Cook Durbin Fisher Koenker Pagan Pearson Shapiro Wald Watson Wilk

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from regdesk.document.figure import Figure, Plot, Points, Texts
+from regdesk.document.figure import Boxes, Figure, Plot, Points, Texts
 from regdesk.plotting.axes import AxisLabels, category_height, foot_lettering, paint_axes, side_lettering
+from regdesk.plotting.boxes import paint_boxes
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.label import CENTRE, Label, bold
 from regdesk.plotting.legend import Legend
@@ -170,6 +171,8 @@ class Drawing:
             painter, self._theme.ink, area.center().x(), area.top() - panel.table.heading - 4, CENTRE, 1
         )
         self._paint_names(painter, panel)
+        for boxes in (mark for mark in panel.plot.marks if isinstance(mark, Boxes)):
+            paint_boxes(painter, boxes, panel.frame, self._theme)
         panel.table.paint(painter, panel.frame, self._theme)
         for mark in (mark for mark in panel.plot.marks if isinstance(mark, Texts)):
             for text, x, y in zip(mark.texts, *panel.frame.pixels(mark.x, mark.y), strict=True):

@@ -11,7 +11,19 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
-from regdesk.document.figure import Band, Bars, Coordinates, Intervals, Line, Mark, Points, Role, Rule, Texts
+from regdesk.document.figure import (
+    Band,
+    Bars,
+    Boxes,
+    Coordinates,
+    Intervals,
+    Line,
+    Mark,
+    Points,
+    Role,
+    Rule,
+    Texts,
+)
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.theme import Theme
 
@@ -102,7 +114,7 @@ def _items(mark: Mark, frame: Frame, theme: Theme) -> list[QGraphicsItem]:
                 np.array([crossed.low, crossed.high]), np.full(2, mark.value), mark.horizontal
             )
             return [_curve(*ends, pen(colour, 1, (4, 3)))]
-        case Texts():
+        case Texts() | Boxes():
             return []
     raise TypeError(type(mark))
 

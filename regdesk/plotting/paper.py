@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 
-from regdesk.document.figure import Bars, Figure, Intervals, Line, Mark, Plot, Points
+from regdesk.document.figure import Bars, Boxes, Figure, Intervals, Line, Mark, Plot, Points
 from regdesk.document.text import Text
 from regdesk.plotting.drawing import Drawing
 from regdesk.plotting.fonts import require_glyphs
@@ -113,4 +113,5 @@ def _texts(figure: Figure) -> Iterator[Text]:
         yield from (plot.title, plot.x.label, plot.y.label, *plot.x.categories, *plot.y.categories)
         yield from (text for column in plot.y.columns for text in (column.header, *column.cells))
         for mark in plot.marks:
+            yield from mark.texts if isinstance(mark, Boxes) else ()
             yield from (mark.label, *(mark.names if isinstance(mark, Points) else ()))

@@ -13,14 +13,13 @@ from regdesk.document.table import Table
 from regdesk.document.text import Text, without
 from regdesk.i18n import _, current_language, language, listed
 from regdesk.project.specification import Model, Project
-from regdesk.report import names
 from regdesk.report.dataset import describing, description
 from regdesk.report.entries import Entry, Place, Subject
 from regdesk.report.manuscript import pages
 from regdesk.report.model import rows
 from regdesk.report.model.cautions import inference_notes
 from regdesk.report.registry import report_sections
-from regdesk.report.terminology import terminology
+from regdesk.report.terminology import subject, terminology
 from regdesk.report.words import sentences
 
 
@@ -63,7 +62,7 @@ def _title(study: Study) -> str:
     designs = [study.analysis(model).fit.design for model in study.project.detailed_models]
     titles = {terminology(design).title for design in designs}
     title = _(titles.pop()) if len(titles) == 1 else _("Regression of {response}")
-    return title.format(response=listed(dict.fromkeys(map(names.outcome, designs))))
+    return title.format(response=listed(dict.fromkeys(map(subject, designs))))
 
 
 def _without_model(project: Project) -> Iterator[Section]:

@@ -87,6 +87,10 @@ def of_analysis(build: Callable[[Analysis], Iterable[Block]]) -> Builder:
     return lambda subject: build(subject.analysis) if subject.analysis else ()
 
 
+def with_decimals(build: Callable[[Analysis, int], Iterable[Block]]) -> Builder:
+    return lambda subject: build(subject.analysis, subject.decimals) if subject.analysis else ()
+
+
 def only(family: FamilyName) -> Applies:
     return lambda project, model: model.spec.outcome(project.data).family is family
 

@@ -33,6 +33,11 @@ _PROPER = re.compile(
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+def is_english() -> bool:
+    """English has capitals, and leaves out a subject that it has just named and the 1 of "per 1 year"."""
+    return current_language() == "en"
+
+
 def variable(column: Column) -> str:
     """Such as Weight (kg)."""
     return qualified(label_of(column), unit_of(column))
@@ -139,9 +144,11 @@ def per_name(column: Column, per: Per, size: float) -> str:
     """Such as "per 10 kg"."""
     amount = measured(column, size)
     if per.of == "unit":
+        if size == 1 and unit_of(column) and is_english():
+            amount = singular(unit_of(column))
         plain = _("per unit") if size == 1 else _("per {amount} units")
         return (_("per {amount}") if unit_of(column) else plain).format(amount=amount)
-    return (_("per SD, {amount}") if per.of == "sd" else _("per IQR, {amount}")).format(amount=amount)
+    return (_("per SD of {amount}") if per.of == "sd" else _("per IQR of {amount}")).format(amount=amount)
 
 
 def setting(column: Column, text: str) -> str:
@@ -168,7 +175,7 @@ def noun(column: Column) -> str:
 
 def mid_sentence(text: str) -> str:
     """Birth weight loses its capital. BMI, Apgar score and Body Mass Index keep theirs."""
-    if current_language() != "en":
+    if not is_english():
         return text
     first, _space, rest = text.partition(" ")
     ordinary = re.fullmatch(r"[A-Z][a-z]+(['’]s|-[a-z]+)*", first) and not _PROPER.match(first)

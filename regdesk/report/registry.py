@@ -22,11 +22,11 @@ from regdesk.report.entries import (
     Place,
     Subject,
     by_family,
-    of_analysis,
     of_study,
     only,
     or_why_not,
     several,
+    with_decimals,
 )
 from regdesk.report.likelihood import coefficients as likelihood_coefficients
 from regdesk.report.likelihood import findings as likelihood_findings
@@ -127,7 +127,10 @@ SECTIONS = (
         "findings",
         N_("Findings"),
         Place.APPENDIX,
-        by_family(lambda a, s: linear_summary.findings(a), lambda a, s: likelihood_findings.blocks(a)),
+        by_family(
+            lambda a, s: linear_summary.findings(a, s.decimals),
+            lambda a, s: likelihood_findings.blocks(a, s.decimals),
+        ),
     ),
     Entry(
         "subgroup_table",
@@ -137,8 +140,8 @@ SECTIONS = (
         applies=lambda project, model: bool(model.queries.subgroups),
     ),
     Entry("lost", N_("Cases left out"), Place.APPENDIX, _lost),
-    Entry("selection", N_("Selection"), Place.APPENDIX, of_analysis(outcome.chosen)),
-    Entry("stability", N_("Stability"), Place.APPENDIX, of_analysis(stability.blocks)),
+    Entry("selection", N_("Selection"), Place.APPENDIX, with_decimals(outcome.chosen)),
+    Entry("stability", N_("Stability"), Place.APPENDIX, with_decimals(stability.blocks)),
     Entry(
         "anova",
         N_("ANOVA"),
@@ -174,7 +177,8 @@ SECTIONS = (
         N_("Coefficients in detail"),
         Place.APPENDIX,
         by_family(
-            lambda a, s: linear_coefficients.details(a), lambda a, s: likelihood_coefficients.blocks(a)
+            lambda a, s: linear_coefficients.details(a, s.project.report),
+            lambda a, s: likelihood_coefficients.blocks(a),
         ),
     ),
     Entry("intervals", N_("Intervals"), Place.TAB, _PREDICTIONS),

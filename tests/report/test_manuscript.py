@@ -132,10 +132,11 @@ def numbers(printed):
 def test_each_estimate_and_p_value_in_the_text_is_printed_so_in_a_table(name, lang, settings):
     document = manuscript(name, lang, **settings)
     printed = [numbers(row) for row in rows(document)]
-    # These two come from refits that have no table.
-    untabled = r"without which|Without adjustment|Hosmer|C index|剔除后|未作调整时|C指数|non-proportional|not proportional|比例风险|curved|存在非线性|Breusch"
+    # These come from checks, whose tables are in the appendix.
+    untabled = r"without which|Without adjustment|Hosmer|C index|not proportional|curved|Breusch"
+    untabled += "|剔除后|未作调整时|C指数|比例风险|存在非线性"
     told = [s for s in re.split(r"(?<=\.) |。", results(document)) if not re.search(untabled, s)]
-    estimate = r"(−?\d+\.\d+)%?(?: per [^,]+(?:, [\d.]+ \S+)?)?[,，（( ]+95% CI[ ：](−?\d+\.\d+)%?(?: to |～)(−?\d+\.\d+)"
+    estimate = r"(−?\d+\.\d+)%?(?: per [^,]+)?[,，（( ]+95% CI[ ：](−?\d+\.\d+)%?(?: to |～)(−?\d+\.\d+)"
     intervals = [set(found) for sentence in told for found in re.findall(estimate, sentence)]
     assert len(intervals) == sum(sentence.count("95% CI") for sentence in told) > 0
     assert [each for each in intervals if not any(each <= row for row in printed)] == []
@@ -258,10 +259,7 @@ def test_models_side_by_side_share_their_cases_throughout_and_a_conclusion_that_
     wider, narrower = (f"{fit.params.smoke:.3f}".replace("-", "−") for fit in (own, shared))
     assert narrower in set().union(*map(numbers, rows(document)))
     assert wider not in set().union(*map(numbers, rows(document)))
-    assert (
-        f"Among all 189 participants who had this model's own variables, the conclusion differed for smoke (B = {wider}"
-        in results(document)
-    )
+    assert f"own variables, the conclusion differed for smoke (B = {wider}" in results(document)
 
 
 def test_the_flow_accounts_for_every_case():
@@ -272,8 +270,9 @@ def test_the_flow_accounts_for_every_case():
     rest = table.drop([100, 101])
     failing, kept = (rest.ptl != 0).sum(), rest[rest.ptl == 0]
     assert results(ruled).startswith(
-        f"Of 189 participants, 2 were excluded by the investigators, {failing} did not meet the criterion ptl = 0"
-        f" (unknown for 10) and {kept.lwt.isna().sum()} had missing values, leaving {kept.lwt.count()} for analysis (Figure 1)."
+        f"Of 189 participants, 2 were excluded by the investigators, {failing} did not meet the criterion"
+        f" ptl = 0 (unknown for 10) and {kept.lwt.isna().sum()} had missing values, leaving"
+        f" {kept.lwt.count()} for analysis (Figure 1)."
     )
 
 

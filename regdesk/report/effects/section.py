@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from regdesk.analysis.effects.asked import Effects
+from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.study import Study
 from regdesk.data.dataset import Kind
 from regdesk.document.blocks import Block, Callout, Paragraph, Tone
@@ -55,22 +56,21 @@ def applies(project: Project, model: Model) -> bool:
 
 
 def tab(study: Study, model: Model) -> Iterator[Block]:
-    """Until something is asked for, it has each variable's effect as it stands."""
-    if found := list(blocks(study, model)):
-        yield from found
-        return
-    yield Paragraph(
-        _(
-            "Choose above what to show: the exposure in subgroups, quartiles with a trend, a spline, an"
-            " effect per 10 units, or adjusted means."
-        )
+    """Each variable's effect comes last, since what was asked for is what the user looks for."""
+    kinds = curves_of, trends, in_subgroups, subgroup_table, adjusted_means
+    asked = [block for kind in kinds for block in kind(study, model)]
+    hint = _(
+        "Choose above what to show: the exposure in subgroups, quartiles with a trend, a spline, an effect"
+        " per 10 units, or adjusted means."
     )
+    yield from asked or [Paragraph(hint)]
     yield from _every_effect(study, model)
 
 
-def blocks(study: Study, model: Model) -> Iterator[Block]:
-    for kind in (effect_sizes, curves_of, trends, in_subgroups, subgroup_table, adjusted_means):
-        yield from kind(study, model)
+def _request(study: Study, model: Model, basis: Analysis, name: str) -> _Request:
+    notes = (*inference_notes(basis), *[_(_FROM_FULL_MODEL)] * (basis is not study.analysis(model)))
+    measure = Measure(basis.fit.design, basis.fit.level, study.project.report.decimals)
+    return _Request(study, model, basis.effects, name, measure, notes)
 
 
 def _each(
@@ -82,11 +82,8 @@ def _each(
         def every(study: Study, model: Model) -> Iterator[Block]:
             analysis = study.analysis(model)
             for name in () if analysis.fit.exact else asked(analysis.effects):
-                basis = analysis.for_conclusions(name)
-                notes = [*inference_notes(basis), *[_(_FROM_FULL_MODEL)] * (basis is not analysis)]
-                measure = Measure(basis.fit.design, basis.fit.level, study.project.report.decimals)
                 try:
-                    yield from list(build(_Request(study, model, basis.effects, name, measure, tuple(notes))))
+                    yield from list(build(_request(study, model, analysis.for_conclusions(name), name)))
                 except Unanswered as open_:
                     yield from questions.blocks(open_.questions)
                 except InputError as error:
@@ -106,12 +103,20 @@ def _exposure(effects: Effects) -> list[str]:
 def _every_effect(r: _Request) -> Iterator[Block]:
     """The amounts are sought first, so that one that cannot be had is told of."""
     _amounts = r.effects.amounts
-    yield from sizes.table(r.effects.fit, r.effects.queries, r.measure, r.notes)
+    yield from sizes.table(
+        r.effects.fit, r.effects.queries, sizes.in_order(r.effects.fit), r.measure, r.notes
+    )
 
 
-def effect_sizes(study: Study, model: Model) -> Iterator[Block]:
-    if model.queries.per or sizes.adds_something(study.analysis(model).fit):
-        yield from _every_effect(study, model)
+@_each(lambda effects: [""])
+def beyond_coefficients(r: _Request) -> Iterator[Block]:
+    """After a selection, the exposure's come from the model with every candidate."""
+    analysis = r.study.analysis(r.model)
+    shown = sizes.beyond_coefficients(analysis.fit)
+    if basis := next((b for name in shown if (b := analysis.for_conclusions(name)) is not analysis), None):
+        r = _request(r.study, r.model, basis, "")
+        shown = sizes.beyond_coefficients(basis.fit)
+    yield from sizes.table(r.effects.fit, r.effects.queries, shown, r.measure, r.notes)
 
 
 @_each(lambda effects: effects.curved[:MOST_CURVES])

@@ -1,6 +1,6 @@
 """Each variable's effect in a size that means something, and within each group that it interacts with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -29,14 +29,16 @@ class _Row:
     indented: bool = False
 
 
-def adds_something(fit: FittedModel) -> bool:
-    """Whether it says more than the coefficients do."""
-    terms = (fit.design.response, *fit.terms)
-    return any(len(term.columns) > 1 or term.parts[0].transform == "log" for term in terms)
+def beyond_coefficients(fit: FittedModel) -> list[str]:
+    """The variables whose effects cannot be read from their coefficients."""
+    hidden = columns_of(term for term in fit.terms if not term.is_plain)
+    return [name for name in in_order(fit) if name in hidden]
 
 
-def table(fit: FittedModel, queries: Queries, measure: Measure, notes: tuple[Text, ...]) -> Iterator[Table]:
-    rows = list(islice((row for name in in_order(fit) for row in _rows(fit, queries, name)), MOST_ROWS + 1))
+def table(
+    fit: FittedModel, queries: Queries, shown: Sequence[str], measure: Measure, notes: tuple[Text, ...]
+) -> Iterator[Table]:
+    rows = list(islice((row for name in shown for row in _rows(fit, queries, name)), MOST_ROWS + 1))
     if not rows:
         return
     cut, rows = (

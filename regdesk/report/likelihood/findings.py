@@ -9,14 +9,17 @@ from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.likelihood_diagnostics import PROPORTIONAL_P, LikelihoodDiagnostics
 from regdesk.document.blocks import Callout
-from regdesk.i18n import _, listed
+from regdesk.i18n import _
+from regdesk.report import names
 from regdesk.report.findings import statements
 from regdesk.report.likelihood.residual_plots import of_violation
 from regdesk.report.model.all_clear import nothing_unusual
 
 
-def blocks(analysis: LikelihoodAnalysis) -> Iterator[Callout]:
-    return statements.blocks(analysis, partial(of_violation, analysis.fit), _all_clear(analysis.fit))
+def blocks(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Callout]:
+    return statements.blocks(
+        analysis, partial(of_violation, analysis.fit), _all_clear(analysis.fit), decimals
+    )
 
 
 def _all_clear(fit: LikelihoodModel) -> Callout:
@@ -33,5 +36,5 @@ def _of_cox(fit: CoxModel) -> Iterator[str]:
         message = _(
             "There is a slight sign that the effect of {names} changes with time: see the Schoenfeld plots."
         )
-        yield message.format(names=listed(doubted, most=8))
+        yield message.format(names=names.terms(fit.design.data, doubted, most=8))
     yield _("Censoring is taken to be unrelated to prognosis.")

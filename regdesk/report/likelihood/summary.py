@@ -39,7 +39,7 @@ def blocks(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Block]:
     table = ratios.table(analysis, report)
     found: tuple[Block, ...] = (
         Heading(_("Findings")),
-        *findings.blocks(analysis),
+        *findings.blocks(analysis, report.decimals),
         *codes.group_codes(analysis),
     )
     yield from (*found, *table) if analysis.fit.size > MOST_ROWS_ABOVE_FINDINGS else (*table, *found)

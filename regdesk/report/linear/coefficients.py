@@ -51,10 +51,10 @@ def blocks(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]:
     yield from _background(analysis, report)
 
 
-def details(analysis: LinearAnalysis, report: ReportSpec | None = None) -> Iterator[Block]:
+def details(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]:
     """All but the main table, which a report prints with the model."""
     yield from stated_tests(analysis)
-    yield from _background(analysis, report or ReportSpec())
+    yield from _background(analysis, report)
 
 
 def _background(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]:

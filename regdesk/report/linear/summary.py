@@ -60,7 +60,7 @@ def equation(analysis: LinearAnalysis) -> Equation:
     )
 
 
-def findings(analysis: LinearAnalysis, decimals: int = 3) -> Iterator[Callout]:
+def findings(analysis: LinearAnalysis, decimals: int) -> Iterator[Callout]:
     return statements.blocks(analysis, partial(of_violation, analysis.fit), all_clear(analysis.fit), decimals)
 
 

@@ -10,7 +10,6 @@ from regdesk.project.specification import FamilyName
 from regdesk.records.inference import Estimate
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure
-from regdesk.report.manuscript.phrases import is_english
 from regdesk.report.words import estimate_texts, p_clause, percent, ratio_texts
 
 SPOKEN_DIGITS = 3
@@ -65,7 +64,7 @@ def claim(measure: Measure, estimate: Estimate, brief: bool = False) -> Text:
         )
     return (
         direction
-        if brief and is_english()
+        if brief and names.is_english()
         else rich(message, outcome=explained(measure), direction=direction)
     )
 
@@ -73,7 +72,7 @@ def claim(measure: Measure, estimate: Estimate, brief: bool = False) -> Text:
 def explained(measure: Measure) -> str:
     response = measure.design.response
     rooted = response.parts[0].transform == "sqrt"
-    return names.term_name(measure.design.data, response) if rooted else names.outcome(measure.design)
+    return names.term_noun(measure.design.data, response) if rooted else names.outcome(measure.design)
 
 
 def _size(measure: Measure, estimate: Estimate) -> Text:

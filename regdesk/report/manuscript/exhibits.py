@@ -13,7 +13,6 @@ from regdesk.report.cox import kaplan_meier
 from regdesk.report.dataset import describing
 from regdesk.report.dataset.descriptive_tables import baseline_table, univariable_table
 from regdesk.report.effects import section as effects
-from regdesk.report.effects import sizes
 from regdesk.report.entries import (
     Applies,
     Builder,
@@ -78,18 +77,12 @@ def _full_model(subject: Subject) -> Iterator[Block]:
         yield from full_model.blocks(subject.analysis, subject.project.report)
 
 
-def _sizes(subject: Subject) -> Iterator[Block]:
-    """Only where the model's own table cannot say it."""
-    if subject.study and subject.analysis and sizes.adds_something(subject.analysis.fit):
-        yield from effects.effect_sizes(subject.study, subject.model)
-
-
 def _line(analysis: LinearAnalysis, subject: Subject) -> Iterator[Block]:
     """Of a single measurement, or of one whose slope differs between groups."""
     design, along = analysis.fit.design, along_column(analysis)
     drawn = along and not design.is_grouping(along) and along not in analysis.effects.curved
     if along and drawn and (len(design.values) == 1 or contrasts.modifiers(design, along)):
-        yield from intervals._fitted_line(analysis)
+        yield from intervals.fitted_line(analysis)
 
 
 def _roc(analysis: LogisticAnalysis, subject: Subject) -> Iterator[Block]:
@@ -99,14 +92,14 @@ def _roc(analysis: LogisticAnalysis, subject: Subject) -> Iterator[Block]:
         and not analysis.model.spec.exposure
         and "roc" not in subject.project.report.omitted
     ):
-        yield next(performance.blocks(analysis, subject.decimals))
+        yield from performance.roc(analysis, subject.decimals)
 
 
 def _survival(analysis: CoxAnalysis, subject: Subject) -> Iterator[Block]:
     exposure, by = analysis.model.spec.exposure, grouping_column(analysis)
     wanted = not exposure or by in (*exposure.columns, analysis.model.queries.along or "")
     if wanted and "survival" not in subject.project.report.omitted:
-        yield next(kaplan_meier.blocks(analysis, subject.decimals))
+        yield from kaplan_meier.curves(analysis, subject.decimals)
 
 
 def _bends(project: Project, model: Model) -> bool:
@@ -135,7 +128,7 @@ EXHIBITS = (
         _full_model,
         lambda p, m: m.spec.selection.method is not Method.ENTER,
     ),
-    _exhibit("effects", N_("Effects"), _sizes, _bends),
+    _exhibit("effects", N_("Effects"), of_study(effects.beyond_coefficients), _bends),
     _exhibit("curves", N_("Curves"), of_study(effects.curves_of), _bends),
     _exhibit("models", N_("Models"), _models, several),
     _exhibit("trend", N_("Trend"), of_study(effects.trends), lambda p, m: bool(m.queries.trend)),

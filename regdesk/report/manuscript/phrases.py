@@ -12,7 +12,7 @@ from regdesk.data.identifiers import name_words
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import unit_of
 from regdesk.document.text import Rich, Text, joined, rich, spans
-from regdesk.i18n import _, current_language, ngettext, pgettext
+from regdesk.i18n import _, ngettext, pgettext
 from regdesk.project.specification import FamilyName
 from regdesk.report import names
 
@@ -53,14 +53,13 @@ def led_by(phrase: Text, sentence: Text) -> Text:
     return rich(_("{where}, {statement}"), where=phrase, statement=_recased(sentence, str.lower))
 
 
-def is_english() -> bool:
-    """English has capitals, and leaves out a subject that it has just named and the 1 of "each 1 year"."""
-    return current_language() == "en"
-
-
 def _recased(text: Text, case: Callable[[str], str]) -> Text:
     first, *rest = spans(text)
-    return Rich((replace(first, text=case(first.text[:1]) + first.text[1:]), *rest)) if is_english() else text
+    return (
+        Rich((replace(first, text=case(first.text[:1]) + first.text[1:]), *rest))
+        if names.is_english()
+        else text
+    )
 
 
 def citing(clause: Text, *citations: Text) -> Text:
@@ -188,4 +187,4 @@ def increment(design: Design, step: Step) -> str:
             if step.end == 1
             else _("{amount} units").format(amount=amount)
         )
-    return names.singular(unit) if step.end == 1 and is_english() else amount
+    return names.singular(unit) if step.end == 1 and names.is_english() else amount

@@ -144,12 +144,7 @@ def _what_was_fitted(account: Account) -> Iterator[Text]:
         outcome = selection.outcomes[selection.method]
         if isinstance(outcome, StepwiseResult) and outcome.overall and outcome.stopped_by_overall_test:
             yield overall_stop(selection, outcome.overall)
-        kept = enumeration(
-            [
-                names.noun(data[t.columns[0]]) if t.is_plain else names.mid_sentence(names.term_name(data, t))
-                for t in analysis.terms
-            ]
-        )
+        kept = enumeration([names.term_noun(data, t) for t in analysis.terms])
         yield citing(
             rich(_("The selected model contained {names}"), names=kept)
             if analysis.terms
@@ -163,7 +158,7 @@ def _what_was_fitted(account: Account) -> Iterator[Text]:
     if sizes := account.cite("effects"):
         yield rich(_("{table} gives the effects that follow from them."), table=sizes)
     if redundant := [t for t in fit.design.terms if t not in fit.terms and t not in fit.inseparable]:
-        named = enumeration([names.term_name(data, term) for term in redundant[:10]])
+        named = enumeration([names.term_noun(data, term) for term in redundant[:10]])
         yield rich(
             _("No estimate was possible for {names}, being constant or determined by the other variables."),
             names=named,
@@ -248,11 +243,7 @@ def _fit(account: Account) -> Iterator[Text]:
             not analysis.selection and fit.size > 1 and fit.overall.p >= 0
         )
         message = _("The model accounted for {share} of the variation in {outcome} ({figures}).")
-        outcome = (
-            names.noun(fit.design.data[fit.design.response.columns[0]])
-            if fit.design.response.is_plain
-            else names.term_name(fit.design.data, fit.design.response)
-        )
+        outcome = names.term_noun(fit.design.data, fit.design.response)
         yield rich(
             message,
             share=share(fit.scores.r2),

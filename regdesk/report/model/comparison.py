@@ -62,9 +62,9 @@ def procedure(study: Study, model: Model) -> Text:
     """For the methods paragraph."""
     if not (comparison := _possible(study, model)):
         return ""
-    opening = _("{count} models were compared on the {n} cases complete in all of them.")
+    opening = _("The models were compared on the {n} cases complete in all of them.")
     contents = _contents(study.project, comparison)
-    return sentences(opening.format(count=len(comparison.fits), n=comparison.n), *contents)
+    return sentences(opening.format(n=comparison.n), *contents)
 
 
 def other_rows(study: Study, model: Model) -> Iterator[Paragraph]:

@@ -34,7 +34,7 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
         yield from stability.blocks(analysis, report.decimals)
 
 
-def chosen(analysis: Analysis, decimals: int = 3) -> Iterator[Block]:
+def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
     if (selection := analysis.selection) is None:
         return
     yield from _outcome(analysis, selection)

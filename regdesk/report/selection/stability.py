@@ -45,7 +45,7 @@ BIAS = Statistic(
 )
 
 
-def blocks(analysis: Analysis, decimals: int = 3) -> Iterator[Block]:
+def blocks(analysis: Analysis, decimals: int) -> Iterator[Block]:
     selection, found = analysis.selection, analysis.stability
     if selection is None or found is None:
         return
@@ -59,7 +59,7 @@ def blocks(analysis: Analysis, decimals: int = 3) -> Iterator[Block]:
         yield _models(selection, found)
 
 
-def verdict(analysis: Analysis, selection: Selection, found: Stability, decimals: int = 3) -> Text:
+def verdict(analysis: Analysis, selection: Selection, found: Stability, decimals: int) -> Text:
     if math.isnan(found.selected_share):
         repeat = _("Half of the rows are too few for this method, so only the bootstrap figures are given.")
     elif found.selected_share >= STABLE_SHARE:
