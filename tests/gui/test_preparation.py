@@ -292,3 +292,46 @@ def test_every_form_is_in_chinese(launch):
         new_variable(user.window, user.window.controller, form)
         assert english_on(user.settled_dialog(), user).keys() <= {*FUNCTIONS, *UNITS}, form
         user.dialog.reject()
+
+
+def test_items_are_ticked_by_their_boxes_as_by_their_names(user):
+    table = start(user, "Total or average of items").page.table
+
+    def click_box(row):
+        cell = table.visualItemRect(table.item(row, 0))
+        QTest.mouseClick(table.viewport(), LEFT, pos=QPoint(cell.left() + 10, cell.center().y()))
+
+    click_box(0)
+    user.click_item(table, "q1")
+    user.click_item(table, "age<65")
+    click_box(0)
+    assert user.settled_dialog().field.formula == "sum(q1, [age<65])"
+
+
+def test_cut_points_do_not_start_from_the_quartiles(user):
+    histogram = start(user, "Groups or quartiles").page.histogram
+    user.settled_dialog()
+    user.choose("Groups", "At cut points")
+    QTest.mouseClick(histogram, LEFT, pos=QPoint(round(histogram.place(50)), 20))
+    assert user.settled_dialog().field.formula == "cut(年龄, 50)"
+
+
+def test_forms_start_on_a_measurement_and_offer_limits_that_nobody_has(user, write_csv):
+    user.open(write_csv("ids.csv", {"住院号": range(30), "sex": [0, 1] * 15, "age": range(15, 75, 2)}))
+    user.pick("Data", "New variable")
+    user.click_item(user.dialog.forms, "Standardize")
+    assert user.settled_dialog().field.formula == "z(age)"
+    user.dialog.reject()
+    user.pick("Data", "Inclusion criteria")
+    assert user.find("Column", QComboBox).currentText() == "sex"
+    user.choose("Column", "age")
+    user.choose("Value", "18")
+    assert user.settled_dialog().field.formula == "age >= 18"
+
+
+def test_the_time_up_to_a_follow_up_is_named_for_it(user, write_csv):
+    user.open(write_csv("dates.csv", {"in": WARD["in"], "Last follow-up": WARD["out"]}))
+    start(user, "Time between dates")
+    user.choose("Unit", "Months")
+    assert finish(user)[0] == "Follow-up time"
+    assert user.project.data.columns[-1].unit == "months"

@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 import numpy as np
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QCompleter, QDateEdit, QHeaderView, QTableWidget
 
 from regdesk.data.cells import parse_number
-from regdesk.data.dataset import Column, Kind, number_text
+from regdesk.data.dataset import Column, Dataset, Kind, number_text
 from regdesk.data.formulas.syntax import text_literal
 from regdesk.data.formulas.values import is_text
+from regdesk.data.identifiers import is_identifier
+from regdesk.data.level_names import MOST_CODES
+from regdesk.data.summary import is_measurement
 from regdesk.gui.widgets.controls import Choice
 
 MOST_VALUES = 100
@@ -23,6 +27,20 @@ def column_choice(columns: Iterable[Column], wanted: str | None = None) -> Choic
     choice = Choice(labels)
     choice.setCurrentIndex(max(0, choice.findText(wanted or "")) if labels else -1)
     return choice
+
+
+def number_choice(columns: Iterable[Column], wanted: str | None) -> Choice:
+    """It starts on the numeric column wanted, or else on the first that is not a code for two groups."""
+    numeric = {column.name: column for column in columns if column.kind is Kind.NUMERIC}
+    if wanted not in numeric:
+        wanted = next((name for name, column in numeric.items() if is_measurement(column)), None)
+    return column_choice(numeric.values(), wanted)
+
+
+def offered(data: Dataset, wanted: str | None) -> tuple[list[Column], str | None]:
+    """The columns and the one to start on. IDs that lead the sheet go last, even under the cursor."""
+    ids = [*takewhile(lambda column: is_identifier(column, data), data.columns)]
+    return [*data.columns[len(ids) :], *ids], None if any(c.name == wanted for c in ids) else wanted
 
 
 def holds_numbers(column: Column) -> bool:
@@ -38,11 +56,12 @@ def few_levels(column: Column) -> tuple[str, ...]:
 
 
 def round_numbers(column: Column) -> list[str]:
-    """The column's own numbers if they are few, or else round ones across its range."""
+    """The column's own numbers if they are few, and unless they are codes, round ones across its range."""
     sample = _sample(column)
-    if len(sample) > MOST_VALUES:
+    if len(sample) > MOST_CODES:
         digits = decimals_for(sample[0], sample[-1])
-        sample = np.unique([round(x, digits) for x in np.linspace(sample[0], sample[-1], 300).tolist()])
+        across = [round(x, digits) for x in np.linspace(sample[0], sample[-1], 300).tolist()]
+        sample = np.union1d(across, sample if len(sample) <= MOST_VALUES else [])
     return [number_text(number) for number in sample]
 
 

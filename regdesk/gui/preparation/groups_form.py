@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit
 
 from regdesk.data.cells import parse_number
-from regdesk.data.dataset import Column, Kind, number_text
+from regdesk.data.dataset import Column, number_text
 from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
 from regdesk.gui.preparation import choices
@@ -26,12 +26,13 @@ _NEAR_PIXELS = 3
 
 class GroupsForm(Form):
     def build(self, columns: Sequence[Column], wanted: str | None) -> None:
-        numeric = (column for column in columns if column.kind is Kind.NUMERIC)
-        self._column = choices.column_choice(numeric, wanted)
+        self._column = choices.number_choice(columns, wanted)
         self._column.edited.connect(self._forget_points)
         self.add(_("&Variable"), self._column)
         ways = {4: _("Quartiles"), 3: _("Tertiles"), 5: _("Quintiles"), 2: _("Two, at the median")}
-        self._groups = self.add(_("&Groups"), Choice({**ways, None: _("At cut points")}))
+        self._groups = Choice({**ways, None: _("At cut points")})
+        self._groups.edited.connect(self._forget_lines)
+        self.add(_("&Groups"), self._groups)
         self._points = self.add(_("&Cut points"), QLineEdit(placeholderText="45, 60"))
         self._points.textEdited.connect(self._use_points)
         self.histogram = CutHistogram()
@@ -69,6 +70,11 @@ class GroupsForm(Form):
         self._points.clear()
         self._groups.display(self._groups.value or 4)
         self.histogram.show_bins((), "", "")
+
+    def _forget_lines(self) -> None:
+        """Those of the quantiles are not the user's cut points."""
+        self.histogram.cuts = ()
+        self.histogram.update()
 
     def _use_points(self, text: str) -> None:
         self._groups.display(None if text.strip() else 4)

@@ -11,7 +11,7 @@ from regdesk.data.formulas.evaluation import evaluate_condition
 from regdesk.data.formulas.rewriting import with_exact_names
 from regdesk.data.inclusion import Inclusion
 from regdesk.errors import InputError
-from regdesk.gui.preparation.choices import plain_table
+from regdesk.gui.preparation.choices import offered, plain_table
 from regdesk.gui.preparation.condition_builder import ConditionBuilder
 from regdesk.gui.preparation.draft_dialog import DraftDialog, Owner
 from regdesk.gui.preparation.formula_field import FormulaField
@@ -46,7 +46,7 @@ class RulesDialog(DraftDialog):
             ],
         )
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.builder, self.field = ConditionBuilder(project.data.columns, column), FormulaField()
+        self.builder, self.field = ConditionBuilder(*offered(project.data, column)), FormulaField()
         self._lay_out()
         self._start(clear=False)
         self.scope.edited.connect(lambda: self._start())

@@ -15,7 +15,7 @@ from regdesk.gui.preparation.condition_builder import ConditionBuilder
 from regdesk.gui.preparation.form import Form
 from regdesk.gui.preparation.preview import Preview
 from regdesk.gui.widgets.controls import Choice
-from regdesk.i18n import _
+from regdesk.i18n import N_, _, pgettext
 from regdesk.report.dataset.preparation import formula_text
 
 # What turns each unit into kilograms or metres.
@@ -23,6 +23,7 @@ _WEIGHTS = {"kg": "{}", "斤": "{} / 2", "lb": "{} * 0.45359237", "g": "{} / 100
 _HEIGHTS = {"cm": "({} / 100)", "m": "{}", "in": "({} * 0.0254)"}
 _SPELLINGS = {"公斤": "kg", "千克": "kg", "克": "g", "lbs": "lb", "厘米": "cm", "米": "m"}
 _TALLEST_METRES = 3
+_PERIODS = {"follow|随访": N_("Follow-up time"), "discharge|出院": N_("Length of stay")}
 
 
 def chosen(choice: Choice) -> Column:
@@ -62,8 +63,22 @@ class IntervalForm(Form):
         if not any(choice.value for choice, _date in self._ends):
             raise InputError(_("Choose a column of dates."))
         start, end = (choice.value or choices.date_literal(date) for choice, date in self._ends)
-        name = _("Age") if self._unit.value == "age" else self._unit.currentText()
+        name = _("Age") if self._unit.value == "age" else self._period or self._unit.currentText()
         return name, f"{self._unit.value}({start}, {end})"
+
+    def traits(self) -> dict[str, object]:
+        units = {
+            "days": pgettext("unit", "days"),
+            "months": pgettext("unit", "months"),
+            "years": pgettext("unit", "years"),
+        }
+        return {"unit": units.get(self._unit.value, "")} if self._period else {}
+
+    @property
+    def _period(self) -> str | None:
+        """What papers call the time up to the last date, if its name tells."""
+        end = self._ends[1][0].value or ""
+        return next((_(name) for pattern, name in _PERIODS.items() if re.search(pattern, end.lower())), None)
 
     def remarks(self, preview: Preview) -> list[str]:
         count = np.count_nonzero(preview.column.values < 0)
@@ -113,8 +128,7 @@ def _guess_unit(column: Column, choice: Choice) -> None:
 
 class StandardizeForm(Form):
     def build(self, columns: Sequence[Column], wanted: str | None) -> None:
-        numeric = (column for column in columns if column.kind is Kind.NUMERIC)
-        self._column = self.add(_("&Variable"), choices.column_choice(numeric, wanted))
+        self._column = self.add(_("&Variable"), choices.number_choice(columns, wanted))
         ways = {"z": _("Z score: less the mean, over the SD"), "center": _("Less the mean")}
         self._way = self.add(_("&Result"), Choice(ways))
         self.explain(_("The mean and SD are those of the cases that the project includes."))

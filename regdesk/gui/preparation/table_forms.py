@@ -88,7 +88,7 @@ class RecodeForm(Form):
 class ScoreForm(Form):
     def build(self, columns: Sequence[Column], wanted: str | None) -> None:
         self._items = [column for column in columns if choices.holds_numbers(column)]
-        self._way = self.add(_("&Result"), Choice({"sum": _("Total"), "mean": _("Average")}))
+        self._way = self.add(_("&Result"), Choice({"sum": _("Total score"), "mean": _("Average score")}))
         self.table = choices.plain_table(_("Items"), [_("Item"), _("Reversed")])
         self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
         self.table.setRowCount(len(self._items))
@@ -96,6 +96,7 @@ class ScoreForm(Form):
             for position, text in enumerate((column.name, "")):
                 self.table.setItem(row, position, item := QTableWidgetItem(text))
                 item.setCheckState(_UNCHECKED)
+        self._pressed: Qt.CheckState | None = None
         self.table.itemChanged.connect(self._follow)
         self.table.itemPressed.connect(self._note_state)
         self.table.itemClicked.connect(self._tick_by_name)
@@ -117,8 +118,7 @@ class ScoreForm(Form):
             raise InputError(_("Tick at least two items."))
         mirror = f"{sum(end.value() for end in self._ends)} - "
         parts = (mirror * (item in turned) + name_literal(item.name) for item in items)
-        name = _("Total score") if self._way.value == "sum" else _("Average score")
-        return name, f"{self._way.value}({', '.join(parts)})"
+        return self._way.currentText(), f"{self._way.value}({', '.join(parts)})"
 
     def remarks(self, preview: Preview) -> list[str]:
         message = _(
@@ -135,9 +135,10 @@ class ScoreForm(Form):
         self._pressed = item.checkState()
 
     def _tick_by_name(self, item: QTableWidgetItem) -> None:
-        """A click beside the box counts too."""
-        if item.checkState() is self._pressed:
-            item.setCheckState(_UNCHECKED if self._pressed is _CHECKED else _CHECKED)
+        """A click beside the box counts too. Qt tells of no press on the box itself."""
+        pressed, self._pressed = self._pressed, None
+        if item.checkState() is pressed:
+            item.setCheckState(_UNCHECKED if pressed is _CHECKED else _CHECKED)
 
     def _follow(self, item: QTableWidgetItem) -> None:
         """A reversed item is an item. The scale is taken from the answers until the user states it."""

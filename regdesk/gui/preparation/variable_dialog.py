@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from regdesk.data.computed import sources
 from regdesk.data.edits import unique_name
 from regdesk.errors import InputError
-from regdesk.gui.preparation import simple_forms, table_forms
+from regdesk.gui.preparation import choices, simple_forms, table_forms
 from regdesk.gui.preparation.draft_dialog import DraftDialog, Owner
 from regdesk.gui.preparation.form import Form
 from regdesk.gui.preparation.formula_field import FormulaField
@@ -67,8 +67,9 @@ class VariableDialog(DraftDialog):
         editing = owner.project is not None and target in owner.project.data.formulas
         super().__init__(parent, owner, _("Edit formula") if editing else _("New variable"))
         data = self.project.data
-        self._target, self._wanted = target, column
-        self._columns = [c for c in data.columns if target is None or target not in sources(data, [c.name])]
+        self._target = target
+        columns, self._wanted = choices.offered(data, column)
+        self._columns = [c for c in columns if target is None or target not in sources(data, [c.name])]
         self._named = target is not None
         self._built: tuple[str, dict[str, Any]] = ("", {})
         self._pages: dict[int, QWidget] = {}
