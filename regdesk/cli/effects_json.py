@@ -17,7 +17,7 @@ from regdesk.records.inference import Estimate
 
 def effects(found: Effects) -> Json:
     fit, exposure = found.fit, found.fit.spec.exposure
-    answer: Json = {"exposure": exposure and str(exposure)}
+    answer: Json = {"exposure": exposure and str(exposure), "effects_left_out": found.left_out}
     answer["effects"] = [
         {
             **_step(fit, each.step),

@@ -1,11 +1,11 @@
 """The JSON of one fitted model."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from regdesk.analysis.design.coding import Regressor
+from regdesk.analysis.effects.asked import Effects
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.predictions import Origin
 from regdesk.cli import data_json, effects_json, findings_json, likelihood_json
@@ -37,7 +37,7 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
         "aic": model.scores.aic,
         "bic": model.scores.bic,
         "aliased": list(dict.fromkeys(str(regressor.term) for regressor in model.aliased)),
-        "coefficients": coefficients(model, analysis),
+        "coefficients": coefficients(analysis.effects, analysis.unadjusted),
         "tests": list(_tests(analysis)),
         "predictions": list(_predictions(analysis)),
         "findings": findings_json.findings(analysis),
@@ -53,8 +53,9 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
     return answer | likelihood_json.fit(analysis, with_cases)
 
 
-def coefficients(model: FittedModel, analysis: Analysis | None = None) -> list[Json]:
-    """Those of an analysis come with their unadjusted estimates and their effects per amount."""
+def coefficients(effects: Effects, unadjusted: Mapping[Regressor, Estimate]) -> list[Json]:
+    """With their effects per amount, and any unadjusted estimates."""
+    model = effects.fit
     linear = isinstance(model, LinearModel)
     described = _estimate if linear else likelihood_json.estimate
     rows = []
@@ -62,11 +63,8 @@ def coefficients(model: FittedModel, analysis: Analysis | None = None) -> list[J
         if e:
             beta = {"beta": model.betas.get(regressor)} if linear else {}
             rows.append({**_regressor(regressor), **described(e), **beta})
-            if analysis:
-                rows[-1] |= effects_json.of_coefficient(analysis.effects, regressor, e)
-                rows[-1] |= (
-                    {"unadjusted": described(alone)} if (alone := analysis.unadjusted.get(regressor)) else {}
-                )
+            rows[-1] |= effects_json.of_coefficient(effects, regressor, e)
+            rows[-1] |= {"unadjusted": described(alone)} if (alone := unadjusted.get(regressor)) else {}
     return rows
 
 

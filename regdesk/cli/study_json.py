@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from regdesk.analysis.comparison import Comparison, compare, nested_test
 from regdesk.analysis.model_analysis import Analysis
@@ -58,11 +59,11 @@ def _models(study: Study) -> Iterator[Json]:
 
 def _compared(comparison: Comparison, current: Analysis) -> Json:
     blocks: list[Json] = []
-    for fit, step in zip(comparison.fits, comparison.steps, strict=True):
+    for each, fit, step in zip(comparison.analyses, comparison.fits, comparison.steps, strict=True):
         block = {
             "terms": [*map(str, fit.design.terms)],
             "n": fit.n,
-            "coefficients": model_json.coefficients(fit),
+            "coefficients": model_json.coefficients(replace(each.effects, fit=fit), {}),
         }
         block |= model_json.scores(fit.scores)
         change = step and {"df": step.df, model_json.statistic_key(fit.family): step.statistic, "p": step.p}

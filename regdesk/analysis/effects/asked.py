@@ -35,6 +35,13 @@ class Effects:
     def with_means(self) -> list[str]:
         return [name for name in self.queries.means if name in columns_of(self.fit.terms)]
 
+    @property
+    def left_out(self) -> list[str]:
+        """The variables that something was asked of, but that selection or aliasing left out."""
+        q = self.queries
+        asked = dict.fromkeys((*q.trend, *q.means, *q.per, *q.curve_references))
+        return [name for name in asked if name not in columns_of(self.fit.terms)]
+
     @cached_property
     def amounts(self) -> dict[Term, float]:
         """By term, the amount that its effect is given for, where that is not one unit."""

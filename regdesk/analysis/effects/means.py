@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import NO_ESTIMATE
-from regdesk.analysis.effects.subgroups import MAX_LEVELS
+from regdesk.analysis.effects.subgroups import MAX_LEVELS, MOST_CODES
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats
 from regdesk.engine.distributions import t_critical, t_p
@@ -49,6 +49,9 @@ class AdjustedMeans:
 
 def adjusted_means(fit: FittedModel, name: str) -> AdjustedMeans:
     values, counts = np.unique(fit.design.values[name], return_counts=True)
+    if not fit.design.is_grouping(name) and len(values) <= MOST_CODES:
+        message = _("{name} is fitted as a number. Make it categorical to get its adjusted means.")
+        raise InputError(message.format(name=name), field="means")
     if not fit.design.is_grouping(name) or len(values) > MAX_LEVELS:
         message = _(
             "Adjusted means need a categorical variable of at most {most} levels, which {name} is not."

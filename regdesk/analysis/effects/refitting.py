@@ -1,4 +1,4 @@
-"""Refitting a model with one of its variables in another form."""
+"""Refitting a model with one of its variables in another form, or without it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,15 @@ from regdesk.project.terms import Term
 
 
 def refit_with(fit: FittedModel, column: Column, terms: Sequence[Term], rows: Indices) -> FittedModel:
-    """The column takes the place of the one of its name."""
-    data = fit.design.data
+    """The column takes the place of the one of its name.
+
+    A factor's levels may stand in for the intercept, which must not be lost when the factor is.
+    """
+    design = fit.design
+    data = design.data
+    unchanged = column is data[column.name] or column.name not in design.values
+    if unchanged and tuple(terms) == design.terms and len(rows) == fit.n:
+        return fit
     data = replace(data, columns=tuple(column if each.name == column.name else each for each in data.columns))
-    return fit.fit(build_design(data, fit.spec, terms, rows), fit.conventions)
+    spec = replace(fit.spec, intercept=True) if design.coding.cell_means_term else fit.spec
+    return fit.fit(build_design(data, spec, terms, rows), fit.conventions)

@@ -77,27 +77,29 @@ def subgroups(project: Project, fit: FittedModel, queries: Queries) -> Subgroups
 
 
 def _grouping(project: Project, fit: FittedModel, steps: list[Step], by: str) -> Grouping:
-    column, exposure = replace(project.data[by], kind=Kind.FACTOR), steps[0].column
+    column, exposure, rows = project.data[by], steps[0].column, fit.design.rows
     _require_groups(project, fit, by, exposure)
-    rows = fit.design.rows[~column.missing[fit.design.rows]]
-    if not len(rows):
+    column = column if column.kind is Kind.FACTOR else replace(column, kind=Kind.FACTOR)
+    known, codes = ~column.missing[rows], column.factor.codes[rows]
+    if not known.any():
         raise InputError(_("{name} has no values in the rows used.").format(name=by), field="subgroups")
     rest = _distinct(Term(tuple(p for p in term.parts if p.column != by)) for term in fit.design.terms)
-    pooled, codes = fit.refit(rest, rows), column.factor.codes[rows]
-    # The steps count the levels of the whole sample, of which these rows may lack one.
-    own = [_within(fit, pooled, step) for step in steps]
+    # Of all the rows, so that each subgroup has the knots and the levels of the whole sample.
+    pooled = refit_with(fit, column, rest, rows)
     levels = []
-    for code in np.unique(codes).tolist():
-        others = np.flatnonzero(codes != code)
-        part = pooled.without(others) if len(others) else pooled
-        levels.append(_subgroup(column.factor.levels[code], pooled.design.take(codes == code), part, own))
-    return Grouping(by, tuple(levels), _interaction(fit, column, exposure, rows), fit.n - len(rows))
+    for code in np.unique(codes[known]).tolist():
+        own = codes == code
+        part = pooled.among(own)
+        # HC3 has no value where a case has a coefficient to itself, and ordinary errors must not pass for it.
+        part = part if part and part.spec.robust == fit.spec.robust else None
+        levels.append(_subgroup(column.factor.levels[code], pooled.design.take(own), part, steps))
+    return Grouping(by, tuple(levels), _interaction(fit, column, exposure, rows[known]), int((~known).sum()))
 
 
-def _subgroup(level: str, cases: Design, fit: FittedModel | None, steps: Iterable[Step | None]) -> Subgroup:
-    def estimate(step: Step | None) -> Estimate:
+def _subgroup(level: str, cases: Design, fit: FittedModel | None, steps: Iterable[Step]) -> Subgroup:
+    def estimate(step: Step) -> Estimate:
         with suppress(InputError):
-            if fit and step:
+            if fit:
                 return contrasts.estimate(fit, step, {})
         return NO_ESTIMATE
 
@@ -109,13 +111,6 @@ def _subgroup(level: str, cases: Design, fit: FittedModel | None, steps: Iterabl
         tuple(map(estimate, steps)),
         isinstance(fit, LikelihoodModel) and fit.firth,
     )
-
-
-def _within(whole: FittedModel, part: FittedModel, step: Step) -> Step | None:
-    if not (levels := whole.design.coding.levels.get(step.column)):
-        return step
-    own, ends = part.design.coding.levels[step.column], (levels[int(step.start)], levels[int(step.end)])
-    return replace(step, start=own.index(ends[0]), end=own.index(ends[1])) if set(ends) <= set(own) else None
 
 
 def _interaction(fit: FittedModel, group: Column, exposure: str, rows: Indices) -> JointTest | None:

@@ -60,7 +60,7 @@ def trend(fit: FittedModel, queries: Queries, name: str) -> Trend:
     grouped = fit if column.kind is Kind.FACTOR else refit_with(fit, groups, plain, design.rows)
     ranks = np.full(len(column), np.nan)
     ranks[design.rows] = grouped.design.values[name] + 1
-    ranked = refit_with(fit, Column(name, Kind.NUMERIC, ranks), plain, design.rows)
+    ranked = refit_with(grouped, Column(name, Kind.NUMERIC, ranks), plain, design.rows)
     straight = cuts and contrasts.shape_of(design, name) is not Shape.CURVE
     return Trend(
         name,

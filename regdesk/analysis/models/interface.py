@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol, Self
 
+import numpy as np
+
 from regdesk.analysis.design.building import Design, build_design
 from regdesk.analysis.design.clusters import clusters_of
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.violations import NotEstimable, Separation, Violation
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.linear.aliasing import Aliasing, involved
@@ -45,8 +47,8 @@ class FittedModel(ABC):
         """Raises InputError if these rows cannot bear the model."""
 
     @abstractmethod
-    def without(self, cases: Indices) -> Self | None:
-        """Refitted without these of its cases and coded as before, or None if too little is left."""
+    def among(self, kept: Mask) -> Self | None:
+        """Refitted to these of its cases and coded as before, or None if they are too few."""
 
     @property
     @abstractmethod
@@ -108,6 +110,11 @@ class FittedModel(ABC):
 
     def refit(self, terms: Sequence[Term], rows: Indices) -> Self:
         return self.fit(build_design(self.design.data, self.spec, terms, rows), self.conventions)
+
+    def without(self, cases: Indices) -> Self | None:
+        kept = np.ones(self.n, bool)
+        kept[cases] = False
+        return self.among(kept)
 
     def contains(self, smaller: Self) -> bool:
         """One model is nested in another if its columns add nothing to the other's, whatever their names."""

@@ -17,7 +17,7 @@ from regdesk.analysis.models.interface import (
     require_confidence,
     too_few_rows,
 )
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Mask
 from regdesk.caching import cached_method, cached_property
 from regdesk.engine.distributions import normal_critical, t_critical
 from regdesk.engine.likelihood import fitting
@@ -78,9 +78,7 @@ class LikelihoodModel(FittedModel):
     def concordance(self) -> Concordance:
         """The AUC, or Harrell's C."""
 
-    def without(self, cases: Indices) -> Self | None:
-        kept = np.ones(self.n, bool)
-        kept[cases] = False
+    def among(self, kept: Mask) -> Self | None:
         if not self.event[kept].any() or (self.has_constant and self.event[kept].all()):
             return None
         try:

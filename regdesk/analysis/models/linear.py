@@ -10,7 +10,7 @@ from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.models.interface import FittedModel, may_fit, require_confidence, too_few_rows
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_method, cached_property
 from regdesk.engine.correlation import SumsOfSquares, sums_of_squares
 from regdesk.engine.distributions import f_p
@@ -73,9 +73,7 @@ class LinearModel(FittedModel):
         solution, aliasing = solve_terms(design.sample, list(design.coding.columns.values()))
         return cls(design, conventions, aliasing, solution)
 
-    def without(self, cases: Indices) -> Self | None:
-        kept = np.ones(self.n, bool)
-        kept[cases] = False
+    def among(self, kept: Mask) -> Self | None:
         fit = self._solved(self.design.take(kept), self.conventions)
         if fit.residual_df < 1 or (self.clusters is not None and not np.ptp(self.clusters[kept])):
             return None

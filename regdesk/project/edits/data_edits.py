@@ -216,11 +216,13 @@ def set_order(project: Project, name: str, order: Sequence[str]) -> Project:
 
 
 def with_new_data(project: Project, data: Dataset) -> Project:
-    """The same analysis of other data, which must have every column of the models."""
+    """The same analysis of other data, which must have every column of the models and the tables."""
     old = project.data
     rules = [rule for model in project.models for rule in project.rules_of(model.spec)]
     used = (
         *project.used_columns,
+        *(name for model in project.models for name in model.queries.subgroups),
+        *filter(None, (project.table.by, project.table.response, *project.table.variables)),
         *(name for rule in rules for name in columns_in(rule)),
         *(c.name for c in old.columns if c.counts),
     )
