@@ -41,6 +41,7 @@ from regdesk.gui.app import start
 from regdesk.gui.preparation.draft_dialog import DraftDialog
 from regdesk.gui.preparation.formula_field import FormulaField
 from regdesk.gui.preparation.groups_form import CutHistogram
+from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
 from regdesk.gui.tasks.jobs import threads_ended
 from regdesk.project.examples import EXAMPLES
 from regdesk.report.registry import TABS, Subject, tab
@@ -166,7 +167,7 @@ class Walk:
             self.export: 1,
             self.open: 2,
         }
-        weights |= {self.set_model: 4, self.change_models: 6, self.prepare: 5}
+        weights |= {self.set_model: 4, self.change_models: 6, self.prepare: 5, self.ask_effect: 14}
         move = self.random.choices(list(weights), list(weights.values()))[0]
         move = move if self.window.controller.project else self.open
         self.counts[move.__name__] += 1
@@ -248,6 +249,12 @@ class Walk:
         self.random.choice(
             [offers.new_variable] * 3 + [offers.rules, offers.counts, offers.formula]
         ).trigger()
+
+    def ask_effect(self, window):
+        window.workspace.tabs.show_tab("effects")
+        toolbar = window.findChild(EffectsToolbar)
+        unmarked = window.workspace.editor.spec.exposure is None
+        return (self.choose if unmarked else self.click)(toolbar)
 
     def move_terms(self, window):
         terms = window.workspace.model_panel.terms

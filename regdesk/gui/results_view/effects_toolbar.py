@@ -11,12 +11,13 @@ from regdesk.analysis.effects.trend import has_order
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Kind
 from regdesk.data.summary import is_measurement
+from regdesk.gui.results_view.page import Page
 from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import Choice, caption, menu_button, tip
-from regdesk.gui.widgets.menu_items import add_check, add_command, literal
+from regdesk.gui.widgets.menu_items import add_check, add_command, add_tick, literal
 from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
 from regdesk.i18n import _
 from regdesk.project.edits import effect_edits
@@ -74,6 +75,8 @@ class EffectsToolbar(TabToolbar):
 
     def _apply(self, setting: str, edit: Edit) -> None:
         label, model_id = _("Change “{setting}”").format(setting=setting), self._editor.model.id
+        if (sheet := self.parentWidget()) and (page := sheet.findChild(Page)):
+            page.expect_answer()
         self._editor.apply(label, lambda project: edit(project, model_id), "effects")
 
     def _fill(self, menu: QMenu, fill: Callable[[QMenu], None]) -> None:
@@ -101,8 +104,10 @@ class EffectsToolbar(TabToolbar):
         for name in (
             c.name for c in free if c.name in chosen or (can_group(c) and not why_unusable(c, data))
         ):
-            edit = partial(effect_edits.set_subgroup, by=name, wanted=name not in chosen)
-            add_check(menu, literal(name), name in chosen, partial(self._apply, _("Subgroups"), edit))
+            add_tick(menu, literal(name), name in chosen, partial(self._set_subgroup, name))
+
+    def _set_subgroup(self, name: str, wanted: bool) -> None:
+        self._apply(_("Subgroups"), partial(effect_edits.set_subgroup, by=name, wanted=wanted))
 
     def _list_trends(self, menu: QMenu) -> None:
         data = self._editor.project.data
@@ -127,8 +132,11 @@ class EffectsToolbar(TabToolbar):
     ) -> None:
         queries = self._editor.model.queries
         asked = name in (queries.trend if what == "trend" else queries.means)
-        edit = partial(effect_edits.ask, what=what, name=name, wanted=not asked)
-        add_check(menu, literal(label), asked, partial(self._apply, setting, edit))
+
+        def ask(wanted: bool) -> None:
+            self._apply(setting, partial(effect_edits.ask, what=what, name=name, wanted=wanted))
+
+        add_tick(menu, literal(label), asked, ask)
 
     def _list_splines(self, menu: QMenu) -> None:
         for name in self._predictors(measured=True):

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
 Key = QKeySequence.StandardKey
@@ -27,3 +28,26 @@ def add_check(menu: QMenu, label: str, ticked: bool, act: Callable[[], None]) ->
     action = add_command(menu, label, act)
     action.setCheckable(True)
     action.setChecked(ticked)
+
+
+def add_tick(menu: QMenu, label: str, ticked: bool, act: Callable[[bool], None]) -> None:
+    """One of several that may be wanted, so a click on it leaves the menu open. `act` is told its state."""
+    action = menu.addAction(label)
+    action.setCheckable(True)
+    action.setChecked(ticked)
+    action.triggered.connect(lambda: act(action.isChecked()))
+    menu.installEventFilter(_StaysOpen(action))
+
+
+class _StaysOpen(QObject):
+    def __init__(self, action: QAction) -> None:
+        super().__init__(action)
+        self._action = action
+
+    def eventFilter(self, menu: QObject, event: QEvent) -> bool:
+        if event.type() is not QEvent.Type.MouseButtonRelease:
+            return False
+        assert isinstance(menu, QMenu) and isinstance(event, QMouseEvent)
+        if clicked := menu.actionAt(event.position().toPoint()) is self._action:
+            self._action.trigger()
+        return clicked

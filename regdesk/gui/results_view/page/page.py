@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLayout, QScrollArea, QStyle, QWidget
 
-from regdesk.document.blocks import Section
+from regdesk.document.blocks import Block, Section
 from regdesk.gui.results_view.page.blocks import add_block
 from regdesk.gui.results_view.page.style import PageStyle, Requests, SortState, TextLabel, column_in
 from regdesk.gui.tasks.slices import Slices
@@ -32,6 +32,7 @@ class Page(QScrollArea):
         self._wanted: tuple[Section | str, int] = ("", 0)
         self._stale = False
         self._built_width = 0
+        self._answering = False
         self._scrolled: dict[str, int] = {}
         self._orders: dict[tuple[str, ...], SortState] = {}
         self._draft: QWidget | None = None
@@ -67,6 +68,10 @@ class Page(QScrollArea):
         # A search sends sections faster than a long one can be built, so the one under way is finished first.
         if not (self._building.busy and isinstance(earlier, Section) and earlier.key == section.key):
             self._build()
+
+    def expect_answer(self) -> None:
+        """The next section is scrolled to its first new table or figure, which might lie out of sight."""
+        self._answering = True
 
     def show_message(self, text: str) -> None:
         self._wanted = text, 0
@@ -119,6 +124,7 @@ class Page(QScrollArea):
         column.setContentsMargins(_MARGIN, _MARGIN * 2 // 3, _MARGIN, _MARGIN)
         column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         column.addStrut(style.width)
+        known, news = [*map(_title, self.section.blocks if self.section else ())], None
         if isinstance(content, str):
             message = TextLabel(content, theme.scaled(1.1).font, theme.muted, style.width)
             message.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -127,7 +133,14 @@ class Page(QScrollArea):
         else:
             for block in content.blocks:
                 yield from add_block(column, block, style)
+                if not news and _title(block) not in (None, *known):
+                    news = column.itemAt(column.count() - 1)
+        answered = self._answering and content is not self.section
         self._swap_in(sheet, content if isinstance(content, Section) else None)
+        if answered:
+            self._answering = False
+            if news:
+                self.verticalScrollBar().setValue(news.geometry().top() - style.em // 2)
 
     def _swap_in(self, sheet: QWidget, section: Section | None) -> None:
         bar, old = self.verticalScrollBar(), self.widget()
@@ -179,6 +192,10 @@ class Page(QScrollArea):
         if (sheet := self.widget()) is not None:
             point = sheet.mapFromGlobal(on_screen)
             self.ensureVisible(point.x(), point.y())
+
+
+def _title(block: Block) -> object:
+    return getattr(block, "title", None)
 
 
 class _Overlay(QWidget):
