@@ -13,7 +13,7 @@ from regdesk.analysis.questions import require_answers
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.identifiers import subject_names
 from regdesk.data.outcomes import status_columns
-from regdesk.engine.selection.stepwise import step
+from regdesk.engine.selection.stepwise import Stepped, step
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import MAX_BEST, Method, ModelSpec, Project, SelectionSpec
@@ -138,13 +138,13 @@ def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     )
 
 
-def select(project: Project, spec: ModelSpec) -> Iterator[Selection]:
+def select(project: Project, spec: ModelSpec, stepped: Stepped | None = None) -> Iterator[Selection]:
     """The selection so far, again and again while a search runs. The last one is finished."""
     with converging():
-        yield from _select(project, spec)
+        yield from _select(project, spec, stepped)
 
 
-def _select(project: Project, spec: ModelSpec) -> Iterator[Selection]:
+def _select(project: Project, spec: ModelSpec, stepped: Stepped | None) -> Iterator[Selection]:
     selection, preparing = _prepare(project, spec.before_selection)
     methods = COMPARED if selection.spec.method is Method.COMPARE else (selection.method,)
     for method in methods:
@@ -158,7 +158,7 @@ def _select(project: Project, spec: ModelSpec) -> Iterator[Selection]:
                 yield selection
         else:
             start = time.perf_counter()
-            path = step(selection.selector.tester(), selection.step_rules(method))
+            path = step(selection.selector.tester(), selection.step_rules(method), stepped)
             path = _without_artefacts(path, selection.design)
             selection = _with_outcome(selection, method, path, preparing + time.perf_counter() - start)
     yield selection.stopped()

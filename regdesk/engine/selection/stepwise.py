@@ -3,7 +3,7 @@
 The rules move many models at once, so that one selection and a thousand resampled ones share them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,6 +15,9 @@ from regdesk.records.criteria import penalty
 from regdesk.records.inference import JointTest
 from regdesk.records.rules import TIE, Direction, StepCriterion, StepRules
 from regdesk.records.selection import Move, Step, StepwiseResult
+
+# Is told how many steps have been taken. It may raise, which cancels the rest.
+Stepped = Callable[[int], None]
 
 
 class TooFewRowsError(ValueError):
@@ -30,7 +33,7 @@ class Round:
     moved: Mask
 
 
-def step(models: TermTester, rules: StepRules) -> StepwiseResult:
+def step(models: TermTester, rules: StepRules, stepped: Stepped | None = None) -> StepwiseResult:
     """Select on one sample, recording every test."""
     if not begin(models, rules)[0]:
         raise TooFewRowsError
@@ -42,6 +45,8 @@ def step(models: TermTester, rules: StepRules) -> StepwiseResult:
         weighed = _moves("enter", taken.entries) + _moves("remove", taken.removals)
         by_term = {move.term: move for move in sorted(weighed, key=lambda move: move.term)}
         steps.append(Step(by_term[int(taken.moved.argmax())], tuple(by_term.values()), models.subset()))
+        if stepped:
+            stepped(len(steps))
     return StepwiseResult(
         start, tuple(steps), models.subset(), _moves("enter", models.entries()), overall, stopped
     )

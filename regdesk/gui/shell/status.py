@@ -45,6 +45,9 @@ class ResultStatus(QObject):
         if selecting.busy and selecting.selection:
             share = selecting.selection.progress
             self._activity.report(_("Searching… {share:.0%}").format(share=share), share, _("Stop"))
+        elif selecting.busy and selecting.steps:
+            text = _("Selecting variables… step {count}").format(count=selecting.steps + 1)
+            self._activity.report(text, None, _("Stop"))
         elif selecting.busy:
             self._activity.report(_("Selecting variables…"), None, _("Stop"))
         elif resampling.busy:

@@ -63,7 +63,7 @@ class ModelResults(QObject):
 
     def show_best_so_far(self) -> None:
         due = not self.current or time.monotonic() - self._fitted_at > BEST_SO_FAR_SECONDS
-        if due and not self._fitter.busy:
+        if due and self.selecting.selection and not self._fitter.busy:
             self._fit()
 
     def cancel(self) -> None:

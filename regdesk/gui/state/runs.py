@@ -37,7 +37,7 @@ class SelectionRun(QObject):
         self.key = key
         self.selection: Selection | None = None
         self.problem: InputError | None = None
-        self.stopped = False
+        self.stopped, self.steps = False, 0
         self._worker = Worker(self)
 
     @property
@@ -45,9 +45,9 @@ class SelectionRun(QObject):
         return self._worker.busy
 
     def start(self, project: Project, spec: ModelSpec) -> None:
-        self.selection, self.problem, self.stopped = None, None, False
+        self.selection, self.problem, self.stopped, self.steps = None, None, False, 0
         self._worker.start(
-            lambda report: _last(select(project, spec), report), self._end, self._fail, self._advance
+            lambda report: _last(select(project, spec, report), report), self._end, self._fail, self._advance
         )
 
     def cancel(self) -> None:
@@ -64,8 +64,11 @@ class SelectionRun(QObject):
         else:
             self._end(self.selection.stopped() if self.stopped else self.selection)
 
-    def _advance(self, selection: Selection) -> None:
-        self.selection = selection
+    def _advance(self, reached: Selection | int) -> None:
+        if isinstance(reached, Selection):
+            self.selection = reached
+        else:
+            self.steps = reached
         self.advanced.emit()
 
     def _end(self, selection: Selection) -> None:
