@@ -1,4 +1,4 @@
-"""Names for the array types."""
+"""Names for the array types, and the blocks in which long arrays are worked through."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,3 +6,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+
+
+def spans(n: int, size: int = 4096) -> list[slice]:
+    """Runs of rows short enough for a block of them to stay in the processor's cache."""
+    return [slice(start, min(start + size, n)) for start in range(0, n, size)]

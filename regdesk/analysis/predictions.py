@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from regdesk.analysis.design.coding import Values, transformed
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.models.interface import FittedModel
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.data.cells import is_missing_mark, parse_number
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.levels import find_level
@@ -138,13 +138,10 @@ def _predict(
             mean_weight = float(fitted_weights.mean())
             weights = np.where(weights > 0, weights, mean_weight)
 
-    usable = np.ones(len(rows), bool)
-    for column in values.values():
-        usable &= ~np.isnan(column)
-    complete, count = {name: column[usable] for name, column in values.items()}, int(usable.sum())
+    usable, complete, count = complete_cases(values, len(rows))
     found = predict_at(fit, complete, count, None if weights is None else weights[usable])
-    prediction = Prediction(*(_spread(getattr(found, f.name), usable, np.nan) for f in fields(found)))
-    outside = _spread(_beyond_the_data(fit, complete, found.distance), usable, False)
+    prediction = Prediction(*(spread(getattr(found, f.name), usable, np.nan) for f in fields(found)))
+    outside = spread(_beyond_the_data(fit, complete, found.distance), usable, False)
     return Predictions(origin, rows, values, prediction, outside, tuple(problems), mean_weight)
 
 
@@ -205,13 +202,22 @@ def _beyond_the_data(fit: FittedModel, values: Values, distance: Floats) -> Mask
         beyond |= (column < design.values[name].min()) | (column > design.values[name].max())
     if (null_space := fit.aliasing.null_space / fit.aliasing.scales[:, None]).size:
         points, origin = design_points(fit, values, len(distance)), design.sample.centre()
-        for rows in points.spans():
+        for rows in spans(points.n):
             misfit = points.centred_block(rows, origin)[:, 1:-1] @ null_space
             beyond[rows] |= np.abs(misfit).max(axis=1) > _OFF_DEPENDENCE / fit.n**0.5
     return beyond
 
 
-def _spread(values: NDArray[Any], usable: Mask, filler: float | bool) -> NDArray[Any]:
-    spread = np.full(len(usable), filler)
-    spread[usable] = values
-    return spread
+def complete_cases(values: Values, count: int) -> tuple[Mask, Values, int]:
+    """Which of so many cases have no gap, their values, and their number."""
+    usable = np.ones(count, bool)
+    for column in values.values():
+        usable &= ~np.isnan(column)
+    return usable, {name: column[usable] for name, column in values.items()}, int(usable.sum())
+
+
+def spread(values: NDArray[Any], usable: Mask, filler: float | bool) -> NDArray[Any]:
+    """The usable cases' values in their places among all the cases."""
+    found = np.full((len(usable), *values.shape[1:]), filler)
+    found[usable] = values
+    return found

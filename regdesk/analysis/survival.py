@@ -10,7 +10,7 @@ from regdesk.analysis.design.coding import Values
 from regdesk.analysis.design.rows import require_readable
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.predictions import design_points
+from regdesk.analysis.predictions import complete_cases, design_points, spread
 from regdesk.analysis.profile import MAX_LINES, HeldValue, along_column, profile_columns, typical_groups
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
@@ -97,13 +97,9 @@ def stated_times(analysis: CoxAnalysis) -> Floats:
 
 def predicted_survival(fit: CoxModel, values: Values, count: int, times: Floats) -> Floats:
     """Survival and its two limits, indexed [which, case, time]; NaN for a case with a gap."""
-    usable = np.ones(count, bool)
-    for column in values.values():
-        usable &= ~np.isnan(column)
-    points = design_points(fit, {name: column[usable] for name, column in values.items()}, int(usable.sum()))
-    found = np.full((3, count, len(times)), np.nan)
-    found[:, usable] = fit.survival(points, times)
-    return found
+    usable, complete, known = complete_cases(values, count)
+    found = fit.survival(design_points(fit, complete, known), times)
+    return np.array([spread(each, usable, np.nan) for each in found])
 
 
 def adjusted_curves(

@@ -6,11 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.engine.blas import one_blas_thread
 from regdesk.engine.distributions import normal_critical, t_p
 from regdesk.engine.linear.qr import EXACT
-from regdesk.engine.model_matrix import BLOCK_ROWS
 
 NEARLY_ONE = 0.99
 # Below this coefficient of variation, a column may be constant but for rounding.
@@ -78,8 +77,8 @@ def correlate_all(columns: Sequence[Floats], level: float) -> list[Correlation]:
     """Every pair, in order, from one pass over the rows. A pair that would lose digits is redone alone."""
     means = np.array([np.nansum(column) / (np.count_nonzero(~np.isnan(column)) or 1) for column in columns])
     counts, sums, squares, products = np.zeros((4, len(columns), len(columns)))
-    for start in range(0, len(columns[0]), BLOCK_ROWS):
-        block = np.array([column[start : start + BLOCK_ROWS] for column in columns]) - means[:, None]
+    for rows in spans(len(columns[0])):
+        block = np.array([column[rows] for column in columns]) - means[:, None]
         gaps = np.isnan(block)
         block[gaps] = 0
         # Entry [i, j] is of column i, on the rows where column j is present too.

@@ -1,13 +1,11 @@
 """The numbers that a model is fitted to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-
-BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +50,6 @@ class ModelMatrix:
         """With another's columns after its own."""
         later = {len(self.columns) + j: remainder for j, remainder in other.remainders.items()}
         return replace(self, columns=self.columns + other.columns, remainders={**self.remainders, **later})
-
-    def spans(self) -> Iterator[slice]:
-        """Runs of rows short enough for a block to stay in the processor's cache."""
-        return (slice(start, min(start + BLOCK_ROWS, self.n)) for start in range(0, self.n, BLOCK_ROWS))
 
     def block(self, rows: slice = slice(None)) -> Floats:
         """A new matrix [1 X y] of these rows, unweighted. The ones are there with or without an intercept."""

@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 import scipy  # It loads `sparse` on first use, which other models need not wait for.
 
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, spans
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.cox import PartialLikelihood
-from regdesk.engine.likelihood.newton import Likelihood, cross_products, spans
+from regdesk.engine.likelihood.newton import BLOCK_ROWS, Likelihood, cross_products
 from regdesk.engine.likelihood.running_totals import running_totals
 from regdesk.records.rules import Ties
 
@@ -104,7 +104,7 @@ class BernoulliBatch(Batch):
 
     def _evaluate(self, samples: Indices, coefficients: Floats) -> Floats:
         both = np.zeros((len(samples), 1 + self.z.shape[1]))
-        for rows in spans(len(self.z)):
+        for rows in spans(len(self.z), BLOCK_ROWS):
             counts, odds = self._counts[samples, rows], self._odds_against(coefficients, rows)
             total = 1 + odds
             odds /= total

@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from regdesk.arrays import Floats
+from regdesk.arrays import Floats, spans
 from regdesk.engine.likelihood.logistic import Bernoulli, variance
 from regdesk.engine.likelihood.newton import (
+    BLOCK_ROWS,
     NOISE,
     Derivatives,
     Maximum,
     NotConverged,
     cross_products,
     maximize,
-    spans,
 )
 
 # The penalty's exact curvature takes n·k³ products. Beyond this many it is a small part of the whole.
@@ -42,7 +42,7 @@ class Firth:
         if values[0] <= NOISE * values[-1]:
             return Derivatives(math.inf, np.zeros(k), np.eye(k))
         root = vectors / np.sqrt(values)
-        blocks = (x[rows] @ root for rows in spans(n))
+        blocks = (x[rows] @ root for rows in spans(n, BLOCK_ROWS))
         leverage = weights * np.concatenate([np.vecdot(block, block) for block in blocks])
         deviance = self.likelihood.deviance(eta) - float(np.log(values).sum())
         score = (self.likelihood.residuals(eta) + leverage * skew / 2) @ x

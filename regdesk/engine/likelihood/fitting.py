@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.arrays import Floats, Mask
+from regdesk.arrays import Floats, Mask, spans
 from regdesk.caching import cached_property
 from regdesk.engine.distributions import chi2_p, normal_critical
 from regdesk.engine.likelihood.batches import batch_of
@@ -185,7 +185,7 @@ def ordinary_fit(likelihood: Likelihood, sample: ModelMatrix, basis: Solution) -
 def coordinates(basis: Solution, sample: ModelMatrix, intercept: bool) -> Floats:
     z, projector = np.empty((sample.n, basis.size + intercept)), basis.projector
     wanted = slice(not intercept, -1)
-    for rows in sample.spans():
+    for rows in spans(sample.n):
         if projector.cancels:
             z[rows] = projector.apply(sample, rows)[:, wanted]
         else:

@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Indices, Mask, spans
 
 BLOCK_ROWS = 2048
 MAX_ITERATIONS = 200
@@ -169,12 +169,7 @@ def infinite_coefficients(combinations: Floats, score: Floats, information: Floa
 def cross_products(x: Floats, weights: Floats) -> Floats:
     """XᵀWX, for weights that are not negative."""
     total, roots = np.zeros((x.shape[1],) * 2), np.sqrt(weights)[:, None]
-    for rows in spans(len(x)):
+    for rows in spans(len(x), BLOCK_ROWS):
         block = x[rows] * roots[rows]
         total += block.T @ block
     return total
-
-
-def spans(n: int) -> list[slice]:
-    """Runs of rows short enough to stay in the processor's cache."""
-    return [slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS)]

@@ -4,8 +4,8 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from regdesk.arrays import Floats, Indices
-from regdesk.engine.model_matrix import BLOCK_ROWS, ModelMatrix
+from regdesk.arrays import Floats, Indices, spans
+from regdesk.engine.model_matrix import ModelMatrix
 
 # A batch is as large as these allow, which bounds its memory and the time between progress reports.
 BATCH_CELLS = 2**20
@@ -55,8 +55,8 @@ def _cholesky(products: Floats, intercept: bool) -> Floats | None:
 
 
 def _blocks(sample: ModelMatrix, rows: Indices, origin: Floats) -> Iterator[Floats]:
-    for start in range(0, rows.shape[1], BLOCK_ROWS):
-        chosen = rows[:, start : start + BLOCK_ROWS]
+    for span in spans(rows.shape[1]):
+        chosen = rows[:, span]
         block = _unweighted(sample, chosen)
         block -= origin
         if sample.weights is not None:

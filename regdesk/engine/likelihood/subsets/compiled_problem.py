@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, spans
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.likelihood.newton import Likelihood
@@ -22,7 +22,7 @@ from regdesk.engine.likelihood.subsets.kernel.layout import (
     zeros,
 )
 from regdesk.engine.likelihood.subsets.problem import Problem
-from regdesk.engine.model_matrix import BLOCK_ROWS, ModelMatrix
+from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.subsets.kernel.layout import VECTOR, Cutoffs
 from regdesk.records.rules import Candidates
 
@@ -71,8 +71,7 @@ class CompiledProblem(Problem):
         Each column is written as q times its direction, a unit vector, and scaled to a mean square of 1.
         """
         directions = directions.T * math.sqrt(len(self.q))
-        for start in range(0, self.outcomes.cases, BLOCK_ROWS):
-            cases = slice(start, min(start + BLOCK_ROWS, self.outcomes.cases))
+        for cases in spans(self.outcomes.cases):
             x[columns, cases] = directions @ self.q[cases, 1:].T
         size, width = len(columns), len(columns) + self.likelihood.intercept
         stack.columns[0, 0], stack.columns[0, width - size : width] = len(self.floors), columns

@@ -9,7 +9,7 @@ from decimal import Context, Decimal, localcontext
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.arrays import Floats
+from regdesk.arrays import Floats, spans
 from regdesk.engine.linear.precision.double_double import Pair, exact_sum, multiply, power_of_two
 from regdesk.engine.model_matrix import ModelMatrix
 
@@ -27,7 +27,7 @@ def cross_products(sample: ModelMatrix) -> Decimals:
     largest = np.array([1.0, *(np.abs(column).max() for column in (*sample.columns, sample.y))])
     scale = power_of_two(largest * (1 if sample.weights is None else np.sqrt(sample.weights.max())))
     sums = np.zeros((SLICES * width, SLICES * width), np.int64)
-    for rows in sample.spans():
+    for rows in spans(sample.n):
         slices = _slices(*_weighted_block(sample, rows), scale)
         used = slices.shape[1]
         sums[:used, :used] += (slices.T @ slices).astype(np.int64)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.arrays import Floats
+from regdesk.arrays import Floats, spans
 from regdesk.engine.linear.precision.double_double import exact_sum, matrix_product, multiply
 from regdesk.engine.model_matrix import ModelMatrix
 
@@ -25,7 +25,7 @@ class Projector:
 
     def blocks(self, sample: ModelMatrix) -> Iterator[tuple[slice, Floats, Floats]]:
         """Each run of rows, with its coordinates and its residuals, both unweighted."""
-        for rows in sample.spans():
+        for rows in spans(sample.n):
             mapped = self.apply(sample, rows)
             yield rows, mapped[:, :-1], mapped[:, -1]
 

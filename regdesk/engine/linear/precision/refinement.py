@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, spans
 from regdesk.caching import cached_property
 from regdesk.engine.linear.precision.double_double import exact_sum, matrix_product
 from regdesk.engine.linear.precision.projector import Projector
@@ -140,7 +140,7 @@ def _mapped_products(approximate: ApproximateQR, projector: Projector) -> Floats
         products = np.eye(matrix.shape[1])
         products[-1] = products[:, -1] = np.r_[gradient @ matrix[:, :-1], rss]
         return products
-    blocks = (_weighted(projector.apply(sample, rows), sample, rows) for rows in sample.spans())
+    blocks = (_weighted(projector.apply(sample, rows), sample, rows) for rows in spans(sample.n))
     return _cross_products(blocks)
 
 
@@ -182,7 +182,7 @@ def _cross_products(blocks: Iterator[Floats]) -> Floats:
 
 
 def _centred_blocks(sample: ModelMatrix, centre: Floats) -> Iterator[Floats]:
-    return (_weighted(sample.centred_block(rows, centre), sample, rows) for rows in sample.spans())
+    return (_weighted(sample.centred_block(rows, centre), sample, rows) for rows in spans(sample.n))
 
 
 def _weighted(block: Floats, sample: ModelMatrix, rows: slice) -> Floats:
