@@ -87,12 +87,16 @@ class Texts(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Boxes(Mark):
-    """Framed texts, each centred on its place, as in a flow diagram. `width` is along the horizontal axis."""
+    """Framed texts, each centred on its place, as in a flow diagram. `width` is along the horizontal axis.
+
+    An arrow runs to each box from its `source`, which is above it or to its left, or else is its own place.
+    """
 
     x: Coordinates
     y: Coordinates
     texts: tuple[Text, ...]
     width: float
+    source: tuple[Coordinates, Coordinates]
 
 
 @dataclass(frozen=True, eq=False)

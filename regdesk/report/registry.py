@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from regdesk.analysis.correlations import correlated_variables, correlations, described_numbers
 from regdesk.analysis.study import Study, has_values
@@ -50,7 +51,7 @@ def _correlations(project: Project, parts: list[Part]) -> Iterable[Block]:
     return or_why_not(lambda: correlation.blocks(project, correlations(project, parts))) if parts[1:] else ()
 
 
-def _description(subject: Subject) -> Iterator[Block]:
+def _description(subject: Subject, draft: bool = False) -> Iterator[Block]:
     """The tab. What stops the tables is said once, and not again for the correlations."""
     project = subject.project
     if not has_values(project):
@@ -61,7 +62,7 @@ def _description(subject: Subject) -> Iterator[Block]:
         yield from tables
         return
     yield from (*describing.codes_hint(project), *tables)
-    if (parts := described_numbers(project, subject.model.spec))[1:]:
+    if not draft and (parts := described_numbers(project, subject.model.spec))[1:]:
         yield Heading(_("Correlation"))
         if cluster := subject.model.spec.cluster:
             yield Paragraph(
@@ -210,7 +211,14 @@ SECTIONS = (
         Place.TAB,
         lambda s: outcome.blocks(s.analysis, s.project.report) if s.analysis else (),
     ),
-    Entry("describe", N_("Describe"), Place.TAB, _description, Needs.DATA),
+    Entry(
+        "describe",
+        N_("Describe"),
+        Place.TAB,
+        _description,
+        Needs.DATA,
+        draft=partial(_description, draft=True),
+    ),
     Entry("correlation", N_("Correlation"), Place.APPENDIX, _own_correlations, Needs.DATA),
     Entry("effects", N_("Effects"), Place.TAB, _answered(effects.tab), Needs.STUDY, effects.applies),
     Entry("models", N_("Models"), Place.TAB, of_study(comparison.blocks), Needs.STUDY, several),
@@ -244,8 +252,11 @@ def tab(key: str, subject: Subject) -> Section:
 
 def draft(key: str, subject: Subject) -> Section | None:
     """What to show meanwhile, if the whole tab will take a while."""
-    entry, analysis = TABS[key], subject.analysis
-    if entry.draft and analysis and analysis.fit.n * analysis.fit.size >= DRAFTED_CELLS:
+    entry, data = TABS[key], subject.project.data
+    cells = subject.analysis.fit.n * subject.analysis.fit.size if subject.analysis else 0
+    if entry.needs is Needs.DATA:
+        cells = data.rows * len(data.columns)
+    if entry.draft and cells >= DRAFTED_CELLS:
         return Section(key, _(entry.title), tuple(entry.draft(subject)))
     return None
 

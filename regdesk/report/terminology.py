@@ -148,9 +148,11 @@ def joint_clause(design: Design, test: JointTest, decimals: int = 3) -> Text:
     )
 
 
-def aic_note(fit: FittedModel) -> Text:
+def aic_note(fit: FittedModel, bic: bool = True) -> Text:
     if fit.family is FamilyName.LINEAR:
         return stats.aic_note(fit.conventions.aic_form)
+    if not bic:
+        return rich(_("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients."))
     if fit.family is FamilyName.COX:
         return rich(
             _("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients; BIC has ln(events) for the 2.")

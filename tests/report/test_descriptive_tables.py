@@ -15,7 +15,7 @@ from regdesk.project.specification import Project
 from regdesk.project.tables import Shown, TableSpec
 from regdesk.project.terms import Term
 from regdesk.report import assembly, registry
-from regdesk.report.dataset.describing import table_one
+from regdesk.report.dataset import describing
 from tests.projects import dataset, example, example_path, project, study
 
 BIRTHS = example("birthwt")
@@ -32,9 +32,12 @@ def rows_of(table):
     }
 
 
+def table_one(whole):
+    return next(block for block in describing.blocks(whole) if isinstance(block, Table))
+
+
 def described(frame, **choices):
-    whole = Project(dataset(frame), table=TableSpec(**choices))
-    return table_one(whole, cases_of(whole))
+    return table_one(Project(dataset(frame), table=TableSpec(**choices)))
 
 
 def tables_in(whole):
@@ -151,4 +154,4 @@ def test_a_hint_turns_codes_into_counts():
     hint = registry.tab("describe", registry.Subject(whole, whole.models[0])).blocks[0]
     (action,) = hint.actions
     counted = action.edit(whole)
-    assert rows_of(table_one(counted, cases_of(counted)))["1"] == ["24 (12.7)"]
+    assert rows_of(table_one(counted))["1"] == ["24 (12.7)"]

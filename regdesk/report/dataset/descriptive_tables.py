@@ -33,14 +33,21 @@ class _Row:
 def baseline_table(found: ByGroup, spec: TableSpec, whose: Text = "") -> Table:
     """`whose` says which cases these are."""
     if found.by is None:
-        return _by_group(_("Characteristics of the cases"), found, spec, [whose])
+        return _by_group(_("Characteristics of the sample"), found, spec, [whose])
     name = label_of(found.by)
     notes = [
         whose,
         _left_out(found.ungrouped, name),
         _("There is only one group, so nothing is compared.") if len(found.groups) == 1 else "",
     ]
-    return _by_group(_("Characteristics of the cases, by {name}").format(name=name), found, spec, notes)
+    return _by_group(
+        _("Characteristics of the sample, by {name}").format(
+            name=names.without_question(names.noun(found.by))
+        ),
+        found,
+        spec,
+        notes,
+    )
 
 
 def lost_table(found: ByGroup, spec: TableSpec) -> Table:
@@ -69,7 +76,7 @@ def univariable_table(found: Across, spec: TableSpec, whose: Text = "") -> Table
         count=response.overall.n,
         value=measured(response.overall, response.shown, notation),
     )
-    title = _("Univariable analysis of {name}").format(name=name)
+    title = _("Univariable analysis of {name}").format(name=names.noun(response.column))
     grouped = any(variable.levels for variable in found.variables)
     return _table(title, rows, columns[: 1 + grouped], spec, [overall, whose, _left_out(gaps, name)])
 

@@ -12,6 +12,7 @@ from regdesk.i18n import N_, _, listed
 from regdesk.project.specification import FamilyName
 from regdesk.records.inference import Estimate
 from regdesk.report import names, stats
+from regdesk.report.lists import nouns
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import terminology
 from regdesk.report.words import estimate_with_interval, ratio_with_interval
@@ -112,10 +113,10 @@ def setting_name(design: Design, at: Setting) -> str:
     )
 
 
-def adjustment(design: Design, name: str, model: str = "") -> str:
-    others = listed((names.noun(design.data[other]) for other in design.values if other != name), most=30)
+def adjustment(design: Design, name: str, model: str = "") -> Text:
+    others = [other for other in design.values if other != name]
     if model:
-        message = _("{name}: adjusted for {terms}.") if others else _("{name}: unadjusted.")
+        message = _("{name} was adjusted for {terms}.") if others else _("{name} was unadjusted.")
     else:
         message = _("Adjusted for {terms}.") if others else _("Unadjusted.")
-    return message.format(name=model, terms=others)
+    return rich(message, name=model, terms=nouns(design.data, others))

@@ -9,7 +9,7 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.study import Study
 from regdesk.data.dataset import Kind
 from regdesk.document.blocks import Block, Callout, Paragraph, Tone
-from regdesk.document.text import Text
+from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
 from regdesk.project.specification import FamilyName, Model, Project
@@ -18,6 +18,7 @@ from regdesk.report.dataset import questions
 from regdesk.report.effects import curves, means, sizes, subgroups
 from regdesk.report.effects import trend as trend_table
 from regdesk.report.effects.measure import Measure
+from regdesk.report.lists import nouns
 from regdesk.report.model.cautions import inference_notes
 
 MOST_CURVES = 12
@@ -64,7 +65,13 @@ def tab(study: Study, model: Model) -> Iterator[Block]:
         " per 10 units, or adjusted means."
     )
     yield from asked or [Paragraph(hint)]
-    yield from _every_effect(study, model)
+    yield from (*_left_out(study.analysis(model)), *_every_effect(study, model))
+
+
+def _left_out(analysis: Analysis) -> Iterator[Paragraph]:
+    if absent := analysis.effects.left_out:
+        message = _("What was asked of {names} cannot be shown, because the final model has no such term.")
+        yield Paragraph(rich(message, names=nouns(analysis.project.data, absent)))
 
 
 def _request(study: Study, model: Model, basis: Analysis, name: str) -> _Request:

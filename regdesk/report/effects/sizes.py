@@ -13,7 +13,7 @@ from regdesk.i18n import _
 from regdesk.project.specification import Queries
 from regdesk.project.terms import columns_of
 from regdesk.records.inference import Estimate
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.effects.measure import P_INTERACTION, Measure, setting_name, step_name
 from regdesk.report.words import sentences
 
@@ -61,7 +61,7 @@ def table(
         cut,
     )
     yield Table(
-        _("Effects of the variables"),
+        _("Estimated associations with {outcome}").format(outcome=names.outcome(fit.design)),
         tuple(columns),
         (note, *notes),
         indented=frozenset(i for i, row in enumerate(rows) if row.indented),

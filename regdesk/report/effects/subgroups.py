@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from regdesk.analysis.effects.contrasts import Shape
 from regdesk.analysis.effects.subgroups import Subgroup, Subgroups
 from regdesk.data.units import label_of
 from regdesk.document.figure import Figure, SideColumn
@@ -14,6 +15,7 @@ from regdesk.i18n import _, listed
 from regdesk.report import names, stats
 from regdesk.report.effects.forest import forest_plot
 from regdesk.report.effects.measure import P_INTERACTION, Measure, adjustment, step_name
+from regdesk.report.lists import nouns
 from regdesk.report.words import sentences
 
 _INDENT = "\u2003"
@@ -105,15 +107,25 @@ def _reading(found: Subgroups, measure: Measure) -> Iterator[Text]:
             " subgroups differ by <i>P</i> for interaction, not by which of them are significant."
         )
     )
+    if found.steps[0].shape is Shape.CURVE:
+        yield rich(_("<i>P</i> for interaction compares the whole curves, not this one contrast."))
     levels = [(label_of(data[grouping.by]), each) for grouping in found.groupings for each in grouping.levels]
     named = _("{name}: {text}")
     if failed := [(by, each) for by, each in levels if any(math.isnan(e.value) for e in each.estimates)]:
-        message = _(
-            "Too few cases or events, or no variation in the exposure, to give an estimate in {names}."
+        message = (
+            _("Too few cases, events or clusters, or a constant exposure, to give an estimate in {names}.")
+            if measure.design.spec.cluster
+            else _(
+                "Too few cases or events, or no variation in the exposure, to give an estimate in {names}."
+            )
         )
         yield message.format(
             names=listed((named.format(name=by, text=each.level) for by, each in failed), most=10)
         )
+    if untested := [
+        each.by for each in found.groupings if not (each.interaction and each.interaction.p >= 0)
+    ]:
+        yield rich(_("The interaction with {names} could not be tested."), names=nouns(data, untested))
     if penalised := [named.format(name=by, text=each.level) for by, each in levels if each.penalised]:
         yield _("Because of separation, Firth's method is used in {names}.").format(
             names=listed(penalised, most=10)

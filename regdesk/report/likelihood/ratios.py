@@ -114,7 +114,7 @@ def forest(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Figure]:
     )
     note = sentences(
         _("Each ratio is adjusted for the other variables.") * (len(fit.term_groups) > 1),
-        _("A spline has no single estimate: its curve is drawn among the effects.")
+        _("A spline has no single estimate: its curve has a figure of its own.")
         * any(term.has_spline for term in fit.terms),
         _("The axis is logarithmic."),
         first_only(MOST_IN_FOREST, len(shown)),

@@ -15,9 +15,9 @@ from regdesk.i18n import _, pgettext
 from regdesk.records.inference import Estimate
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure, step_name
+from regdesk.report.lists import Items, enumeration, nouns
 from regdesk.report.manuscript import phrases
 from regdesk.report.manuscript.estimates import claim, explained, figures
-from regdesk.report.manuscript.phrases import Items, enumeration
 from regdesk.report.words import p_clause
 
 MOST_ESTIMATES = 6
@@ -161,7 +161,7 @@ class Association:
                 " (interaction {p})."
             )
         )
-        others = phrases.nouns(design.data, self.modifiers)
+        others = nouns(design.data, self.modifiers)
         return rich(
             message,
             name=self.noun,

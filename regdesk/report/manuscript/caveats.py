@@ -18,8 +18,8 @@ from regdesk.errors import InputError
 from regdesk.i18n import _, ngettext
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.inference import Estimate
-from regdesk.report import names
-from regdesk.report.manuscript import phrases
+from regdesk.report import lists, names
+from regdesk.report.lists import enumeration
 from regdesk.report.manuscript.associations import Association
 from regdesk.report.manuscript.estimates import figures
 from regdesk.report.words import p_clause, row_numbers, statistic
@@ -79,7 +79,9 @@ class Sensitivity:
             return ""
         if self._rest is None:
             return rich(_("The model could not be fitted without {cases}."), cases=self._named)
-        return rich(_("Leaving out {cases} changed none of these conclusions."), cases=self._named)
+        return rich(
+            _("Leaving out {cases} did not change the conclusions of the main model."), cases=self._named
+        )
 
     def _without(self, effect: contrasts.Effect) -> Estimate:
         try:
@@ -129,7 +131,7 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
     data, outcome = analysis.project.data, names.outcome(analysis.fit.design)
 
     def nouns(*terms: Term) -> Text:
-        return phrases.nouns(data, columns_of(terms), most=8)
+        return lists.nouns(data, columns_of(terms), most=8)
 
     match finding:
         case violations.Nonlinearity(check=check, power=Term() as power):
@@ -167,7 +169,7 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
                 )
                 for each in changes
             )
-            return rich(message, names=phrases.enumeration(list(tested)))
+            return rich(message, names=enumeration(list(tested)))
         case violations.Separation(terms=terms):
             message = _(
                 "There was separation by {names}, which leaves the size of that association poorly"
@@ -191,7 +193,7 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
                 "Those left out for missing values differed from those analysed in {names}, so the results"
                 " may not apply to them."
             )
-            return rich(message, names=phrases.nouns(data, [each.column for each in differences], most=8))
+            return rich(message, names=lists.nouns(data, [each.column for each in differences], most=8))
         case facts.RepeatedRows(column=column):
             message = _(
                 "Observations with the same {name} resembled each other but were treated as independent, so"

@@ -7,13 +7,13 @@ from itertools import accumulate
 import numpy as np
 
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.data.units import label_of
-from regdesk.document.figure import Axis, Boxes, Figure, Line, Plot, Role
+from regdesk.document.figure import Axis, Boxes, Figure, Plot
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, ngettext
+from regdesk.report import names
 from regdesk.report.dataset import preparation
+from regdesk.report.lists import Items, enumeration
 from regdesk.report.manuscript import phrases
-from regdesk.report.manuscript.phrases import Items
 
 _LEFT, _RIGHT, _WIDTH = 0.22, 0.72, 0.44
 
@@ -37,17 +37,12 @@ def figure(analysis: Analysis) -> Iterator[Figure]:
         rich(_("{stage} (<i>n</i> = {count})"), stage=stage, count=f"{n:,}")
         for stage, n in zip(stages, left, strict=True)
     )
-    lost = tuple(
-        rich(_("{name}: {text}"), name=loss.clause, text=loss.detail) if loss.detail else loss.clause
-        for loss in losses
-    )
+    lost = tuple(names.qualified(loss.clause, loss.detail) for loss in losses)
     rows = np.arange(float(len(kept)))
-    branches = (Line(np.array([_LEFT, _RIGHT]), np.full(2, -row - 0.5), role=Role.DATA) for row in rows[:-1])
+    trunk, between = np.full(len(kept), _LEFT), -rows[:-1] - 0.5
     marks = (
-        Line(np.full(2, _LEFT), -rows[[0, -1]], role=Role.DATA),
-        *branches,
-        Boxes(np.full(len(kept), _LEFT), -rows, kept, 0.7 * _WIDTH),
-        Boxes(np.full(len(lost), _RIGHT), -rows[:-1] - 0.5, lost, 1.2 * _WIDTH),
+        Boxes(trunk, -rows, kept, 0.7 * _WIDTH, (trunk, np.minimum(1 - rows, 0))),
+        Boxes(np.full(len(lost), _RIGHT), between, lost, 1.2 * _WIDTH, (trunk[1:], between)),
     )
     down = Axis(span=(-rows[-1] - 0.15, 0.15), hidden=True)
     plot = Plot(Axis(span=(0.05, 0.95), hidden=True), down, marks, height=0.23 * (len(losses) + 0.4))
@@ -61,7 +56,7 @@ def sentence(analysis: Analysis, citation: Text) -> Text:
     total = phrases.cases(design, use.total)
     if not (losses := _losses(analysis)):
         return rich(_("The analysis included {cases}."), cases=total)
-    told = phrases.enumeration([loss.clause for loss in losses], Items.CLAUSES)
+    told = enumeration([loss.clause for loss in losses], Items.CLAUSES)
     said = rich(
         _("Of {cases}, {losses}, leaving {count} for analysis"),
         cases=total,
@@ -94,6 +89,7 @@ def _losses(analysis: Analysis) -> list[_Loss]:
     # Gaps in the other models that share these cases count too.
     count = use.total - analysis.fit.n - sum(loss.count for loss in found)
     gaps = sorted(use.gaps.items(), key=lambda gap: -gap[1])
-    detail = listed((f"{label_of(data[name])} {n:,}" for name, n in gaps), most=6)
+    each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
+    detail = listed((each.format(name=names.noun(data[name]), text=f"{n:,}") for name, n in gaps), most=6)
     found.append(_Loss(count, _("{count:,} had missing values").format(count=count), detail))
     return [loss for loss in found if loss.count]

@@ -10,17 +10,22 @@ from regdesk.i18n import _, pgettext
 from regdesk.project.terms import columns_of
 from regdesk.report import names, words
 from regdesk.report.effects.measure import Measure
+from regdesk.report.lists import Items, enumeration, nouns
 from regdesk.report.manuscript import phrases
 from regdesk.report.manuscript.account import Account
 from regdesk.report.manuscript.associations import MOST_ESTIMATES, Association
 from regdesk.report.manuscript.estimates import claim, effect_name, figures
-from regdesk.report.manuscript.phrases import Items, enumeration, nouns
 from regdesk.report.words import p_clause
 
 
 def sentences(account: Account, told: list[Association]) -> Iterator[Text]:
     effects = account.analysis.effects
     yield from _models(account, told)
+    if absent := [
+        name for name in effects.left_out if name in (*effects.queries.trend, *effects.queries.means)
+    ]:
+        message = _("The further analyses of {names} were not done, since the final model had no such term.")
+        yield rich(message, names=nouns(account.project.data, absent))
     for place, name in enumerate(effects.with_trend):
         if table := account.cite("trend", place):
             yield _trend(account, name, table)

@@ -15,8 +15,8 @@ from regdesk.report import names
 from regdesk.report.dataset import describing, preparation
 from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
+from regdesk.report.lists import Items, enumeration, nouns
 from regdesk.report.manuscript.account import Account
-from regdesk.report.manuscript.phrases import Items, enumeration, nouns
 from regdesk.report.model import clusters, comparison
 from regdesk.report.model.checks import Fault, checked_for
 from regdesk.report.model.rows import uncensored_sentence

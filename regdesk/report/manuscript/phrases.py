@@ -1,20 +1,20 @@
 """Variables, groups and amounts as they stand in a sentence."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from enum import Enum, auto
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.effects.contrasts import Setting, Step
-from regdesk.data.dataset import Column, Dataset
+from regdesk.data.dataset import Column
 from regdesk.data.identifiers import name_words
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import unit_of
-from regdesk.document.text import Rich, Text, joined, rich, spans
+from regdesk.document.text import Rich, Text, rich, spans
 from regdesk.i18n import _, ngettext, pgettext
 from regdesk.project.specification import FamilyName
 from regdesk.report import names
+from regdesk.report.lists import enumeration
 
 _OF_PEOPLE = re.compile(r"\b(age|sex|gender|patient|bmi|smok\w+|race)\b|年[龄齡]|性[别別]|患者|吸烟")
 _SMOKING = re.compile(r"(current )?smok(e|er|es|ing)( status)?|(目前|现在)?[吸抽][烟菸](情况|状况)?")
@@ -68,38 +68,6 @@ def citing(clause: Text, *citations: Text) -> Text:
     return rich(
         _("{statement} ({citation}).") if str(cited) else _("{statement}."), statement=clause, citation=cited
     )
-
-
-class Items(Enum):
-    """Chinese joins each of these in its own way."""
-
-    NAMES = auto()
-    ALTERNATIVES = auto()
-    CLAUSES = auto()
-    STATEMENTS = auto()
-
-
-def enumeration(items: Sequence[Text], kind: Items = Items.NAMES) -> Text:
-    """Such as "a, b and c"."""
-    comma, message = {
-        Items.NAMES: (pgettext("list separator", ", "), _("{first} and {last}")),
-        Items.ALTERNATIVES: (pgettext("list separator", ", "), _("{first} or {last}")),
-        Items.CLAUSES: (
-            pgettext("between short clauses", ", "),
-            pgettext("two clauses", "{first} and {last}"),
-        ),
-        Items.STATEMENTS: (
-            pgettext("between statements", ", "),
-            pgettext("two statements", "{first} and {last}"),
-        ),
-    }[kind]
-    return rich(message, first=joined(items[:-1], comma), last=items[-1]) if items[1:] else joined(items)
-
-
-def nouns(data: Dataset, columns: Sequence[str], most: int = 30) -> Text:
-    shown = [names.noun(data[name]) for name in columns[:most]]
-    more = [_("{count} others").format(count=len(columns) - most)] * (len(columns) > most)
-    return enumeration([*shown, *more])
 
 
 def cases(design: Design, count: int) -> str:

@@ -17,10 +17,11 @@ from regdesk.records.selection import StepwiseResult
 from regdesk.report import names
 from regdesk.report.dataset import describing
 from regdesk.report.dataset.summary_cells import counted_share, measured, notation_of
+from regdesk.report.lists import enumeration, nouns
 from regdesk.report.manuscript import caveats, flow, further, phrases
 from regdesk.report.manuscript.account import Account
 from regdesk.report.manuscript.associations import Association, together, unclear
-from regdesk.report.manuscript.phrases import citing, enumeration, nouns
+from regdesk.report.manuscript.phrases import citing
 from regdesk.report.selection.stability import UNSTABLE_SHARE
 from regdesk.report.selection.steps import overall_stop
 from regdesk.report.terminology import joint_clause, terminology
@@ -156,7 +157,7 @@ def _what_was_fitted(account: Account) -> Iterator[Text]:
     elif table and not coding:
         yield rich(_("{table} gives the regression estimates."), table=table)
     if sizes := account.cite("effects"):
-        yield rich(_("{table} gives the effects that follow from them."), table=sizes)
+        yield rich(_("{table} gives the comparisons that follow from them."), table=sizes)
     if redundant := [t for t in fit.design.terms if t not in fit.terms and t not in fit.inseparable]:
         named = enumeration([names.term_noun(data, term) for term in redundant[:10]])
         yield rich(

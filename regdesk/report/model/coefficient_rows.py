@@ -179,4 +179,4 @@ def whole_term_notes(fit: FittedModel, rows: Iterable[Row], overall: Mapping[Ter
     elif shown:
         yield rich(_("A <i>P</i> with no estimate is the likelihood-ratio test of the whole variable."))
     if any(row.term.has_spline and row.remark for row in shown):
-        yield _("A spline has no single estimate: its curve is drawn among the effects.")
+        yield _("A spline has no single estimate: its curve has a figure of its own.")

@@ -20,6 +20,7 @@ from regdesk.questions import Unanswered
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import stats
 from regdesk.report.dataset import questions
+from regdesk.report.lists import enumeration
 from regdesk.report.model import estimate_columns
 from regdesk.report.model.cautions import aliasing_notes, inference_notes, intercept_notes
 from regdesk.report.model.coefficient_rows import (
@@ -33,7 +34,7 @@ from regdesk.report.model.coefficient_rows import (
     rows_of,
     whole_term_notes,
 )
-from regdesk.report.names import model_name
+from regdesk.report.names import term_noun
 from regdesk.report.terminology import aic_note, event_sentence, subject, terminology
 from regdesk.report.words import (
     sentences,
@@ -207,7 +208,7 @@ def _notes(project: Project, comparison: Comparison, *reading: Text) -> Iterator
     yield sentences(
         *reading,
         *_tests(names, comparison),
-        aic_note(comparison.fits[0]),
+        aic_note(comparison.fits[0], bic=False),
     )
     cautions: dict[Text, list[str]] = {}
     for name, analysis, fit in zip(names, comparison.analyses, comparison.fits, strict=True):
@@ -229,24 +230,21 @@ def _tests(names: Sequence[str], comparison: Comparison) -> Iterator[Text]:
             )
 
 
-def _contents(project: Project, comparison: Comparison) -> Iterator[str]:
+def _contents(project: Project, comparison: Comparison) -> Iterator[Text]:
     """What each model adjusts for, where one variable leads them all, and otherwise what each holds."""
     fits, shown = comparison.fits, _shown_terms(project, comparison)
     common = [term for term in shown if all(any(map(term.same_as, fit.terms)) for fit in fits)]
     single = len(columns_of(common)) == 1
-    before: tuple[str, list[Term]] = "", []
+    before: list[Term] = []
     for analysis, fit in zip(comparison.analyses, fits, strict=True):
         name, terms = project.name_of(analysis.model), [t for t in fit.terms if not (single and t in common)]
-        added = [term for term in terms if term not in before[1]]
-        if before[1] and added and set(before[1]) < set(terms):
-            message = (
-                _("{name}: adjusted as {earlier}, and for {terms}.")
-                if single
-                else _("{name}: {earlier} plus {terms}.")
-            )
+        added = [term for term in terms if term not in before]
+        if before and added and set(before) < set(terms):
+            message = _("{name} was further adjusted for {terms}.") if single else _("{name} added {terms}.")
         elif single:
-            message, added = _("{name}: adjusted for {terms}.") if terms else _("{name}: unadjusted."), terms
+            message = _("{name} was adjusted for {terms}.") if terms else _("{name} was unadjusted.")
+            added = terms
         else:
-            message, added = _("{name}: {terms}."), terms
-        yield message.format(name=name, earlier=before[0], terms=model_name(added, fit.design))
-        before = name, terms
+            message, added = _("{name} contained {terms}.") if terms else _("{name} had no terms."), terms
+        yield rich(message, name=name, terms=enumeration([term_noun(project.data, term) for term in added]))
+        before = terms
