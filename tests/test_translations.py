@@ -130,7 +130,8 @@ def test_a_chinese_report_from_an_english_window_reads_as_a_journal_does():
     model = project(CEMENT, HALD, "stepwise", {"enter": 0.1, "remove": 0.15})
     report = render(document(study(replace(model, report=ReportSpec(language="zh_CN")))), width=1000)
     text = "".join(report.split())
-    assert "以y为因变量，以x1、x2、x3、x4为候选自变量，进行线性回归分析。" in text
+    assert "以y为结局，以x1、x2、x3和x4为候选自变量，进行多重线性回归分析。" in text
     assert "α入=0.10，α出=0.15" in text
-    assert "最终进入模型的自变量为x1、x2。回归方程有统计学意义" in text
+    assert "x1和x2" in text
+    assert "回归方程有统计学意义" not in text
     assert i18n.current_language() == "en"

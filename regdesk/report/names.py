@@ -21,6 +21,11 @@ _YES, _NO = (
     {"0", "no", "n", "false", "absent", "否", "无", "無"},
 )
 # Names that say nothing of what happened.
+# Coded 0 and 1, these are two kinds, and nobody is "with sex".
+_CLASSIFYING = re.compile(
+    r"(?!smok)(.*\b)?(sex|gender|group|grp|arm|type|class|category|race|side|site|cent(er|re)|method|status|level)"
+    r"|(?![吸抽]烟).*(性[别別]|[组組]|[组組][别別]|类型|类别|分类|方式|方法|部位|状态|状况|情况|程度|民族|种族|居住地|城乡|婚姻)"
+)
 _VAGUE = re.compile(
     r"(vital |final )?(status|fu?stat|event|outcome|type|class|group|cens\w*|delta|y)"
     r"|.{0,2}(状态|结局|事件|分组|组别|转归)"
@@ -194,9 +199,18 @@ def without_question(noun: str) -> str:
 def answer(column: Column, level: str) -> bool | None:
     """Whether a level of a yes/no column is the yes. None if the column is not of that sort."""
     levels = {each.casefold() for each in codes_of(column)}
+    if levels == {"0", "1"} and _CLASSIFYING.fullmatch(noun(column).casefold().replace("_", " ")):
+        return None
     if len(levels & _YES) == 1 == len(levels & _NO) and len(levels) == 2:
         return level.casefold() in _YES
     return None
+
+
+def in_words(column: Column, level: str) -> str:
+    """No and Yes for the bare 0 and 1 of a yes/no column."""
+    if level in ("0", "1") and (said := answer(column, level)) is not None:
+        return _("Yes") if said else _("No")
+    return level
 
 
 def outcome(design: Design) -> str:

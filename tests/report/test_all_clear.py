@@ -9,7 +9,7 @@ TABLE = pd.DataFrame({"a": a, "b": b, "f": list("pq") * 100, "y": a + noise, "li
 
 
 def checked(formula, **settings):
-    (callout,) = summary.findings(analyse(project(TABLE, formula, **settings)))
+    (callout,) = summary.findings(analyse(project(TABLE, formula, **settings)), 3)
     text = str(callout.paragraphs[0])
     assert callout.title == "Nothing unusual"
     assert "whether the rows are independent" in text

@@ -34,7 +34,7 @@ def test_each_model_has_a_column_of_estimates_with_their_intervals():
     assert rows["Change in R2"][1] == f"{fits[1].rsquared - fits[0].rsquared:.3f}"
     assert rows["F for the change (df)"][1] == f"{fits[1].compare_f_test(fits[0])[0]:.3f} (3, 184)"
     assert (
-        "Model 1: unadjusted. Model 2: adjusted for age, race. Model 3: adjusted as Model 2, and for lwt."
+        "Model 1 was unadjusted. Model 2 was adjusted for age and race. Model 3 was further adjusted for lwt."
         in notes
     )
 
@@ -42,12 +42,12 @@ def test_each_model_has_a_column_of_estimates_with_their_intervals():
 def test_chosen_terms_are_shown_alone_and_the_footnote_still_names_the_others():
     rows, notes = table_of(show_terms(THREE, [Term.of("smoke")]))
     assert "smoke" in rows and not rows.keys() & {"Constant", "age", "race", "lwt"}
-    assert "adjusted for age, race" in notes
+    assert "adjusted for age and race" in notes
 
 
 def test_no_model_is_called_unadjusted_when_several_variables_lead():
     _rows, notes = table_of(project(BIRTHS, "bwt ~ smoke + age + lwt", earlier=[["smoke", "age"]]))
-    assert "Model 1: smoke, age. Model 2: Model 1 plus lwt." in notes
+    assert "Model 1 contained smoke and age. Model 2 added lwt." in notes
 
 
 def test_a_term_lost_to_a_factor_has_no_adjusted_estimate():
@@ -57,12 +57,12 @@ def test_a_term_lost_to_a_factor_has_no_adjusted_estimate():
     assert "adjusted for" not in notes
 
 
-def test_two_numbers_for_one_estimate_are_explained_beside_both():
+def test_the_window_explains_two_numbers_for_one_estimate_and_a_report_has_only_one():
     table = BIRTHS.assign(age=BIRTHS.age.where(BIRTHS.index % 4 > 0))
-    text = prose(project(table, "bwt ~ smoke", earlier=[["smoke", "age"]]))
-    assert "these give other numbers: Model 2 (189 cases)" in text
-    assert "The table of models refits it on the 141 that all the models share" in text
-    assert "other numbers" not in prose(THREE)
+    made = project(table, "bwt ~ smoke", earlier=[["smoke", "age"]])
+    assert "these give other numbers: Model 2 (189 cases)" in table_of(made)[1]
+    assert "other numbers" not in prose(made)
+    assert "leaving 141 for analysis" in prose(made)
 
 
 def test_a_report_details_the_last_model_unless_others_are_chosen():
@@ -71,9 +71,9 @@ def test_a_report_details_the_last_model_unless_others_are_chosen():
             section.title for section in document(study(model)).sections if section.key in ("models", "anova")
         ]
 
-    assert titles(THREE) == ["Models", "Model 3: ANOVA"]
+    assert titles(THREE) == ["Models", "ANOVA"]
     assert titles(replace(THREE, report=ReportSpec(detailed=(1, 2)))) == [
-        "Models",
+        "Model 1: Models",
         "Model 1: ANOVA",
         "Model 3: ANOVA",
     ]

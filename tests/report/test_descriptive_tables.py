@@ -59,15 +59,15 @@ def test_table_one_reads_as_in_a_journal():
     table = described(frame, variables=("Age (years)", "smoke", "ht", "lwt", "race"), by="low")
     assert [text(c.header) for c in table.columns[1:]] == [
         "Total (n = 189)",
-        "0 (n = 130)",
-        "1 (n = 59)",
+        "No (n = 130)",
+        "Yes (n = 59)",
         "t/χ²/Z",
         "P",
     ]
     rows = rows_of(table)
     assert rows["Age (years) ᵃ"][:3] == ["23.2 ± 5.3", "23.7 ± 5.6", "22.3 ± 4.5"]
     assert rows["smoke"][:3] == ["74 (39.2)", "44 (33.8)", "30 (50.8)"]
-    assert rows["ht = 1 ᵇ"][0] == "12 (6.3)"
+    assert rows["ht ᵇ"][0] == "12 (6.3)"
     assert rows["lwt ᶜ"][0] == "121 (110, 141)"
     assert "unless marked: ᵃ Welch's t test; ᵇ Fisher's exact test; ᶜ the Mann" in text(table.notes[0])
 
@@ -92,7 +92,8 @@ def test_what_cannot_be_tested_is_a_dash():
 def test_the_tables_lead_a_report_on_the_rows_of_its_model():
     frame = BIRTHS.assign(lwt=BIRTHS.lwt.where(BIRTHS.index % 6 > 0))
     whole = project(frame, "low ~ lwt + race", earlier=[["lwt"]])
-    first, second, *rest = tables_in(whole)
+    first, *rest = tables_in(whole)
+    (second,) = (table for table in rest if "left out" in str(table.title))
     assert text(first.columns[1].header) == "Total (n = 157)"
     assert "157 of 189 cases" in text(first.notes[0])
     assert [text(c.header) for c in second.columns[1:3]] == ["Analysed (n = 157)", "Left out (n = 32)"]

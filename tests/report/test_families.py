@@ -92,8 +92,8 @@ def test_the_text_gives_the_ratios_and_admits_hazards_that_are_not_proportional(
     printed = " ".join(
         render(assembly.document(study(project(example("veteran"), "time ~ karno", status="status")))).split()
     )
-    assert "The HR for a one-unit increase in karno was 0.967 (95% CI 0.958 to 0.977" in printed  # R's coxph
-    assert "evidence against proportional hazards for karno" in printed
+    assert "karno (HR = 0.967 per unit, 95% CI 0.958 to 0.977" in printed  # R's coxph
+    assert "Hazards were not proportional for karno" in printed
 
 
 def test_a_linear_model_of_a_time_says_that_censoring_was_ignored():

@@ -20,7 +20,7 @@ NEVER_SAID = re.compile(r"\bnan\b|\binf\b|squares|residual SD|robust|log\(time|l
 
 
 def told(study):
-    return {str(callout.title): callout for callout in findings.blocks(analyse(study))}
+    return {str(callout.title): callout for callout in findings.blocks(analyse(study), 3)}
 
 
 def text(callout):
@@ -75,7 +75,7 @@ def test_a_curves_button_mends_it(family):
 
 def test_a_two_valued_response_is_offered_logistic_regression_with_its_peers():
     study = project(sound(100), "event ~ a + b", earlier=[["a"]], family=FamilyName.LINEAR)
-    study = pressed(next(summary.findings(analyse(study))), "Use logistic", study)
+    study = pressed(next(summary.findings(analyse(study), 3)), "Use logistic", study)
     assert {model.spec.family for model in study.models} == {FamilyName.LOGISTIC}
 
 
@@ -107,7 +107,7 @@ def test_awkward_data_are_described_in_the_familys_own_words(family, case):
     wrong = dict.fromkeys("abf", Expectation(high=0))
     study = study_of(family, AWKWARD.get(case, lambda t: t)(sound(60)), "a + b + f", expectations=wrong)
     analysis = analyse(study if case in AWKWARD else respecified(study, predictors=()))
-    blocks = [*findings.blocks(analysis), *residuals.blocks(analysis)]
+    blocks = [*findings.blocks(analysis, 3), *residuals.blocks(analysis)]
     assert not NEVER_SAID.findall(" ".join(map(str, texts_in(blocks))))
     assert any(isinstance(block, Table) for block in blocks)
     assert all(each["message"] for each in findings_json(analysis))

@@ -232,7 +232,7 @@ def test_a_refit_gives_one_r_squared():
         ("exposure", "subgroups", "subgroup"),
         ("logistic", "trend", "quartile"),
         ("logistic", "roc", "AUC"),
-        ("logistic", "describe", "mean ± SD"),
+        ("logistic", "describe", "median (Q1, Q3)"),
         ("linear", "univariable", "univariable analyses"),
         ("linear", "means", "Adjusted estimates"),
         ("linear", "variables", "coded"),
@@ -252,7 +252,7 @@ def test_with_no_tables_nothing_is_cited():
 
 def test_models_side_by_side_share_their_cases_throughout_and_a_conclusion_that_differs_is_told():
     table = example("birthwt")
-    table.loc[table.index % 5 > 0, "ftv"] = np.nan
+    table.loc[table.index % 5 != 2, "ftv"] = np.nan
     own, shared = (smf.ols("bwt ~ smoke", each).fit() for each in (table, table.dropna()))
     assert own.pvalues.smoke < 0.05 < shared.pvalues.smoke
     document = assembly.document(study(project(table, "bwt ~ smoke", earlier=[["ftv"]])))
@@ -301,3 +301,15 @@ def test_in_word_a_citation_is_a_reference_to_its_caption(qapp, tmp_path):
     xml = zipfile.ZipFile(tmp_path / "paper.docx").read("word/document.xml").decode()
     cited, marked = (set(re.findall(pattern, xml)) for pattern in (r"REF (_Ref\w+)", r'w:name="(_Ref\w+)"'))
     assert cited == marked >= {"_RefTable1", "_RefTable4"}
+
+
+def test_a_classification_coded_0_and_1_is_not_something_that_people_have():
+    table = example("birthwt").rename(columns={"smoke": "sex", "ui": "irritability"})
+    document = assembly.document(study(project(table, "bwt ~ sex + irritability")))
+    assert "in those with sex 1 than in those with sex 0" in results(document)
+    assert "in those with irritability than in those without" in results(document)
+    (coding,) = next(each for each in document.sections if each.key == "variables").blocks
+    assert [plain(code).replace("\u00a0", " ") for code in coding.columns[-1].values[1:]] == [
+        "0, 1",
+        "No = 0, Yes = 1",
+    ]

@@ -188,11 +188,11 @@ def test_a_spline_has_one_row_and_no_ratio():
     assert all(piece[:4]) and not any(piece[4:])
 
 
-def test_a_log_response_has_its_percentage_beside_b():
+def test_a_log_response_has_its_percentage_too():
     fit = smf.ols("np.log(bwt) ~ smoke", BIRTHS).fit()
     percentages = 100 * np.expm1(np.r_[fit.params.smoke, fit.conf_int().loc["smoke"]])
     rows = rows_of(main_table(project(BIRTHS, "log(bwt) ~ smoke")))
-    assert rows["smoke"][1] == "{} ({} to {})".format(*fixed(*percentages)) and not rows["Constant"][1]
+    assert rows["smoke"][-1] == "{} ({} to {})".format(*fixed(*percentages)) and not rows["Constant"][-1]
 
 
 def test_collinearity_adds_tolerance_vif_and_durbin_watson():
@@ -221,7 +221,7 @@ def test_findings_use_labels_and_the_stated_decimals():
 def test_three_models_fit_a_page_and_break_every_interval_before_its_bracket(language):
     i18n.set_language(language)
     made = labelled("bwt ~ lwt + age + race", earlier=[["lwt"], ["lwt", "age"]], trend=("lwt",))
-    quartiles = [block for block in tab("effects", made).blocks if isinstance(block, Table)][-1]
+    quartiles = next(block for block in tab("effects", made).blocks if isinstance(block, Table))
     for table in tab("models", made).blocks[0], quartiles:
         (part,) = lay_out_table(Grid(table, 3), range(len(table)), A4)
         texts = [str(line[-2].text) for line in part.body]

@@ -51,7 +51,9 @@ def test_the_results_paragraph_tells_the_published_line():
     text = prose(project(example("cars"), "dist ~ speed"))
     assert "Simple linear regression was used to relate dist to speed." in text
     assert "F(1, 48) = 89.567, P < 0.001" in text
-    assert "a change of 3.932 in dist (95% CI 3.097 to 4.768, P < 0.001)" in text
+    assert (
+        "3.93 higher for each additional unit of speed (B = 3.932, 95% CI 3.097 to 4.768, P < 0.001)" in text
+    )
     assert "5387.4 / 1370 = 3.932409" in text
 
 
@@ -62,7 +64,7 @@ def test_the_results_paragraph_tells_the_published_line():
         ("backward", {}, "removed terms at P > 0.10"),
         ("stepwise", {"step_criterion": StepCriterion.BIC}, "the move that lowered BIC most"),
         ("subsets", {"subset_criterion": Criterion.CP}, "chose the model with the lowest Cp"),
-        ("compare", {"forced": ["x3"]}, "Forced into every model: x3."),
+        ("compare", {"forced": ["x3"]}, "Every model contained x3."),
     ],
 )
 def test_the_methods_paragraph_follows_the_method_and_warns_of_optimism(method, rules, words):
@@ -72,7 +74,7 @@ def test_the_methods_paragraph_follows_the_method_and_warns_of_optimism(method, 
 
 
 def test_an_empty_selection_is_told_as_a_result():
-    assert "No predictor was selected." in prose(project(BIRTHS, "bwt ~ ftv + age", "forward"))
+    assert "No predictor was selected (Table" in prose(project(BIRTHS, "bwt ~ ftv + age", "forward"))
 
 
 def test_excluded_rows_are_listed_whatever_sections_are_left_out():

@@ -62,7 +62,7 @@ def univariable_table(found: Across, spec: TableSpec, whose: Text = "") -> Table
     for variable in found.variables:
         rows.append(_Row(_title(variable), [None if variable.levels else variable.overall.n, None], variable))
         rows += [
-            _Row(level, [group.n, measured(group, response.shown, notation)])
+            _Row(names.in_words(variable.column, level), [group.n, measured(group, response.shown, notation)])
             for level, group in zip(variable.levels, variable.groups, strict=True)
         ]
     name, gaps = label_of(response.column), response.overall.missing
@@ -78,7 +78,9 @@ def univariable_table(found: Across, spec: TableSpec, whose: Text = "") -> Table
     )
     title = _("Univariable analysis of {name}").format(name=names.noun(response.column))
     grouped = any(variable.levels for variable in found.variables)
-    return _table(title, rows, columns[: 1 + grouped], spec, [overall, whose, _left_out(gaps, name)])
+    return _table(
+        title, rows, columns[: 1 + grouped], spec, [overall if grouped else "", whose, _left_out(gaps, name)]
+    )
 
 
 def _left_out(count: int, name: str) -> str:
@@ -92,7 +94,8 @@ def _left_out(count: int, name: str) -> str:
 
 def _by_group(title: str, found: ByGroup, spec: TableSpec, notes: list[Text], overall: bool = True) -> Table:
     rows = [row for variable in found.variables for row in _rows(variable)]
-    heads = [(pgettext("all cases", "Total"), found.n), *found.groups]
+    groups = [(names.in_words(found.by, level) if found.by else level, n) for level, n in found.groups]
+    heads = [(pgettext("all cases", "Total"), found.n), *groups]
     spanning = names.variable(found.by) if found.by else ""
     columns = [
         TableColumn(

@@ -1,7 +1,6 @@
 """Names and summaries as a journal's table prints them."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,11 +16,11 @@ from regdesk.document.table import Format
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.project.tables import Shown
+from regdesk.report import names
 
 MOST_DECIMALS = 6
 # Summaries often fall exactly half-way, as 6.25% does, and readers who check them round up.
 _HALF_UP = 1 + 1e-15
-_YES = re.compile("y|yes|true|present|是|有", re.IGNORECASE)
 
 
 def single_row(column: Column) -> tuple[str, str] | None:
@@ -29,7 +28,7 @@ def single_row(column: Column) -> tuple[str, str] | None:
     if (event := plain_event(column)) is None:
         return None
     name = label_of(column)
-    if _YES.fullmatch(event):
+    if names.answer(column, event):
         return name, event
     return (
         f"{name}\u00a0=\u00a01" if event == "1" else _("{name}: {text}").format(name=name, text=event)

@@ -103,8 +103,8 @@ def _reading(found: Subgroups, measure: Measure) -> Iterator[Text]:
     yield adjustment(measure.design, found.steps[0].column)
     yield rich(
         _(
-            "The model is refitted in each subgroup, without the variable that forms it. Judge whether"
-            " subgroups differ by <i>P</i> for interaction, not by which of them are significant."
+            "The model is refitted in each subgroup, without the variable that forms it. Only <i>P</i> for"
+            " interaction tests whether subgroups differ."
         )
     )
     if found.steps[0].shape is Shape.CURVE:

@@ -93,7 +93,7 @@ def coefficient_table(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[
             _("Each part of an interaction is given with its partner at zero or at the reference level.")
         )
     if (measure := Measure(fit.design, fit.level, report.decimals)).is_percentage:
-        columns.insert(2, _percentages(measure, rows, cells))
+        columns.append(_percentages(measure, rows, cells))
         reading.append(measure.meaning)
     if report.collinearity and fit.terms:
         columns += estimate_columns.collinearity(fit, rows)

@@ -59,7 +59,7 @@ def _risk_curve(analysis: LogisticAnalysis) -> Iterator[Block]:
         note = sentences(
             held_sentence(design, shown.held), band, *_cautions(analysis), *inference_notes(analysis)
         )
-        yield Figure(_("Predicted risk of {event} along {name}").format(**named), (plot,), note=note)
+        yield Figure(_("Predicted risk of {event} against {name}").format(**named), (plot,), note=note)
 
 
 def _marks(analysis: LogisticAnalysis, shown: Profile) -> Iterator[Mark]:

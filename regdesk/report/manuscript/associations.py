@@ -95,7 +95,7 @@ class Association:
         if effect:
             return rich(_("{name} ({figures})"), name=self.noun, figures=self.labelled(effect))
         told = [self.located(each) for each in self.estimated if len(self.estimated) < MOST_ESTIMATES]
-        told += filter(None, [self._overall, self.figure] * (not self.is_single))
+        told = told if self.is_single else [*filter(None, [self._overall, *told, self.figure])]
         return rich(
             _("{name} ({figures})"), name=self.noun, figures=joined(told, pgettext("between clauses", "; "))
         )

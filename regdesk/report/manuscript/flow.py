@@ -34,7 +34,7 @@ def figure(analysis: Analysis) -> Iterator[Figure]:
     left = [analysis.use.total - lost for lost in accumulate((loss.count for loss in losses), initial=0)]
     stages = [_("In the data"), *[_("Remaining")] * (len(losses) - 1), _("Analysed")]
     kept = tuple(
-        rich(_("{stage} (<i>n</i> = {count})"), stage=stage, count=f"{n:,}")
+        rich(_("{stage} (<i>n</i> = {count})"), stage=stage, count=n)
         for stage, n in zip(stages, left, strict=True)
     )
     lost = tuple(names.qualified(loss.clause, loss.detail) for loss in losses)
@@ -61,7 +61,7 @@ def sentence(analysis: Analysis, citation: Text) -> Text:
         _("Of {cases}, {losses}, leaving {count} for analysis"),
         cases=total,
         losses=told,
-        count=f"{analysis.fit.n:,}",
+        count=analysis.fit.n,
     )
     return phrases.citing(said, citation)
 
@@ -70,7 +70,7 @@ def _losses(analysis: Analysis) -> list[_Loss]:
     use, data = analysis.use, analysis.project.data
     count = use.inclusion.excluded
     message = ngettext(
-        "{count:,} was excluded by the investigators", "{count:,} were excluded by the investigators", count
+        "{count} was excluded by the investigators", "{count} were excluded by the investigators", count
     )
     found = [_Loss(count, message.format(count=count))]
     for step in use.inclusion.steps:
@@ -80,16 +80,16 @@ def _losses(analysis: Analysis) -> list[_Loss]:
             "rule": preparation.formula_text(step.rule, data),
         }
         message = (
-            _("{count:,} did not meet the criterion {rule} (unknown for {unknown:,})")
+            _("{count} did not meet the criterion {rule} (unknown for {unknown})")
             if step.unknown
-            else _("{count:,} did not meet the criterion {rule}")
+            else _("{count} did not meet the criterion {rule}")
         )
         found.append(_Loss(step.failed + step.unknown, message.format(**numbers)))
-    found.append(_Loss(use.weightless, _("{count:,} had a weight of zero").format(count=use.weightless)))
+    found.append(_Loss(use.weightless, _("{count} had a weight of zero").format(count=use.weightless)))
     # Gaps in the other models that share these cases count too.
     count = use.total - analysis.fit.n - sum(loss.count for loss in found)
     gaps = sorted(use.gaps.items(), key=lambda gap: -gap[1])
     each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
-    detail = listed((each.format(name=names.noun(data[name]), text=f"{n:,}") for name, n in gaps), most=6)
-    found.append(_Loss(count, _("{count:,} had missing values").format(count=count), detail))
+    detail = listed((each.format(name=names.noun(data[name]), text=n) for name, n in gaps), most=6)
+    found.append(_Loss(count, _("{count} had missing values").format(count=count), detail))
     return [loss for loss in found if loss.count]

@@ -75,9 +75,9 @@ def cases(design: Design, count: int) -> str:
     data = design.data
     people = not design.spec.cluster and any(_OF_PEOPLE.search(name_words(name)) for name in data.by_name)
     message = (
-        ngettext("{count:,} participant", "{count:,} participants", count)
+        ngettext("{count} participant", "{count} participants", count)
         if people
-        else ngettext("{count:,} observation", "{count:,} observations", count)
+        else ngettext("{count} observation", "{count} observations", count)
     )
     return message.format(count=count)
 
@@ -107,7 +107,7 @@ def level(column: Column, text: str) -> str:
     if all(_DEGREE.fullmatch(each.casefold()) for each in levels):
         return _("those with {level} {name}").format(name=noun, level=folded)
     if all(_WORD.search(each.casefold()) for each in levels):
-        return _("the {level} group").format(level=text)
+        return _("the {level} group").format(level=f"“{text}”" if folded in ("other", "others") else text)
     return _("those with {name} {level}").format(name=noun, level=text)
 
 

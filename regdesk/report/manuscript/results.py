@@ -62,9 +62,7 @@ def _outcome(account: Account) -> Text:
             if vague
             else _("the outcome, {outcome}, occurred in {events} ({share})")
         )
-        said = rich(
-            message, outcome=outcome, events=f"{fit.events:,}", share=counted_share(fit.events, fit.n)
-        )
+        said = rich(message, outcome=outcome, events=fit.events, share=counted_share(fit.events, fit.n))
         if isinstance(fit, CoxModel) and not math.isnan(time := median_follow_up(fit)):
             message = _("over a median follow-up of {time} (reverse Kaplan–Meier method), {statement}")
             said = rich(message, time=names.measured(column, time), statement=said)

@@ -80,9 +80,9 @@ def limits_note(fit: FittedModel, report: ReportSpec) -> str:
 
 def sides_notes(analysis: Analysis, report: ReportSpec) -> Iterator[str]:
     if any(len(group) > 1 for group in analysis.fit.term_groups):
-        yield _("Unadjusted: each variable with only its powers and interactions. Adjusted: all together.")
+        yield _("Unadjusted estimates are of each variable with only its powers and interactions.")
     else:
-        yield _("Unadjusted: each variable by itself. Adjusted: all together.")
+        yield _("Unadjusted estimates are of each variable alone.")
     yield limits_note(analysis.fit, report)
     if analysis.passed_over:
         yield _("A variable with no adjusted estimate was not selected.")

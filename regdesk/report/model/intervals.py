@@ -75,7 +75,7 @@ def _fitted_line(analysis: Analysis) -> Iterator[Block]:
     named = {"response": names.noun(response), "name": names.noun(design.data[shown.along])}
     marks = [mark for i, curve in enumerate(shown.curves) for mark in _marks(analysis, shown, curve, i)]
     plot = Plot(profile_axis(analysis, shown), Axis(names.variable(response)), tuple(marks))
-    yield Figure(_("Fitted {response} along {name}").format(**named), (plot,), note=_note(analysis, shown))
+    yield Figure(_("Fitted {response} against {name}").format(**named), (plot,), note=_note(analysis, shown))
 
 
 def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iterator[Mark]:

@@ -38,7 +38,7 @@ def _coding(design: Design, name: str) -> str:
     if name == design.outcome.event_column:
         event = design.outcome.event or ""
         others = [level for level in codes_of(column) if level != event]
-        if names.answer(column, event) and event == "1":
+        if (others, event) == (["0"], "1"):
             return _codes(
                 {
                     _("censored") if design.outcome.status else _("No"): 0,
@@ -51,7 +51,7 @@ def _coding(design: Design, name: str) -> str:
         return _indicators(design, name)
     if name in design.values and design.is_grouping(name):
         ends = np.unique(design.values[name]).tolist()
-        plain = {"0": _("No"), "1": _("Yes")} if ends == [0, 1] else {}
+        plain = {code: said for code in "01" if (said := names.in_words(column, code)) != code}
         return (
             _codes({(plain | dict(column.labels)).get(number_text(end), as_given(end)): end for end in ends})
             if plain or column.labels
@@ -70,7 +70,7 @@ def _indicators(design: Design, name: str) -> str:
         return _("An indicator (1 or 0) for each of {levels}").format(levels=listed(levels))
     if len(levels) == 2:
         return _codes({reference: 0, others[0]: 1})
-    return _("Indicator variables for {levels}, against {reference}").format(
+    return _("Indicator variables for {levels} (reference: {reference})").format(
         levels=listed(others), reference=reference
     )
 

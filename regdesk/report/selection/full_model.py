@@ -26,8 +26,8 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
     rows, fit = CoefficientRows(Amounts.of(analysis, full.fit), full.fit), analysis.fit
     selected, every = _("Selected model"), _("Full model")
     why = _(
-        "Selection makes the kept estimates look larger and surer than they are, so base conclusions about an"
-        " effect on the full model, which holds every candidate."
+        "Selection makes the kept estimates look larger and surer than they are, so those of the full model,"
+        " which holds every candidate, are the more reliable."
     )
     counts = estimate_columns.limits_note(fit, report)
     sizes = rich(

@@ -57,7 +57,7 @@ def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
 def forced_sentence(selection: Selection) -> str:
     forced = selection.terms(tuple(sorted(selection.candidates.forced)))
     return (
-        _("Forced into every model: {names}.").format(names=names.terms(selection.design.data, forced))
+        _("Every model contained {names}.").format(names=names.terms(selection.design.data, forced))
         if forced
         else ""
     )
