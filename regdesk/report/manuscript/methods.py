@@ -53,7 +53,9 @@ def _data(account: Account) -> Iterator[Text]:
     study, analysis = account.study, account.analysis
     project, described = study.project, bool(account.cite("describe"))
     if counts := project.data.counts:
-        yield _("The data were a frequency table, with the counts in {name}.").format(name=names.noun(counts))
+        yield _("The data were a frequency table, with the counts in “{name}”.").format(
+            name=names.noun(counts)
+        )
     columns = (*analysis.model.spec.columns, *(describing.described_columns(project) if described else ()))
     yield from preparation.variables(project.data, analysis.use.inclusion, columns)
     variables = study.baseline.variables if described else ()
@@ -211,6 +213,10 @@ def _effects(account: Account) -> Iterator[Text]:
             " with an interaction term."
         )
         yield rich(message, names=nouns(data, effects.queries.subgroups))
+    if isinstance(account.analysis.fit, CoxModel) and account.cite("figures"):
+        yield _(
+            "Survival was estimated by the Kaplan–Meier method, and any groups compared by the log-rank test."
+        )
     if account.cite("means"):
         yield _(
             "Adjusted estimates for groups were averaged over the observed values of the other variables."

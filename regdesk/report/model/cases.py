@@ -27,7 +27,7 @@ MOST_DFBETAS_ROWS = 2000
 
 COOK = Statistic(
     N_("Cook's <i>D</i>"),
-    Format.QUANTITY,
+    Format.STATISTIC,
     N_("How far the whole fit moves without this row. Above 1 is large."),
 )
 COUNT = Statistic(N_("Cases"), Format.COUNT, N_("How many cases this row stands for."))
