@@ -3,10 +3,13 @@
 import errno
 import hashlib
 import os
+import re
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -16,12 +19,16 @@ from regdesk.i18n import _
 
 DRAFT_PREFIX, DRAFT_SUFFIX = ".regdesk-", ".part"
 
+_WINDOWS = sys.platform == "win32"
+_PAUSE = 0.05
+_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
+
 
 @contextmanager
 def replacing(target: Path) -> Iterator[BinaryIO]:
     """Write beside the target, and take its place only once every byte is on the disk."""
     with _draft_for(target) as draft:
-        real = target.resolve()
+        real = real_path(target)
         with draft.open("xb") as stream:
             # A file of patient data that was made private stays private. Some drives keep no modes.
             with suppress(OSError):
@@ -29,7 +36,8 @@ def replacing(target: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(real)
+        # Scanning a large new file takes a while.
+        patiently(lambda: draft.replace(real), seconds=5)
 
 
 def require_target(target: Path, *sources: Path | str) -> None:
@@ -54,18 +62,46 @@ def checksum(path: Path) -> str:
     return ""
 
 
+def real_path(path: Path) -> Path:
+    """Where its links lead. Windows cannot tell that of a device, nor on some virtual and network drives."""
+    try:
+        return path.resolve()
+    except OSError:
+        return path.absolute()
+
+
+def private_folder(parent: Path, prefix: str, suffix: str = "") -> Path:
+    """A new folder. Where Windows denies writing, `tempfile` would try two billion names before failing."""
+    folder = parent / f"{prefix}{secrets.token_hex(8)}{suffix}"
+    folder.mkdir(mode=0o700)
+    return folder
+
+
+def patiently(change: Callable[[], object], seconds: float = 0.8) -> None:
+    """Windows denies changes to an open file, and virus scanners and sync clients briefly open each one."""
+    for _attempt in range(round(seconds / _PAUSE) if _WINDOWS else 0):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(_PAUSE)
+    change()
+
+
 @contextmanager
 def _draft_for(target: Path) -> Iterator[Path]:
     """A free name beside a target that may be replaced. A failure in the block is told as the target's."""
+    if _WINDOWS and _DEVICE.match(target.name):
+        message = _("Windows keeps the name {file} for a device. Choose another name.")
+        raise InputError(message.format(file=target.name))
     try:
         with suppress(FileNotFoundError):
             _require_replaceable(target)
-        draft = target.resolve().with_name(f"{DRAFT_PREFIX}{secrets.token_hex(4)}{DRAFT_SUFFIX}")
+        draft = real_path(target).with_name(f"{DRAFT_PREFIX}{secrets.token_hex(4)}{DRAFT_SUFFIX}")
         try:
             yield draft
         finally:
             with suppress(OSError):
-                draft.unlink()
+                patiently(draft.unlink)
     except OSError as error:
         raise InputError(
             _("Cannot write {file}. {cause}").format(file=target, cause=_cause(error))
@@ -79,7 +115,7 @@ def _require_replaceable(target: Path) -> None:
     if not (stat.S_ISREG(mode) and os.access(target, os.W_OK)):
         raise PermissionError
     # On Windows this fails while Word or Excel has the file open.
-    target.open("r+b").close()
+    patiently(lambda: target.open("r+b").close())
 
 
 def _cause(error: OSError) -> str:

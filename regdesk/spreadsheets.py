@@ -1,13 +1,13 @@
 """What exported data and reports both need in order to reach a spreadsheet safely."""
 
 import re
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from regdesk.files import DRAFT_PREFIX, DRAFT_SUFFIX
+from regdesk.files import DRAFT_PREFIX, DRAFT_SUFFIX, private_folder, real_path
 
 # Signs alone, as in the test results - and ++, are text to a spreadsheet, and a signed number is a number.
 _FORMULA = re.compile(r"(?![-+/±]+$|[-+]\d+\.?\d*\+?$)\s*[=+\-@＝＋－＠]")
@@ -26,8 +26,9 @@ def new_workbook(stream: BinaryIO, target: Path) -> Iterator[Any]:
 
     # The library spools the cells to files. Those of a killed process stay, so they go where the user
     # chose to put these data, and never into the temporary folder.
-    folder = target.resolve().parent
-    with TemporaryDirectory(DRAFT_SUFFIX, DRAFT_PREFIX, folder, ignore_cleanup_errors=True) as spool:
+    spool = private_folder(real_path(target).parent, DRAFT_PREFIX, DRAFT_SUFFIX)
+    with ExitStack() as cleanup:
+        cleanup.callback(shutil.rmtree, spool, ignore_errors=True)
         book = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": spool, "use_zip64": True})
         try:
             yield book

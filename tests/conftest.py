@@ -1,11 +1,14 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
 
 from regdesk import i18n
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# On Windows, the offscreen platform has no fonts.
+if sys.platform != "win32":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from regdesk.errors import InputError
 from regdesk.export.formats import require_report_name
-from regdesk.files import require_target
+from regdesk.files import real_path, require_target
 from regdesk.i18n import _
 from regdesk.project.storage import file
 
@@ -35,7 +35,7 @@ def _sources(given: Namespace) -> list[Path | str]:
 def _require_distinct(targets: list[Path]) -> None:
     seen = set()
     for target in targets:
-        if (real := os.path.normcase(target.resolve())) in seen:
+        if (real := os.path.normcase(real_path(target))) in seen:
             raise InputError(
                 _("{file} would be written twice. Give each file its own name.").format(file=target)
             )

@@ -154,12 +154,19 @@ class Table(QTableView):
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and current.isValid():
             self._enter(current.row() + (-1 if shift else 1), current.column())
         elif key == Qt.Key.Key_Space and control != shift and current.isValid():
-            header, section = (self._top, current.column()) if control else (self._side, current.row())
-            self.selectionModel().select(self._band(header, section, section), _Select.ClearAndSelect)
+            self._select_line(column=control)
+        elif key == Qt.Key.Key_R and control and current.isValid():
+            # Chinese input methods keep Ctrl+Space and Shift+Space for themselves.
+            self._select_line(column=shift)
         else:
             super().keyPressEvent(event)
             if event.text() and isinstance(editor := self.indexWidget(current), CellEditor):
                 editor.typed_over = True
+
+    def _select_line(self, *, column: bool) -> None:
+        current = self.currentIndex()
+        header, section = (self._top, current.column()) if column else (self._side, current.row())
+        self.selectionModel().select(self._band(header, section, section), _Select.ClearAndSelect)
 
     def _enter(self, line: int, position: int) -> None:
         """After a case typed across with Tab, Enter returns to the column where it began."""

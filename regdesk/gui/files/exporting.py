@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QToolButton
 
 from regdesk.analysis.study import Study
@@ -13,6 +12,7 @@ from regdesk.errors import InputError
 from regdesk.files import require_target
 from regdesk.gui.files.report_dialog import ReportDialog, ReportExporter
 from regdesk.gui.files.saving import offered_path
+from regdesk.gui.files.viewer import open_in_viewer
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.preferences import Preferences
 from regdesk.gui.state.results import Results
@@ -144,7 +144,8 @@ class Exporter(QObject):
         self._show_progress()
 
     def _open_written(self) -> None:
-        QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._written)))
+        if self._written:
+            open_in_viewer(self._written)
 
 
 def _models(project: Project) -> dict[int, tuple[str, bool]]:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from regdesk.errors import InputError
-from regdesk.files import checksum, require_target
+from regdesk.files import checksum, real_path, require_target
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.preferences import Preferences
 from regdesk.gui.tasks.jobs import Report, Worker
@@ -104,7 +104,7 @@ class Saver(QObject):
         def write(report: Report) -> str:
             require_target(path, *project.source_files)
             # The file chooser has already asked about replacing any other file.
-            guarded = not overwrite and own is not None and own.resolve() == path.resolve()
+            guarded = not overwrite and own is not None and real_path(own) == real_path(path)
             return save_if_unchanged(project, path, known if guarded else checksum(path), report)
 
         def written(saved: str) -> None:

@@ -94,7 +94,7 @@ class Menus(QMenuBar):
     def _edit_menu(self, menu: QMenu) -> None:
         self._undo = add_command(menu, _("&Undo"), self._window.undo, Key.Undo)
         self._redo = add_command(menu, _("&Redo"), self._window.redo, Key.Redo, "Ctrl+Y")
-        self._stop = add_command(menu, _("&Stop the search"), self._stop_search, "Ctrl+.")
+        self._stop = add_command(menu, _("&Stop the search"), self._stop_search, "Shift+Esc")
         menu.addSeparator()
         if self._workspace:
             menu.addMenu(self._workspace.model_panel.models.menu)

@@ -9,7 +9,6 @@ from __future__ import annotations
 import json
 import shutil
 import sys
-import tempfile
 import threading
 from contextlib import suppress
 from datetime import datetime
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from regdesk.errors import InputError
-from regdesk.files import replacing
+from regdesk.files import patiently, private_folder, replacing
 from regdesk.i18n import _
 from regdesk.progress import Progress, unwatched
 from regdesk.project import SUFFIX
@@ -62,7 +61,7 @@ class _Session:
     def discard(self) -> None:
         # The copy goes while the lock is held, so that nobody is offered it in between.
         with suppress(OSError):
-            self.copy.unlink()
+            patiently(self.copy.unlink)
         self.release()
         shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -165,7 +164,7 @@ class Recovery:
     def _new_session(self) -> _Session:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            return _Session(Path(tempfile.mkdtemp(prefix=_PREFIX, dir=self._folder)))
+            return _Session(private_folder(self._folder, _PREFIX))
         except OSError as error:
             message = _("Cannot keep a recovery copy in {folder}. Save your work often.")
             raise InputError(message.format(folder=self._folder)) from error

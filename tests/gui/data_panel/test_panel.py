@@ -108,6 +108,15 @@ class TestClipboard:
         user.paste("Smith, J")
         assert (user.shown(SEX)[0], user.shown(DOSE)[0]) == ("Smith, J", "1.5")
 
+    @pytest.mark.parametrize(("keys", "twin"), [("Ctrl+R", "Shift+Space"), ("Ctrl+Shift+R", "Ctrl+Space")])
+    def test_a_line_is_selected_without_the_keys_of_input_methods(self, user, keys, twin):
+        def selected_by(pressed):
+            user.click(1, SEX)
+            user.press(pressed)
+            return {(each.row(), each.column()) for each in user.table.selectedIndexes()}
+
+        assert selected_by(keys) == selected_by(twin) > {(1, SEX)}
+
     def test_other_programs_get_no_formula_but_the_table_gets_the_text(self, user):
         user.click(0, SEX)
         user.type("=1+1\n")

@@ -7,6 +7,7 @@ working directory. This one is keyed on the bytecode of the whole kernel, wherev
 import hashlib
 import marshal
 from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
 
@@ -48,6 +49,10 @@ class _Locator(caching._CacheLocator):
 
     def get_cache_path(self) -> str:
         return str(AppDirs("regdesk", appauthor=False).user_cache_dir)
+
+    def ensure_cache_path(self) -> None:
+        # numba would try the folder with `tempfile`, which on Windows never gives up where writing is denied.
+        Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
 
     def get_source_stamp(self) -> str:
         code = [module.__spec__.loader.get_code(module.__name__) for module in self._sources]
