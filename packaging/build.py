@@ -18,17 +18,20 @@ from systems import this_system
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fast", action="store_true", help="compress lightly, for a trial")
-    fast = parser.parse_args().fast
+    parser.add_argument("--freeze-only", action="store_true", help="leave the program in build/frozen")
+    given = parser.parse_args()
 
     _gather_additions()
     _draw_icons()
     folders = ["--workpath", WORK / "pyinstaller", "--distpath", WORK / "frozen"]
     command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN"]
     subprocess.run([*command, *folders, PACKAGING / "regdesk.spec"], check=True)
+    if given.freeze_only:
+        return
 
     system = this_system()
     DIST.mkdir(parents=True, exist_ok=True)
-    system.package(WORK / "frozen", fast=fast)
+    system.package(WORK / "frozen", fast=given.fast)
     print(f"{system.INSTALLER}: {system.INSTALLER.stat().st_size / 1e6:.0f} MB")
 
 

@@ -1,4 +1,4 @@
-"""The smoke test's data: a small table in every format, and a search too large to enumerate."""
+"""The smoke test's data: a small table in every format, a search too large to enumerate, and models."""
 
 import csv
 import zipfile
@@ -9,6 +9,8 @@ import pandas as pd
 import pyreadstat
 import xlwt
 
+from product import ROOT
+
 NAMES = ["体重", "肺活量"]
 # There are rows enough for the readers to call on pandas.
 # The deviations from the line cancel, so least squares gives this slope exactly.
@@ -18,6 +20,15 @@ _ROWS = [[x, SLOPE * x + deviation] for x, deviation in enumerate([1, -1, -1, 1]
 RESPONSE = "收缩压"
 _CANDIDATES = [f"指标{number}" for number in range(1, 31)]
 PLANTED = [_CANDIDATES[place] for place in (2, 11, 24)]
+
+EXAMPLES = ROOT / "resources" / "examples"
+# The example, the options, and the first term's coefficient by R's glm, coxph, lm, and lm with splines::ns.
+MODELS = {
+    "logistic": ("birthwt", ["-y", "low", "-x", "age", "smoke"], -0.04977927426),
+    "Cox": ("veteran", ["-y", "time", "--status", "status", "-x", "karno", "age"], -0.03370683485),
+    "a formula": ("cars", ["--compute", "s = speed^2 / 10", "-y", "dist", "-x", "s"], 1.289686704),
+    "a spline": ("birthwt", ["-y", "bwt", "-x", "age", "spline(lwt)"], 7.533159595),
+}
 
 
 def save_in_every_format(folder: Path) -> list[Path]:

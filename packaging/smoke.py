@@ -3,6 +3,7 @@
 On Linux it needs a display with a window manager, and xdotool; packaging/run provides the first two.
 """
 
+import argparse
 import json
 import math
 import os
@@ -12,12 +13,14 @@ import subprocess
 import sys
 import time
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pypdf import PdfReader
 
+import boxes
 import samples
 from product import VERSION
 from systems import Installation, this_system
@@ -78,6 +81,19 @@ def check_formats(trial: Trial) -> str:
         assert math.isclose(slope["estimate"], samples.SLOPE), file.name
     assert "没有.csv" in trial.run("describe", "没有.csv", status=2)
     return ", ".join(file.name for file in files)
+
+
+def check_models(trial: Trial) -> str:
+    """Each is also written up, since the parts of a report are loaded only as they are needed."""
+    report = trial.folder / "manuscript.pdf"
+    manuscript = ["--lang", "zh_CN", "--sections", "manuscript", "--report", report]
+    for name, (example, options, expected) in samples.MODELS.items():
+        answer = trial.run("fit", samples.EXAMPLES / f"{example}.csv", *options, *manuscript, "--json")
+        first = next(each for each in json.loads(answer)["coefficients"] if each["term"] != "(Intercept)")
+        assert math.isclose(first["estimate"], expected, rel_tol=1e-6), (name, first)
+        _check_pdf(report, ["统计", first["term"]])
+        report.unlink()
+    return ", ".join(samples.MODELS) + ", each with its manuscript"
 
 
 def check_search_is_compiled_once(trial: Trial) -> str:
@@ -155,11 +171,12 @@ def _xdotool(*arguments: str) -> str:
     return subprocess.run(["xdotool", *arguments], capture_output=True, encoding="utf-8").stdout
 
 
-def _check_pdf(path: Path) -> str:
+def _check_pdf(path: Path, words: Sequence[str] = (samples.RESPONSE, *samples.PLANTED)) -> str:
     pages = PdfReader(path).pages
     text = "".join(page.extract_text() for page in pages)
-    assert all(name in text for name in (samples.RESPONSE, *samples.PLANTED))
+    assert all(word in text for word in words), f"{path.name} lacks one of {words}"
     assert "回归" in text, "the report is not in Chinese"
+    assert not boxes.count(path), f"{path.name} shows boxes in place of characters"
     return f"a Chinese PDF of {len(pages)} pages"
 
 
@@ -177,9 +194,18 @@ def _sizes(folder: Path) -> dict[Path, int]:
 
 
 def main() -> None:
-    checks = check_contents, check_formats, check_search_is_compiled_once, check_chinese_reports, check_window
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", nargs="?", type=Path, help="try this `regdesk`, from pip, instead")
+    command = parser.parse_args().command
+    checks = [check_formats, check_models, check_search_is_compiled_once, check_chinese_reports, check_window]
+    if command:
+        command = command.absolute()
+        installed = nullcontext(Installation(command.parent, command, (command,)))
+    else:
+        installed = this_system().installed()
+        checks.insert(0, check_contents)
     with (
-        this_system().installed() as installation,
+        installed as installation,
         TemporaryDirectory(prefix="试用 ", ignore_cleanup_errors=True) as folder,
     ):
         before = _sizes(installation.folder)
@@ -187,7 +213,7 @@ def main() -> None:
         for check in checks:
             print(f"{check.__name__}: {check(trial)}", flush=True)
         assert _sizes(installation.folder) == before, "the program wrote to its own folder"
-    print("Removed cleanly.")
+    print("Passed.")
 
 
 if __name__ == "__main__":

@@ -21,13 +21,36 @@ jobs:
           name: borrowed
           path: build/borrowed
 
+  deb:
+    runs-on: ubuntu-24.04
+    # A .deb runs on systems at least as new as the one that built it, which here is Debian 12.
+    container: python:3.11-bookworm
+    timeout-minutes: 60
+    env:
+      LANG: C.UTF-8
+    steps:
+      - uses: actions/checkout@v5
+      - name: Install the tools
+        env:
+          DEBIAN_FRONTEND: noninteractive
+        run: |
+          apt-get update
+          xargs apt-get install --yes < packaging/debian-packages.txt
+          python -m pip install uv
+      - run: packaging/run build.py
+      - run: packaging/run smoke.py
+      - uses: actions/upload-artifact@v5
+        with:
+          name: installer-Linux
+          path: dist
+          if-no-files-found: error
+
   build:
     needs: borrow
     strategy:
       fail-fast: false
       matrix:
-        # A .deb runs on systems at least as new as the one that built it.
-        os: [ubuntu-22.04, windows-2025, macos-15]
+        os: [windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     defaults:
@@ -42,18 +65,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - name: Build and smoke-test on Linux
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          xargs sudo apt-get install --yes < packaging/debian-packages.txt
-          python -m pip install uv
-          packaging/run build.py
-          packaging/run smoke.py
       - if: runner.os == 'Windows'
         run: choco install nsis --yes --no-progress
-      - name: Build and smoke-test on Windows or macOS
-        if: runner.os != 'Linux'
+      - name: Build and smoke-test
         run: |
           python -m pip install --only-binary :all: --requirement packaging/requirements.txt
           python packaging/build.py
@@ -67,7 +81,7 @@ jobs:
   draft:
     name: Draft the release
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [deb, build]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

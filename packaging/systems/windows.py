@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,6 +50,9 @@ def package(frozen: Path, *, fast: bool) -> None:
     makensis = shutil.which("makensis") or Path(os.environ["PROGRAMFILES(X86)"], "NSIS", "makensis.exe")
     defines = [f"-D{name}={value}" for name, value in names.items()]
     options = ["-V2", "-WX", "-INPUTCHARSET", "UTF8"]
+    if sys.platform != "win32":
+        # For packaging/wine, which can run only 64-bit programs.
+        options.append("-XTarget amd64-unicode")
     subprocess.run([makensis, *options, *defines, TEMPLATES / "installer.nsi"], check=True)
 
 
@@ -89,3 +93,8 @@ def installed() -> Iterator[Installation]:
 def _is_registered(key: str, values: str, kind: str) -> bool:
     answer = subprocess.run(["reg", "query", rf"HKCU\Software\Classes\{key}", values], capture_output=True)
     return kind.encode() in answer.stdout
+
+
+if __name__ == "__main__":
+    DIST.mkdir(parents=True, exist_ok=True)
+    package(WORK / "frozen", fast="--fast" in sys.argv)

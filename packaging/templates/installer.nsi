@@ -42,8 +42,8 @@ LangString DataKind ${LANG_ENGLISH} "Data file"
 LangString DataKind ${LANG_SIMPCHINESE} "数据文件"
 LangString StillRunning ${LANG_ENGLISH} "RegDesk is running. Save your work, close it, and choose Retry."
 LangString StillRunning ${LANG_SIMPCHINESE} "RegDesk 正在运行。请保存并关闭它，然后选择“重试”。"
-LangString OldWindows ${LANG_ENGLISH} "RegDesk needs 64-bit Windows 10 or later."
-LangString OldWindows ${LANG_SIMPCHINESE} "RegDesk 需要 64 位 Windows 10 或更高版本。"
+LangString OldWindows ${LANG_ENGLISH} "RegDesk needs 64-bit Windows 10, version 1809 or later."
+LangString OldWindows ${LANG_SIMPCHINESE} "RegDesk 需要 64 位 Windows 10 1809 或更高版本。"
 
 ; Windows lets nobody write to a running program.
 !macro RequireClosed file
@@ -77,13 +77,19 @@ LangString OldWindows ${LANG_SIMPCHINESE} "RegDesk 需要 64 位 Windows 10 或�
   DeleteRegKey /ifempty HKCU "${CLASSES}\${ending}"
 !macroend
 
-Section
-  ${IfNot} ${RunningX64}
-  ${OrIfNot} ${AtLeastWin10}
+; Qt needs version 1809, which is build 17763. On ARM, only Windows 11 runs x64 programs.
+Function .onInit
+  ${If} ${IsNativeAMD64}
+  ${AndIf} ${AtLeastBuild} 17763
+    Return
+  ${EndIf}
+  ${IfNot} ${AtLeastBuild} 22000
     MessageBox MB_OK|MB_ICONSTOP "$(OldWindows)" /SD IDOK
     Abort
   ${EndIf}
+FunctionEnd
 
+Section
   ; An earlier version's libraries must not mix with these.
   ReadRegStr $1 HKCU "${LISTING}" "InstallLocation"
   ${If} $1 != ""
