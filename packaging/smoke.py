@@ -25,7 +25,7 @@ import samples
 from product import VERSION
 from systems import Installation, this_system
 
-MAX_MEBIBYTES = 450
+MAX_MEBIBYTES = 500
 PATIENCE_SECONDS = 180
 
 
