@@ -7,6 +7,8 @@ import scipy
 UNUSED_MODULES = [
     # The build's own tools, which libraries import when they find them.
     *("PIL", "PyInstaller", "pkg_resources", "pypdf", "setuptools", "xlwt"),
+    # Likewise those of the tests, which share a Python with the build under Wine.
+    *("_pytest", "babel", "hypothesis", "openpyxl", "pygments", "pytest", "statsmodels"),
     *("curses", "readline", "sqlite3", "tkinter"),
     # The program uses no network. Without OpenSSL, hashlib falls back on Python's own hashes.
     *("PySide6.QtNetwork", "_hashlib", "_ssl", "ssl"),
