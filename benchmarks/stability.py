@@ -1,27 +1,31 @@
-"""Bootstrap repeats of backward selection by AIC, beside a loop over R's step().
+"""The stability of a selection, beside the cross-products that it cannot do without, or beside R's step().
 
-    python benchmarks/stability.py bodyfat.csv
+    python benchmarks/stability.py [bodyfat.csv]
 
-The file is Johnson's body fat data, as corrected by Heinze, Wallisch and Dunkler (2018).
+With no file, it generates large inputs and counts processor time. The file is Johnson's body fat data, as
+corrected by Heinze, Wallisch and Dunkler (2018), for bootstrap repeats of backward selection by AIC.
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
-from measuring import has_r, plain_candidates, print_header, print_row, run_r, timings
+from measuring import cpu_seconds, has_r, plain_candidates, print_header, print_row, run_r, timings
 from regdesk.engine.linear.reselection import Reselection
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.stability import resample
-from regdesk.records.rules import Direction, StepCriterion, StepRules
+from regdesk.records.rules import Candidates, Direction, StepCriterion, StepRules
 from regdesk.records.selection import Stability
 
 RESPONSE = "siri"
 NAMES = "age weight_kg height_cm neck chest abdomen hip thigh knee ankle biceps forearm wrist"
 FORCED = ("abdomen", "height_cm")
 REPEATS = 1000
+# Rows, numeric candidates, and the levels of a factor.
+GENERATED = {"30,000 × 25": (30_000, 25, 0), "3,000 × 25, one a factor of 50 levels": (3000, 24, 50)}
 
 R_LOOP = """
 given <- commandArgs(TRUE)
@@ -58,10 +62,42 @@ def in_r(path: Path) -> tuple[float, np.ndarray]:
     return seconds, np.array(inclusion)
 
 
+def generated(rows: int, numbers: int, levels: int) -> tuple[ModelMatrix, Candidates]:
+    """Five of the numbers matter, and so does the factor."""
+    random = np.random.default_rng(0)
+    x, codes = random.normal(size=(numbers, rows)), random.integers(max(levels, 1), size=rows)
+    y = x[:5].sum(axis=0) + codes % 3 + 2 * random.normal(size=rows)
+    sample = ModelMatrix((*x, *(codes == level for level in range(1, levels))), y)
+    terms = [(j,) for j in range(numbers)] + [tuple(range(numbers, len(sample.columns)))] * bool(levels)
+    return sample, Candidates(tuple(terms), (frozenset(),) * len(terms), frozenset())
+
+
+def cross_products(sample: ModelMatrix) -> None:
+    """Of as many resamples as an assessment draws, and nothing else: their rows are drawn just once."""
+    matrix, random = np.ascontiguousarray(sample.block()), np.random.default_rng(0)
+    for count, share in ((REPEATS, 1), (REPEATS, 0.5), (100, 0.9)):
+        rows = np.sort(random.choice(sample.n, int(share * sample.n), replace=share == 1))
+        for _resample in range(count):
+            drawn = matrix.take(rows, axis=0)
+            drawn.T @ drawn
+
+
+def beside_cross_products() -> None:
+    print_header("Stepwise selection, 2,100 times", "RegDesk", "Cross-products alone", "Ratio")
+    for label, shape in GENERATED.items():
+        sample, candidates = generated(*shape)
+        reselection = Reselection(sample, candidates, StepRules(Direction.STEPWISE, StepCriterion.P))
+        whole = cpu_seconds(partial(list, resample(reselection, (), REPEATS, seed=1)))
+        least = cpu_seconds(partial(cross_products, sample))
+        print_row(label, f"{whole:.1f} s", f"{least:.1f} s", f"{whole / least:.1f}×")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    path = parser.parse_args().data
+    parser.add_argument("data", type=Path, nargs="?")
+    if (path := parser.parse_args().data) is None:
+        beside_cross_products()
+        return
     seconds, inclusion = ours(path)
     print_header("Work", "RegDesk", "R's step()", "Ratio", "Largest gap in inclusion")
     peer = "not installed", "", ""

@@ -6,11 +6,15 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import f_log_p, f_p
-from regdesk.engine.linear.qr import ALIASED, EXACT, QRFactor
+from regdesk.engine.linear.qr import ALIASED, EXACT, QRFactor, cholesky_of_each
 from regdesk.engine.linear.updating import UpdatedQR, lengths
 from regdesk.engine.selection.term_tests import TermTester, TermTests, linked
 from regdesk.records.rules import Candidates
 from regdesk.records.selection import Subset
+
+# A term of more columns than this is tested from their cross-products, where that costs three digits at most.
+FEW_COLUMNS = 4
+SMALLEST_TOLERANCE = 1e-3
 
 
 class FTests(TermTests):
@@ -96,28 +100,14 @@ class PartialF(TermTester):
     def _project(
         self, tested: Mask, target: Floats, vectors: Floats, negligible: Floats
     ) -> tuple[Indices, Floats, Floats]:
-        """By tested term: the rank of its vectors, and the target's squared length within and beyond them.
-
-        Modified Gram–Schmidt, on all terms of one width together.
-        """
-        rank = np.zeros(self.terms.shape, np.intp)
-        within, beyond = np.zeros((2, *self.terms.shape))
+        """By tested term: the rank of its vectors, and the target's squared length within and beyond them."""
+        found = np.zeros((3, *self.terms.shape))
         for group, group_columns in self.by_width:
-            needed = tested[:, group].any(axis=0)
-            terms, columns = group[needed], group_columns[needed]
-            block, rest = vectors[:, columns], target[:, None]
-            for j in range(columns.shape[1]):
-                vector, later = block[:, :, j], block[:, :, j + 1 :]
-                length = lengths(vector)
-                counts = length > negligible[:, columns[:, j]]
-                inverse = 1 / np.where(counts, length, np.inf) ** 2
-                product = np.einsum("...i,...i->...", vector, rest)
-                rank[:, terms] += counts
-                within[:, terms] += product**2 * inverse
-                rest = rest - (product * inverse)[..., None] * vector
-                later -= (np.matvec(later, vector) * inverse[..., None])[..., None] * vector[:, :, None]
-            beyond[:, terms] = lengths(rest) ** 2
-        return rank, within, beyond
+            fits, terms = np.nonzero(tested[:, group])
+            at = fits[:, None], group_columns[terms]
+            project = _by_cross_products if group_columns.shape[1] > FEW_COLUMNS else _by_gram_schmidt
+            found[:, fits, group[terms]] = project(vectors[at], target[fits], negligible[at])
+        return found[0].astype(np.intp), found[1], found[2]
 
     def _replaceable(self) -> Mask:
         """The terms with a column that some aliased column of the model depends on."""
@@ -138,3 +128,32 @@ class PartialF(TermTester):
             f = np.where(possible & (gain > 0), gain / df / (rss / residual_df), 0.0)
         deviance = gain * self.fits.norms[:, -1:] ** 2
         return FTests(df, residual_df, deviance, f, possible & (rss > 0), tested, allowed)
+
+
+def _by_gram_schmidt(blocks: Floats, targets: Floats, negligible: Floats) -> Floats:
+    """Each block's rank, and its target's squared length within and beyond it. The arguments are used up."""
+    rank, within = np.zeros((2, len(blocks)))
+    for j in range(blocks.shape[1]):
+        vector, later = blocks[:, j], blocks[:, j + 1 :]
+        length = lengths(vector)
+        counts = length > negligible[:, j]
+        inverse = 1 / np.where(counts, length, np.inf) ** 2
+        product = np.einsum("bi,bi->b", vector, targets)
+        rank += counts
+        within += product**2 * inverse
+        targets -= (product * inverse)[:, None] * vector
+        later -= (np.matvec(later, vector) * inverse[:, None])[..., None] * vector[:, None]
+    return np.array([rank, within, lengths(targets) ** 2])
+
+
+def _by_cross_products(blocks: Floats, targets: Floats, negligible: Floats) -> Floats:
+    """The same, in a few library calls for all the blocks that are well conditioned."""
+    joined = np.concatenate([blocks, targets[:, None]], axis=1)
+    upper, trusted = cholesky_of_each(joined @ joined.mT, SMALLEST_TOLERANCE)
+    pivots = np.linalg.diagonal(upper)[:, :-1]
+    found = np.array(
+        [np.count_nonzero(pivots, axis=1), lengths(upper[:, :-1, -1]) ** 2, upper[:, -1, -1] ** 2]
+    )
+    if (doubtful := ~trusted | np.any((pivots > 0) & (pivots <= negligible), axis=1)).any():
+        found[:, doubtful] = _by_gram_schmidt(blocks[doubtful], targets[doubtful], negligible[doubtful])
+    return found

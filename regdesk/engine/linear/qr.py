@@ -1,15 +1,18 @@
 """The R factor of the QR decomposition, from which every submodel's fit follows, and its numerical rank."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, Mask
 
 # A column is aliased when its residual on the columns before it is below this share of its norm.
 ALIASED = 1e-11
 # A fit is exact when its residual is below this share of the response's norm.
 EXACT = 1e-14
+# Up to this width, a triangular matrix is inverted like any other.
+NARROW = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,39 @@ class Factored:
 def r_factor_of(matrix: Floats) -> Floats:
     """R of Householder's QR."""
     return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def cholesky_of_each(products: Floats, tolerance: float) -> tuple[Floats, Mask]:
+    """The R factors of a stack of cross-products, and which of them can be trusted.
+
+    One can if every column keeps more than `tolerance` of its sum of squares, given the columns before it.
+    It has then lost about as many digits as that share has zeros. A column of zeros stays one.
+    """
+    squares, diagonal = np.linalg.diagonal(products), np.arange(products.shape[-1])
+    padded = products.copy()
+    padded[:, diagonal, diagonal] += squares == 0
+    try:
+        upper = np.linalg.cholesky(padded).mT
+    except np.linalg.LinAlgError:
+        # numpy does not say which failed.
+        upper = np.zeros_like(padded)
+        for each, matrix in zip(upper, padded, strict=True):
+            with suppress(np.linalg.LinAlgError):
+                each[:] = np.linalg.cholesky(matrix).T
+    trusted = np.all(np.linalg.diagonal(upper) ** 2 > tolerance * squares, axis=1)
+    upper[:, diagonal, diagonal] *= squares > 0
+    return np.asarray(upper), trusted
+
+
+def triangular_inverse(upper: Floats) -> Floats:
+    """Of one or many, by halves. numpy's own inverse would not know of the zeros, and take far longer."""
+    if (width := upper.shape[-1]) <= NARROW:
+        return np.asarray(np.linalg.inv(upper))
+    head, tail, inverse = slice(width // 2), slice(width // 2, None), np.zeros(upper.shape)
+    inverse[..., head, head] = first = triangular_inverse(upper[..., head, head])
+    inverse[..., tail, tail] = last = triangular_inverse(upper[..., tail, tail])
+    inverse[..., head, tail] = -first @ upper[..., head, tail] @ last
+    return inverse
 
 
 def drop_aliased(r_factor: Floats, floors: Floats) -> tuple[Indices, Floats]:

@@ -11,12 +11,16 @@ import copy
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.linear.qr import ALIASED, EXACT
+from regdesk.engine.linear.qr import ALIASED, EXACT, r_factor_of, triangular_inverse
 
 # A dual that shrinks this far has lost as much to cancellation, so its fit is made afresh.
 SHRINKAGE = 100
 # What rounding can leave of an exact fit, as a share of the parts that sum to it.
 ROUNDING = 1e-15
+# When more columns than this come or go, a fit is quicker made afresh.
+FEW_CHANGES = 8
+# A column that keeps this share of its norm, given all the others, is aliased in no order of entry.
+DISTINCT = 1e-8
 
 
 class UpdatedQR:
@@ -92,7 +96,9 @@ class UpdatedQR:
 
     def refit(self, wanted: Mask) -> None:
         """Fit the wanted columns. `basis` becomes those of them that are not aliased."""
-        self.wanted = wanted
+        changes, self.wanted = np.count_nonzero(wanted ^ self.wanted, axis=1), wanted
+        if len(changed := np.flatnonzero(changes > FEW_CHANGES)):
+            self._fit_afresh(changed)
         while (leaving := self.basis & ~wanted).any():
             self._release(*_first(leaving))
         waiting = wanted & ~self.basis
@@ -102,6 +108,24 @@ class UpdatedQR:
             fits, column = _first(waiting)
             waiting[fits, column] = False
             self._admit(fits, column)
+
+    def _fit_afresh(self, fits: Indices) -> None:
+        """By one QR with the wanted columns first. A fit that may have aliasing is left as it was."""
+        basis = self.wanted[fits] & (self._spreads[fits] > ALIASED)
+        order = np.argsort(~basis, axis=1, kind="stable")
+        upper = r_factor_of(self._original[fits[:, None], order].mT)
+        inside = np.take_along_axis(basis, order, axis=1)
+        clear = np.all(~inside | (np.abs(np.linalg.diagonal(upper)) > DISTINCT), axis=1)
+        inside &= clear[:, None]
+        inverse = (
+            triangular_inverse(np.where(inside[:, None], upper, np.eye(basis.shape[1]))) * inside[:, None]
+        )
+        clear &= lengths(inverse).max(axis=1) * DISTINCT < 1
+
+        fits, places = fits[clear], np.argsort(order[clear], axis=1)
+        back = np.flatnonzero(clear)[:, None, None], places[:, :, None], places[:, None]
+        self.columns[fits], self.duals[fits] = upper.mT[back], inverse[back]
+        self.basis[fits], self._longest_duals[fits] = basis[clear], 0
 
     def _admit(self, fits: Indices, column: Indices) -> None:
         """Turn the column's residual onto its own axis, unless it has none."""

@@ -32,14 +32,16 @@ class Level:
 def bootstraps(n: int, count: int, batch: int, rng: np.random.Generator) -> Iterator[Indices]:
     """Batches of n rows drawn with replacement, indexed [resample, draw]."""
     for done in range(0, count, batch):
-        yield np.sort(rng.integers(n, size=(min(batch, count - done), n), dtype=np.intp))
+        rows = rng.integers(n, size=(min(batch, count - done), n), dtype=np.intp)
+        rows.sort()
+        yield rows
 
 
 def halves(n: int, count: int, batch: int, rng: np.random.Generator) -> Iterator[Indices]:
     """Batches of n/2 rows, rounded down, drawn without replacement."""
     for done in range(0, count, batch):
-        keys = rng.random((min(batch, count - done), n))
-        yield np.sort(np.argpartition(keys, n // 2)[:, : n // 2])
+        keys = (rng.random(n) for _ in range(min(batch, count - done)))
+        yield np.array([np.sort(np.argpartition(each, n // 2)[: n // 2]) for each in keys])
 
 
 def training_sets(
@@ -50,7 +52,7 @@ def training_sets(
     for equal in (range(n % folds), range(n % folds, folds)):
         pairs = [(repeat, fold) for repeat in range(repeats) for fold in equal]
         for done in range(0, len(pairs), batch):
-            yield np.array([np.flatnonzero(labels[r] != fold) for r, fold in pairs[done : done + batch]])
+            yield left_out(np.array([labels[r] == fold for r, fold in pairs[done : done + batch]]))
 
 
 def of_clusters(draws: Iterable[Indices], clusters: Indices, batch: int) -> Iterator[Indices]:
@@ -73,8 +75,10 @@ def presence(rows: Indices, n: int) -> Mask:
 
 
 def left_out(present: Mask) -> Indices:
-    """The rows that each training set lacks."""
-    return np.nonzero(~present)[1].reshape(len(present), -1)
+    """The rows that each set lacks, of which all lack equally many."""
+    rows = np.flatnonzero(~present).reshape(len(present), -1)
+    rows %= present.shape[1]
+    return rows
 
 
 def rare_levels(

@@ -29,6 +29,21 @@ def test_a_batch_selects_what_each_resample_would_alone(direction, criterion):
             assert chosen(outcomes)[i] == PlainStepping(sample.take(rows[i]), candidates, rules).models()[-1]
 
 
+@pytest.mark.parametrize("direction", Direction)
+def test_long_resamples_that_lose_levels_of_a_wide_factor_are_fitted_as_each_would_be_alone(direction):
+    rng, rules = np.random.default_rng(4), StepRules(direction)
+    x, codes = rng.normal(1000, size=(3, 9000)), np.r_[0, 1, rng.integers(2, 15, size=8998)]
+    y = x[0] + codes % 2 + 5 * rng.normal(size=9000)
+    sample, candidates = assemble([*x[:, None], indicators(codes, 15)], y, weights=rng.uniform(1, 3, 9000))
+    (rows,) = halves(sample.n, 12, 12, rng)
+    assert len({(0 in drawn, 1 in drawn) for drawn in rows}) == 4
+    outcomes = finish(Reselection(sample, candidates, rules).run(rows))
+    for drawn, terms, slopes in zip(rows, chosen(outcomes), outcomes.slopes, strict=True):
+        assert terms == PlainStepping(sample.take(drawn), candidates, rules).models()[-1]
+        kept = sample.take(drawn).keep([j for term in sorted(terms) for j in candidates.columns[term]])
+        assert slopes[0] == pytest.approx(solve(kept).coefficients[1], rel=1e-11)
+
+
 @pytest.mark.parametrize("quick_terms", [0, 24])
 def test_subsets_choose_what_brute_force_would(quick_terms, monkeypatch):
     monkeypatch.setattr(reselection, "QUICK_SEARCH_TERMS", quick_terms)

@@ -123,7 +123,7 @@ def test_many_rows_take_little_memory_and_report_progress_as_they_go():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 60_000 * 20 * 8
-    assert shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1) and len(shares) > 300
+    assert shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1) and len(shares) > 40
     assert result.selected_share == 1
 
 

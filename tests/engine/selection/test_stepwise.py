@@ -70,6 +70,22 @@ def test_backward_by_aic_on_cement_has_no_overall_test():
 
 
 @every_rule
+@pytest.mark.parametrize("trouble", ["none", "empty level", "no reference", "aliased level", "near twin"])
+def test_steps_with_a_factor_of_many_levels_agree_with_refitting(rules, trouble):
+    rng = np.random.default_rng(0)
+    x, codes = rng.normal(size=(5, 200)), rng.integers(trouble == "no reference", 20, size=200)
+    if trouble in ("aliased level", "near twin"):
+        x[0] = (codes == 3) + (trouble == "near twin") * 1e-4 * x[0]
+    terms = [
+        *x[:, None],
+        indicators(codes, 20 + (trouble == "empty level")),
+        indicators(np.arange(200) % 12, 12),
+    ]
+    sample, candidates = assemble(terms, 5 * x[0] + x[1] + codes % 2 + rng.normal(size=200))
+    assert_agrees(run(sample, rules, candidates), PlainStepping(sample, candidates, rules))
+
+
+@every_rule
 def test_every_step_agrees_with_refitting_from_the_rows(rules):
     for seed in range(40):
         sample, candidates = mixed_problem(seed)
