@@ -107,7 +107,10 @@ def _leverage(query: AnomalyQuery) -> Ranked:
     values = evidence.fit.design.values_of(regressor)
     if not len(far := remote(values)):
         return
-    influence = evidence.blaming(np.union1d(far, evidence.outliers)).influence_on(regressor)
+    blamed = evidence.blaming(np.union1d(far, evidence.outliers))
+    if evidence.diagnostics.is_steady(regressor, blamed.outliers):
+        return
+    influence = blamed.influence_on(regressor)
     before, after = influence.before, influence.after
     if after is None or not query.resolved(after):
         return

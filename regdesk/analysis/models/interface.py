@@ -278,6 +278,9 @@ class Diagnostics(Protocol):
     def unmasked(self) -> Indices:
         """In a fit that is rid of its outliers, the cases that now have much influence."""
 
+    def is_steady(self, regressor: Regressor, cases: Indices, /) -> bool:
+        """Whether it is known, without a refit, that leaving these out moves the estimate by under an SE."""
+
     def outlier_test(self) -> tuple[Indices, float, float] | None:
         """The cases that are significant by Bonferroni's test, the most extreme residual and its P."""
 

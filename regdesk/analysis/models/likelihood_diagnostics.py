@@ -129,6 +129,10 @@ class LikelihoodDiagnostics:
         """None are sought: each surprising outcome that goes makes the next one look more so."""
         return np.empty(0, np.intp)
 
+    def is_steady(self, _regressor: Regressor, _cases: Indices, /) -> bool:
+        """Only a refit can tell."""
+        return False
+
     def outlier_test(self) -> None:
         """An outcome that the model finds unlikely is no fault unless it moves an estimate."""
 

@@ -98,6 +98,13 @@ class LinearDiagnostics:
     def unmasked(self) -> Indices:
         return outliers.unmasked(self._fit.cases)
 
+    def is_steady(self, regressor: Regressor, cases: Indices, /) -> bool:
+        fit = self._fit
+        # For more cases than coefficients, a refit is as quick.
+        if fit.robust or len(cases) > fit.size:
+            return False
+        return abs(fit.cases.joint_dfbetas(cases, fit.positions[regressor])) < 1
+
     def outlier_test(self) -> tuple[Indices, float, float] | None:
         """It assumes equal variance."""
         cases = self._fit.cases

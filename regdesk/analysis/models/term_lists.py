@@ -15,7 +15,7 @@ def next_powers(fit: FittedModel) -> dict[Term, Term]:
         part = term.parts[0]
         if term.is_simple and not fit.design.coding.factors_in(term):
             higher = (Term((Part(part.column, part.transform, k),)) for k in range(2, MAX_POWER + 1))
-            if power := next((t for t in higher if t not in fit.design.terms), None):
+            if power := next((t for t in higher if t not in fit.design.coding.columns), None):
                 powers[term] = power
     return powers
 
@@ -24,4 +24,4 @@ def logarithms(fit: FittedModel) -> list[Term]:
     """The logs that the model lacks, of its plain predictors that are above zero."""
     names = [term.columns[0] for term in next_powers(fit) if term.is_plain]
     logs = (Term.of(name, "log") for name in names if fit.design.values[name].min() > 0)
-    return [log for log in logs if log not in fit.design.terms]
+    return [log for log in logs if log not in fit.design.coding.columns]

@@ -64,7 +64,8 @@ def solve_terms(sample: ModelMatrix, terms: Sequence[Columns]) -> tuple[Solution
 
 def involved(columns: Mask, terms: Sequence[Columns]) -> list[int]:
     """The terms that have any of these columns."""
-    return [term for term, own in enumerate(terms) if columns[list(own)].any()]
+    marked = set(np.flatnonzero(columns).tolist())
+    return [term for term, own in enumerate(terms) if not marked.isdisjoint(own)]
 
 
 def _null_space(sample: ModelMatrix, solution: Solution) -> tuple[Floats, Floats]:

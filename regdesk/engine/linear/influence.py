@@ -11,6 +11,8 @@ from regdesk.engine.model_matrix import ModelMatrix
 
 # A leverage this close to 1 is 1: the row alone settles a coefficient, and its residual says nothing.
 FULL_LEVERAGE = 1 - 1e-10
+# A difference that is less than this share of its parts has lost too many digits.
+SMALLEST_SHARE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +85,27 @@ class Influence:
             values *= (self.externally_studentized / np.sqrt(self.one_minus_h))[:, None]
         values /= np.linalg.norm(self.solution.r_inverse[positions], axis=1)
         return values
+
+    def joint_dfbetas(self, rows: Indices, position: int) -> float:
+        """(b − b without all these rows)/SE, by the smaller s of the two fits.
+
+        It is NaN if the other rows fit all but exactly, or can hardly estimate every coefficient.
+        """
+        solution, e = self.solution, self.weighted[rows]
+        z = self.take(rows).coordinates()
+        shares, vectors = np.linalg.eigh(np.eye(len(rows)) - z @ z.T)
+        if shares.min() < SMALLEST_SHARE or len(rows) >= solution.residual_df:
+            return np.nan
+        errors = vectors @ (e @ vectors / shares)
+        if (rss := solution.rss - e @ errors) <= SMALLEST_SHARE * solution.rss:
+            return np.nan
+        root, mse = solution.r_inverse[position], min(solution.mse, rss / (solution.residual_df - len(rows)))
+        return float(errors @ z @ root / np.sqrt(mse * root @ root))
+
+    def coordinates(self) -> Floats:
+        """The weighted rows of Q, where X = QR."""
+        blocks = [z for _rows, z, _residuals in self.solution.projector.blocks(self.sample)]
+        return np.concatenate(blocks) * root_weights(self.sample)[:, None]
 
     def pulls(self, positions: list[int]) -> Floats:
         """√w·(XᵀWX)⁻¹x: how far each coefficient moves for one unit of a row's weighted response."""

@@ -11,6 +11,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import t_critical, t_p
 from regdesk.engine.linear.influence import Influence, root_weights
+from regdesk.engine.linear.qr import cholesky_of_each, triangular_inverse
 
 # The chance that well-behaved data have any row called an outlier, by Bonferroni's bound.
 FALSE_ALARM = 0.01
@@ -78,8 +79,7 @@ def _masked(influence: Influence) -> Mask:
     random = np.random.default_rng(0)
     size = max(BULK_ROWS, 5 * k)
     drawn = np.arange(n) if n <= size else np.sort(random.choice(n, size, replace=False))
-    z = np.concatenate([block[1] for block in projector.blocks(sample.take(drawn))]) * roots[drawn, None]
-    e = influence.weighted[drawn]
+    z, e = influence.take(drawn).coordinates(), influence.weighted[drawn]
     # With few residual degrees of freedom, trimming could make any rows look like a perfect bulk.
     kept = len(drawn) - min(int(TRIMMED * len(drawn)), (len(drawn) - k) // 3)
     central = _central(z, e, kept)
@@ -127,12 +127,19 @@ def _rejoined(z: Floats, e: Floats, inside: Mask, n: int, allowance: float = 1.0
 
 def _fit(z: Floats, e: Floats, inside: Mask) -> _TrimmedFit:
     z, e = z[inside], e[inside]
-    values, vectors = np.linalg.eigh(z.T @ z)
-    r_inverse = vectors / np.sqrt(values.clip(RIDGE))
+    r_inverse = _inverse_root(z.T @ z)
     correction = r_inverse @ (r_inverse.T @ (z.T @ e))
     return _TrimmedFit(
         correction, r_inverse, float(np.sum((e - z @ correction) ** 2)), max(len(e) - z.shape[1], 1)
     )
+
+
+def _inverse_root(products: Floats) -> Floats:
+    (upper,), (trusted,) = cholesky_of_each(products[None], RIDGE**0.5)
+    if trusted and upper.diagonal().min() ** 2 > RIDGE**0.5:
+        return triangular_inverse(upper)
+    values, vectors = np.linalg.eigh(products)
+    return np.asarray(vectors / np.sqrt(values.clip(RIDGE)))
 
 
 def _smallest(values: Floats, count: int) -> Mask:

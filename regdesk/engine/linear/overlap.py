@@ -28,28 +28,35 @@ def overlapping(solution: Factored, own: list[int], others: list[list[int]]) -> 
     columns = solution.r_factor[int(solution.intercept) :]
     start = _log_volume(columns[:, own])
     everything = -_log_volume(solution.r_inverse[own].T)
-    singly = [start - _log_volume(_cleared(columns[:, own], columns[:, other])) for other in others]
-    close = [int(i) for i in np.argsort(singly)[::-1] if singly[i] >= CLOSE * len(own)]
+    left = _log_volumes_left(columns, own, others)
+    close = [int(i) for i in np.argsort(start - left)[::-1] if start - left[i] >= CLOSE * len(own)]
     chosen: list[int] = []
-    while len(chosen) < min(MOST_PARTNERS, len(others)):
-        left = {
-            i: _log_volume(_cleared(columns[:, own], columns[:, other]))
-            for i, other in enumerate(others)
-            if i not in chosen
-        }
-        chosen.append(min(left, key=left.__getitem__))
-        if start - left[chosen[-1]] >= ACCOUNTED * (start - everything):
+    for _place in range(min(MOST_PARTNERS, len(others))):
+        chosen.append(int(left.argmin()))
+        if start - left.min() >= ACCOUNTED * (start - everything):
             break
         columns = _cleared(columns, columns[:, others[chosen[-1]]])
+        left = _log_volumes_left(columns, own, others)
+        left[chosen] = np.inf
     return list(dict.fromkeys(chosen + close))[:MOST_PARTNERS]
+
+
+def _log_volumes_left(columns: Floats, own: list[int], others: list[list[int]]) -> Floats:
+    """Of the `own` columns, cleared of each of the others in turn. Terms of one width go together."""
+    left, widths = np.empty(len(others)), np.array([len(other) for other in others])
+    for width in np.unique(widths):
+        terms = np.flatnonzero(widths == width)
+        blocks = columns.T[np.array([others[term] for term in terms])].mT
+        left[terms] = _log_volume(_cleared(columns[:, own], blocks))
+    return left
 
 
 def _cleared(columns: Floats, of: Floats) -> Floats:
     basis = np.linalg.qr(of).Q
-    cleared: Floats = columns - basis @ (basis.T @ columns)
+    cleared: Floats = columns - basis @ (basis.mT @ columns)
     return cleared
 
 
-def _log_volume(columns: Floats) -> float:
-    lengths = np.abs(np.diag(np.linalg.qr(columns, mode="r")))
-    return float(np.sum(np.log(lengths.clip(np.finfo(float).tiny))))
+def _log_volume(columns: Floats) -> Floats:
+    lengths = np.abs(np.linalg.diagonal(np.linalg.qr(columns, mode="r")))
+    return np.asarray(np.log(lengths.clip(np.finfo(float).tiny)).sum(axis=-1))

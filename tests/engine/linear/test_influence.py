@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 
 from regdesk.engine.linear.influence import added_variable, influence
 from regdesk.engine.linear.least_squares import solve
@@ -33,6 +34,19 @@ def test_deleted_residuals_and_dfbetas_agree_with_refitting_without_the_row(mode
         )
         se = s * np.sqrt(np.diag(model.peer.normalized_cov_params))
         assert dfbetas[row] == pytest.approx(((solution.coefficients - without.coefficients) / se)[[1, 2]])
+
+
+def test_joint_dfbetas_agrees_with_refitting_without_the_rows(model):
+    rows, peer = np.array([0, 5, 17]), model.peer
+    rest = sm.OLS(np.delete(peer.model.endog, rows), np.delete(peer.model.exog, rows, axis=0)).fit()
+    se = np.sqrt(min(peer.scale, rest.scale) * peer.normalized_cov_params[1, 1])
+    assert model.influence.joint_dfbetas(rows, 1) == pytest.approx((peer.params[1] - rest.params[1]) / se)
+
+
+def test_joint_dfbetas_is_undefined_for_all_the_rows_of_a_level():
+    x, y = np.random.default_rng(0).normal(size=(2, 20))
+    sample = ModelMatrix((x, np.arange(20) < 2), y)
+    assert np.isnan(influence(sample, solve(sample)).joint_dfbetas(np.arange(2), 1))
 
 
 def test_added_variable_points_are_residuals_on_the_other_columns(model):
