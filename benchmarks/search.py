@@ -1,13 +1,17 @@
 """Time the best-subset search beside R's lmSubsets, if that is installed, and on one thread beside two.
 
-    python benchmarks/search.py FOLDER
+    python benchmarks/search.py [FOLDER] [--only PART]
 
 FOLDER holds the CSV files named below. Both sides start from the rows in memory, and their RSS must agree.
+Two parts generate their inputs, and run without a folder: `first`, the first search on a new installation,
+and `reach`, how many sizes are proven in a minute among many correlated candidates.
 """
 
 import argparse
 import math
 import statistics
+import sys
+import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +19,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from measuring import has_r, plain_candidates, print_header, print_row, run_r
+from measuring import command_seconds, correlated, has_r, plain_candidates, print_header, print_row, run_r
 from regdesk.engine.linear.least_squares import factorize
 from regdesk.engine.linear.subsets import kernel, search
 from regdesk.engine.model_matrix import ModelMatrix
@@ -55,6 +59,18 @@ rss <- if (inherits(fit, "lmSelect")) deviance(fit) else na.omit(fit$submodel$RS
 cat(format(c(min(times), rss), digits = 15))
 """
 
+PACKAGING = Path(__file__).parents[1] / "packaging"
+# The program, told where the user's cache and an installer's machine code are.
+INSTALLED = """
+import sys
+from pathlib import Path
+from regdesk.__main__ import main
+from regdesk.engine.selection.subsets.kernel import compiling, shipped
+compiling._Locator.get_cache_path = lambda self: sys.argv[1]
+shipped.FOLDER = Path(sys.argv[2])
+sys.exit(main(sys.argv[3:]))
+"""
+
 
 def time_peer(path: Path, rules: SearchRules) -> tuple[float, list[float]]:
     call = 'lmSelect(x, y, penalty = "BIC")' if rules.winner_only else "lmSubsets(x, y, nbest = 1)"
@@ -89,17 +105,50 @@ def compare(label: str, path: Path, rules: SearchRules, peer: bool) -> float:
     return theirs / ours
 
 
+def first_search() -> None:
+    print_header("Whole command, 300 × 25", "First, by installer", "First, by pip", "Later")
+    with tempfile.TemporaryDirectory() as name:
+        folder, table = Path(name), correlated(300, 25, 0.3)
+        command_seconds(sys.executable, PACKAGING / "kernels.py", folder / "kernels")
+        for family, y in {"linear": table.y, "logistic": (table.y > 0).astype(int)}.items():
+            table.assign(y=y).to_csv(folder / "data.csv", index=False)
+            asked = "select", folder / "data.csv", "-y", "y", "--model", family, "--method", "subsets"
+            seconds = [
+                command_seconds(sys.executable, "-c", INSTALLED, folder / family, folder / shipped, *asked)
+                for shipped in ("kernels", "none", "none")
+            ]
+            print_row(family, *(f"{each:.1f} s" for each in seconds))
+
+
+def reach() -> None:
+    kernel.load().result()
+    print_header("Candidates, correlated 0.7", "Sizes proven", "Seconds", "Processor seconds")
+    for count in (80, 100):
+        *columns, y = correlated(500, count, 0.7).to_numpy().T.copy()
+        qr, started = factorize(ModelMatrix(tuple(columns), y)), time.process_time()
+        *_, found = search(qr, plain_candidates(count), replace(EVERY_SIZE, time_limit=60))
+        proven = len(found.proven_sizes - {0})
+        print_row(count, proven, f"{found.seconds:.1f}", f"{time.process_time() - started:.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--only", choices=("sizes", "bic", "threads"), help="run one part")
+    generated, read = {"first": first_search, "reach": reach}, ("sizes", "bic", "threads")
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--only", choices=(*read, *generated), help="run one part")
     arguments = parser.parse_args()
-    parts = {arguments.only} if arguments.only else {"sizes", "bic", "threads"}
+    parts = [arguments.only] if arguments.only else [*(read if arguments.folder else generated)]
+    if parts[0] in generated:
+        for part in parts:
+            generated[part]()
+        return
+    if not arguments.folder:
+        parser.error("that part needs FOLDER")
     hard = arguments.folder / f"{HARD}.csv"
     peer = has_r("lmSubsets")
     kernel.load().result()
 
-    if parts & {"sizes", "bic"}:
+    if "sizes" in parts or "bic" in parts:
         print_header("Search", "lmSubsets (s)", "RegDesk (s)", "Ratio")
     if "sizes" in parts:
         ratios = [compare(name, arguments.folder / f"{name}.csv", EVERY_SIZE, peer) for name in INPUTS]

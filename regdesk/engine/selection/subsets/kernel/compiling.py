@@ -16,7 +16,7 @@ from numba.core import caching
 from numba.misc.appdirs import AppDirs
 
 from regdesk.engine.selection.subsets import incumbents
-from regdesk.engine.selection.subsets.kernel import layout, limits, simd, tableau
+from regdesk.engine.selection.subsets.kernel import layout, limits, shipped, simd, tableau
 from regdesk.engine.selection.subsets.kernel.simd import Function
 from regdesk.records import rules
 
@@ -70,11 +70,11 @@ class _Cache(caching.NullCache):
     """A damaged or unwritable cache costs a compilation, and nothing more."""
 
     def __init__(self, function: Any) -> None:
-        self._files = cast(Any, _Files)(function)
+        self._function, self._files = function, cast(Any, _Files)(function)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return self._files.load_overload(signature, context)
+            return shipped.load(self._function, context) or self._files.load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self._files.flush()
