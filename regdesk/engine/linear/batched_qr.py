@@ -38,15 +38,15 @@ def r_factors_of(sample: ModelMatrix, rows: Indices) -> Generator[None, None, Fl
     upper, trusted = cholesky_of_each(products, SMALLEST_TOLERANCE)
     upper[:, 0] += upper[:, 0, :1] * origin
     for i in np.flatnonzero(~trusted):
-        upper[i] = yield from _by_reflections(sample.take(rows[i]))
+        upper[i] = yield from _by_reflections(sample, rows[i])
     return upper
 
 
-def _by_reflections(sample: ModelMatrix) -> Generator[None, None, Floats]:
-    origin, used = _origin(sample, slice(1)), slice(not sample.intercept, None)
+def _by_reflections(sample: ModelMatrix, rows: Indices) -> Generator[None, None, Floats]:
+    origin, used = _origin(sample, slice(rows[0], rows[0] + 1)), slice(not sample.intercept, None)
     upper = np.zeros((len(origin), len(origin)))
-    for span in spans(sample.n):
-        block = _block(sample, span, origin)
+    for span in spans(len(rows)):
+        block = _block(sample.take(rows[span]), slice(None), origin)
         upper[used, used] = r_factor_of(np.hstack([upper[used, used].T, block.T[used]]).T)
         yield
     upper[0] += upper[0, 0] * origin
