@@ -1,11 +1,51 @@
 """What the benchmarks share: timing, running R, and printing a Markdown table."""
 
+import json
+import os
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
 from regdesk.records.rules import Candidates
+
+REGDESK = (sys.executable, "-m", "regdesk")
+_BYTECODE = Path(__file__).parents[1] / "build" / "bytecode"
+# A process inherits the peak memory of its parent, so a small one stands between.
+_WATCHER = """
+import json, resource, subprocess, sys, time
+limit, *command = sys.argv[1:]
+started = time.perf_counter()
+try:
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=float(limit))
+    printed, failure = ended.stdout, ended.returncode and (ended.stderr.strip() or str(ended.returncode))
+except subprocess.TimeoutExpired:
+    printed, failure = "", f"over {limit} s"
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+cost = time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
+print(json.dumps([*cost, printed[-200:], (failure or " ").splitlines()[-1].strip()]))
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    printed: str
+    failure: str
+
+    def __str__(self) -> str:
+        return self.failure or f"{self.seconds:.1f} s ({self.cpu_seconds:.1f}), {self.megabytes:,.0f} MB"
+
+
+def cost_of(*command: object, limit: float = 600) -> Cost:
+    """What a whole process takes, on Linux. It keeps its bytecode, as an installed program does."""
+    settings = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(_BYTECODE)}
+    watcher = [sys.executable, "-c", _WATCHER, f"{limit:g}", *map(str, command)]
+    return Cost(*json.loads(subprocess.check_output(watcher, env=settings)))
 
 
 def timings(work: Callable[[], object], repeats: int) -> list[float]:

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -66,8 +67,16 @@ def compare_launches(folder):
     print(f"| Median of {LAUNCHES} | {empty:.2f} s | {ours:.2f} s | {ours / empty:.2f} |\n")
 
 
-def watch(name, act, done):
-    """Print how long the work took, and the longest gap between the ticks of a 2 ms timer."""
+def is_settled(window):
+    workspace = window.workspace
+    if window.opener.busy or workspace is None:
+        return not window.opener.busy
+    page = workspace.tabs.pages[workspace.tabs.key]
+    return not (workspace.results.pending or workspace.tabs.busy or page.busy or workspace.writing)
+
+
+def run_until(act, done):
+    """How long the work took, and the longest gap between the ticks of a 2 ms timer."""
     loop, ticks = QEventLoop(), [time.perf_counter()]
 
     def tick():
@@ -80,11 +89,12 @@ def watch(name, act, done):
     act()
     loop.exec()
     timer.stop()
-    stall = np.diff(ticks).max()
-    print(
-        f"| {name} | {ticks[-1] - ticks[0]:.2f} s | {1000 * stall:.0f} ms | {stall / INSTANT:.1f} |",
-        flush=True,
-    )
+    return ticks[-1] - ticks[0], np.diff(ticks).max()
+
+
+def watch(name, act, done):
+    seconds, stall = run_until(act, done)
+    print(f"| {name} | {seconds:.2f} s | {1000 * stall:.0f} ms | {stall / INSTANT:.1f} |", flush=True)
 
 
 def write_table(path, rows, columns, signal):
@@ -101,13 +111,7 @@ def measure_stalls(folder):
     hard = write_table(folder / "hard.csv", 300, 120, signal=0)
     wide = write_table(folder / "wide.csv", 50, 4999, signal=1)
     window = start()
-
-    def settled():
-        workspace = window.workspace
-        if window.opener.busy or workspace is None:
-            return not window.opener.busy
-        page = workspace.tabs.pages[workspace.tabs.key]
-        return not (workspace.results.pending or workspace.tabs.busy or page.busy or workspace.writing)
+    settled = partial(is_settled, window)
 
     def after(seconds):
         end = time.perf_counter() + seconds
