@@ -1,1 +1,1 @@
-"""Figure + theme -> pyqtgraph, for screen and paper alike."""
+"""A Figure and a theme, painted for screen and paper alike."""

@@ -1,20 +1,14 @@
-"""Marks as pyqtgraph items. A role decides the look, and a group the colour, symbol and dashes."""
+"""Painting marks. A role decides the look, and a group the colour, symbol and dashes."""
 
 from collections.abc import Iterable
-from functools import cache
-from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
-import shiboken6
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from regdesk.document.figure import (
     Band,
     Bars,
-    Boxes,
     Coordinates,
     Intervals,
     Line,
@@ -22,19 +16,17 @@ from regdesk.document.figure import (
     Points,
     Role,
     Rule,
-    Texts,
 )
 from regdesk.plotting.frame import Frame
+from regdesk.plotting.shapes import CIRCLE, CROSS, DIAMOND, OF_GROUPS, SQUARE, polyline, segments
 from regdesk.plotting.theme import Theme
 
-_SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h")
 # Beyond this, symbols are slow to draw and heavy in a PDF.
 _MOST_SYMBOLS = 400
-_NO_PEN = Qt.PenStyle.NoPen
 
 
 def pen(colour: QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
-    """Not cosmetic, unlike pyqtgraph's own pens, so a line keeps its weight at any resolution."""
+    """Not cosmetic, so a line keeps its weight at any resolution."""
     made = QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
     if dashes:
         made.setDashPattern(list(dashes))
@@ -54,31 +46,12 @@ def _colour(mark: Mark, theme: Theme) -> QColor:
 
 
 def paint_marks(painter: QPainter, marks: Iterable[Mark], frame: Frame, theme: Theme) -> None:
-    scene, box = _stage()
-    area = frame.area
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    box.setGeometry(area)
-    box.setRange(area, padding=0)
-    items = [item for mark in sorted(marks, key=_layer) for item in _items(mark, frame, theme)]
-    try:
-        for item in items:
-            box.addItem(item, ignoreBounds=True)
-        box.prepareForPaint()
-        scene.render(painter, area, area)
-    finally:
-        # Left to the garbage collector, an item might be destroyed on a worker's thread.
-        for item in items:
-            box.removeItem(item)
-            shiboken6.delete(item)
-
-
-@cache
-def _stage() -> tuple[Any, Any]:
-    """One scene draws every plot in turn, so a figure owns no Qt objects and is cheap to drop."""
-    scene = pg.GraphicsScene()
-    box = pg.ViewBox(enableMenu=False, enableMouse=False, invertY=True)
-    scene.addItem(box)
-    return scene, box
+    painter.save()
+    painter.setClipRect(frame.area, Qt.ClipOperation.IntersectClip)
+    for mark in sorted(marks, key=_layer):
+        _paint(painter, mark, frame, theme)
+    painter.restore()
 
 
 def _layer(mark: Mark) -> int:
@@ -91,32 +64,28 @@ def _layer(mark: Mark) -> int:
     return 4 if isinstance(mark, Line) and mark.role is not Role.DATA else 3
 
 
-def _items(mark: Mark, frame: Frame, theme: Theme) -> list[QGraphicsItem]:
+def _paint(painter: QPainter, mark: Mark, frame: Frame, theme: Theme) -> None:
     colour = _colour(mark, theme)
     match mark:
         case Points():
-            return _points(mark, *frame.pixels(mark.x, mark.y), theme, frame.area)
+            _points(painter, mark, *frame.pixels(mark.x, mark.y), theme, frame.area)
         case Line():
-            return [_curve(*frame.pixels(mark.x, mark.y), _line_pen(mark, colour))]
+            painter.strokePath(polyline(*frame.pixels(mark.x, mark.y)), _line_pen(mark, colour))
         case Band():
-            return _band(mark, frame, colour)
+            _band(painter, mark, frame, colour)
         case Intervals():
-            return _intervals(mark, frame, theme)
+            _intervals(painter, mark, frame, theme)
         case Bars():
             x0, y0 = frame.pixels(mark.start, mark.positions - mark.width / 2, mark.horizontal)
             x1, y1 = frame.pixels(mark.end, mark.positions + mark.width / 2, mark.horizontal)
-            kept = np.isfinite(x0 + x1 + y0 + y1)
-            corners = {"x0": x0[kept], "x1": x1[kept], "y0": y0[kept], "y1": y1[kept]}
-            return [pg.BarGraphItem(**corners, pen=None, brush=_faded(colour, 0.7))] if kept.any() else []
+            for bar in np.column_stack([x0, y0, x1 - x0, y1 - y0])[np.isfinite(x0 + x1 + y0 + y1)].tolist():
+                painter.fillRect(QRectF(*bar).normalized(), _faded(colour, 0.7))
         case Rule():
             crossed = frame.x if mark.horizontal else frame.y
             ends = frame.pixels(
                 np.array([crossed.low, crossed.high]), np.full(2, mark.value), mark.horizontal
             )
-            return [_curve(*ends, pen(colour, 1, (4, 3)))]
-        case Texts() | Boxes():
-            return []
-    raise TypeError(type(mark))
+            painter.strokePath(polyline(*ends), pen(colour, 1, (4, 3)))
 
 
 def _line_pen(mark: Mark, colour: QColor) -> QPen:
@@ -126,11 +95,9 @@ def _line_pen(mark: Mark, colour: QColor) -> QPen:
     return pen(colour, 1.3 if mark.role is Role.DATA else 1.8, dashes)
 
 
-def _curve(x: Coordinates, y: Coordinates, stroke: QPen, connect: str = "finite") -> Any:
-    return pg.PlotCurveItem(x, y, pen=stroke, connect=connect, antialias=True)
-
-
-def _points(mark: Mark, x: Coordinates, y: Coordinates, theme: Theme, area: QRectF) -> list[QGraphicsItem]:
+def _points(
+    painter: QPainter, mark: Mark, x: Coordinates, y: Coordinates, theme: Theme, area: QRectF
+) -> None:
     colour = _colour(mark, theme)
     kept = np.isfinite(x + y)
     x, y = x[kept], y[kept]
@@ -140,19 +107,28 @@ def _points(mark: Mark, x: Coordinates, y: Coordinates, theme: Theme, area: QRec
     if mark.role is Role.HIGHLIGHT or isinstance(mark, Intervals):
         size, opacity = size + 1, 1
     if len(x) > _MOST_SYMBOLS:
-        return _cloud(x, y, colour, size, theme)
-    symbol = _SYMBOLS[mark.group % len(_SYMBOLS)] if mark.group is not None else "o"
+        _cloud(painter, x, y, colour, size, theme)
+        return
+    symbol = OF_GROUPS[mark.group % len(OF_GROUPS)] if mark.group is not None else CIRCLE
     if mark.role is Role.HIGHLIGHT and mark.group is None:
-        symbol = "d"
+        symbol = DIAMOND
     if mark.role is Role.CENSORED:
-        symbol, size, opacity = "+", 6.5, 1
-    points = pg.ScatterPlotItem(useCache=False, antialias=True)
-    size *= 1 if symbol in ("o", "s") else 1.3
-    points.setData(x, y, symbol=symbol, size=size, pen=None, brush=_faded(colour, opacity))
-    return [points]
+        symbol, size, opacity = CROSS, 6.5, 1
+    size *= 1 if symbol in (CIRCLE, SQUARE) else 1.3
+    shape, origin = QTransform.fromScale(size, size).map(symbol), painter.transform()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(_faded(colour, opacity))
+    # One shape moved about, to places of few digits, compresses well in a PDF.
+    for place in (np.round(np.column_stack([x, y]) * 8) / 8).tolist():
+        painter.setTransform(QTransform.fromTranslate(*place) * origin)
+        painter.drawPath(shape)
+    painter.setTransform(origin)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
-def _cloud(x: Coordinates, y: Coordinates, colour: QColor, size: float, theme: Theme) -> list[QGraphicsItem]:
+def _cloud(
+    painter: QPainter, x: Coordinates, y: Coordinates, colour: QColor, size: float, theme: Theme
+) -> None:
     """Many points as dabs of a round pen, darker where they crowd.
 
     A dab takes a few bytes in a PDF, but only while the pen is opaque, so the shading is done here.
@@ -160,31 +136,26 @@ def _cloud(x: Coordinates, y: Coordinates, colour: QColor, size: float, theme: T
     squares = np.floor(x / size) * 1e6 + np.floor(y / size)
     _unique, square, counts = np.unique(squares, return_inverse=True, return_counts=True)
     shades = np.digitize(counts[square], [2, 4, 8])
-    layers = []
+    places = np.round(np.column_stack([x, y]) * 4) / 4
     for shade in np.unique(shades):
         stroke = pen(theme.tint(colour, 0.58 + 0.14 * float(shade)), size)
         stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
-        across, down = (np.repeat(np.round(each[shades == shade] * 4) / 4, 2) for each in (x, y))
-        down[1::2] += 0.125
-        layers.append(_curve(across, down, stroke, "pairs"))
+        painter.setPen(stroke)
         # Qt fills many short strokes far faster than one long path.
-        layers[-1].setSegmentedLineMode("on")
-    return layers
+        painter.drawLines([QLineF(a, b, a, b + 0.125) for a, b in places[shades == shade].tolist()])
 
 
-def _band(band: Band, frame: Frame, colour: QColor) -> list[QGraphicsItem]:
+def _band(painter: QPainter, band: Band, frame: Frame, colour: QColor) -> None:
     kept = np.isfinite(band.x + band.low + band.high)
     x, low, high = frame.across(band.x[kept]), frame.down(band.low[kept]), frame.down(band.high[kept])
-    fill = QGraphicsPathItem(pg.arrayToQPath(np.r_[x, x[::-1]], np.r_[low, high[::-1]]))
-    fill.setPen(_NO_PEN)
-    if band.role is not Role.PREDICTION:
-        fill.setBrush(_faded(colour, 0.22))
-        return [fill]
-    fill.setBrush(_faded(colour, 0.06))
-    return [fill, *(_curve(x, edge, _line_pen(band, colour)) for edge in (low, high))]
+    is_prediction = band.role is Role.PREDICTION
+    outline = polyline(np.r_[x, x[::-1]], np.r_[low, high[::-1]])
+    painter.fillPath(outline, _faded(colour, 0.06 if is_prediction else 0.22))
+    for edge in (low, high) if is_prediction else ():
+        painter.strokePath(polyline(x, edge), _line_pen(band, colour))
 
 
-def _intervals(mark: Intervals, frame: Frame, theme: Theme) -> list[QGraphicsItem]:
+def _intervals(painter: QPainter, mark: Intervals, frame: Frame, theme: Theme) -> None:
     kept = np.isfinite(mark.low + mark.high)
     ends = np.column_stack([mark.low[kept], mark.high[kept]]).ravel()
     x, y = frame.pixels(ends, np.repeat(mark.positions[kept], 2), mark.horizontal)
@@ -201,12 +172,10 @@ def _intervals(mark: Intervals, frame: Frame, theme: Theme) -> list[QGraphicsIte
     (x, y), caps = ((along, across), outline) if mark.horizontal else ((across, along), outline[::-1])
     colour, is_prediction = _colour(mark, theme), mark.role is Role.PREDICTION
     stroke = pen(colour, 1, (4, 3)) if is_prediction else pen(colour, 1.5)
-    whiskers = [
-        _curve(x, y, stroke, "pairs"),
-        _curve(caps[0], caps[1], pen(colour, stroke.widthF()), "pairs"),
-    ]
-    centres = frame.pixels(mark.centre, mark.positions, mark.horizontal)
-    return whiskers if is_prediction else [*whiskers, *_points(mark, *centres, theme, frame.area)]
+    painter.strokePath(segments(x, y), stroke)
+    painter.strokePath(segments(*caps), pen(colour, stroke.widthF()))
+    if not is_prediction:
+        _points(painter, mark, *frame.pixels(mark.centre, mark.positions, mark.horizontal), theme, frame.area)
 
 
 def _faded(colour: QColor, opacity: float) -> QColor:

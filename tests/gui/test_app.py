@@ -30,7 +30,7 @@ def run(script, *arguments):
 def test_nothing_heavy_is_imported_before_the_window_shows():
     modules = set(run("start(); print(*sys.modules)").stdout.split())
     assert "regdesk.gui.shell.start_page" in modules
-    assert modules.isdisjoint({"numpy", "pandas", "scipy", "numba", "pyqtgraph", "typst", "docx"})
+    assert modules.isdisjoint({"numpy", "pandas", "scipy", "numba", "typst", "docx"})
 
 
 def test_the_program_opens_its_argument_and_ends_cleanly():
