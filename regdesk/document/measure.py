@@ -53,6 +53,8 @@ def words(text: str) -> list[re.Match[str]]:
 
 def printed_width(text: Text) -> float:
     """The width on paper, in ems."""
+    if isinstance(text, str):
+        return _ems(text)
     return sum(_ems(span.text) * (0.65 if span.styles & {"sub", "sup"} else 1) for span in spans(text))
 
 

@@ -1,5 +1,6 @@
 """A Document as a PDF. This file prepares the data; resources/templates/report.typ sets it."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -21,6 +22,8 @@ Json = dict[str, Any]
 
 # In ems: the longest word that any line of prose can hold.
 _LONGEST_WORD = 22
+# In ems too: a line of a table, the space that a row adds, and the highest table that no page may break.
+_LINE, _ROW_PADDING, _KEPT_WHOLE = 1.13, 0.42, 39
 _SYLLABLE = re.compile(r"[^_./:*-]*[_./:*-]+|.+")
 
 
@@ -91,11 +94,12 @@ def _block(block: Block, rendered: RenderedDocument, captions: Mapping[Table | F
         case Table():
             grid, caption = Grid(block, rendered.document.decimals), captions[block]
             segments = lay_out_table(grid, grid.printed, rendered.text_width / TABLE_TYPE)
+            notes = sum(_lines(note, rendered.text_width / TABLE_TYPE) for note in grid.printed_notes)
             return {
                 "kind": "table",
                 "caption": _runs(caption.text),
                 "continued": caption.continued,
-                "parts": [_part(segment) for segment in segments],
+                "parts": [_part(each, notes if each is segments[-1] else 0) for each in segments],
                 "notes": [_runs(note) for note in grid.printed_notes],
             }
 
@@ -107,7 +111,7 @@ def _pictures(figure: Figure, rendered: RenderedDocument) -> list[Json]:
     ]
 
 
-def _part(segment: TableSegment) -> Json:
+def _part(segment: TableSegment, note_lines: int) -> Json:
     def line(cells: list[PlacedCell]) -> Iterator[Json]:
         place = 0
         for cell in cells:
@@ -118,9 +122,21 @@ def _part(segment: TableSegment) -> Json:
     return {
         "widths": segment.widths,
         "tall": segment.has_tall_rows,
+        "long": _height(segment) + _LINE * note_lines > _KEPT_WHOLE,
         "head": [list(line(cells)) for cells in segment.head],
         "body": [list(line(cells)) for cells in segment.body],
     }
+
+
+def _height(segment: TableSegment) -> float:
+    """Roughly, in ems. To have typst measure a table takes as long as to set it."""
+    rows = (zip(cells, segment.widths, strict=True) for cells in (segment.head[-1], *segment.body))
+    lines = (max(_lines(cell.text, width - cell.before - cell.after) for cell, width in row) for row in rows)
+    return sum(_LINE * count + _ROW_PADDING for count in lines) + 2 * len(segment.head)
+
+
+def _lines(text: Text, room: float) -> int:
+    return max(1, math.ceil(printed_width(text) / max(room + 0.3, 1)))
 
 
 def _runs(text: Text, room: float = _LONGEST_WORD) -> list[tuple[str, list[str]]]:
@@ -128,7 +144,8 @@ def _runs(text: Text, room: float = _LONGEST_WORD) -> list[tuple[str, list[str]]
     runs: list[tuple[str, list[str]]] = []
     for span in spans(printable(text)):
         styles, done = sorted(span.styles), 0
-        for word in (word for word in words(span.text) if printed_width(word[0]) > room):
+        suspects = words(span.text) if printed_width(span.text) > room else []
+        for word in (word for word in suspects if printed_width(word[0]) > room):
             runs.append((span.text[done : word.start()], styles))
             for piece in _SYLLABLE.findall(word[0]):
                 boxes = list(piece) if printed_width(piece) > room else [piece]

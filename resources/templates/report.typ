@@ -28,7 +28,16 @@
 #set par(leading: if report.language == "zh" { 0.55em } else { 0.38em }, spacing: 0.8em)
 #set super(typographic: false, size: 0.68em)
 #set sub(typographic: false, size: 0.68em)
+// Above a table that began on an earlier page. Asked within the table, this would have it laid out again.
+#let carried-over = context {
+  let edges = query(selector(<table-edge>).before(here()))
+  if edges != () and edges.last().value != none {
+    place(bottom + left, dy: 9.5pt * 0.95 - 1.5 * small, text(9.5pt, edges.last().value))
+  }
+}
 #set page(
+  header: carried-over,
+  header-ascent: 0pt,
   width: report.paper.at(0) * 1pt,
   height: report.paper.at(1) * 1pt,
   margin: report.margin * 1pt,
@@ -58,14 +67,6 @@
   if each.text != () { block(width: 100%, inset: (y: 0.38em), stroke: (bottom: 0.4pt), styled(each.text)) }
 })
 
-// Above the repeated header of a table that began on an earlier page.
-#let carried-over(label) = context {
-  let starts = query(selector(metadata).before(here()))
-  if starts != () and starts.last().location().page() < here().page() {
-    place(top + left, dy: -1.5em, box(width: 30em, text(9.5pt, label)))
-  }
-}
-
 // The heavy rules belong to the block, so that each page of a long table has both.
 #let three-lines(part, continued) = block(above: 0.45em, below: 0pt, stroke: (y: 1pt), inset: (bottom: 1.5pt), {
   set text(small)
@@ -78,31 +79,27 @@
     let rows = if loose or row in range(3, count - 3) { 1 } else if row in (0, count - 3) { 3 } else { 0 }
     if rows > 0 { (table.cell(inset: 0pt, rowspan: rows, none),) } else { () }
   }
-  metadata(none)
+  [#metadata(continued)<table-edge>]
   table(
     columns: (0pt, ..part.widths.map(width => width * 1em)),
     stroke: none,
     table.header(
-      table.cell(inset: 0pt, rowspan: part.head.len(), carried-over(continued)),
+      table.cell(inset: 0pt, rowspan: part.head.len(), none),
       ..part.head.slice(0, -1).flatten().map(group),
       ..part.head.last().map(cell.with(head: true)),
       table.hline(stroke: 0.5pt),
     ),
     ..part.body.enumerate().map(((row, cells)) => tie(row) + cells.map(cell)).flatten(),
   )
+  [#metadata(none)<table-edge>]
 })
 
 #let table-of(item) = for (place, part) in item.parts.enumerate() {
-  let whole = {
+  block(above: 1.3em, below: 1.3em, width: 100%, breakable: part.long, {
     block(sticky: true, text(9.5pt, if place == 0 { styled(item.caption) } else { item.continued }))
     three-lines(part, item.continued)
     if place == item.parts.len() - 1 { notes(item) }
-  }
-  // A short table stays on one page.
-  context {
-    let height = measure(whole, width: (report.paper.at(0) - 2 * report.margin) * 1pt).height
-    block(above: 1.3em, below: 1.3em, width: 100%, breakable: height > 350pt, whole)
-  }
+  })
 }
 
 #let picture(each) = image(pictures.at(each.index), format: "pdf", width: each.width * 1pt)
