@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
+from zipfile import ZipFile
 
 from regdesk.files import DRAFT_PREFIX, DRAFT_SUFFIX
 
@@ -24,6 +26,9 @@ def new_workbook(stream: BinaryIO, target: Path) -> Iterator[Any]:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
+    # It has no option for this, and at the usual level compressing takes longer than all the rest.
+    xlsxwriter.workbook.ZipFile = partial(ZipFile, compresslevel=2)
+
     # The library spools the cells to files. Those of a killed process stay, so they go where the user
     # chose to put these data, and never into the temporary folder.
     folder = target.resolve().parent
@@ -38,3 +43,14 @@ def new_workbook(stream: BinaryIO, target: Path) -> Iterator[Any]:
         finally:
             for sheet in book.worksheets():
                 sheet.fh.close()
+
+
+def write_numbers(sheet: Any, first_row: int, rows: list[list[float]], formats: list[Any]) -> None:
+    """Whole rows of finite numbers, put straight into the sheet's XML: the library takes ten times as long.
+
+    It does not see these cells, so a later row must be written through it for the sheet's extent to be right.
+    """
+    sheet._write_single_row(first_row)  # the row that it still holds
+    cells = "".join(f'<c s="{each._get_xf_index()}"><v>%.16G</v></c>' for each in formats)
+    line = f'<row r="%d">{cells}</row>'
+    sheet.fh.write("".join([line % (number, *row) for number, row in enumerate(rows, first_row + 1)]))

@@ -163,14 +163,20 @@ def _is_whole(field: TableColumn) -> bool:
         return whole(values[:_SAMPLE]) and whole(values)
 
 
-def _sort_keys(field: TableColumn) -> NDArray[np.float64]:
-    values = field.values
-    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+def numbers_in(values: Sequence[Value] | NDArray[Any]) -> NDArray[np.float64]:
+    """With NaN for texts and empty cells."""
+    if _is_numeric(values):
         return np.asarray(values, dtype=float)
-    if field.format is Format.TEXT:
-        texts = ["" if value is None else str(value).casefold() for value in values]
-        ranks = {text: float(rank) for rank, text in enumerate(sorted(set(texts)))} | {"": math.nan}
-        return np.array([ranks[text] for text in texts])
-    return np.array(
-        [math.nan if value is None or isinstance(value, Text) else value for value in values], float
-    )
+    return np.array([math.nan if each is None or isinstance(each, Text) else each for each in values], float)
+
+
+def _is_numeric(values: Sequence[Value] | NDArray[Any]) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
+
+
+def _sort_keys(field: TableColumn) -> NDArray[np.float64]:
+    if field.format is not Format.TEXT or _is_numeric(field.values):
+        return numbers_in(field.values)
+    texts = ["" if value is None else str(value).casefold() for value in field.values]
+    ranks = {text: float(rank) for rank, text in enumerate(sorted(set(texts)))} | {"": math.nan}
+    return np.array([ranks[text] for text in texts])

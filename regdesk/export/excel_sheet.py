@@ -4,15 +4,18 @@ import io
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any
 
-from regdesk.document.grid import Grid, header_groups
+import numpy as np
+
+from regdesk.document.grid import Grid, header_groups, numbers_in
 from regdesk.document.measure import printed_width
 from regdesk.document.numbers import UNDEFINED
 from regdesk.document.text import Text, printable, spans
 from regdesk.export.excel_formats import number_format
 from regdesk.progress import Progress
+from regdesk.spreadsheets import write_numbers
 
 # Takes XlsxWriter's properties, and gives its format.
 Formats = Callable[..., Any]
@@ -25,6 +28,7 @@ _DIGITS_AN_EM = 2.1
 _NARROWEST, _WIDEST, _PROSE_WIDTH = 11, 45, 95
 # Past this many cases, a column has one format.
 _MOST_FORMATTED = 2000
+_ROWS_AT_ONCE = 500
 _SPAN_PROPERTIES = {
     "i": ("italic", True),
     "b": ("bold", True),
@@ -74,20 +78,43 @@ class Sheet:
         self.row += 1
 
     def body(self, grid: Grid, rows: range, progress: Progress) -> None:
+        for first in rows[::_ROWS_AT_ONCE]:
+            progress(first / len(grid.table))
+            stretch = range(first, min(first + _ROWS_AT_ONCE, rows[-1]))
+            if grid.table.data_rows is not None and len(rows) > _MOST_FORMATTED:
+                self._cases(grid, stretch)
+            else:
+                for row in stretch:
+                    self._row(grid, row, _NO_RULE)
+        for row in rows[-1:]:
+            self._row(grid, row, _MEDIUM)
+
+    def _cases(self, grid: Grid, rows: range) -> None:
+        """A column has one format here, and rows that hold only numbers are written in bulk."""
         columns = range(len(grid.headers))
         shared = [self._formats(num_format=number_format(grid.notation(each, 0.5), 0.5)) for each in columns]
-        many_cases = grid.table.data_rows is not None and len(rows) > _MOST_FORMATTED
-        for row in rows:
-            quick = many_cases and row != rows[-1]
-            for column in columns:
-                value = grid.value(row, column)
-                if quick and isinstance(value, float | int) and math.isfinite(value):
-                    self.worksheet.write_number(self.row, column, value, shared[column])
-                else:
-                    self._cell(grid, row, column, bottom=_MEDIUM if row == rows[-1] else _NO_RULE)
-            self.row += 1
-            if row % 500 == 0:
-                progress(row / len(grid.table))
+        numbers = np.column_stack(
+            [numbers_in(each.values[rows.start : rows.stop]) for each in grid.table.columns]
+        )
+        gaps = np.count_nonzero(~np.isfinite(numbers), axis=1).tolist()
+        for complete, run in groupby(range(len(rows)), lambda place: not gaps[place]):
+            places = list(run)
+            if complete:
+                write_numbers(self.worksheet, self.row, numbers[places].tolist(), shared)
+                self.row += len(places)
+                continue
+            for place in places:
+                for column, value in enumerate(numbers[place].tolist()):
+                    if math.isfinite(value):
+                        self.worksheet.write_number(self.row, column, value, shared[column])
+                    else:
+                        self._cell(grid, rows[place], column, bottom=_NO_RULE)
+                self.row += 1
+
+    def _row(self, grid: Grid, row: int, rule: int) -> None:
+        for column in range(len(grid.headers)):
+            self._cell(grid, row, column, bottom=rule)
+        self.row += 1
 
     def _cell(self, grid: Grid, row: int, column: int, **look: Any) -> None:
         value = grid.value(row, column)

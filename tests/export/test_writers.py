@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 import docx
 import lxml.html
+import numpy as np
 import openpyxl
 import pypdf
 import pytest
@@ -136,6 +137,20 @@ def test_a_long_table_repeats_its_header_on_each_pdf_page(qapp, tmp_path):
     assert len(pages) > 2 and all("Residual" in page.extract_text() for page in pages)
 
 
+def test_only_a_page_that_carries_a_table_on_says_so(qapp, tmp_path):
+    table, prose = replace(specimens.cases(90), printed_rows=None), Paragraph("Words. " * 1500)
+    export.write(holding(table, prose), tmp_path / "a.pdf")
+    pages = [page.extract_text() for page in pypdf.PdfReader(tmp_path / "a.pdf").pages]
+    carried = ["continued" in page for page in pages]
+    assert carried == [False, *("Residual" in page for page in pages[1:])]
+    assert carried[1] and not carried[-1]
+
+
+def test_a_short_table_stays_on_one_page(qapp, tmp_path):
+    export.write(holding(*(specimens.cases(18) for _table in range(5))), tmp_path / "a.pdf")
+    assert "continued" not in pdf_text(tmp_path / "a.pdf")
+
+
 def test_a_name_with_no_spaces_is_broken_to_fit_its_column(qapp, tmp_path):
     name = "SystolicBloodPressureAtTheSecondVisitSeatedInMillimetresOfHg"
     numbers = (TableColumn(f"c{each}", [1234.5], Format.QUANTITY) for each in range(7))
@@ -186,6 +201,19 @@ def test_excel_goes_on_to_another_sheet_when_one_is_full(qapp, tmp_path, monkeyp
     export.write(holding(specimens.cases(3000)), tmp_path / "a.xlsx")
     _section, *sheets = openpyxl.load_workbook(tmp_path / "a.xlsx")
     assert [row[0].value for sheet in sheets for row in sheet.iter_rows(min_row=3)] == list(range(1, 3001))
+
+
+def test_excel_keeps_every_cell_of_many_cases_in_its_place(qapp, tmp_path):
+    values = np.random.default_rng(0).normal(size=2600) * 10.0 ** np.resize([-30, 0, 30], 2600)
+    values[[0, 499, 500, 1234, 2599]] = np.nan
+    mixed = ["=1+1" if row == 700 else None if row == 701 else row for row in range(2600)]
+    columns = TableColumn("a", values, Format.QUANTITY), TableColumn("b", mixed, Format.COUNT)
+    export.write(holding(Table("", columns, data_rows=np.arange(2600), printed_rows=5)), tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]
+    first, second = zip(*sheet.iter_rows(min_row=3, values_only=True), strict=True)
+    assert list(first) == ["—" if np.isnan(x) else pytest.approx(x, rel=1e-15, abs=0) for x in values]
+    assert list(second) == mixed
+    assert sheet["A100"].number_format == sheet["A703"].number_format != "General"
 
 
 def test_the_web_page_loads_nothing_and_takes_no_text_for_markup(reports):
