@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Kind, number_text
@@ -85,10 +84,10 @@ def few_cells(column: Column) -> list[str] | None:
     texts = sorted(set(column.texts[: 2 * MOST_CODES]) - column.missing_codes)
     measured = column.measured
     for values in (measured[:_SAMPLE_ROWS], measured):
-        numbers = pd.unique(values[~np.isnan(values)])
+        numbers = np.unique(values[~np.isnan(values)])
         if len(numbers) + len(texts) > MOST_CODES:
             return None
-    return [*map(number_text, np.sort(numbers)), *texts]
+    return [*map(number_text, numbers), *texts]
 
 
 def with_level_names(column: Column, text: str) -> Column:

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from regdesk.arrays import Indices, Mask
 from regdesk.caching import cached_property
@@ -43,7 +42,7 @@ def matches(column: Column, search: Search) -> Mask:
         number = parse_number(search.text)
         numbers += [number] if number is not None and number_text(number) not in labels else []
     elif _IN_NUMBERS.issuperset(search.text):
-        distinct = pd.unique(column.numbers[~np.isnan(column.numbers)]).tolist()
+        distinct = np.unique(column.numbers[~np.isnan(column.numbers)]).tolist()
         numbers += [x for x in distinct if (cell := number_text(x)) not in labels and found(cell)]
     rows: Mask = np.isin(column.numbers, np.array(numbers, float))
     if column.text_codes is not None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from regdesk import i18n
-from regdesk.export import excel, pdf, web, word
+from regdesk.export import excel, pdf, web
 from regdesk.export.formats import require_report_name
 from regdesk.export.rendering import RenderedDocument
 from regdesk.files import replacing
@@ -17,7 +17,7 @@ def finish(rendered: RenderedDocument, path: Path, progress: Progress = unwatche
     require_report_name(path)
     writers: dict[str, Callable[[RenderedDocument], bytes]] = {
         ".pdf": pdf.render,
-        ".docx": word.render,
+        ".docx": _word,
         ".xlsx": partial(excel.render, target=path, progress=progress),
         ".html": web.render,
     }
@@ -25,3 +25,9 @@ def finish(rendered: RenderedDocument, path: Path, progress: Progress = unwatche
     with replacing(path) as stream, i18n.language(rendered.document.language):
         stream.write(writers[path.suffix.lower()](rendered))
         progress(1.0)
+
+
+def _word(rendered: RenderedDocument) -> bytes:
+    from regdesk.export import word  # python-docx is slow to import
+
+    return word.render(rendered)

@@ -265,3 +265,8 @@ def test_a_first_decimal_far_down_follows_the_other_cells_of_its_column(opened):
 
 def test_row_names_written_by_r_may_come_in_any_order(opened):
     assert table(opened('"a" "b"\n"7" 1 2.5\n"2" 3 4\n')) == {"V1": [7, 2], **AB}
+
+
+def test_one_late_word_decides_the_encoding_of_a_long_file(opened):
+    text = "a,b\n" + "low,1.5\n" * 20_000 + "对照组,2\n"
+    assert table(opened(text))["a"][-1] == "对照组"

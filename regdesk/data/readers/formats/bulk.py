@@ -100,7 +100,8 @@ class BulkReader:
         if not plain:
             codes, distinct = pd.factorize(values)
             texts: list[str] = distinct.tolist()
-            collector.add_texts([text.replace(_GUARD, "") for text in texts], codes)
+            guarded = _GUARD in "".join(texts)
+            collector.add_texts([text.replace(_GUARD, "") for text in texts] if guarded else texts, codes)
             return texts
         if values.dtype.kind in "iuf":
             numbers = values.astype(float)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-import clevercsv
-
 from regdesk.data.cells import is_date, parse_number, parse_range
 
 SPACES = " "
@@ -43,6 +41,8 @@ def find_separator(sample: str, quoted_lines: bool) -> str:
     if "\t" in usual and len(usual) > 1 and _tabs_are_padding(lines, usual[1]):
         usual.remove("\t")
     if len(usual) > 1:
+        import clevercsv  # slow to import, and seldom needed
+
         dialect = clevercsv.Detector().detect(sample, delimiters=usual)
         return str(dialect.delimiter) if dialect and dialect.delimiter in usual else usual[0]
     if usual:
