@@ -152,7 +152,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--features", nargs="+", choices=FEATURES, default=list(FEATURES))
     parser.add_argument("--families", nargs="+", choices=FAMILIES, default=list(FAMILIES))
-    parser.add_argument("--sizes", nargs="+", metavar="ROWSxCOLUMNS", default=SIZES, help="14 columns or more")
+    parser.add_argument(
+        "--sizes", nargs="+", metavar="ROWSxCOLUMNS", default=SIZES, help="14 columns or more"
+    )
     parser.add_argument("--ways", nargs="+", choices=["command", "window"], default=["command", "window"])
     parser.add_argument("--limit", type=float, default=60, help="seconds for each cell")
     parser.add_argument("--measure", nargs=3, help=argparse.SUPPRESS)
