@@ -1,6 +1,6 @@
 """Table 1 of 30 variables against a pandas groupby of the same summaries, which makes no tests.
 
-python -m benchmarks.describing [ROWS]
+python benchmarks/describing.py [ROWS]
 """
 
 import sys
@@ -10,12 +10,11 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from benchmarks.measuring import print_header, print_row
-from regdesk.analysis.descriptive.choices import cases_of
+from measuring import print_header, print_row
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.project.specification import Project
 from regdesk.project.tables import TableSpec
-from regdesk.report.dataset.describing import table_one
+from regdesk.report.dataset.describing import blocks
 
 
 def patients(rows: int) -> pd.DataFrame:
@@ -68,7 +67,7 @@ def main(rows: int) -> None:
     project, theirs = project_of(frame), min(seconds(lambda: by_pandas(frame)) for _run in range(2))
     print_header("Table 1", "RegDesk, s", "pandas, s", "Ratio")
     for run in ("First", "After a change of option"):
-        ours = seconds(lambda: table_one(project, cases_of(project)))
+        ours = seconds(lambda: list(blocks(project)))
         print_row(run, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.1f}")
 
 

@@ -1,6 +1,6 @@
 """Loading a table, against the bare library on the same file.
 
-    python benchmarks/loading.py [ROWS ...]
+    python benchmarks/loading.py [ROWS ...] [--csv]
 
 Each read runs in a process of its own, after the imports, and the best of a few runs counts.
 The longest pause is the longest time for which another thread, such as the window's, could not run.
@@ -87,19 +87,19 @@ def bare_read(path: Path) -> object:
 
 
 def measure(reader: Callable[[Path], object], path: Path) -> None:
-    """Print the seconds, the peak megabytes and the longest pause."""
+    """Print the seconds, the CPU seconds, the peak megabytes and the longest pause."""
     read(Path(__file__).parents[1] / "resources" / "examples" / "cars.csv")
     kept = []
     worker = threading.Thread(target=lambda: kept.append(reader(path)))
     start = last = time.perf_counter()
-    pause = 0.0
+    pause, began = 0.0, time.process_time()
     worker.start()
     while worker.is_alive():
         worker.join(0.02)
         now = time.perf_counter()
         pause, last = max(pause, now - last), now
     assert kept
-    print(last - start, peak_megabytes(), pause)
+    print(last - start, time.process_time() - began, peak_megabytes(), pause)
 
 
 def peak_megabytes() -> float:
@@ -117,6 +117,7 @@ def best(side: str, path: Path, runs: int) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", type=int, default=[100_000, 1_000_000])
+    parser.add_argument("--csv", action="store_true", help="leave out the workbooks")
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.measure:
@@ -124,7 +125,13 @@ def main() -> None:
         measure(read if side == "ours" else bare_read, Path(name))
         return
     print_header(
-        "File", "Rows × 20", "RegDesk", "Bare library", "Ratio", "Peak memory, and bare", "Longest pause"
+        "File",
+        "Rows × 20",
+        "RegDesk",
+        "Bare library",
+        "Ratio (in CPU time)",
+        "Peak memory, and bare",
+        "Longest pause",
     )
     files = [
         ("CSV, 17-digit numbers", "data.csv", write_csv, numbers()),
@@ -132,19 +139,19 @@ def main() -> None:
         ("xlsx, numbers", "data.xlsx", write_xlsx, numbers()),
     ]
     with tempfile.TemporaryDirectory() as folder:
-        for title, name, write, block in files:
+        for title, name, write, block in files[: 2 if arguments.csv else None]:
             for rows in arguments.rows:
                 path = Path(folder, name)
                 write(path, block, rows)
                 runs = 1 if rows > 100_000 and write is write_xlsx else 3
-                ours, memory, pause = best("ours", path, runs)
-                bare, bare_memory, _pause = best("bare", path, runs)
+                ours, cpu, memory, pause = best("ours", path, runs)
+                bare, bare_cpu, bare_memory, _pause = best("bare", path, runs)
                 print_row(
                     title,
                     f"{rows:,}",
                     f"{ours:.2f} s",
                     f"{bare:.2f} s",
-                    f"{ours / bare:.1f}×",
+                    f"{ours / bare:.1f}× ({cpu / bare_cpu:.1f}×)",
                     f"{memory:,.0f} MB, {bare_memory:,.0f} MB",
                     f"{pause:.2f} s",
                 )

@@ -210,7 +210,7 @@ def test_excel_keeps_every_cell_of_many_cases_in_its_place(qapp, tmp_path):
     columns = TableColumn("a", values, Format.QUANTITY), TableColumn("b", mixed, Format.COUNT)
     export.write(holding(Table("", columns, data_rows=np.arange(2600), printed_rows=5)), tmp_path / "a.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[-1]
-    first, second = zip(*sheet.iter_rows(min_row=3, values_only=True), strict=True)
+    first, second = zip(*sheet.iter_rows(min_row=3, max_col=2, values_only=True), strict=True)
     assert list(first) == ["—" if np.isnan(x) else pytest.approx(x, rel=1e-15, abs=0) for x in values]
     assert list(second) == mixed
     assert sheet["A100"].number_format == sheet["A703"].number_format != "General"
