@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from regdesk import i18n
 from regdesk.cli.arguments import COMMANDS, parser, window_parser
+from regdesk.cli.parsing import speaking
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.questions import Question, Unanswered
@@ -46,7 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _command(arguments: Sequence[str]) -> int:
-    given = parser().parse_args(arguments)
+    with speaking(arguments):
+        given = parser().parse_args(arguments)
     i18n.set_language(given.lang or "en")
     from regdesk.cli.commands import run
 
@@ -56,10 +58,12 @@ def _command(arguments: Sequence[str]) -> int:
 
 
 def _window(arguments: Sequence[str]) -> int:
-    given, unknown = window_parser().parse_known_args(arguments)
-    if unknown:
-        # Most likely a mistyped command, which the full parser will name.
-        parser().parse_args(arguments)
+    with speaking(arguments):
+        given, unknown = window_parser().parse_known_args(arguments)
+        if unknown:
+            # A call for help, or most likely a mistyped command, which the full parser will name.
+            parser().parse_args(arguments)
+            parser().error(_("unrecognized arguments: %s") % " ".join(unknown))
     from regdesk.gui.app import run
 
     return run(given.file, given.lang)

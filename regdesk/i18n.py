@@ -1,6 +1,9 @@
 """Translation. Messages are whole sentences with named placeholders: `_("Row {row}").format(row=3)`."""
 
 import gettext
+import locale
+import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +12,8 @@ from functools import cache
 from regdesk.resources import RESOURCES
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+DOMAIN = "regdesk"
+CATALOGUES = RESOURCES / "translations"
 
 _default = "en"
 _override: ContextVar[str | None] = ContextVar("language", default=None)
@@ -24,6 +29,24 @@ def current_language() -> str:
     return _override.get() or _default
 
 
+def first_known(locales: Iterable[str]) -> str:
+    """The first of our languages among locales such as zh-Hans-CN or en_GB.UTF-8, or else English."""
+    ours = {code[:2]: code for code in LANGUAGES}
+    return next((ours[tag[:2]] for tag in locales if tag[:2] in ours), "en")
+
+
+def system_locales() -> list[str]:
+    """What a terminal's user prefers, found without loading Qt."""
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if value := os.environ.get(name):
+            return value.split(":")
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        return [locale.windows_locale.get(windll.kernel32.GetUserDefaultUILanguage(), "")]
+    return []
+
+
 @contextmanager
 def language(code: str | None) -> Iterator[None]:
     """Speak another language in this thread only, as a report may. None keeps the program's."""
@@ -36,7 +59,7 @@ def language(code: str | None) -> Iterator[None]:
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    return gettext.translation("regdesk", RESOURCES / "translations", [code], fallback=True)
+    return gettext.translation(DOMAIN, CATALOGUES, [code], fallback=True)
 
 
 def _(message: str) -> str:

@@ -3,40 +3,38 @@
 import argparse
 import math
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from regdesk import __version__
-from regdesk.errors import InputError
-from regdesk.i18n import LANGUAGES
+from regdesk.cli.parsing import Parser
+from regdesk.i18n import LANGUAGES, N_, _, pgettext
 
 COMMANDS = {
-    "describe": "columns, kinds, gaps, summaries, and how the file was read",
-    "table": "Table 1, or the response across each variable",
-    "correlate": "correlations, with their tests and intervals",
-    "fit": "fit one model",
-    "select": "choose among the predictors",
-    "compare": "the four selection methods side by side",
-    "run": "repeat a saved analysis, optionally on new data",
+    "describe": N_("columns, kinds, gaps, summaries, and how the file was read"),
+    "table": N_("Table 1, or the response across each variable"),
+    "correlate": N_("correlations, with their tests and intervals"),
+    "fit": N_("fit one model"),
+    "select": N_("choose among the predictors"),
+    "compare": N_("the four selection methods side by side"),
+    "run": N_("repeat a saved analysis, optionally on new data"),
 }
 _MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 _LISTS: dict[str, Any] = {"nargs": "+", "action": "append", "default": []}
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} ({self.prog} --help)")
-
-
 def parser() -> argparse.ArgumentParser:
-    top = _Parser(
+    top = Parser(
         prog="regdesk",
-        usage="regdesk [FILE] [--lang LANG]\n       regdesk COMMAND ...",
-        description="Regression and variable selection. With no command, the window opens.",
+        usage=_("regdesk [FILE] [--lang LANG]\n       regdesk COMMAND ..."),
+        description=_("Regression and variable selection. With no command, the window opens."),
     )
-    top.add_argument("--version", action="version", version=f"RegDesk {__version__}")
+    top.add_argument(
+        "--version", action="version", version=f"RegDesk {__version__}", help=_("show the version and exit")
+    )
+    _language(top)
     commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True, prog="regdesk")
     for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command = commands.add_parser(name, help=_(purpose), description=_(purpose), allow_abbrev=False)
         command.register("type", None, _text)
         _reading(command, name)
         _output(command)
@@ -54,179 +52,203 @@ def parser() -> argparse.ArgumentParser:
 
 
 def window_parser() -> argparse.ArgumentParser:
-    window = _Parser(prog="regdesk")
+    window = Parser(prog="regdesk", add_help=False)
     window.add_argument("file", nargs="?", type=Path)
-    window.add_argument("--lang", choices=LANGUAGES)
+    _language(window)
     return window
+
+
+def _language(options: argparse._ActionsContainer) -> None:
+    options.add_argument("--lang", choices=LANGUAGES, help=_("the language"))
 
 
 def _reading(command: argparse.ArgumentParser, name: str) -> None:
     if name == "run":
-        command.add_argument("project", type=Path, metavar="PROJECT")
+        command.add_argument("project", type=Path, metavar="PROJECT", help=_("a saved .regdesk file"))
         command.add_argument(
-            "--data", type=Path, metavar="NEW", help="use this file in place of the saved data"
+            "--data", type=Path, metavar="NEW", help=_("use this file in place of the saved data")
         )
     else:
-        command.add_argument("data", type=Path, metavar="DATA")
-    group = command.add_argument_group("reading")
-    group.add_argument("--sheet", metavar="NAME")
-    group.add_argument("--encoding", metavar="NAME")
-    group.add_argument("--header-row", type=int, metavar="N", help="0 if there is no header")
-    group.add_argument("--separator", metavar="CHAR")
-    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
-    group.add_argument("--exclude-rows", type=int, metavar="N", help="data rows, from 1", **_MANY)
-    group.add_argument("--factor", metavar="COL", help="treat these columns as categorical", **_MANY)
-    group.add_argument("--skip-hidden", action="store_true", help="leave out a sheet's hidden rows")
-    group.add_argument("--missing", metavar="COL=VALUE", help="codes for missing values", **_MANY)
-    group.add_argument("--real", metavar="COL=VALUE", help="real values that look like such codes", **_MANY)
-    group.add_argument("--order", metavar="COL=A,B,C", help="the order of a factor's levels", **_MANY)
-    group.add_argument("--label", metavar="COL=TEXT", help="what tables call a column", **_MANY)
-    group.add_argument("--unit", metavar="COL=UNIT", **_MANY)
-    group.add_argument("--level-names", metavar="COL=CODE:NAME,...", help="such as sex=1:M,2:F", **_MANY)
-    group.add_argument("--below-limit", metavar="COL=half|limit|none", help="for cells like <0.5", **_MANY)
-    group = command.add_argument_group("new variables and cases")
-    once: dict[str, Any] = {"action": "append", "default": []}
-    group.add_argument("--compute", metavar='"NAME = FORMULA"', help="add a column; repeatable", **once)
+        command.add_argument("data", type=Path, metavar="DATA", help=_("the data file"))
+    group = command.add_argument_group(pgettext("options", "reading"))
+    group.add_argument("--sheet", metavar="NAME", help=_("a workbook's sheet"))
+    group.add_argument("--encoding", metavar="NAME", help=_("such as utf-8 or gbk"))
+    group.add_argument("--header-row", type=int, metavar="N", help=_("0 if there is no header"))
+    group.add_argument("--separator", metavar="CHAR", help=_("what separates a text file's columns"))
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help=_("the decimal mark, . or ,"))
+    group.add_argument("--exclude-rows", type=int, metavar="N", help=_("data rows, from 1"), **_MANY)
+    group.add_argument("--factor", metavar="COL", help=_("treat these columns as categorical"), **_MANY)
+    group.add_argument("--skip-hidden", action="store_true", help=_("leave out a sheet's hidden rows"))
+    group.add_argument("--missing", metavar="COL=VALUE", help=_("codes for missing values"), **_MANY)
     group.add_argument(
-        "--where", metavar="CONDITION", help="keep the rows known to meet it; repeatable", **once
+        "--real", metavar="COL=VALUE", help=_("real values that look like such codes"), **_MANY
+    )
+    group.add_argument("--order", metavar="COL=A,B,C", help=_("the order of a factor's levels"), **_MANY)
+    group.add_argument("--label", metavar="COL=TEXT", help=_("what tables call a column"), **_MANY)
+    group.add_argument("--unit", metavar="COL=UNIT", help=_("such as weight=kg"), **_MANY)
+    group.add_argument("--level-names", metavar="COL=CODE:NAME,...", help=_("such as sex=1:M,2:F"), **_MANY)
+    group.add_argument("--below-limit", metavar="COL=half|limit|none", help=_("for cells like <0.5"), **_MANY)
+    group = command.add_argument_group(pgettext("options", "new variables and cases"))
+    once: dict[str, Any] = {"action": "append", "default": []}
+    group.add_argument("--compute", metavar='"NAME = FORMULA"', help=_("add a column; repeatable"), **once)
+    group.add_argument(
+        "--where", metavar="CONDITION", help=_("keep the rows known to meet it; repeatable"), **once
     )
     counts = group.add_mutually_exclusive_group()
-    counts.add_argument("--counts", metavar="COL", help="how many cases each row stands for")
-    counts.add_argument("--no-counts", action="store_true", help="ignore an SPSS file's WEIGHT BY")
+    counts.add_argument("--counts", metavar="COL", help=_("how many cases each row stands for"))
+    counts.add_argument("--no-counts", action="store_true", help=_("ignore an SPSS file's WEIGHT BY"))
     if name == "correlate":
-        command.add_argument("-x", metavar="COL", help="default: every usable numeric column", **_MANY)
-        command.add_argument("--level", type=_number, default=0.95, help="confidence level (0.95)")
+        command.add_argument("-x", metavar="COL", help=_("default: every usable numeric column"), **_MANY)
+        command.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
         command.add_argument("--method", choices=["pearson", "spearman"], default="pearson")
 
 
 def _table(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("table")
-    group.add_argument("-x", metavar="COL", help="default: every usable column", **_MANY)
+    group = command.add_argument_group(pgettext("options", "table"))
+    group.add_argument("-x", metavar="COL", help=_("default: every usable column"), **_MANY)
     kind = group.add_mutually_exclusive_group()
-    kind.add_argument("--by", metavar="GROUP", help="compare the groups of this column")
-    kind.add_argument("-y", dest="across", metavar="Y", help="describe this number across each variable")
-    group.add_argument("--mean", metavar="COL", help="show as mean ± SD", **_MANY)
-    group.add_argument("--median", metavar="COL", help="show as median (Q1, Q3)", **_MANY)
-    group.add_argument("--equal-variance", action="store_true", help="Student's t and the classical ANOVA")
-    group.add_argument("--smd", action="store_true", help="show standardized differences")
-    group.add_argument("--no-tests", action="store_true", help="show no statistics and P values")
+    kind.add_argument("--by", metavar="GROUP", help=_("compare the groups of this column"))
+    kind.add_argument("-y", dest="across", metavar="Y", help=_("describe this number across each variable"))
+    group.add_argument("--mean", metavar="COL", help=_("show as mean ± SD"), **_MANY)
+    group.add_argument("--median", metavar="COL", help=_("show as median (Q1, Q3)"), **_MANY)
+    group.add_argument("--equal-variance", action="store_true", help=_("Student's t and the classical ANOVA"))
+    group.add_argument("--smd", action="store_true", help=_("show standardized differences"))
+    group.add_argument("--no-tests", action="store_true", help=_("show no statistics and P values"))
 
 
 def _output(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("output")
-    group.add_argument("--json", action="store_true", help="one JSON object at full precision")
+    group = command.add_argument_group(pgettext("options", "output"))
+    group.add_argument("--json", action="store_true", help=_("one JSON object at full precision"))
     group.add_argument(
-        "--report", type=Path, metavar="FILE", help=".pdf, .docx, .xlsx or .html", action="append", default=[]
+        "--report",
+        type=Path,
+        metavar="FILE",
+        help=_(".pdf, .docx, .xlsx or .html"),
+        action="append",
+        default=[],
     )
-    group.add_argument("--save", type=Path, metavar="PROJECT", help="save the data and the analysis")
-    group.add_argument("--lang", choices=LANGUAGES)
-    group.add_argument("--title")
-    group.add_argument("--author")
+    group.add_argument("--save", type=Path, metavar="PROJECT", help=_("save the data and the analysis"))
+    _language(group)
+    group.add_argument("--title", help=_("the report's title"))
+    group.add_argument("--author", help=_("the report's author"))
     group.add_argument("--paper", choices=["a4", "letter"])
     group.add_argument("--decimals", type=int, choices=range(1, 9), metavar="N")
     group.add_argument(
-        "--sections", choices=["manuscript", "all"], help="the manuscript alone, or with its appendix"
+        "--sections", choices=["manuscript", "all"], help=_("the manuscript alone, or with its appendix")
     )
     group.add_argument(
-        "--compact", action="store_true", default=None, help="each estimate with its interval in one cell"
+        "--compact", action="store_true", default=None, help=_("each estimate with its interval in one cell")
     )
     group.add_argument(
         "--collinearity",
         action="store_true",
         default=None,
-        help="tolerance, VIF and Durbin-Watson in the model's table",
+        help=_("tolerance, VIF and Durbin-Watson in the model's table"),
     )
-    group.add_argument("--cases", action="store_true", help="each row's residuals and influence")
+    group.add_argument("--cases", action="store_true", help=_("each row's residuals and influence"))
 
 
 def _model(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("model")
-    group.add_argument("-y", required=True, metavar="Y", help="a column, log(column) or sqrt(column)")
+    group = command.add_argument_group(pgettext("options", "model"))
+    group.add_argument("-y", required=True, metavar="Y", help=_("a column, log(column) or sqrt(column)"))
     group.add_argument(
-        "-x", metavar="TERM", help="a, log(a), sqrt(a), a^2, spline(a) or a:b (default: all usable)", **_MANY
+        "-x",
+        metavar="TERM",
+        help=_("a, log(a), sqrt(a), a^2, spline(a) or a:b (default: all usable)"),
+        **_MANY,
     )
     several = group.add_mutually_exclusive_group()
     several.add_argument(
-        "--block", metavar="TERM", help="add these terms, to make the next model; repeatable", **_LISTS
+        "--block", metavar="TERM", help=_("add these terms, to make the next model; repeatable"), **_LISTS
     )
-    several.add_argument("--pin", metavar="TERM", help="a model to compare this one with", **_MANY)
-    group.add_argument("--model", choices=["linear", "logistic", "cox"], help="default: as the outcome is")
-    group.add_argument("--status", metavar="COL", help="tells events from censored times, for a Cox model")
+    several.add_argument("--pin", metavar="TERM", help=_("a model to compare this one with"), **_MANY)
+    group.add_argument("--model", choices=["linear", "logistic", "cox"], help=_("default: as the outcome is"))
+    group.add_argument("--status", metavar="COL", help=_("tells events from censored times, for a Cox model"))
     group.add_argument(
-        "--event", metavar="LEVEL", help="the level of the response or status that is the event"
+        "--event", metavar="LEVEL", help=_("the level of the response or status that is the event")
     )
-    group.add_argument("--ties", choices=["efron", "breslow"], help="for a Cox model (efron)")
-    group.add_argument("--reference", metavar="COL=LEVEL", **_MANY)
-    group.add_argument("--weights", metavar="COL", help="precision weights")
-    group.add_argument("--no-intercept", action="store_true")
-    group.add_argument("--robust", action="store_true", help="HC3 standard errors")
-    group.add_argument("--level", type=_number, default=0.95, help="confidence level (0.95)")
+    group.add_argument("--ties", choices=["efron", "breslow"], help=_("for a Cox model (efron)"))
+    group.add_argument("--reference", metavar="COL=LEVEL", help=_("a factor's reference level"), **_MANY)
+    group.add_argument("--weights", metavar="COL", help=_("precision weights"))
+    group.add_argument("--no-intercept", action="store_true", help=_("fit through the origin"))
+    group.add_argument("--robust", action="store_true", help=_("HC3 standard errors"))
+    group.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
     group.add_argument("--aic", choices=["spss", "textbook", "likelihood"], default="spss")
 
 
 def _queries(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("tests and predictions")
-    group.add_argument("--test", metavar="TERM=VALUE", help="test a coefficient against a value", **_MANY)
-    group.add_argument("--at", metavar="COL=VALUE", help="predict one case; repeatable", **_LISTS)
-    group.add_argument("--predict", type=Path, metavar="FILE", help="predict a file of new cases")
+    group = command.add_argument_group(pgettext("options", "tests and predictions"))
+    group.add_argument("--test", metavar="TERM=VALUE", help=_("test a coefficient against a value"), **_MANY)
+    group.add_argument("--at", metavar="COL=VALUE", help=_("predict one case; repeatable"), **_LISTS)
+    group.add_argument("--predict", type=Path, metavar="FILE", help=_("predict a file of new cases"))
     group.add_argument(
-        "--times", type=_number, metavar="T", help="when a Cox model predicts survival", **_MANY
+        "--times", type=_number, metavar="T", help=_("when a Cox model predicts survival"), **_MANY
     )
-    group.add_argument("--cutoff", type=_number, metavar="RISK", help="from which a case is called positive")
-    group.add_argument("--expect", metavar="TERM=+|-|LOW..HIGH", help="the sign or range expected", **_MANY)
-    group.add_argument("--important", metavar="TERM", help="explain it if selection leaves it out", **_MANY)
-    group.add_argument("--along", metavar="COL", help="the column of the fitted line, or of survival curves")
-    group.add_argument("--hold", metavar="COL=VALUE", help="where that line holds the other columns", **_MANY)
+    group.add_argument(
+        "--cutoff", type=_number, metavar="RISK", help=_("from which a case is called positive")
+    )
+    group.add_argument(
+        "--expect", metavar="TERM=+|-|LOW..HIGH", help=_("the sign or range expected"), **_MANY
+    )
+    group.add_argument(
+        "--important", metavar="TERM", help=_("explain it if selection leaves it out"), **_MANY
+    )
+    group.add_argument(
+        "--along", metavar="COL", help=_("the column of the fitted line, or of survival curves")
+    )
+    group.add_argument(
+        "--hold", metavar="COL=VALUE", help=_("where that line holds the other columns"), **_MANY
+    )
 
 
 def _effects(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("effects")
-    group.add_argument("--exposure", metavar="TERM", help="the predictor that the study is about")
+    group = command.add_argument_group(pgettext("options", "effects"))
+    group.add_argument("--exposure", metavar="TERM", help=_("the predictor that the study is about"))
     group.add_argument(
-        "--subgroups", metavar="COL", help="estimate the exposure within their levels", **_MANY
+        "--subgroups", metavar="COL", help=_("estimate the exposure within their levels"), **_MANY
     )
-    group.add_argument("--trend", metavar="COL", help="test ordered factors for a trend", **_MANY)
+    group.add_argument("--trend", metavar="COL", help=_("test ordered factors for a trend"), **_MANY)
     group.add_argument(
-        "--per", metavar="COL=NUMBER|sd|iqr", help="the amount that an effect is given for", **_MANY
+        "--per", metavar="COL=NUMBER|sd|iqr", help=_("the amount that an effect is given for"), **_MANY
     )
-    group.add_argument("--means", metavar="COL", help="adjusted means of factors' levels", **_MANY)
-    group.add_argument("--curve-reference", metavar="COL=VALUE", help="for a spline (the median)", **_MANY)
+    group.add_argument("--means", metavar="COL", help=_("adjusted means of factors' levels"), **_MANY)
+    group.add_argument("--curve-reference", metavar="COL=VALUE", help=_("for a spline (the median)"), **_MANY)
     subjects = group.add_mutually_exclusive_group()
-    subjects.add_argument("--cluster", metavar="COL", help="rows with one value here are one subject's")
+    subjects.add_argument("--cluster", metavar="COL", help=_("rows with one value here are one subject's"))
     subjects.add_argument(
-        "--independent", action="store_true", help="rows are independent though an ID repeats"
+        "--independent", action="store_true", help=_("rows are independent though an ID repeats")
     )
 
 
 def _selection(command: argparse.ArgumentParser, name: str) -> None:
-    group = command.add_argument_group("selection")
+    group = command.add_argument_group(pgettext("options", "selection"))
     if name == "select":
         group.add_argument("--method", required=True, choices=["forward", "backward", "stepwise", "subsets"])
     group.add_argument(
         "--criterion",
         choices=["p", "adj_r2", "cp", "aic", "bic"],
-        help="stepping: p (default), aic or bic; subsets: adj_r2 (default if linear), cp, aic or bic",
+        help=_("stepping: p (default), aic or bic; subsets: adj_r2 (default if linear), cp, aic or bic"),
     )
-    group.add_argument("--force", metavar="TERM", help="terms that are always in", **_MANY)
-    group.add_argument("--enter", type=_number, default=0.05, help="P to enter (0.05)")
-    group.add_argument("--remove", type=_number, default=0.10, help="P to remove (0.10)")
+    group.add_argument("--force", metavar="TERM", help=_("terms that are always in"), **_MANY)
+    group.add_argument("--enter", type=_number, default=0.05, help=_("P to enter (0.05)"))
+    group.add_argument("--remove", type=_number, default=0.10, help=_("P to remove (0.10)"))
     group.add_argument(
-        "--no-overall-test", action="store_true", help="eliminate even if the full model fails"
+        "--no-overall-test", action="store_true", help=_("eliminate even if the full model fails")
     )
-    group.add_argument("--best", type=int, metavar="N", help="subsets listed for each size")
-    group.add_argument("--max-size", type=int, metavar="P")
-    group.add_argument("--winner-only", action="store_true", help="prove only the criterion's winner")
-    group.add_argument("--time-limit", type=_number, metavar="SECONDS")
-    group.add_argument("--threads", type=int, metavar="N")
+    group.add_argument("--best", type=int, metavar="N", help=_("subsets listed for each size"))
+    group.add_argument("--max-size", type=int, metavar="P", help=_("the size of the largest subset"))
+    group.add_argument("--winner-only", action="store_true", help=_("prove only the criterion's winner"))
+    group.add_argument("--time-limit", type=_number, metavar="SECONDS", help=_("then keep the best so far"))
+    group.add_argument("--threads", type=int, metavar="N", help=_("how many the search may use"))
     group.add_argument(
-        "--refit", action="store_true", help="refit the winner on all the rows that it can use"
+        "--refit", action="store_true", help=_("refit the winner on all the rows that it can use")
     )
 
 
 def _stability(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("stability")
-    group.add_argument("--resamples", type=int, metavar="N", help="repeat the selection on N resamples")
-    group.add_argument("--seed", type=int, metavar="N")
+    group = command.add_argument_group(pgettext("options", "stability"))
+    group.add_argument("--resamples", type=int, metavar="N", help=_("repeat the selection on N resamples"))
+    group.add_argument("--seed", type=int, metavar="N", help=_("for the random resamples"))
 
 
 def _text(argument: str) -> str:
@@ -240,5 +262,5 @@ def _number(text: str) -> float:
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        raise argparse.ArgumentTypeError(f"“{text}” is not a number")
+        raise argparse.ArgumentTypeError(_("“{text}” is not a number").format(text=text))
     return number

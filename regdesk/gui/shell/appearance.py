@@ -26,7 +26,7 @@ _COLOURS = {
 def apply_language(code: str) -> None:
     """Speak this language, or else the system's. Qt's own buttons and dialogs follow."""
     if code not in i18n.LANGUAGES:
-        code = _system_language()
+        code = i18n.first_known(QLocale.system().uiLanguages())
     i18n.set_language(code)
     if code != "en":
         load_chinese_font()
@@ -54,11 +54,6 @@ def apply_theme(name: str) -> None:
 
 def is_dark(palette: QPalette) -> bool:
     return palette.window().color().lightness() < palette.windowText().color().lightness()
-
-
-def _system_language() -> str:
-    ours = {code[:2]: code for code in i18n.LANGUAGES}
-    return next((ours[tag[:2]] for tag in QLocale.system().uiLanguages() if tag[:2] in ours), "en")
 
 
 @cache
