@@ -20,6 +20,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSettings, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -38,11 +39,14 @@ from regdesk.data.formulas.syntax import name_literal
 from regdesk.document.blocks import Document
 from regdesk.export.text import render
 from regdesk.gui.app import start
+from regdesk.gui.files.report_dialog import ReportDialog
 from regdesk.gui.preparation.draft_dialog import DraftDialog
 from regdesk.gui.preparation.formula_field import FormulaField
 from regdesk.gui.preparation.groups_form import CutHistogram
 from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
+from regdesk.gui.results_view.page.paragraph import ParagraphBlock
 from regdesk.gui.tasks.jobs import threads_ended
+from regdesk.i18n import _
 from regdesk.project.examples import EXAMPLES
 from regdesk.report.registry import TABS, Subject, tab
 
@@ -168,6 +172,7 @@ class Walk:
             self.open: 2,
         }
         weights |= {self.set_model: 4, self.change_models: 6, self.prepare: 5, self.ask_effect: 14}
+        weights |= {self.cluster: 3, self.copy_paragraph: 5, self.report: 3, self.replace_data: 1}
         move = self.random.choices(list(weights), list(weights.values()))[0]
         move = move if self.window.controller.project else self.open
         self.counts[move.__name__] += 1
@@ -178,6 +183,9 @@ class Walk:
         if isinstance(dialog, QFileDialog):
             saving = dialog.acceptMode() is QFileDialog.AcceptMode.AcceptSave
             files = self.files + sorted(self.folder.glob("*.regdesk"))
+            if dialog.windowTitle() == _("Replace the data") and self.random.random() < 0.7:
+                # Another file would seldom have the model's columns.
+                files = [self.window.controller.project.data.source.path or files[0]]
             path = self.folder / f"out{self.done}" if saving else self.random.choice(files)
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             dialog.accept()
@@ -185,6 +193,8 @@ class Walk:
             moves = [self.click] * 4 + [self.fill, self.choose, type(dialog).reject]
             if isinstance(dialog, DraftDialog):
                 moves += [self.click_item, self.write_formula, self.choose, DraftDialog.accept] * 2
+            elif isinstance(dialog, ReportDialog):
+                moves += [self.choose_contents, self.tick_section, self.choose] * 2
             move = self.random.choice(moves)
             self.recent.append(f"{type(dialog).__name__} {move.__name__} {move(dialog) or ''}")
 
@@ -216,7 +226,10 @@ class Walk:
         return name
 
     def choose(self, within):
-        if (box := self.any_of(within, QComboBox)) and box.count():
+        return self.choose_in(self.any_of(within, QComboBox))
+
+    def choose_in(self, box):
+        if box and box.count():
             box.setCurrentIndex(self.random.randrange(box.count()))
             name = f"{box.accessibleName()} {box.currentText()}"
             box.activated.emit(box.currentIndex())
@@ -254,7 +267,42 @@ class Walk:
         window.workspace.tabs.show_tab("effects")
         toolbar = window.findChild(EffectsToolbar)
         unmarked = window.workspace.editor.spec.exposure is None
-        return (self.choose if unmarked else self.click)(toolbar)
+        self.counts["effects asked"] += toolbar.isVisible()
+        return (self.choose if unmarked and self.random.random() < 0.5 else self.click)(toolbar)
+
+    def cluster(self, window):
+        box = next(b for b in window.findChildren(QComboBox) if b.accessibleName() == _("Cluster by"))
+        return self.choose_in(box)
+
+    def copy_paragraph(self, window):
+        window.workspace.tabs.show_tab("manuscript")
+        self.waiting = PATIENCE
+        if paragraph := self.any_of(self.page(), ParagraphBlock):
+            QApplication.clipboard().clear()
+            QApplication.sendEvent(
+                paragraph, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), QPoint())
+            )
+            menu = QApplication.activePopupWidget()
+            self.pick(menu)
+            menu.close()
+            assert QApplication.clipboard().text(), "nothing was copied"
+            self.counts["paragraphs copied"] += 1
+
+    def report(self, window):
+        if window.workspace.results.exportable:
+            window.workspace.exporter.choose_report(manuscript=self.random.random() < 0.5)
+
+    def choose_contents(self, dialog):
+        self.counts["report presets"] += 1
+        return self.choose_in(dialog.contents)
+
+    def tick_section(self, dialog):
+        view = self.any_of(dialog, QListWidget)
+        item = view.item(self.random.randrange(view.count()))
+        item.setCheckState(self.random.choice([Qt.CheckState.Checked, Qt.CheckState.Unchecked]))
+
+    def replace_data(self, window):
+        window.opener.choose_new_data()
 
     def move_terms(self, window):
         terms = window.workspace.model_panel.terms

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
+    QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -39,6 +40,7 @@ class VariableTable(QTableView):
         self.setModel(model)
         self.setAccessibleName(_("All variables"))
         self.setWordWrap(False)
+        self.setItemDelegate(_TextDelegate(self))
         self.setItemDelegateForColumn(SETTINGS.index(Setting.KIND), _KindDelegate(self))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
@@ -143,6 +145,14 @@ class VariableTable(QTableView):
 def _unguarded(cell: str) -> str:
     """Without the apostrophe that copying put before a text such as =1+1."""
     return cell[1:] if inert(cell[1:]) == cell else cell
+
+
+class _TextDelegate(QStyledItemDelegate):
+    """An empty cell shows, once it is opened, what to type."""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        examples = {Setting.LEVEL_NAMES: _("1=Male, 2=Female"), Setting.MISSING_CODES: "999, -1"}
+        return QLineEdit(parent, placeholderText=examples.get(SETTINGS[index.column()], ""))
 
 
 class _KindDelegate(QStyledItemDelegate):

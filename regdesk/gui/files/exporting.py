@@ -35,6 +35,7 @@ class Exporter(QObject):
         self._results = results
         self._waiting: Path | None = None
         self._written: Path | None = None
+        self._suffix = ".pdf"
         self._writer = ReportExporter(self)
         self._writer.changed.connect(self._show_progress)
         self._writer.finished.connect(self._finish)
@@ -58,14 +59,16 @@ class Exporter(QObject):
     def choose_pdf(self) -> None:
         dialogs.choose_target(self._window, _("Export PDF"), self._offered(), _("PDF documents"), self.export)
 
-    def choose_report(self) -> None:
+    def choose_report(self, *, manuscript: bool = False) -> None:
+        """For the `manuscript`, the dialog opens at Word with no appendix."""
         if (study := self._reportable()) is None:
             return
         # Under the data file's own name, an Excel report would ask to replace that file.
-        offered, sections = self._offered(), report_sections(study.project)
+        offered = self._offered().with_suffix(".docx" if manuscript else self._suffix)
+        sections = report_sections(study.project)
         dialog = ReportDialog(
             self._window,
-            study.project.report,
+            replace(study.project.report, appendix=False) if manuscript else study.project.report,
             {entry.key: entry.title for entry in sections},
             lambda report: document(study.with_report(report)),
             offered.with_stem(_("{name} (report)").format(name=offered.stem)),
@@ -74,7 +77,7 @@ class Exporter(QObject):
         )
 
         def accepted() -> None:
-            report = dialog.report
+            report, self._suffix = dialog.report, dialog.path.suffix.lower()
             self._controller.apply(
                 _("Change the report’s settings"),
                 lambda p: p if p.report == report else replace(p, report=report),

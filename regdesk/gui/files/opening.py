@@ -141,10 +141,11 @@ class Opener(QObject):
         offers = self._other_options(path, options, self.reread)
         self._load(path.name, partial(read_again, project, options), take, *offers)
 
+    def choose_new_data(self) -> None:
+        self._choose_data_file(_("Replace the data"), self._new_data)
+
     def choose_new_cases(self) -> None:
-        filters = [dialogs.file_filter(_("Data files"), list(SUFFIXES))]
-        folder = self._preferences.folder
-        dialogs.choose_file(self._window, _("Open the cases to predict"), folder, filters, self._new_cases)
+        self._choose_data_file(_("Open the cases to predict"), self._new_cases)
 
     def replace_project(
         self, name: str, load: Callable[[Report], T], take: Callable[[T], None], *offers: Answer
@@ -176,6 +177,30 @@ class Opener(QObject):
 
     def _note_warm(self, _outcome: object) -> None:
         self._warm = True
+
+    def _choose_data_file(self, title: str, then: Callable[[Path], None]) -> None:
+        filters = [dialogs.file_filter(_("Data files"), list(SUFFIXES))]
+        dialogs.choose_file(self._window, title, self._preferences.folder, filters, then)
+
+    def _new_data(self, path: Path, options: ReadOptions | None = None) -> None:
+        """The same analysis of another file, such as a corrected one."""
+        if (project := self._controller.project) is None:
+            return
+
+        def load(report: Report) -> Project:
+            from regdesk.project.edits.data_edits import with_new_data
+
+            return with_new_data(project, _read(path, options, report))
+
+        def take(new: Project) -> None:
+            self._saver.about_to_read.emit()
+            if self._controller.project is project:
+                self._rereader.offer_new_data(project, new)
+            else:
+                self._new_data(path, options)
+
+        offers = self._other_options(path, options, lambda new: self._new_data(path, new))
+        self._load(path.name, load, take, *offers)
 
     def _new_cases(self, path: Path, options: ReadOptions | None = None) -> None:
         def take(cases: Dataset) -> None:

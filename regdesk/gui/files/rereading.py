@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,6 +64,19 @@ class Rereader(QObject):
             self._ask_which_values(reading)
         else:
             self._take_merged(merged)
+
+    def offer_new_data(self, old: Project, new: Project) -> None:
+        detail = _(
+            "The number of rows goes from {old:,} to {new:,}. The models, labels, formulas and inclusion "
+            "criteria stay. Cells that you typed or corrected here are replaced too. You can undo this."
+        )
+        take = partial(self._controller.apply, _("Replace the data"), lambda _current: new)
+        dialogs.ask(
+            self._window,
+            _("Repeat the analysis on {file}?").format(file=Path(new.data.source.path).name),
+            detail.format(old=old.data.rows, new=new.data.rows),
+            [Answer(_("Replace the data"), Role.AcceptRole, take), Answer(_("Cancel"), Role.RejectRole)],
+        )
 
     def _forget_source(self) -> None:
         self.source_checksum = ""

@@ -54,7 +54,7 @@ class TermChooser(QWidget):
     def follow(self) -> None:
         project, spec = self._editor.project, self._editor.spec
         response, queries = spec.response, self._editor.model.queries
-        marks = spec.selection.forced, queries.important, queries.expectations
+        marks = spec.exposure, spec.selection.forced, queries.important, queries.expectations
         # Listing thousands of columns takes a moment, which other edits need not wait for.
         if (
             shown := (project.data, response, spec.predictors, spec.weights, spec.status, marks)
@@ -62,7 +62,8 @@ class TermChooser(QWidget):
             return
         self._shown = shown
         self._list_variables()
-        self._new.setEnabled(project.data.rows > 0)
+        # An exercise of one X and one Y has no use for it. It is always in the Data menu.
+        self._new.setVisible(len(project.data.columns) > 2 and project.data.rows > 0)
         self.predictors.display(predictor_entries(project.data, self._editor.model))
         self.response.offer({None: _("Choose…")} | {name: name for name in project.data.by_name})
         self.response.display(response.columns[0] if response else None)

@@ -15,6 +15,7 @@ from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
 from regdesk.gui.results_view.page import Page
 from regdesk.gui.results_view.prediction_toolbars import CutoffToolbar, PredictionToolbar, SurvivalToolbar
 from regdesk.gui.results_view.toolbars import (
+    ManuscriptToolbar,
     ModelsToolbar,
     StabilityToolbar,
     SummaryToolbar,
@@ -58,6 +59,7 @@ class ResultTabs(QTabWidget):
         results: Results,
         add_model: Callable[[], None],
         choose_new_cases: Callable[[], None],
+        export_manuscript: Callable[[], None],
     ) -> None:
         super().__init__(documentMode=True)
         self.setAccessibleName(_("Results"))
@@ -73,6 +75,7 @@ class ResultTabs(QTabWidget):
             "describe": DescribeToolbar(editor, results),
             "effects": EffectsToolbar(editor, results),
             "models": ModelsToolbar(editor, results),
+            "manuscript": ManuscriptToolbar(editor, results, export_manuscript),
             "coefficients": TestToolbar(editor, results),
             "intervals": PredictionToolbar(editor, results, choose_new_cases),
             "roc": CutoffToolbar(editor, results),
@@ -130,12 +133,12 @@ class ResultTabs(QTabWidget):
 
     def _show_those_that_apply(self) -> None:
         for position, entry in enumerate(TABS.values()):
-            if (
-                not (applies := entry.applies(self._results.project, self._results.model))
-                and entry.key == self.key
-            ):
+            applies = entry.applies(self._results.project, self._results.model)
+            if not applies and entry.key == self.key:
                 self.setCurrentIndex(0)
-            self.setTabVisible(position, applies)
+            # Qt forgets that the tabs must be laid out again when it is told what it already knows.
+            if applies != self.isTabVisible(position):
+                self.setTabVisible(position, applies)
 
     def _follow(self) -> None:
         wanted = self._wanted(self.key)

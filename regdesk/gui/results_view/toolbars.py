@@ -65,13 +65,21 @@ class SummaryToolbar(TabToolbar):
 
     def __init__(self, editor: Editor, results: Results, add_model: Callable[[], None]) -> None:
         super().__init__(editor, results)
-        hint = QLabel(_("It starts as a copy of this one. Change it, and the two stand side by side."))
-        hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        hint.setMinimumWidth(1)
+        hint = _hint(_("It starts as a copy of this one. Change it, and the two stand side by side."))
         self.lay_out([button(_("Add a model"), add_model), hint, None])
 
     def follow(self) -> None:
         self.setVisible(self._results.analysis is not None and len(self._editor.project.models) == 1)
+
+
+class ManuscriptToolbar(TabToolbar):
+    def __init__(self, editor: Editor, results: Results, export: Callable[[], None]) -> None:
+        super().__init__(editor, results)
+        self._export = button(_("Export to Word…"), export)
+        self.lay_out([self._export, _hint(_("Right-click a paragraph to copy it.")), None])
+
+    def follow(self) -> None:
+        self._export.setEnabled(self._results.exportable is not None)
 
 
 class ModelsToolbar(TabToolbar):
@@ -180,3 +188,10 @@ class StabilityToolbar(TabToolbar):
             or (resampling.busy and not resampling.by_itself)
         )
         self._again.setVisible(selecting.stopped)
+
+
+def _hint(text: str) -> QLabel:
+    hint = QLabel(text)
+    hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    hint.setMinimumWidth(1)
+    return hint

@@ -15,6 +15,10 @@ _GUIDE = {
         "Use one row for each case and one column for each variable. Correct cells, declare missing codes "
         "and exclude rows in the table below the results. Your data file itself is never changed."
     ),
+    N_("Prepare and describe"): N_(
+        "The Data menu has labels and units for all the variables, new variables such as BMI, and inclusion "
+        "criteria. The Describe tab has Table 1."
+    ),
     N_("Build the model"): N_(
         "Choose the response, then double-click or drag the predictors. Categorical variables need no dummy "
         "coding. “New term” makes powers, logarithms and interactions; “Options” forces a predictor in, "
@@ -37,6 +41,10 @@ _GUIDE = {
         "Rest the pointer on a heading to see what it means, and click a point to find its row."
     ),
     N_("Predict"): N_("On the Intervals tab, type a case or open a file of new cases."),
+    N_("Write the paper"): N_(
+        "The Effects tab adds subgroups, trends and splines. The Manuscript tab has the methods and results, "
+        "with their tables and figures."
+    ),
     N_("Report and save"): N_(
         "“Export PDF” writes all the results. “Report” offers Word, Excel and a choice of sections. "
         "“Save” keeps the data and the model together in one project. Every change can be undone."

@@ -76,6 +76,7 @@ class Menus(QMenuBar):
         for example in EXAMPLES:
             add_command(examples, literal(_(example.title)), partial(window.opener.open_example, example))
         self._reread = add_command(menu, _("Read the data file a&gain…"), window.opener.choose_reread)
+        new_data = add_command(menu, _("Replace the data with another &file…"), window.opener.choose_new_data)
         menu.addSeparator()
         self._save = add_command(menu, _("&Save"), window.saver.save, Key.Save)
         save_as = add_command(menu, _("Save &as…"), window.saver.save_as, "Ctrl+Shift+S")
@@ -89,7 +90,7 @@ class Menus(QMenuBar):
         menu.addSeparator()
         close = add_command(menu, _("&Close"), window.close_project, "Ctrl+W")
         add_command(menu, _("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
-        self._needing_project += [self._save, save_as, close]
+        self._needing_project += [new_data, self._save, save_as, close]
 
     def _edit_menu(self, menu: QMenu) -> None:
         self._undo = add_command(menu, _("&Undo"), self._window.undo, Key.Undo)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
@@ -96,7 +95,11 @@ class Workspace(QWidget):
     def _build(self) -> None:
         self.model_panel = ModelPanel(self.editor, self.results)
         self.tabs = ResultTabs(
-            self.editor, self.results, self.model_panel.models.add_model, self._opener.choose_new_cases
+            self.editor,
+            self.results,
+            self.model_panel.models.add_model,
+            self._opener.choose_new_cases,
+            partial(self.exporter.choose_report, manuscript=True),
         )
         self.tabs.rows_chosen.connect(self._show_rows)
         self.tabs.changed.connect(self._show_drawing)
@@ -172,11 +175,11 @@ class Workspace(QWidget):
         self._number_tabs()
 
     def _number_tabs(self) -> None:
-        """The shortcuts count the tabs that apply."""
-        numbers = count(1)
+        """The shortcuts count the tabs that apply, of which there are at most ten."""
+        digits = iter("1234567890")
         for entry, action in zip(TABS.values(), filter(None, self.view_actions), strict=False):
             action.setVisible(applies := entry.applies(self.editor.project, self.editor.model))
-            action.setShortcut(QKeySequence(f"Ctrl+{next(numbers)}" if applies else ""))
+            action.setShortcut(QKeySequence(f"Ctrl+{next(digits)}" if applies else ""))
 
     def _show_drawing(self) -> None:
         self._status.set_drawing(self.tabs.busy)
