@@ -4,7 +4,7 @@ import pytest
 from docx import Document
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QTableView
+from PySide6.QtWidgets import QApplication, QLineEdit, QTableView
 
 from tests.gui.user import wait_until
 
@@ -44,6 +44,23 @@ def test_the_tenth_tab_has_a_shortcut(trial):
     wait_until(trial.window.isActiveWindow)
     QTest.keyClick(trial.window, Qt.Key.Key_0, Qt.KeyboardModifier.ControlModifier)
     assert trial.workspace.tabs.key == "manuscript"
+
+
+def test_the_window_fits_a_full_hd_screen_at_200_percent(trial):
+    trial.click("Add a model")
+    trial.wait()
+    assert trial.window.minimumSizeHint().width() <= 960
+
+
+def test_dark_menus_and_tick_boxes_stand_out_from_the_page(user):
+    user.pick("View", "Appearance", "Dark")
+    try:
+        page = QApplication.palette().base().color().lightness()
+        assert QApplication.palette("QMenu").base().color().lightness() > page + 20
+        assert QApplication.palette("QCheckBox").window().color().darker(140).lightness() > page + 20
+    finally:
+        user.pick("View", "Appearance", "Follow")
+    assert QApplication.palette("QCheckBox").window() == QApplication.palette().window()
 
 
 def test_one_x_and_one_y_are_offered_no_button_for_new_variables(user):

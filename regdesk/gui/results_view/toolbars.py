@@ -51,6 +51,8 @@ class TabToolbar(QWidget):
         column.setContentsMargins(10, 5, 10, 5)
         column.addLayout(row)
         column.addWidget(ProblemNote(self._editor, *fields))
+        # On a narrow screen the controls are squeezed, so that the window is not pushed past its edge.
+        self.setMinimumWidth(1)
 
     def follow(self) -> None:
         raise NotImplementedError

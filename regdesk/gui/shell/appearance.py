@@ -50,10 +50,22 @@ def apply_theme(name: str) -> None:
     # Some desktops ignore the request.
     if name in _SCHEMES and is_dark(QApplication.palette()) != (name == "dark"):
         QApplication.setPalette(_palette(dark=name == "dark"))
+        if name == "dark":
+            _brighten_outlines()
 
 
 def is_dark(palette: QPalette) -> bool:
     return palette.window().color().lightness() < palette.windowText().color().lightness()
+
+
+def _brighten_outlines() -> None:
+    """Fusion outlines in a darker shade of the window, which hides a menu's edge and an empty tick box."""
+    palette = QApplication.palette()
+    palette.setColor(_Role.Window, QColor("#9aa0a6"))
+    for kind in ("QCheckBox", "QRadioButton", "QListWidget", "QTreeWidget"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+    palette.setColor(_Role.Base, palette.button().color())
+    QApplication.setPalette(palette, "QMenu")  # type: ignore[arg-type]
 
 
 @cache
