@@ -172,7 +172,7 @@ class Walk:
             self.open: 2,
         }
         weights |= {self.set_model: 4, self.change_models: 6, self.prepare: 5, self.ask_effect: 14}
-        weights |= {self.cluster: 3, self.copy_paragraph: 5, self.report: 3, self.replace_data: 1}
+        weights |= {self.cluster: 3, self.copy_paragraph: 5, self.report: 3, self.replace_data: 3}
         move = self.random.choices(list(weights), list(weights.values()))[0]
         move = move if self.window.controller.project else self.open
         self.counts[move.__name__] += 1
