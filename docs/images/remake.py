@@ -1,0 +1,74 @@
+"""Takes the manual's screenshots, by following the guide in the real window.
+
+python -m docs.images.remake
+    mogrify +dither -colors 200 docs/images/*.png  # a third of the size
+"""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QLabel
+
+from regdesk.gui.app import start
+from tests.gui.user import User, wait_until
+
+
+def shoot(user, name, widget=None):
+    """Plots and previews are painted a moment after the results are ready."""
+    user.wait()
+    soon = time.monotonic() + 1
+    wait_until(lambda: time.monotonic() > soon)
+    image = (widget or user.window).grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    image.save(str(Path(__file__).with_name(f"{name}.png")), quality=0)
+
+
+def scroll_to(user, text):
+    label = next(each for each in user.page.findChildren(QLabel) if each.isVisible() and text in each.text())
+    user.page.verticalScrollBar().setValue(label.mapTo(user.page.widget(), QPoint()).y() - 10)
+
+
+def births(user):
+    user.open_example("Birth weight")
+    shoot(user, "window")
+    user.window.set_language("zh_CN")
+    user.read("manuscript")
+    shoot(user, "window.zh")
+    user.window.set_language("en")
+    user.pick("View", "Show or hide")
+    user.read("selection")
+    scroll_to(user, "Stability")
+    shoot(user, "guide-stability", user.workspace.tabs)
+    user.pick("View", "Show or hide")
+    user.read("manuscript")
+    user.click("Export to Word…")
+    wait_until(lambda: user.dialog.preview.pages.images)
+    shoot(user, "guide-report", user.dialog)
+    user.dialog.reject()
+
+
+def survival(user):
+    user.open_example("Lung cancer survival")
+    user.pick("View", "Show or hide")
+    user.read("survival")
+    shoot(user, "guide-survival")
+    user.read("effects")
+    user.choose("Exposure", "karno")
+    user.pick("karno", within="Spline")
+    shoot(user, "effects", user.workspace.tabs)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["REGDESK_HOME"] = home
+        app = QApplication([])
+        window = start(language="en")
+        window.showNormal()
+        window.resize(1366, 740)
+        births(User(window))
+        survival(User(window))
+        window.controller.open(None)
+        wait_until(window.close)
