@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QMenu, QToolButton, QVBoxLayout, QWidget
 
+from regdesk.data.dataset import Kind
 from regdesk.gui.model_panel.entries import predictor_entries, variable_entries
 from regdesk.gui.model_panel.lists import TermBox, TermList
 from regdesk.gui.model_panel.outcome_form import OutcomeForm
@@ -63,7 +64,9 @@ class TermChooser(QWidget):
         self._shown = shown
         self._list_variables()
         # An exercise of one X and one Y has no use for it. It is always in the Data menu.
-        self._new.setVisible(len(project.data.columns) > 2 and project.data.rows > 0)
+        columns = project.data.columns
+        exercise = len(columns) <= 2 and all(column.kind is Kind.NUMERIC for column in columns)
+        self._new.setVisible(project.data.rows > 0 and not exercise)
         self.predictors.display(predictor_entries(project.data, self._editor.model))
         self.response.offer({None: _("Choose…")} | {name: name for name in project.data.by_name})
         self.response.display(response.columns[0] if response else None)
