@@ -26,7 +26,7 @@ _COLOURS = {
 def apply_language(code: str) -> None:
     """Speak this language, or else the system's. Qt's own buttons and dialogs follow."""
     if code not in i18n.LANGUAGES:
-        code = _system_language()
+        code = i18n.first_known(QLocale.system().uiLanguages())
     i18n.set_language(code)
     if code != "en":
         load_chinese_font()
@@ -50,15 +50,22 @@ def apply_theme(name: str) -> None:
     # Some desktops ignore the request.
     if name in _SCHEMES and is_dark(QApplication.palette()) != (name == "dark"):
         QApplication.setPalette(_palette(dark=name == "dark"))
+        if name == "dark":
+            _brighten_outlines()
 
 
 def is_dark(palette: QPalette) -> bool:
     return palette.window().color().lightness() < palette.windowText().color().lightness()
 
 
-def _system_language() -> str:
-    ours = {code[:2]: code for code in i18n.LANGUAGES}
-    return next((ours[tag[:2]] for tag in QLocale.system().uiLanguages() if tag[:2] in ours), "en")
+def _brighten_outlines() -> None:
+    """Fusion outlines in a darker shade of the window, which hides a menu's edge and an empty tick box."""
+    palette = QApplication.palette()
+    palette.setColor(_Role.Window, QColor("#9aa0a6"))
+    for kind in ("QCheckBox", "QRadioButton", "QListWidget", "QTreeWidget"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+    palette.setColor(_Role.Base, palette.button().color())
+    QApplication.setPalette(palette, "QMenu")  # type: ignore[arg-type]
 
 
 @cache
