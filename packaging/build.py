@@ -40,6 +40,7 @@ def _gather_additions() -> None:
     (ADDED / "fonts").mkdir(parents=True, exist_ok=True)
     shutil.copy(borrowed.FOLDER / borrowed.FONT, ADDED / "fonts")
     (ADDED / "licences.txt").write_text(licences.text(), encoding="utf-8")
+    subprocess.run([sys.executable, PACKAGING / "kernels.py", ADDED / "kernels"], check=True)
 
 
 def _draw_icons() -> None:

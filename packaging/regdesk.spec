@@ -15,6 +15,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "regdesk/_resources"),
         (str(ADDED / "fonts"), "regdesk/_resources/fonts"),
+        (str(ADDED / "kernels"), "regdesk/_resources/kernels"),
     ],
     # Compiled modules import these, out of PyInstaller's sight.
     hiddenimports=[name for each in ("chardet", "pyreadstat") for name in collect_submodules(each)]

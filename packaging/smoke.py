@@ -106,7 +106,9 @@ def check_search_is_compiled_once(trial: Trial) -> str:
         found = json.loads("{" + answer)
         assert found["proven"]
         assert found["selected"] == samples.PLANTED
-    assert "data loaded" in logs[1] and "saved" not in logs[1], logs
+    assert "saved" not in logs[1], logs
+    # An installer brings the machine code along. What pip installs compiles it on first use.
+    assert ("saved" in logs[0]) != any(trial.installation.folder.rglob("kernels")), logs
     return "{:.1f} s, then {:.1f} s from another folder".format(*seconds)
 
 

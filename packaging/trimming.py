@@ -12,7 +12,7 @@ UNUSED_MODULES = [
     *("curses", "readline", "sqlite3", "tkinter"),
     # The program uses no network. Without OpenSSL, hashlib falls back on Python's own hashes.
     *("PySide6.QtNetwork", "_hashlib", "_ssl", "ssl"),
-    *("PySide6.QtTest", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    *("PySide6.QtTest", "PySide6.QtUiTools"),
     *("lxml.html", "lxml.isoschematron", "lxml.objectify", "pydoc_data"),
     *(
         "pandas.io.formats.style",
@@ -38,7 +38,7 @@ _UNUSED_FILES = re.compile(
     r"""Qt6?(EglF|Network|Pdf|Qml|Quick|VirtualKeyboard|WlShell)
     | opengl32sw
     | ^regdesk/_resources/translations/.*\.(po|py)$
-    | ^(lxml/includes|pyqtgraph/colors/maps)/ | \.(c|h|pxd|pyi|pyx)$
+    | ^lxml/includes/ | \.(c|h|pxd|pyi|pyx)$
     | ^PySide6/.*translations/(?!qtbase_zh_CN)""",
     re.VERBOSE,
 )

@@ -9,6 +9,8 @@ from regdesk import i18n
 # On Windows, the offscreen platform has no fonts.
 if sys.platform != "win32":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# The commands' help follows the system's language.
+os.environ["LANGUAGE"] = "en"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

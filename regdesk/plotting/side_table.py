@@ -18,7 +18,7 @@ class _Column:
     def __init__(self, column: SideColumn, font: QFont, room: float, side: float) -> None:
         self.before, self.side = column.before, side
         self.cells = [Label(cell, font, room, side, most_lines=2) for cell in column.cells]
-        widest = max([5.2 * QFontMetricsF(font).height(), *(cell.width for cell in self.cells)])
+        widest = max([6 * QFontMetricsF(font).height(), *(cell.width for cell in self.cells)])
         self.header = Label(column.header, bold(font), widest, side, most_lines=2)
         self.width = max(label.width for label in (self.header, *self.cells))
 
