@@ -64,8 +64,11 @@ class Study:
 
     @cached_property
     def cases(self) -> Cases:
-        """Those that the descriptive tables describe."""
-        cases = cases_of(self.project)
+        """Those that Table 1 describes."""
+        return self.cases_of(self.project.described_model)
+
+    def cases_of(self, model: Model | None) -> Cases:
+        cases = cases_of(self.project, model)
         if not (cases.model and cases.of_model):
             return cases
         use = self.analysis(cases.model).use
@@ -75,14 +78,9 @@ class Study:
     def baseline(self) -> ByGroup:
         return by_group(self.project, self.cases)
 
-    @cached_property
-    def univariable(self) -> Across | None:
+    def univariable(self, model: Model) -> Across | None:
         """Of the response that the user chose, or else that of a linear model of several variables."""
-        response, model = self.project.table.response, self.cases.model
-        if model and not response and len(columns_of(model.spec.predictors)) > 1:
-            design = self.analysis(model).fit.design
-            response = design.response.columns[0] if design.event is None and not model.spec.cluster else None
-        return across(self.project, self.cases, response) if response else None
+        return self._univariable(model.id)
 
     def trends(self, model: Model, name: str) -> dict[str, Trend]:
         """By heading: in each compared model that has the variable, or else unadjusted and adjusted."""
@@ -114,6 +112,16 @@ class Study:
 
     def with_report(self, report: ReportSpec) -> "Study":
         return replace(self, project=replace(self.project, report=report))
+
+    @cached_method
+    def _univariable(self, model_id: int) -> Across | None:
+        project, model = self.project, self.project.model(model_id)
+        if response := project.table.response:
+            return across(project, self.cases, response) if model == project.described_model else None
+        design = self.analysis(model).fit.design
+        if design.event is not None or model.spec.cluster or len(columns_of(model.spec.predictors)) < 2:
+            return None
+        return across(project, self.cases_of(model), design.response.columns[0], model)
 
     @cached_method
     def _comparison(self, ids: tuple[int, ...]) -> Comparison:

@@ -268,6 +268,13 @@ class Project:
         return tuple(chosen or {self._subject(model): model for model in complete}.values())
 
     @property
+    def described_model(self) -> Model | None:
+        """The one whose cases Table 1 describes: the last, and by preference one with a yes/no outcome."""
+        models = self.detailed_models
+        logistic = [each for each in models if each.spec.outcome(self.data).family is FamilyName.LOGISTIC]
+        return next(reversed(logistic or models), None)
+
+    @property
     def used_columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for model in self.models for name in model.spec.columns))
 

@@ -31,11 +31,6 @@ class Subject:
     def decimals(self) -> int:
         return self.project.report.decimals
 
-    @property
-    def is_lead(self) -> bool:
-        """Whether it is the model whose cases the descriptive tables describe."""
-        return self.model.id == self.project.detailed_models[-1].id
-
 
 class Place(Flag):
     TAB = auto()

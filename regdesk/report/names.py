@@ -9,6 +9,7 @@ from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset, number_text
+from regdesk.data.identifiers import name_words
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import label_of, unit_of
 from regdesk.i18n import _, current_language, listed, pgettext
@@ -30,6 +31,7 @@ _VAGUE = re.compile(
     r"(vital |final )?(status|fu?stat|event|outcome|type|class|group|cens\w*|delta|y)"
     r"|.{0,2}(状态|结局|事件|分组|组别|转归)"
 )
+_PERIOD = re.compile(r"\b(hour|day|week|month|year)s\b|[天周月年](?=数)")
 _PROPER = re.compile(
     r"(Alzheimer|Apgar|Barthel|Beck|Breslow|Charlson|Child-|Clark|Crohn|Cushing|Doppler|Down|Duke|Framingham"
     r"|Glasgow|Gleason|Gram|Hamilton|Hodgkin|Karnofsky|Killip|Likert|Parkinson|Pittsburgh|Rankin"
@@ -179,14 +181,14 @@ def noun(column: Column) -> str:
 
 
 def mid_sentence(text: str) -> str:
-    """Birth weight loses its capital. BMI, Apgar score and Body Mass Index keep theirs."""
+    """Birth weight loses its capital. BMI, Column 2, Apgar score and Body Mass Index keep theirs."""
     if not is_english():
         return text
     first, _space, rest = text.partition(" ")
     ordinary = re.fullmatch(r"[A-Z][a-z]+(['’]s|-[a-z]+)*", first) and not _PROPER.match(first)
     return (
         text[0].lower() + text[1:]
-        if ordinary and not re.match(r"[A-Z][a-z]", rest) and len(first) > 2
+        if ordinary and not re.match(r"[A-Z][a-z]|\d+$", rest) and len(first) > 2
         else text
     )
 
@@ -245,6 +247,12 @@ def level_name(design: Design, name: str, value: float) -> str:
 def measured(column: Column, value: float) -> str:
     """Such as 10 kg."""
     return with_unit(short(value), unit_of(column))
+
+
+def duration(column: Column, value: float) -> str:
+    """As `measured`, but a column named months or followup_days needs no unit stated."""
+    named = _PERIOD.search(name_words(label_of(column)))
+    return with_unit(short(value), unit_of(column) or (named[0] if named else ""))
 
 
 def with_unit(number: str, unit: str) -> str:

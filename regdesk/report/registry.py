@@ -87,7 +87,7 @@ def _own_correlations(subject: Subject) -> Iterable[Block]:
 
 
 def _lost(subject: Subject) -> Iterator[Block]:
-    if subject.study and subject.is_lead:
+    if subject.study and subject.model == subject.project.described_model:
         yield from filter(None, [describing.analysed_and_lost(subject.project, subject.study.cases)])
 
 

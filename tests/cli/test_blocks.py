@@ -1,5 +1,3 @@
-import json
-
 import pytest
 import statsmodels.formula.api as smf
 
@@ -8,15 +6,6 @@ from tests.projects import example, example_path
 
 BIRTHS, TABLE = example_path("birthwt"), example("birthwt")
 BLOCKS = ("-y", "bwt", "-x", "smoke", "--block", "age", "race", "--block", "lwt", "ftv")
-
-
-@pytest.fixture
-def answer(capsys):
-    def run(*arguments):
-        assert main([*map(str, arguments), "--json"]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 def test_each_block_adds_its_terms_and_the_saved_project_repeats_them(answer, tmp_path):

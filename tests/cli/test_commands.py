@@ -17,15 +17,6 @@ from tests.projects import example, example_path
 BIRTHS, CARS, CEMENT = (example_path(name) for name in ("birthwt", "cars", "cement"))
 
 
-@pytest.fixture
-def answer(capsys):
-    def run(*arguments):
-        assert main([*map(str, arguments), "--json"]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
-
-
 def test_fit_answers_at_full_precision(answer):
     found = answer("fit", BIRTHS, "-y", "bwt", "-x", "race", "lwt", "--reference", "race=white")
     expected = smf.ols("bwt ~ C(race, Treatment('white')) + lwt", example("birthwt")).fit()

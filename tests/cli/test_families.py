@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
@@ -11,15 +9,6 @@ from tests.projects import example, example_path
 BIRTHS, CANCER = example("birthwt"), example("veteran")
 LOGISTIC = (example_path("birthwt"), "-y", "low", "-x", "lwt", "race", "smoke")
 COX = (example_path("veteran"), "-y", "time", "--status", "status", "-x", "celltype", "karno")
-
-
-@pytest.fixture
-def answer(capsys):
-    def run(*arguments):
-        assert main([*map(str, arguments), "--json"]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 def values(rows, key):

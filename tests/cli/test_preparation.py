@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
@@ -11,15 +9,6 @@ from tests.projects import example, example_path, project
 
 BIRTHS = example("birthwt")
 FIT = ("fit", example_path("birthwt"), "-y", "bwt", "-x")
-
-
-@pytest.fixture
-def answer(capsys):
-    def run(*arguments):
-        assert main([*map(str, arguments), "--json"]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 def estimates(found):

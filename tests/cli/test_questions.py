@@ -58,7 +58,10 @@ def test_the_answers_are_used_saved_stated_and_can_be_changed(run, coded, table,
     saved = tmp_path / "a.regdesk"
     answers = ("--missing", "lwt=888", "lwt=999.0", "--real", "smoke=9")
     text = " ".join(run("fit", coded, *MODEL, *answers, "--save", saved)[1].split())
-    assert "Treated as missing: 888, 999 in lwt. Confirmed as real values: 9 in smoke." in text
+    assert (
+        "treated as missing: 888, 999 in lwt. These entries were confirmed to be real values: 9 in smoke."
+        in text
+    )
     for change, dropped in (
         ((), [2, 40]),
         (("--data", coded), [2, 40]),

@@ -29,6 +29,6 @@ def test_table_one_is_made_undone_and_exported_with_no_model(user, tmp_path):
     assert user.results.exportable
     user.workspace.exporter.export(tmp_path / "table.pdf")
     user.wait()
-    assert "Characteristics of the cases" in PdfReader(tmp_path / "table.pdf").pages[0].extract_text()
+    assert "Characteristics of the sample" in PdfReader(tmp_path / "table.pdf").pages[0].extract_text()
     user.window.controller.undo()
     assert "race" in user.read("describe")

@@ -58,7 +58,7 @@ def test_an_answer_below_the_fold_is_scrolled_to(user):
     user.wait()
     user.pick("Quartiles of age", within="Trend")
     user.wait()
-    table = user.page.widget().findChildren(TableBlock)[-1]
+    table = user.page.widget().findChildren(TableBlock)[-2]
     assert user.page.verticalScrollBar().value() > 0
     assert table.visibleRegion().boundingRect().height() == table.height()
 
@@ -76,7 +76,7 @@ def test_quartiles_stand_across_three_models(user, response):
     user.pick("Quartiles of bmi", within="Trend")
     text = user.read("effects")
     assert "Model 3" in text
-    assert len(next(line for line in text.splitlines() if line.startswith("P for trend")).split()) == 6
+    assert sum(len(line.split()) - 3 for line in text.splitlines() if line.startswith("P for trend ")) == 3
 
 
 def test_the_finding_makes_a_spline_whose_knots_and_reference_can_be_set(user):

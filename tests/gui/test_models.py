@@ -70,7 +70,7 @@ def test_a_button_in_a_result_edits_the_model_that_it_is_about(user):
     user.open_example("Swiss fertility")
     user.click("Compare with a model without Education")
     assert (user.workspace.tabs.key, tabs(user)) == ("models", ["Model 1", "Model 2"])
-    assert "Model 1 plus education" in " ".join(user.read("models").split())
+    assert "Model 2 added education" in " ".join(user.read("models").split())
 
 
 def test_another_models_problem_is_named_in_the_table_and_on_export(user, tmp_path):

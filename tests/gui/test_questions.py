@@ -17,7 +17,7 @@ def test_a_question_comes_before_any_result_and_its_answer_can_be_changed(user, 
     assert user.results.analysis is None
     assert not user.command("File", "Export PDF").isEnabled()
     user.click("Real")
-    assert "Confirmed as real values: 999 in lwt" in " ".join(user.read("summary").split())
+    assert "confirmed to be real values: 999 in lwt" in " ".join(user.read("summary").split())
     user.workspace.data.edit_column("lwt")
     wait_until(lambda: user.dialog).real.clear()
     user.dialog.accept()

@@ -80,7 +80,7 @@ def test_a_report_counts_the_cells_behind_a_formula_or_a_rule():
         ["twice"]
     )
     assert "1 cell above a limit was set to the limit (>9 → 9)." in said(["twice"])
-    assert "the included rows hold 2." in said(["id"], "x > 0.2")
+    assert "The included cases account for 2 of them." in said(["id"], "x > 0.2")
     assert said(["id"]) == ""
 
 

@@ -68,6 +68,11 @@ STUDIES = {
     ),
     "selected exposure": ("birthwt", f"low ~ {EVERY}", {"method": "backward", "exposure": "age"}),
     "cox": ("veteran", "time ~ trt + celltype + karno + age", {"status": "status"}),
+    "curved covariate": (
+        "veteran",
+        "time ~ trt + spline(karno)",
+        {"status": "status", "exposure": "trt", "subgroups": ("celltype",)},
+    ),
     "spline": (
         "veteran",
         "time ~ spline(karno) + age",
@@ -262,16 +267,42 @@ def test_models_side_by_side_share_their_cases_throughout_and_a_conclusion_that_
     assert f"own variables, the conclusion differed for smoke (B = {wider}" in results(document)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_outcomes_share_one_opening_and_each_has_its_univariable_analysis(order):
+    table = example("birthwt")
+    table.loc[:9, "lwt"] = np.nan
+    linear, logistic = (project(table, f"{y} ~ lwt + smoke") for y in ("bwt", "low"))
+    both = replace(linear, models=(linear.models[0], replace(logistic.models[0], id=2))[::order])
+    document = assembly.document(study(both))
+    said = results(document)
+    assert said.startswith(
+        "Of 189 participants, 10 had missing values, leaving 179 for analysis (Figure 1). Table 1 gives the"
+        " characteristics by low."
+    )
+    assert said.count("missing values") == said.count("Figure 1") == said.count("Table 1") == 1
+    assert re.search(r"univariable analyses \(Table \d\), bwt was associated with lwt and smoke \(", said)
+    methods = re.split(r"(?<=\.) ", text(document, slice(0, 1)))
+    assert len(set(methods)) == len(methods)
+
+
+def test_follow_up_takes_its_unit_from_a_name_such_as_months():
+    table = example("veteran").rename(columns={"time": "survival_months"})
+    table.loc[::2, "status"] = 0
+    said = results(project(table, "survival_months ~ karno", status="status"))
+    assert re.search(r"median follow-up of [\d.]+ months", said)
+
+
 def test_the_flow_accounts_for_every_case():
     table = example("birthwt")
     table.loc[:9, "lwt"] = np.nan
     table.loc[5:14, "ptl"] = np.nan
     ruled = formula_edits.set_rules(project(table, "bwt ~ lwt", excluded=[100, 101]), ["ptl = 0"])
     rest = table.drop([100, 101])
-    failing, kept = (rest.ptl != 0).sum(), rest[rest.ptl == 0]
+    failing, kept = (rest.ptl > 0).sum(), rest[rest.ptl == 0]
     assert results(ruled).startswith(
         f"Of 189 participants, 2 were excluded by the investigators, {failing} did not meet the criterion"
-        f" ptl = 0 (unknown for 10) and {kept.lwt.isna().sum()} had missing values, leaving"
+        f" ptl = 0, 10 could not be assessed for the criterion ptl = 0 and"
+        f" {kept.lwt.isna().sum()} had missing values, leaving"
         f" {kept.lwt.count()} for analysis (Figure 1)."
     )
 

@@ -33,7 +33,7 @@ def test_the_findings_come_before_a_long_table(count, first):
 
 
 def test_the_all_clear_does_not_vouch_for_normality_that_a_test_doubts():
-    assert "with no serious sign of any" in prose(project(example("cars"), "dist ~ speed"))
+    assert "The checks found no serious sign of" in prose(project(example("cars"), "dist ~ speed"))
 
 
 def test_the_worked_calculation_goes_on_to_r_and_the_test_of_the_slope():

@@ -38,9 +38,9 @@ class Cases:
         return self.use is not None and self.rows is self.use.rows
 
 
-def cases_of(project: Project) -> Cases:
-    """Those of the last model that is reported in full, or else all that the rules keep."""
-    model, use = _lead(project), None
+def cases_of(project: Project, model: Model | None = None) -> Cases:
+    """Those of this model or of the described one, or else all that the rules keep."""
+    model, use = model or project.described_model, None
     # A model that cannot be set up says so itself, and the data can still be described.
     with suppress(InputError):
         use = use_rows(project, model.spec, model.spec.predictors) if model else None
@@ -52,17 +52,19 @@ def cases_of(project: Project) -> Cases:
     return Cases(inclusion, inclusion.cases(), model, use)
 
 
-def variables_of(project: Project) -> tuple[str, ...]:
-    return project.table.variables or default_variables(project)
+def variables_of(project: Project, model: Model | None = None) -> tuple[str, ...]:
+    return project.table.variables or default_variables(project, model)
 
 
-def default_variables(project: Project) -> tuple[str, ...]:
-    """The models' variables, or else every usable column. A mean of censored times would mislead."""
+def default_variables(project: Project, model: Model | None = None) -> tuple[str, ...]:
+    """The variables of one model or all, or else every usable column. A mean of censored times misleads."""
     data = project.data
     if not project.detailed_models:
         usable = (c for c in data.columns if not c.counts and not why_unusable(c, data))
         return tuple(column.name for column in usable if not is_private(column, data))
-    specs = [peer.spec for model in project.detailed_models for peer in project.peers(model)]
+    specs = [
+        peer.spec for each in ([model] if model else project.detailed_models) for peer in project.peers(each)
+    ]
     explained = (spec.outcome(data).status or response_of(spec).columns[0] for spec in specs)
     predictors = columns_of(term for spec in specs for term in spec.predictors)
     return tuple(dict.fromkeys((*predictors, *explained)))
@@ -70,7 +72,7 @@ def default_variables(project: Project) -> tuple[str, ...]:
 
 def grouping_of(project: Project) -> str | None:
     """The user's choice, or else a yes/no outcome, or else a categorical exposure."""
-    data, model = project.data, _lead(project)
+    data, model = project.data, project.described_model
     if project.table.by is not None or model is None:
         return project.table.by or None
     outcome, exposure = model.spec.outcome(data), model.spec.exposure
@@ -102,7 +104,3 @@ def is_private(column: Column, data: Dataset) -> bool:
         return False
     named = _PERSONAL_NAME.fullmatch(name_words(column.name))
     return bool(named) or is_identifier(column, data)
-
-
-def _lead(project: Project) -> Model | None:
-    return next(reversed(project.detailed_models), None)

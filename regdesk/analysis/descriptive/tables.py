@@ -25,7 +25,7 @@ from regdesk.engine.correlation import correlate, correlate_ranks
 from regdesk.engine.group_tests import compare_counts, compare_means, compare_ranks, within_skewness
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import Project
+from regdesk.project.specification import Model, Project
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Part
 from regdesk.records.group_tests import GroupTest, GroupTestName
@@ -103,9 +103,12 @@ def used_and_lost(project: Project, cases: Cases) -> ByGroup | None:
     )
 
 
-def across(project: Project, cases: Cases, response: str) -> Across:
+def across(project: Project, cases: Cases, response: str, model: Model | None = None) -> Across:
     """The response is shown in one way throughout, which its own skewness decides."""
-    column, names = project.data[response], [name for name in variables_of(project) if name != response]
+    column, names = (
+        project.data[response],
+        [name for name in variables_of(project, model) if name != response],
+    )
     _require(project, cases, [response, *names])
     if column.kind is not Kind.NUMERIC:
         raise InputError(

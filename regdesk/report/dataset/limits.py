@@ -24,7 +24,7 @@ def substitutions(column: Column, inclusion: Inclusion) -> Iterator[str]:
         message = _sentence(below, column.below_limit is Substitution.HALF, count)
         yield message.format(name=column.name, count=count, values=listed(pairs, MOST_LIMITS))
         if included < count:
-            yield _("Of such cells, the included rows hold {count}.").format(count=included)
+            yield _("The included cases account for {count} of them.").format(count=included)
 
 
 def _sentence(below: bool, halved: bool, count: int) -> str:

@@ -39,8 +39,11 @@ def answers(data: Dataset, names: Sequence[str]) -> Iterator[str]:
     """The numbers that were declared missing or real in these columns."""
     columns = [data[name] for name in names]
     for message, declared in (
-        (_("Treated as missing: {values}."), [_held(c, c.missing_codes) for c in columns]),
-        (_("Confirmed as real values: {values}."), [_held(c, c.real_values) for c in columns]),
+        (_("These entries were treated as missing: {values}."), [_held(c, c.missing_codes) for c in columns]),
+        (
+            _("These entries were confirmed to be real values: {values}."),
+            [_held(c, c.real_values) for c in columns],
+        ),
     ):
         if any(declared):
             yield message.format(values=pgettext("between clauses", "; ").join(filter(None, declared)))

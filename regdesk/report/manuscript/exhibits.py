@@ -37,7 +37,7 @@ def _baseline(subject: Subject) -> Iterator[Block]:
     project, study = subject.project, subject.study
     if study is None:
         yield from describing.blocks(project)
-    elif subject.is_lead:
+    else:
         yield baseline_table(
             study.baseline, describing.printed_spec(project), describing.whose(project, study.cases, study)
         )
@@ -45,10 +45,9 @@ def _baseline(subject: Subject) -> Iterator[Block]:
 
 def _univariable(subject: Subject) -> Iterator[Block]:
     project, study = subject.project, subject.study
-    if study and subject.is_lead and (found := study.univariable):
-        yield univariable_table(
-            found, describing.printed_spec(project), describing.whose(project, study.cases, study)
-        )
+    if study and (found := study.univariable(subject.model)):
+        whose = describing.whose(project, study.cases_of(subject.model))
+        yield univariable_table(found, describing.printed_spec(project), whose)
 
 
 def _models(subject: Subject) -> Iterator[Block]:
@@ -130,6 +129,7 @@ EXHIBITS = (
     ),
     _exhibit("effects", N_("Effects"), of_study(effects.beyond_coefficients), _bends),
     _exhibit("curves", N_("Curves"), of_study(effects.curves_of), _bends),
+    _exhibit("figures", N_("The model's figure"), by_family(_line, logistic=_roc, cox=_survival)),
     _exhibit("models", N_("Models"), _models, several),
     _exhibit("trend", N_("Trend"), of_study(effects.trends), lambda p, m: bool(m.queries.trend)),
     _exhibit(
@@ -138,5 +138,4 @@ EXHIBITS = (
     _exhibit(
         "means", N_("Adjusted means"), of_study(effects.adjusted_means), lambda p, m: bool(m.queries.means)
     ),
-    _exhibit("figures", N_("The model's figure"), by_family(_line, logistic=_roc, cox=_survival)),
 )

@@ -74,17 +74,12 @@ def _losses(analysis: Analysis) -> list[_Loss]:
     )
     found = [_Loss(count, message.format(count=count))]
     for step in use.inclusion.steps:
-        numbers = {
-            "count": step.failed + step.unknown,
-            "unknown": step.unknown,
-            "rule": preparation.formula_text(step.rule, data),
-        }
-        message = (
-            _("{count} did not meet the criterion {rule} (unknown for {unknown})")
-            if step.unknown
-            else _("{count} did not meet the criterion {rule}")
+        rule = preparation.formula_text(step.rule, data)
+        failed = _("{count} did not meet the criterion {rule}").format(count=step.failed, rule=rule)
+        unknown = _("{count} could not be assessed for the criterion {rule}").format(
+            count=step.unknown, rule=rule
         )
-        found.append(_Loss(step.failed + step.unknown, message.format(**numbers)))
+        found += [_Loss(step.failed, failed), _Loss(step.unknown, unknown)]
     found.append(_Loss(use.weightless, _("{count} had a weight of zero").format(count=use.weightless)))
     # Gaps in the other models that share these cases count too.
     count = use.total - analysis.fit.n - sum(loss.count for loss in found)

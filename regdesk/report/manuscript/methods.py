@@ -39,25 +39,28 @@ def paragraphs(accounts: Sequence[Account]) -> Iterator[list[Text]]:
     said: set[str] = set()
 
     def fresh(texts: Iterator[Text]) -> list[Text]:
-        new = [text for text in texts if str(text) not in said]
-        said.update(map(str, new))
-        return new
+        new = {str(text): text for text in texts if str(text) not in said}
+        said.update(new)
+        return list(new.values())
 
-    yield fresh(text for account in accounts for text in _data(account))
+    yield [*fresh(text for account in accounts for text in _data(account)), *_description(accounts)]
     for account in accounts:
         yield [_opening(account), *fresh(_model(account)), *fresh(_effects(account))]
     yield [*fresh(text for account in accounts for text in _checks(account)), _conventions(accounts[0])]
 
 
 def _data(account: Account) -> Iterator[Text]:
-    study, analysis = account.study, account.analysis
-    project, described = study.project, bool(account.cite("describe"))
+    project, analysis, described = account.project, account.analysis, account.cite("describe")
     if counts := project.data.counts:
         yield _("The data were a frequency table, with the counts in “{name}”.").format(
             name=names.noun(counts)
         )
     columns = (*analysis.model.spec.columns, *(describing.described_columns(project) if described else ()))
     yield from preparation.variables(project.data, analysis.use.inclusion, columns)
+
+
+def _description(accounts: Sequence[Account]) -> Iterator[Text]:
+    study, project, described = accounts[0].study, accounts[0].project, accounts[0].cite("describe")
     variables = study.baseline.variables if described else ()
     measured = [
         form_of(shown) for shown in (Shown.MEAN, Shown.MEDIAN) if any(v.shown is shown for v in variables)
@@ -68,7 +71,8 @@ def _data(account: Account) -> Iterator[Text]:
         )
     if any(variable.shown is Shown.COUNT for variable in variables):
         yield rich(_("Categorical variables are given as {forms}."), forms=form_of(Shown.COUNT))
-    across = study.univariable.variables if study.univariable and account.cite("univariable") else ()
+    univariable = (study.univariable(each.model) for each in accounts if each.cite("univariable"))
+    across = (variable for table in univariable if table for variable in table.variables)
     tests = dict.fromkeys(
         test_name(each.test) for each in (*variables, *across) if each.test and each.test.p >= 0
     )

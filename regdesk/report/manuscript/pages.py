@@ -1,6 +1,6 @@
 """The manuscript put together: its tables and figures first, so that the text can cite their numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from regdesk.analysis.study import Study
@@ -12,14 +12,13 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.project.specification import Model, Project
 from regdesk.report.entries import Entry, Place, Subject
-from regdesk.report.manuscript import methods, results
+from regdesk.report.manuscript import flow, methods, results, sample
 from regdesk.report.manuscript.account import Account
 from regdesk.report.manuscript.exhibits import EXHIBITS, FLOW
 from regdesk.report.words import sentences
 
 # It is written from the other sections, and so has nothing to build by itself.
 TEXT = Entry("text", N_("Methods and results"), Place.MANUSCRIPT, lambda subject: ())
-_LEADING = ("describe", "univariable")
 
 
 def reported(study: Study) -> Study:
@@ -30,22 +29,21 @@ def reported(study: Study) -> Study:
 def sections(whole: Study) -> Iterator[Section]:
     study = reported(whole)
     project = study.project
-    exhibits = {model.id: list(_exhibits(study, model)) for model in project.detailed_models}
-    # The descriptive tables are the last model's, and lead.
+    models = project.detailed_models
+    shared = _shared(study)
+    exhibits = {model.id: list(_exhibits(study, model, shared)) for model in models}
     every = sorted(
         (each for own in exhibits.values() for each in own),
-        key=lambda each: each.key not in (FLOW.key, *_LEADING),
+        key=lambda each: [*shared, each.key].index(each.key),
     )
     captions = captions_of(every)
     accounts = []
-    for place, model in enumerate(project.detailed_models):
-        leading = [each for each in every if each.key in _LEADING] * (not place)
-        own = (each for each in exhibits[model.id] if each.key not in _LEADING)
+    for model in models:
         citations = {
             section.key: [
                 captions[b].citation if isinstance(b, Table | Figure) else "" for b in section.blocks
             ]
-            for section in (*leading, *own)
+            for section in (*(each for each in every if each.key in shared), *exhibits[model.id])
         }
         unshared = whole.analysis(model)
         accounts.append(
@@ -53,7 +51,7 @@ def sections(whole: Study) -> Iterator[Section]:
         )
     if TEXT.key not in project.report.omitted:
         yield Section(TEXT.key, _("Statistical methods"), tuple(_paragraphs(methods.paragraphs(accounts))))
-        yield Section(TEXT.key, _("Results"), tuple(_results(accounts)))
+        yield Section(TEXT.key, _("Results"), tuple(_results(accounts, FLOW.key in shared)))
     yield from every
 
 
@@ -75,12 +73,20 @@ def titled(project: Project, model: Model, title: str) -> str:
     return named if len(project.detailed_models) > 1 else title
 
 
-def _exhibits(study: Study, model: Model) -> Iterator[Section]:
+def _shared(study: Study) -> tuple[str, ...]:
+    """The exhibits that hold for every model, which stand once and lead."""
+    flows = {str(flow.sentence(study.analysis(model), "")) for model in study.project.detailed_models}
+    rows = {study.analysis(model).use.rows.tobytes() for model in study.project.detailed_models}
+    return (FLOW.key, "describe") if len(flows) == len(rows) == 1 else ("describe",)
+
+
+def _exhibits(study: Study, model: Model, shared: Sequence[str]) -> Iterator[Section]:
     project = study.project
     subject = Subject(project, model, study.analysis(model), study)
     for entry in (FLOW, *(each for each in EXHIBITS if each.key not in project.report.omitted)):
-        if entry.applies(project, model) and (blocks := tuple(entry.build(subject))):
-            if len(project.detailed_models) > 1 and entry.key not in (*_LEADING, "models"):
+        wanted = entry.key not in shared or model == project.described_model
+        if wanted and entry.applies(project, model) and (blocks := tuple(entry.build(subject))):
+            if len(project.detailed_models) > 1 and entry.key not in (*shared, "univariable", "models"):
                 blocks = tuple(_named(block, project.name_of(model)) for block in blocks)
             yield Section(entry.key, titled(project, model, _(entry.title)), blocks, Division.EXHIBIT)
 
@@ -91,12 +97,24 @@ def _named(block: Block, model: str) -> Block:
     return block
 
 
-def _results(accounts: Sequence[Account]) -> Iterator[Block]:
-    for account in accounts:
-        if len(accounts) > 1:
-            yield Heading(account.project.name_of(account.model))
-        yield from _paragraphs(results.paragraphs(account))
+def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
+    if len(accounts) == 1:
+        (only,) = accounts
+        opening = [
+            sample.cases(only),
+            sample.outcome(only),
+            *sample.baseline(only),
+            *sample.univariable(only),
+        ]
+        yield from _paragraphs([opening, *results.paragraphs(only)])
+        return
+    described = next(each for each in accounts if each.model == each.project.described_model)
+    yield from _paragraphs([[*[sample.cases(described)] * one_flow, *sample.baseline(described)]])
+    for each in accounts:
+        yield Heading(each.project.name_of(each.model))
+        opening = [*[sample.cases(each)] * (not one_flow), sample.outcome(each), *sample.univariable(each)]
+        yield from _paragraphs([opening, *results.paragraphs(each)])
 
 
-def _paragraphs(groups: Iterator[list[Text]]) -> Iterator[Paragraph]:
+def _paragraphs(groups: Iterable[list[Text]]) -> Iterator[Paragraph]:
     return (Paragraph(text) for group in groups if str(text := sentences(*group)))

@@ -13,7 +13,7 @@ from regdesk.project.terms import columns_of
 from regdesk.records.selection import StepwiseResult
 from regdesk.report import names
 from regdesk.report.lists import enumeration, nouns
-from regdesk.report.manuscript import caveats, further, phrases, sample
+from regdesk.report.manuscript import caveats, further, phrases
 from regdesk.report.manuscript.account import Account
 from regdesk.report.manuscript.associations import Association, together, unclear
 from regdesk.report.manuscript.phrases import citing
@@ -29,14 +29,18 @@ IN_A_SENTENCE = 3
 
 def paragraphs(account: Account) -> Iterator[list[Text]]:
     analysis = account.analysis
-    yield list(sample.sentences(account))
     if analysis.fit.exact:
         yield [*_what_was_fitted(account), _("The model fitted the data exactly, so no test could be made.")]
         return
     told = _associations(account)
     sensitivity = caveats.Sensitivity(told[0].analysis if told else analysis)
     changes = {each: sensitivity.of(each) for each in told}
-    yield [*_what_was_fitted(account), *_tell(account, told, changes), *_fit(account)]
+    yield [
+        *_what_was_fitted(account),
+        *_tell(account, told, changes),
+        *_other_curves(account, told),
+        *_fit(account),
+    ]
     yield list(further.sentences(account, told))
     unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise()
     yield [
@@ -147,6 +151,14 @@ def _associations_told(
     yield from (changes[each] for each in (*ahead[MOST_TOLD:], *brief))
     if lost := [each.name for each in told if len(each.estimated) < len(each.effects)]:
         yield rich(_("Not every comparison could be estimated for {names}."), names=nouns(data, lost))
+
+
+def _other_curves(account: Account, told: list[Association]) -> Iterator[Text]:
+    """Those of an exposure's covariates."""
+    for place, name in enumerate(account.analysis.effects.curved):
+        if all(each.name != name for each in told) and (figure := account.cite("curves", place)):
+            noun = names.noun(account.project.data[name])
+            yield rich(_("{figure} shows the curve that was allowed for {name}."), figure=figure, name=noun)
 
 
 def _fit(account: Account) -> Iterator[Text]:

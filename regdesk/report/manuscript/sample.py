@@ -1,8 +1,9 @@
 """The first paragraph of the results: who was analysed, and what they were like."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from regdesk.analysis.descriptive.tables import Described
 from regdesk.analysis.follow_up import median_follow_up
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
@@ -19,26 +20,24 @@ from regdesk.report.manuscript.account import Account
 from regdesk.report.words import as_given
 
 
-def sentences(account: Account) -> Iterator[Text]:
-    yield flow.sentence(account.analysis, account.cite("flow"))
-    yield _outcome(account)
-    yield from _description(account)
+def cases(account: Account) -> Text:
+    return flow.sentence(account.analysis, account.cite("flow"))
 
 
-def _outcome(account: Account) -> Text:
+def outcome(account: Account) -> Text:
     fit, study = account.analysis.fit, account.study
-    column, outcome = fit.design.data[fit.design.response.columns[0]], names.outcome(fit.design)
+    column, name = fit.design.data[fit.design.response.columns[0]], names.outcome(fit.design)
     if isinstance(fit, LikelihoodModel):
-        vague = outcome == _("the event")
+        vague = name == _("the event")
         message = (
             _("{outcome} occurred in {events} ({share})")
             if vague
             else _("the outcome, {outcome}, occurred in {events} ({share})")
         )
-        said = rich(message, outcome=outcome, events=fit.events, share=counted_share(fit.events, fit.n))
+        said = rich(message, outcome=name, events=fit.events, share=counted_share(fit.events, fit.n))
         if isinstance(fit, CoxModel) and not math.isnan(time := median_follow_up(fit)):
             message = _("over a median follow-up of {time} (reverse Kaplan–Meier method), {statement}")
-            said = rich(message, time=names.measured(column, time), statement=said)
+            said = rich(message, time=names.duration(column, time), statement=said)
         return phrases.sentence(said)
     variables = study.baseline.variables if account.cite("describe") and study.baseline.n == fit.n else ()
     if (
@@ -57,40 +56,49 @@ def _outcome(account: Account) -> Text:
     value = rich(spread, value=value, unit=unit)
     return rich(
         _("Mean {outcome} was {value}.") if own.shown is Shown.MEAN else _("Median {outcome} was {value}."),
-        outcome=outcome,
+        outcome=name,
         value=value,
     )
 
 
-def _description(account: Account) -> Iterator[Text]:
+def baseline(account: Account) -> Iterator[Text]:
     study, fit = account.study, account.analysis.fit
-    data, alpha = study.project.data, fit.alpha
-    bound = rich("<i>P</i>\u00a0<\u00a0{alpha}", alpha=as_given(round(alpha, 10)))
-    if table := account.cite("describe"):
-        by = study.baseline.by
-        if by is None:
-            message = _("{table} gives the characteristics of the sample.")
-        elif by.name == fit.design.outcome.event_column:
-            message = _("{table} compares the characteristics of those with and without the outcome.")
-        else:
-            message = _("{table} gives the characteristics by {name}.")
-        yield rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
-        differing = [v.column.name for v in study.baseline.variables if v.test and v.test.p < alpha]
-        if differing and describing.printed_spec(study.project).tests:
-            yield rich(
-                _("The groups differed in {names} ({bound})."), names=nouns(data, differing), bound=bound
-            )
-    if (table := account.cite("univariable")) and (found := study.univariable):
-        related = [v.column.name for v in found.variables if v.test and v.test.p < alpha]
+    if not (table := account.cite("describe")):
+        return
+    if (by := study.baseline.by) is None:
+        message = _("{table} gives the characteristics of the sample.")
+    elif by.name == fit.design.outcome.event_column and len(study.project.detailed_models) == 1:
+        message = _("{table} compares the characteristics of those with and without the outcome.")
+    else:
+        message = _("{table} gives the characteristics by {name}.")
+    yield rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
+    # A count of events ignores follow-up, so it is the Cox model that compares them.
+    statuses = {model.spec.status for model in study.project.models}
+    if differing := _significant(
+        account, (v for v in study.baseline.variables if v.column.name not in statuses)
+    ):
+        yield rich(_("The groups differed in {names} ({bound})."), names=differing, bound=_bound(account))
+
+
+def univariable(account: Account) -> Iterator[Text]:
+    if (table := account.cite("univariable")) and (found := account.study.univariable(account.model)):
+        related = _significant(account, found.variables)
         message = (
             _("In univariable analyses ({table}), {outcome} was associated with {names} ({bound}).")
-            if related and describing.printed_spec(study.project).tests
+            if related
             else _("{table} gives the univariable analyses of {outcome}.")
         )
-        yield rich(
-            message,
-            table=table,
-            outcome=names.noun(found.response.column),
-            names=nouns(data, related),
-            bound=bound,
-        )
+        response = names.noun(found.response.column)
+        yield rich(message, table=table, outcome=response, names=related, bound=_bound(account))
+
+
+def _significant(account: Account, variables: Iterable[Described]) -> Text:
+    """Empty if there are none, or if the table prints no tests."""
+    found = [v.column.name for v in variables if v.test and v.test.p < account.analysis.fit.alpha]
+    return (
+        nouns(account.project.data, found) if found and describing.printed_spec(account.project).tests else ""
+    )
+
+
+def _bound(account: Account) -> Text:
+    return rich("<i>P</i>\u00a0<\u00a0{alpha}", alpha=as_given(round(account.analysis.fit.alpha, 10)))

@@ -2,7 +2,8 @@
 
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.blocks import Callout, Tone
-from regdesk.i18n import N_, _, listed
+from regdesk.i18n import N_, _
+from regdesk.report.lists import Items, enumeration
 from regdesk.report.model.checks import Fault, checked_for
 from regdesk.report.words import sentences
 
@@ -21,8 +22,8 @@ _FAULTS = {
 
 
 def nothing_unusual(fit: FittedModel, *remarks: str) -> Callout:
-    checks = listed(_(_FAULTS[fault]) for fault in checked_for(fit))
-    checked = _("Checked, with no serious sign of any: {checks}.").format(checks=checks) if checks else ""
+    checks = str(enumeration([_(_FAULTS[fault]) for fault in checked_for(fit)], Items.ALTERNATIVES))
+    checked = _("The checks found no serious sign of {checks}.").format(checks=checks) if checks else ""
     title = _("Nothing unusual")
     limits = _("No check can show whether the rows are independent, or whether a confounder was left out.")
     if name := fit.spec.cluster:
