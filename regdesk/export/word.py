@@ -112,8 +112,8 @@ class _Body:
             above._p.addnext(
                 *elements(word_xml.table(segment, segment is segments[-1] and bool(grid.printed_notes)))
             )
-        for note in grid.printed_notes:
-            self.paragraph(runs(note), "Note")
+        for place, note in enumerate(grid.printed_notes, 1):
+            self.paragraph(runs(note), "Note", place < len(grid.printed_notes))
 
 
 def _numbered(caption: Caption) -> str:

@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from statsmodels.duration.survfunc import survdiff
 
+from regdesk.errors import InputError
 from regdesk.project.specification import Expectation, FamilyName
 from tests.events import BOTH_FAMILIES, predictors, sound, study_of, with_outcomes
 from tests.projects import analyse, example, project
@@ -136,3 +138,13 @@ def test_a_linear_models_response_is_called_what_it_is(response, code):
     table = predictors(200).assign(y=response(np.random.default_rng(0)))
     findings = analyse(project(table, "y ~ a", family=FamilyName.LINEAR)).findings
     assert [each.code for each in findings if each.code.endswith("response")] == [code] * bool(code)
+
+
+@pytest.mark.parametrize(("response", "settings"), [("event", {}), ("time", {"status": "event"})])
+def test_a_large_model_with_more_coefficients_than_events_is_refused(response, settings):
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.normal(size=(150, 120))).add_prefix("x")
+    formula = f"{response} ~ {' + '.join(table)}"
+    table = table.assign(event=np.arange(150) < 30, time=rng.exponential(size=150))
+    with pytest.raises(InputError, match="120 coefficients are too many to estimate from 30 events in 150"):
+        analyse(project(table, formula, **settings))

@@ -29,11 +29,15 @@ from regdesk.engine.linear import collinearity
 from regdesk.engine.linear.inference import standard_deviation
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.errors import InputError
+from regdesk.i18n import _
 from regdesk.project.specification import Conventions
 from regdesk.project.terms import Term
 from regdesk.records.criteria import Criterion, Scores, penalty
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.records.performance import Concordance
+
+# Beyond this, a separated model with more coefficients than events takes minutes, and estimates nothing.
+MOST_OVERFITTED = 100
 
 
 def likelihood_of(design: Design) -> Likelihood:
@@ -71,6 +75,7 @@ class LikelihoodModel(FittedModel):
             )
         if result.basis.residual_df < 1:
             raise too_few_rows(design)
+        _require_enough_events(result)
         return cls(design, conventions, aliasing, result)
 
     @property
@@ -223,3 +228,20 @@ class LikelihoodModel(FittedModel):
     def _critical(self) -> float:
         count = self.cluster_count
         return t_critical(self.level, count - 1) if count else normal_critical(self.level)
+
+
+def _require_enough_events(result: fitting.LikelihoodFit) -> None:
+    likelihood, size = result.likelihood, result.basis.size
+    rarer = (
+        min(likelihood.events, likelihood.n - likelihood.events)
+        if likelihood.intercept
+        else likelihood.events
+    )
+    if result.ordinary.diverges and size > max(rarer, MOST_OVERFITTED):
+        message = _(
+            "{count} coefficients are too many to estimate from {events} events in {rows} cases. Use fewer"
+            " predictors, or merge rare levels."
+        )
+        raise InputError(
+            message.format(count=size, events=likelihood.events, rows=likelihood.n), field="predictors"
+        )

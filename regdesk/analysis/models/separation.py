@@ -1,5 +1,6 @@
 """The fewest terms, and their levels, that leave a logistic or Cox model with no finite estimate."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,6 +11,9 @@ from regdesk.arrays import Indices
 from regdesk.data.dataset import number_text
 from regdesk.errors import InputError
 from regdesk.project.terms import Term
+
+# So many terms separate by their sheer number, and a fit for each would name hardly fewer.
+MOST_PRUNED = 30
 
 
 def separation(fit: LikelihoodModel) -> Separation | None:
@@ -37,9 +41,9 @@ def _together(fit: LikelihoodModel, suspects: list[Term]) -> list[Term]:
     for each in fit.infinite:
         sizes[each.term] += abs(coefficients[fit.positions[each]]) * fit.standardizing_scales[each]
     ranked = sorted(suspects, key=lambda term: -sizes[term])
-    leading = (ranked[:count] for count in range(2, len(ranked)))
-    chosen = next((terms for terms in leading if _separates(fit, terms)), ranked)
-    for term in chosen[-2::-1]:
+    count = bisect_left(range(len(ranked)), True, lo=2, key=lambda count: _separates(fit, ranked[:count]))
+    chosen = ranked[:count]
+    for term in chosen[-2::-1] if count <= MOST_PRUNED else ():
         if len(chosen) > 2 and _separates(fit, fewer := [other for other in chosen if other != term]):
             chosen = fewer
     return [term for term in suspects if term in chosen]

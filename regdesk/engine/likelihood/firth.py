@@ -16,8 +16,11 @@ from regdesk.engine.likelihood.newton import (
     maximize,
 )
 
-# The penalty's exact curvature takes n·k³ products. Beyond this many it is a small part of the whole.
-MOST_PRODUCTS = 2e7
+# The penalty's exact curvature takes n·k³ products, or n²·k by way of the hat matrix. Beyond this many it
+# is a small part of the whole, unless there are few rows for each coefficient.
+MOST_PRODUCTS = 2e8
+# Up to this n·k³, a fit is cheap enough to repeat from another start.
+SMALL = 2e7
 NOTABLE_LEVERAGE = 0.01
 MAX_PROFILE_STEPS = 60
 # How close a limit comes, in standard errors.
@@ -38,24 +41,25 @@ class Firth:
         eta, (n, k) = x @ coefficients, x.shape
         weights, skew = variance(eta), -np.tanh(eta / 2)
         ordinary = cross_products(x, weights)
-        values, vectors = np.linalg.eigh(ordinary)
-        if values[0] <= NOISE * values[-1]:
+        if (root := _inverse_root(ordinary)) is None:
             return Derivatives(math.inf, np.zeros(k), np.eye(k))
-        root = vectors / np.sqrt(values)
         blocks = (x[rows] @ root for rows in spans(n, BLOCK_ROWS))
         leverage = weights * np.concatenate([np.vecdot(block, block) for block in blocks])
-        deviance = self.likelihood.deviance(eta) - float(np.log(values).sum())
+        deviance = self.likelihood.deviance(eta) + 2 * float(np.log(root.diagonal()).sum())
         score = (self.likelihood.residuals(eta) + leverage * skew / 2) @ x
-        if not _is_small(x):
+        if n * k * min(n, k * k) > MOST_PRODUCTS and n > 4 * k:
             heavy = leverage > NOTABLE_LEVERAGE
             return Derivatives(
                 deviance, score, ordinary + cross_products(x[heavy], (weights * leverage)[heavy])
             )
-        whitened = x @ root
-        pairs = (whitened[:, :, None] * whitened[:, None]).reshape(n, -1)
-        changes = pairs.T @ (x * (weights * skew)[:, None])
+        whitened, slopes = x @ root, x * (weights * skew)[:, None]
+        if n < k * k:
+            products = slopes.T @ (whitened @ whitened.T) ** 2 @ slopes
+        else:
+            changes = (whitened[:, :, None] * whitened[:, None]).reshape(n, -1).T @ slopes
+            products = changes.T @ changes
         own = (x.T * (weights - leverage * (0.5 - 3 * weights))) @ x
-        return Derivatives(deviance, score, own + changes.T @ changes / 2)
+        return Derivatives(deviance, score, own + products / 2)
 
 
 class Profile:
@@ -125,9 +129,15 @@ class Profile:
         )
         ranked = sorted(starts, key=lambda each: self._objective.likelihood.deviance(z @ each))
         # In a small sample the penalty can make more than one maximum.
-        fits = (maximize(self._objective, z, start, self._free) for start in ranked[: 1 + _is_small(z)])
+        tried = ranked if z.size * z.shape[1] ** 2 <= SMALL else ranked[:1]
+        fits = (maximize(self._objective, z, start, self._free) for start in tried)
         return min(fits, key=lambda each: each.deviance)
 
 
-def _is_small(x: Floats) -> bool:
-    return bool(x.size * x.shape[1] ** 2 <= MOST_PRODUCTS)
+def _inverse_root(information: Floats) -> Floats | None:
+    """The triangular S with SSᵀ = I⁻¹, or None if rounding hides the information in some direction."""
+    try:
+        root = np.asarray(np.linalg.inv(np.linalg.cholesky(information, upper=True)), float)
+    except np.linalg.LinAlgError:
+        return None
+    return root if NOISE * information.max() * np.vdot(root, root) < 1 else None

@@ -34,6 +34,7 @@ class Exporter(QObject):
         self._window, self._controller, self._preferences = window, controller, preferences
         self._results = results
         self._waiting: Path | None = None
+        self._manuscript_only = False
         self._written: Path | None = None
         self._suffix = ".pdf"
         self._writer = ReportExporter(self)
@@ -78,23 +79,26 @@ class Exporter(QObject):
 
         def accepted() -> None:
             report, self._suffix = dialog.report, dialog.path.suffix.lower()
+            # That the preset leaves the appendix out is no choice of the user's, so it is not kept.
+            if alone := manuscript and not report.appendix:
+                report = replace(report, appendix=study.project.report.appendix)
             self._controller.apply(
                 _("Change the report’s settings"),
                 lambda p: p if p.report == report else replace(p, report=report),
             )
-            self.export(dialog.path)
+            self.export(dialog.path, manuscript_only=alone)
 
         dialog.accepted.connect(accepted)
         dialogs.show(dialog)
 
-    def export(self, path: Path) -> None:
+    def export(self, path: Path, *, manuscript_only: bool = False) -> None:
         """Write the report as soon as the results have caught up with the last edit."""
         try:
             require_target(path, *self._controller.protected_files)
         except InputError as error:
             self._fail(error)
             return
-        self._waiting = path
+        self._waiting, self._manuscript_only = path, manuscript_only
         self._write_when_ready()
         self._show_progress()
 
@@ -117,6 +121,8 @@ class Exporter(QObject):
             return
         path, self._waiting = self._waiting, None
         if study := self._reportable():
+            if self._manuscript_only:
+                study = study.with_report(replace(study.project.report, appendix=False))
             self._writer.export(partial(document, study), path)
 
     def _reportable(self) -> Study | None:

@@ -105,6 +105,8 @@ class EffectsToolbar(TabToolbar):
             c.name for c in free if c.name in chosen or (can_group(c) and not why_unusable(c, data))
         ):
             add_tick(menu, literal(name), name in chosen, partial(self._set_subgroup, name))
+        menu.addSeparator()
+        menu.addAction(_("For a measurement, first make groups with New variable")).setEnabled(False)
 
     def _set_subgroup(self, name: str, wanted: bool) -> None:
         self._apply(_("Subgroups"), partial(effect_edits.set_subgroup, by=name, wanted=wanted))

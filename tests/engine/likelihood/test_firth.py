@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
+from statsmodels.tools.numdiff import approx_hess
 
+from regdesk.engine.likelihood.firth import Firth
 from regdesk.engine.likelihood.fitting import fit
 from regdesk.engine.likelihood.logistic import Bernoulli
 from tests.engine.likelihood.samples import awkward_problem
@@ -58,3 +60,22 @@ def test_small_separated_samples_have_finite_limits(seed):
         estimate = ours.estimate(j, 0.95)
         assert -1e3 < estimate.low < estimate.value < estimate.high < 1e3
         assert (estimate.p < 0.05) == (estimate.low * estimate.high > 0)
+
+
+@pytest.mark.parametrize(("n", "k"), [(12, 4), (60, 3)])
+def test_the_information_is_the_curvature_of_the_penalised_deviance(n, k):
+    rng = np.random.default_rng(n)
+    x, event, b = rng.normal(size=(n, k)), rng.random(n) < 0.4, rng.normal(size=k) / 2
+    curvature = approx_hess(b, penalised_deviance, args=(x, event)) / 2
+    assert Firth(Bernoulli(event)).derivatives(x, b).information == pytest.approx(curvature, abs=1e-4)
+
+
+def test_limits_converge_with_two_rows_for_each_coefficient():
+    rng = np.random.default_rng(120)
+    x = rng.normal(size=(120, 60))
+    event = x[:, :5].sum(axis=1) / 2 > rng.logistic(size=120)
+    x[:, 1] = (rng.random(120) < 0.1) & ~event
+    ours = fit(Bernoulli(event), sample_of(x, event), ())[0]
+    assert all(
+        -1e3 < each.low < each.value < each.high < 1e3 for each in (ours.estimate(j, 0.95) for j in range(8))
+    )
