@@ -3,8 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import chain
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -13,26 +12,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.data.computed import MAX_COMPUTED
-from regdesk.data.dataset import Column, Dataset, Kind, Source
-from regdesk.data.detection_limits import Substitution
+from regdesk.data.dataset import Column, Dataset
 from regdesk.data.edits import check_size
 from regdesk.errors import InputError
 from regdesk.files import replacing
 from regdesk.i18n import _
 from regdesk.progress import Progress, unwatched
-from regdesk.project.specification import Conventions, Model, Project, ReportSpec
+from regdesk.project.specification import Project
 from regdesk.project.storage.codec import Malformed, decode, encode
+from regdesk.project.storage.manifest import (
+    FORMAT,
+    VERSION,
+    ColumnEntry,
+    Manifest,
+    TableEntry,
+    are_valid_words,
+    words_of,
+)
 from regdesk.project.storage.migrations import (
     column_from_version_1,
     manifest_from_version_1,
     project_from_version_1,
 )
 from regdesk.project.storage.validation import check_column, check_project
-from regdesk.project.tables import TableSpec
-
-FORMAT = "regdesk"
-VERSION = 2
-
 
 _MANIFEST = "project.json"
 _EXCLUDED = "excluded.i32"
@@ -41,40 +43,6 @@ _CHUNK_BYTES = 2**21
 # JSON is saved uncompressed, so only an archive that was packed again can exceed the file's own size.
 _JSON_ALLOWANCE = 8 * 2**20
 _JSON_INFLATION = 8
-
-
-@dataclass(frozen=True)
-class _ColumnEntry:
-    name: str
-    kind: Kind
-    has_texts: bool
-    reference: str | None
-    description: str
-    unit: str | None = None
-    counts: bool = False
-    formula: str = ""
-    below_limit: Substitution | None = None
-
-
-@dataclass(frozen=True)
-class _TableEntry:
-    rows: int
-    columns: tuple[_ColumnEntry, ...]
-    source: Source
-
-
-@dataclass(frozen=True)
-class _Manifest:
-    format: str
-    version: int
-    data: _TableEntry
-    excluded: int
-    new_cases: _TableEntry | None = None
-    models: tuple[Model, ...] = ()
-    conventions: Conventions = field(default_factory=Conventions)
-    report: ReportSpec = field(default_factory=ReportSpec)
-    rules: tuple[str, ...] = ()
-    table: TableSpec = field(default_factory=TableSpec)
 
 
 def save(project: Project, path: Path, progress: Progress = unwatched, *, compress: bool = True) -> None:
@@ -97,52 +65,14 @@ def _stored(name: str, content: memoryview) -> ZipInfo:
 
 
 def _members(project: Project) -> Iterator[tuple[str, memoryview]]:
-    cases = None if project.new_cases is None else _entry(project.new_cases)
-    manifest = _Manifest(
-        FORMAT,
-        VERSION,
-        _entry(project.data),
-        len(project.excluded),
-        cases,
-        project.models,
-        project.conventions,
-        project.report,
-        project.rules,
-        project.table,
-    )
-    yield _MANIFEST, _json(encode(manifest), indent=1)
+    yield _MANIFEST, _json(encode(Manifest.of(project)), indent=1)
     yield _EXCLUDED, _raw(np.sort(np.fromiter(project.excluded, np.int32)), "<i4")
     for folder, data in (("data", project.data), ("new_cases", project.new_cases)):
         for position, column in enumerate(data.columns if data else ()):
-            words = {
-                "texts": column.texts,
-                "missing": sorted(column.missing_codes),
-                "labels": {**column.labels},
-                "order": column.order,
-                "real": sorted(column.real_values),
-            }
-            yield f"{folder}/{position}.json", _json(words)
+            yield f"{folder}/{position}.json", _json(words_of(column))
             yield f"{folder}/{position}.f64", _raw(column.numbers, "<f8")
             if column.text_codes is not None:
                 yield f"{folder}/{position}.i32", _raw(column.text_codes, "<i4")
-
-
-def _entry(data: Dataset) -> _TableEntry:
-    columns = (
-        _ColumnEntry(
-            c.name,
-            c.kind,
-            c.text_codes is not None,
-            c.reference,
-            c.description,
-            c.unit,
-            c.counts,
-            c.formula,
-            c.below_limit,
-        )
-        for c in data.columns
-    )
-    return _TableEntry(data.rows, tuple(columns), data.source)
 
 
 def _json(value: object, indent: int | None = None) -> memoryview:
@@ -197,20 +127,11 @@ class _Reader:
         excluded = frozenset(self._array(_EXCLUDED, "<i4", manifest.excluded).tolist())
         if not all(0 <= row < data.rows for row in excluded):
             raise Malformed("excluded")
-        project = Project(
-            data,
-            manifest.models,
-            excluded,
-            cases,
-            manifest.report,
-            manifest.conventions,
-            manifest.rules,
-            manifest.table,
-        )
+        project = manifest.project(data, excluded, cases)
         check_project(project)
         return project_from_version_1(project) if manifest.version == 1 else project
 
-    def _manifest(self) -> _Manifest:
+    def _manifest(self) -> Manifest:
         if _MANIFEST not in self._members:
             raise _no_project(self._path)
         text_bytes = sum(info.file_size for name, info in self._members.items() if name.endswith(".json"))
@@ -226,9 +147,9 @@ class _Reader:
         if version > VERSION:
             message = _("{file} was saved by a newer version of RegDesk. Update RegDesk to open it.")
             raise InputError(message.format(file=self._path))
-        return decode(_Manifest, manifest_from_version_1(content) if version == 1 else content)
+        return decode(Manifest, manifest_from_version_1(content) if version == 1 else content)
 
-    def _table(self, folder: str, entry: _TableEntry) -> Dataset:
+    def _table(self, folder: str, entry: TableEntry) -> Dataset:
         try:
             check_size(entry.rows, len(entry.columns))
         except InputError as error:
@@ -242,36 +163,13 @@ class _Reader:
         )
         return Dataset(tuple(columns), entry.source)
 
-    def _column(self, stem: str, entry: _ColumnEntry, rows: int) -> Column:
+    def _column(self, stem: str, entry: ColumnEntry, rows: int) -> Column:
         words = self._json(f"{stem}.json")
-        texts, missing, labels = words.get("texts"), words.get("missing", 0), words.get("labels")
-        order, real = words.get("order", []), words.get("real", [])
-        if not (
-            isinstance(texts, list)
-            and all(isinstance(each, list) for each in (missing, order, real))
-            and isinstance(labels, dict)
-            and {*map(type, chain(texts, missing, order, real, labels.values()))} <= {str}
-        ):
+        if not are_valid_words(words):
             raise Malformed(f"{stem}.json")
         numbers = self._array(f"{stem}.f64", "<f8", rows)
         codes = self._array(f"{stem}.i32", "<i4", rows) if entry.has_texts else None
-        column = Column(
-            name=entry.name,
-            kind=entry.kind,
-            numbers=numbers,
-            text_codes=codes,
-            texts=tuple(texts),
-            missing_codes=frozenset(missing),
-            labels=labels,
-            reference=entry.reference,
-            description=entry.description,
-            order=tuple(order),
-            real_values=frozenset(real),
-            unit=entry.unit,
-            counts=entry.counts,
-            formula=entry.formula,
-            below_limit=entry.below_limit,
-        )
+        column = entry.column(words, numbers, codes)
         check_column(column, stem)
         return column
 
