@@ -262,8 +262,12 @@ class Project:
         return model.spec.outcome(self.data), frozenset(self.rules_of(model.spec))
 
     @property
+    def complete_models(self) -> tuple[Model, ...]:
+        return tuple(model for model in self.models if model.spec.response and model.spec.predictors)
+
+    @property
     def detailed_models(self) -> tuple[Model, ...]:
-        complete = [model for model in self.models if model.spec.response and model.spec.predictors]
+        complete = self.complete_models
         chosen = [model for model in complete if model.id in self.report.detailed]
         return tuple(chosen or {self._subject(model): model for model in complete}.values())
 

@@ -159,5 +159,5 @@ class Exporter(QObject):
 
 def _models(project: Project) -> dict[int, tuple[str, bool]]:
     """By id, the name of each model that could be reported in full, and whether it is."""
-    complete = (model for model in project.models if model.spec.response and model.spec.predictors)
-    return {model.id: (project.name_of(model), model in project.detailed_models) for model in complete}
+    detailed = project.detailed_models
+    return {model.id: (project.name_of(model), model in detailed) for model in project.complete_models}

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from enum import Enum, auto
-from functools import partial
 
 from regdesk.arrays import Indices
 from regdesk.data import levels, searching
@@ -70,9 +69,7 @@ def set_settings(
     project = data_edits.with_columns(project, *edited)
     for column in edited:
         if column.labels != old[column.name].labels:
-            project = references.levels_renamed(
-                project, column.name, partial(_level, old[column.name], column)
-            )
+            project = references.labels_changed(project, old[column.name], column)
     names = {name: settings[Setting.NAME] for name, settings in texts.items() if Setting.NAME in settings}
     if len(names) == 1:
         return data_edits.rename_column(project, *names.popitem())
@@ -116,10 +113,6 @@ def replace_cells(
     if tuple(columns.values()) == project.data.columns:
         return project
     return data_edits.with_edited_cells(project, replace(project.data, columns=tuple(columns.values())))
-
-
-def _level(old: Column, new: Column, text: str) -> str:
-    return levels.renamed_level(old, new, text) or text
 
 
 def _with_kind(column: Column, text: str) -> Column:

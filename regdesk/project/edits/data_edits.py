@@ -87,8 +87,12 @@ def delete_rows(project: Project, rows: Indices) -> Project:
     if not len(rows):
         return project
     kept = np.delete(np.arange(project.data.rows), rows)
-    excluded = frozenset(np.flatnonzero(np.isin(kept, list(project.excluded))).tolist())
-    return with_edited_cells(project, table.take_rows(project.data, kept), excluded)
+    return with_edited_cells(project, table.take_rows(project.data, kept), excluded_among(project, kept))
+
+
+def excluded_among(project: Project, rows: Indices) -> frozenset[int]:
+    """The exclusions, renumbered for a table of these rows."""
+    return frozenset(np.flatnonzero(np.isin(rows, list(project.excluded))).tolist())
 
 
 def exclude_rows(project: Project, rows: Iterable[int]) -> Project:
@@ -185,7 +189,7 @@ def set_kind(project: Project, name: str, kind: Kind) -> Project:
     column = project.data[name]
     if column.formula and kind is not column.kind and (column.text_codes is not None or kind is Kind.DATE):
         raise InputError(_("The formula of {name} decides its kind.").format(name=name))
-    return with_columns(project, levels.with_kind(project.data[name], kind))
+    return with_columns(project, levels.with_kind(column, kind))
 
 
 def set_missing_codes(project: Project, name: str, codes: Iterable[str]) -> Project:
@@ -196,11 +200,7 @@ def set_labels(project: Project, name: str, labels: Mapping[str, str]) -> Projec
     """Name the levels of these cells. Cells of one name merge, and an empty name gives a cell its own."""
     old = project.data[name]
     new = levels.with_labels(old, labels)
-    if new is old:
-        return project
-    return references.levels_renamed(
-        with_columns(project, new), name, lambda text: levels.renamed_level(old, new, text) or text
-    )
+    return project if new is old else references.labels_changed(with_columns(project, new), old, new)
 
 
 def set_reference(project: Project, name: str, level: str | None) -> Project:
@@ -257,7 +257,8 @@ def _carried(project: Project, data: Dataset, kinds: Mapping[str, Kind]) -> Proj
     if dropped := len(project.excluded) - len(excluded):
         notes = (*data.source.notes, Note("exclusions_dropped", {"count": dropped}))
         data = replace(data, source=replace(data.source, notes=notes))
-    project = _without_columns(project, old.by_name.keys() - data.by_name.keys())
+    gone = old.by_name.keys() - data.by_name.keys()
+    project = references.renamed(project, lambda name: None if name in gone else name)
     return _with_data(project, data, excluded)
 
 
@@ -279,10 +280,6 @@ def _with_data(project: Project, data: Dataset, excluded: frozenset[int] | None 
     return replace(
         project, data=data, models=models, excluded=project.excluded if excluded is None else excluded
     )
-
-
-def _without_columns(project: Project, names: Collection[str]) -> Project:
-    return references.renamed(project, lambda name: None if name in names else name)
 
 
 def _without_lost_levels(project: Project, old: Column, new: Column) -> Project:

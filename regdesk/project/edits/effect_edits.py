@@ -7,7 +7,14 @@ from typing import Literal
 from regdesk.data.cells import parse_number
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.edits.model_edits import add_predictors, edit_peers, replace_predictors, stated, toggled
+from regdesk.project.edits.model_edits import (
+    add_predictors,
+    edit_peers,
+    of_queries,
+    replace_predictors,
+    stated,
+    toggled,
+)
 from regdesk.project.specification import Model, Per, Project, Queries
 from regdesk.project.terms import Part, Term, columns_of
 
@@ -96,10 +103,6 @@ def parse_per(text: str) -> Per:
 
 def _where_used(project: Project, model_id: int, name: str, change: Callable[[Queries], Queries]) -> Project:
     def edit(model: Model) -> Model:
-        return (
-            replace(model, queries=change(model.queries))
-            if name in columns_of(model.spec.predictors)
-            else model
-        )
+        return of_queries(change)(model) if name in columns_of(model.spec.predictors) else model
 
     return edit_peers(project, model_id, edit)

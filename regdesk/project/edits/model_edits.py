@@ -34,11 +34,9 @@ def edit_model(project: Project, model_id: int, edit: ModelEdit) -> Project:
     new = edit(old)
     if new.spec.before_selection != old.spec.before_selection:
         new = adopt(new, None)
-    return (
-        project
-        if new == old
-        else replace(project, models=tuple(new if m is old else m for m in project.models))
-    )
+    if new == old:
+        return project
+    return replace(project, models=tuple(new if m is old else m for m in project.models))
 
 
 def of_spec(change: Callable[[ModelSpec], ModelSpec]) -> ModelEdit:
@@ -158,9 +156,8 @@ def set_important(model: Model, term: Term, important: bool) -> Model:
 
 
 def set_expectation(model: Model, term: Term, expectation: Expectation | None) -> Model:
-    return of_queries(lambda old: replace(old, expectations=stated(old.expectations, term, expectation)))(
-        model
-    )
+    expectations = stated(model.queries.expectations, term, expectation)
+    return replace(model, queries=replace(model.queries, expectations=expectations))
 
 
 def set_test(model: Model, term: Term, value: float | None) -> Model:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from regdesk.data.computed import with_formula
-from regdesk.data.dataset import Dataset
+from regdesk.data.dataset import Column, Dataset
 from regdesk.data.formulas import rewriting
+from regdesk.data.levels import renamed_level
 from regdesk.project.specification import FamilyName, Model, ModelSpec, Project, Queries
 from regdesk.project.terms import Part, Term
 
@@ -62,6 +63,10 @@ def levels_renamed(project: Project, name: str, relabel: Rename) -> Project:
         models=tuple(map(follow, project.models)),
         rules=tuple(map(rewrite, project.rules)),
     )
+
+
+def labels_changed(project: Project, old: Column, new: Column) -> Project:
+    return levels_renamed(project, old.name, lambda level: renamed_level(old, new, level) or level)
 
 
 def rekinded(model: Model, name: str, numeric: bool) -> Model:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import renamed, unique_name
@@ -42,7 +40,7 @@ def reread(project: Project, base: Dataset, data: Dataset) -> Reread:
         data=references.formulas_renamed(ours, names.get),
         new_cases=project.new_cases and renamed(project.new_cases, names),
     )
-    excluded = frozenset(np.flatnonzero(np.isin(merged.rows, list(project.excluded))).tolist())
+    excluded = data_edits.excluded_among(project, merged.rows)
     losses = []
     if count := merged.lost_rows:
         message = ngettext(
