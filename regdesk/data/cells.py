@@ -101,6 +101,11 @@ def parse_number(text: str) -> float | None:
     return next((value for value in readings(tidy(text)) if not math.isnan(value)), None)
 
 
+def split_numbers(text: str) -> list[str]:
+    """The parts of a typed list such as 12, 36, 60. A comma here is never a decimal mark."""
+    return re.findall(r"[^\s,;、]+", unicodedata.normalize("NFKC", text))
+
+
 def is_gap(text: str) -> bool:
     """Whether a tidy text means a missing value in any column."""
     return text in _GAPS or (text[0] in "#E" and _SHEET_ERROR.fullmatch(text) is not None)

@@ -44,8 +44,7 @@ def suspected_missing_codes(column: Column) -> list[tuple[float, ...]]:
         groups.append(codes)
         kept = ~np.isin(values, codes)
         values, counts = values[kept], counts[kept]
-    named = column.labels if column.kind is Kind.FACTOR else {}
-    settled = column.real_values | named.keys()
+    settled = column.real_values | column.shown_labels.keys()
     groups = [tuple(code for code in codes if number_text(code) not in settled) for codes in groups]
     return [codes for codes in groups if codes]
 

@@ -124,6 +124,11 @@ class Column:
             return self.texts[int(self.text_codes[row])]
         return "" if np.isnan(self.numbers[row]) else number_text(self.numbers[row])
 
+    @property
+    def shown_labels(self) -> Mapping[str, str]:
+        """Only a factor's labels show, though a column of any kind keeps them."""
+        return self.labels if self.kind is Kind.FACTOR else {}
+
     def take(self, rows: Indices) -> "Column":
         codes = None if self.text_codes is None else self.text_codes[rows]
         taken = replace(self, numbers=self.numbers[rows], text_codes=codes)

@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.arrays import Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.data.cells import parse_number
-from regdesk.data.dataset import Column, Kind, number_text
+from regdesk.data.dataset import Column, number_text
 from regdesk.data.edits import set_cells
 
 _IN_NUMBERS = frozenset("0123456789.-+e")
@@ -30,7 +30,7 @@ class Search:
 
 def matches(column: Column, search: Search) -> Mask:
     """A level is found by its name, which is what the table shows."""
-    labels = column.labels if column.kind is Kind.FACTOR else {}
+    labels = column.shown_labels
     found = search.pattern.search
     if not search.text.strip() and search.whole:
         empty: Mask = np.isnan(column.numbers)
@@ -61,7 +61,7 @@ def replaced(column: Column, rows: Indices, search: Search, new: str) -> Column:
     if column.text_codes is not None:
         keys = np.where(column.text_codes[rows] < 0, keys, -1 - column.text_codes[rows])
     _keys, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    labels = column.labels if column.kind is Kind.FACTOR else {}
+    labels = column.shown_labels
     cells = map(column.cell, rows[first].tolist())
     texts = [search.pattern.sub(lambda _found: new, labels.get(cell, cell)) for cell in cells]
     return set_cells(column, rows, np.array(texts, object)[inverse].tolist())

@@ -19,10 +19,11 @@ def understood_as(new: Column, old: Column, kind: Kind) -> Column:
     new = with_kind(new, old.kind if old.substitutes else kind)
     # A spelling that the new file merged into a level follows that level to the user's name for it.
     labels = {cell: old.labels.get(label, label) for cell, label in new.labels.items()}
-    new = replace(new, missing_codes=new.missing_codes | old.missing_codes, labels={**labels, **old.labels})
-    new = replace(new, missing_codes=new.missing_codes - old.real_values, real_values=old.real_values)
     new = replace(
         new,
+        missing_codes=(new.missing_codes | old.missing_codes) - old.real_values,
+        real_values=old.real_values,
+        labels={**labels, **old.labels},
         order=old.order,
         below_limit=old.below_limit,
         unit=new.unit if old.unit is None else old.unit,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from regdesk.data.dataset import Column, Kind
+from regdesk.data.dataset import Column
 from regdesk.data.level_names import split_codes
 from regdesk.data.unit_names import is_unit, split_unit
 
@@ -13,7 +13,7 @@ def label_of(column: Column) -> str:
     """The user's label or else the name, without the unit, or codes that the levels' names make needless."""
     is_label = column.description and not (column.unit is None and is_unit(column.description))
     text = column.description if is_label else column.name
-    if column.kind is Kind.FACTOR and column.labels:
+    if column.shown_labels:
         text = split_codes(text)[0]
     return text if column.unit == "" else split_unit(text)[0]
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from regdesk.data.dataset import Column, Dataset, Kind, number_text
+from regdesk.data.dataset import Column, Dataset, number_text
 from regdesk.errors import InputError
 from regdesk.files import replacing, require_target
 from regdesk.i18n import _
@@ -60,7 +60,7 @@ def _rows(data: Dataset, progress: Progress) -> Iterator[Row]:
 def _cells(column: Column, rows: slice) -> list[Cell]:
     cells: list[Cell] = column.values[rows].tolist()
     missing = column.missing[rows]
-    labels = column.labels if column.kind is Kind.FACTOR else {}
+    labels = column.shown_labels
     for offset in np.flatnonzero(np.isnan(column.values[rows]) | bool(labels)).tolist():
         text = "" if missing[offset] else column.cell(rows.start + offset)
         if text in labels or np.isnan(column.values[rows.start + offset]):

@@ -30,7 +30,7 @@ _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 def shown_text(column: Column, row: int) -> str:
     """The cell, or the name of its level."""
     cell = column.cell(row)
-    return column.labels.get(cell, cell) if column.kind is Kind.FACTOR else cell
+    return column.shown_labels.get(cell, cell)
 
 
 def is_missing(column: Column, row: int) -> bool:

@@ -1,14 +1,12 @@
 """Cutting numbers into groups, at quantiles or at points that are typed or clicked on a histogram."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit
 
-from regdesk.data.cells import parse_number
+from regdesk.data.cells import parse_number, split_numbers
 from regdesk.data.dataset import Column, number_text
 from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
@@ -60,7 +58,7 @@ class GroupsForm(Form):
         return [] if self._groups.value else [_("A value equal to a cut point goes above it.")]
 
     def _typed(self) -> list[float]:
-        texts = re.findall(r"[^\s,;、]+", unicodedata.normalize("NFKC", self._points.text()))
+        texts = split_numbers(self._points.text())
         if unread := [text for text in texts if parse_number(text) is None]:
             raise InputError(_("“{text}” is not a number.").format(text=unread[0]))
         return sorted({number for text in texts if (number := parse_number(text)) is not None})

@@ -1,12 +1,11 @@
 """The times at which survival is stated."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from regdesk.data.cells import parse_number
+from regdesk.data.cells import parse_number, split_numbers
 from regdesk.data.dataset import number_text
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import tip
@@ -27,7 +26,7 @@ class TimesField(QLineEdit):
         self.setText(", ".join(map(number_text, self._editor.model.queries.times)))
 
     def _take(self) -> None:
-        typed = re.findall(r"[^\s,;、]+", unicodedata.normalize("NFKC", self.text()))
+        typed = split_numbers(self.text())
         times = [time for time in map(parse_number, typed) if time is not None and time >= 0]
         # A part such as 095 in 1,095 is the rest of a number, and no time of its own.
         if len(times) < len(typed) or any(re.match(r"0\d", each) for each in typed):
