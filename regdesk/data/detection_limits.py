@@ -51,18 +51,15 @@ def limits_in(texts: Sequence[str], unit: str, numbers: Floats) -> Mapping[str, 
         return {}
     units = {_folded(own) for _amount, own in found.values()} - {""}
     allowed = {"", _folded(unit)} | (units if not unit and len(units) == 1 else set())
-    edges = {
-        True: float(np.fmin.reduce(numbers, initial=np.inf)),
-        False: float(np.fmax.reduce(numbers, initial=0)),
-    }
+    least = float(np.fmin.reduce(numbers, initial=np.inf))
+    greatest = float(np.fmax.reduce(numbers, initial=0))
     limits = {}
     for text, (amount, own) in found.items():
         below, percent = text.startswith(_BELOW), _folded(own) == "%"
-        values = [
-            x for form in [amount + "%"] * percent + [amount] for x in readings(form) if not math.isnan(x)
-        ]
+        forms = [amount + "%", amount] if percent else [amount]
+        values = [x for form in forms for x in readings(form) if not math.isnan(x)]
         if values and (percent or _folded(own) in allowed):
-            limits[text] = Limit(_nearest(values, edges[below]), below)
+            limits[text] = Limit(_nearest(values, least if below else greatest), below)
     return limits
 
 

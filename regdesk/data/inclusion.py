@@ -60,9 +60,8 @@ def include(data: Dataset, excluded: Collection[int], rules: Iterable[str] = ())
     rows[list(excluded)] = False
     if column := data.counts:
         counts = _counts(column, rows)
-        inclusion = Inclusion(
-            rows & (counts > 0), counts, int(counts.sum()), (), int(column.missing @ (rows * 1))
-        )
+        uncounted = int(np.count_nonzero(column.missing & rows))
+        inclusion = Inclusion(rows & (counts > 0), counts, int(counts.sum()), uncounted=uncounted)
     else:
         inclusion = Inclusion(rows, None, data.rows)
     for rule in rules:

@@ -163,4 +163,4 @@ def _by_numerals(texts: list[str]) -> list[Rank] | None:
 def _chinese_value(match: re.Match[str]) -> str:
     tens, ten, units = match[0].rpartition("十")
     digits = "零一二三四五六七八九"
-    return str(digits.index(tens or "一") * 10 * bool(ten) + digits.index(units or "零"))
+    return str((10 * digits.index(tens or "一") if ten else 0) + digits.index(units or "零"))

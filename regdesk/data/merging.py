@@ -20,6 +20,7 @@ from regdesk.data.transfer import understood_as
 
 Hashes = NDArray[np.uint64]
 
+_NO_ITEMS = np.empty(0, np.intp)
 _BLANK = np.uint64(0)
 _PRIME = np.uint64(2**61 - 1)
 
@@ -47,9 +48,9 @@ def merge_tables(base: Dataset, ours: Dataset, theirs: Dataset) -> MergedTable:
     their_columns, their_rows, same_cells = _align_readings(base, theirs)
 
     # A row that the user added may be a moved one, whose cells were misread like the rest.
-    rows = merge(our_rows, their_rows, our_rows.inserted[: None if same_cells else 0])
+    rows = merge(our_rows, their_rows, our_rows.inserted if same_cells else _NO_ITEMS)
     related = (their_rows.positions != ABSENT).any()
-    columns = merge(our_columns, their_columns, our_columns.inserted[: None if related else 0])
+    columns = merge(our_columns, their_columns, our_columns.inserted if related else _NO_ITEMS)
     old_cells, our_cells = edits.take_rows(base, rows.base), edits.take_rows(ours, rows.ours)
     new_cells = edits.take_rows(theirs, rows.theirs)
 

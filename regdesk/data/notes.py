@@ -53,7 +53,9 @@ def describe(note: Note) -> str:
 
 def summary(notes: Sequence[Note]) -> str:
     """The notes in one line."""
-    phrases = [describe(note) for note in notes[:_MOST_NOTES]] + ["…"] * (len(notes) > _MOST_NOTES)
+    phrases = [describe(note) for note in notes[:_MOST_NOTES]]
+    if len(notes) > _MOST_NOTES:
+        phrases.append("…")
     return pgettext("between notes", "; ").join(phrases)
 
 

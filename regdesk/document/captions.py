@@ -70,7 +70,8 @@ def captions_of(sections: Iterable[Section]) -> dict[Table | Figure, Caption]:
     for section in sections:
         for block in section.blocks:
             if isinstance(block, Table | Figure):
-                series = "Appendix" * (section.division is Division.APPENDIX) + type(block).__name__
+                kind = "Table" if isinstance(block, Table) else "Figure"
+                series = f"Appendix{kind}" if section.division is Division.APPENDIX else kind
                 counts[series] += 1
                 captions[block] = Caption(series, counts[series], block.title)
     return captions
@@ -81,7 +82,7 @@ def chapters(sections: Iterable[Section]) -> Iterator[Chapter]:
     for division, run in groupby((each for each in sections if each.blocks), lambda each: each.division):
         if division is Division.APPENDIX:
             for number, each in enumerate(run, 1):
-                yield Chapter(f"A{number}", each.title, each.blocks, _("Appendix") * (number == 1))
+                yield Chapter(f"A{number}", each.title, each.blocks, _("Appendix") if number == 1 else "")
         elif division is Division.EXHIBIT:
             blocks = tuple(block for each in run for block in each.blocks)
             yield Chapter(str(count := count + 1), _("Tables and figures"), blocks)

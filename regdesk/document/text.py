@@ -77,12 +77,11 @@ def without(text: Text, sentence: Text) -> Text:
     for start in range(len(own)):
         if own[start : start + len(unwanted)] == unwanted:
             before, after = own[:start], own[start + len(unwanted) :]
-            return Rich(
-                (
-                    *before[: -1 if before[-1:] == (Span(" "),) else None],
-                    *after[not before and after[:1] == (Span(" "),) :],
-                )
-            )
+            if before[-1:] == (Span(" "),):
+                before = before[:-1]
+            elif not before and after[:1] == (Span(" "),):
+                after = after[1:]
+            return Rich((*before, *after))
     return text
 
 

@@ -91,7 +91,7 @@ def _starred(cell: Cell) -> Cell:
 def _line(cells: Sequence[Cell], widths: Sequence[int], sides: Sequence[str]) -> Iterator[str]:
     columns = []
     for cell, width, side in zip(cells, widths, sides, strict=True):
-        before, after = " " * _GAP * cell.indented, " " * int(cell.pad)
+        before, after = " " * _GAP if cell.indented else "", " " * int(cell.pad)
         lines = [before + isolated(line) + after for line in _wrap(cell.text, width - len(before + after))]
         columns.append([f"{line:{side}{max(1, width - _width(line) + len(line))}}" for line in lines])
     for pieces in zip_longest(*columns):

@@ -80,7 +80,7 @@ def equation_lines(response: str, hat: bool, terms: Iterable[Summand], room: flo
     y_hat = '<m:acc><m:accPr><m:chr m:val="\u0302"/></m:accPr><m:e><m:r><m:t>y</m:t></m:r></m:e></m:acc>'
     # In one run with an Arabic or Hebrew name, LibreOffice prints the brackets over it.
     left = ("(", response, ") = ") if hat else (response, " = ")
-    line, used = y_hat * hat + "".join(map(_upright, left)), printed_width(response) + 3
+    line, used = (y_hat if hat else "") + "".join(map(_upright, left)), printed_width(response) + 3
     for place, term in enumerate(terms):
         sign = f" {term.sign} " if place else term.sign
         name = f" × {term.name}" if term.name else ""

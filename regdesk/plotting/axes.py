@@ -70,11 +70,14 @@ def foot_lettering(scale: Scale, font: QFont, length: float, shown: bool) -> Axi
 def paint_axes(painter: QPainter, frame: Frame, side: AxisLabels, foot: AxisLabels, theme: Theme) -> None:
     area = frame.area
     left, bottom = area.left(), area.bottom()
-    lines = [QLineF(area.topLeft(), area.bottomLeft())] * (not frame.y.axis.hidden)
-    lines += [QLineF(area.bottomLeft(), area.bottomRight())] * (not frame.x.axis.hidden)
-    for value in () if frame.y.axis.hidden else side.values:
-        y = float(frame.down(value))
-        lines.append(QLineF(left - _TICK, y, left, y))
+    lines = []
+    if not frame.x.axis.hidden:
+        lines.append(QLineF(area.bottomLeft(), area.bottomRight()))
+    if not frame.y.axis.hidden:
+        lines.append(QLineF(area.topLeft(), area.bottomLeft()))
+        for value in side.values:
+            y = float(frame.down(value))
+            lines.append(QLineF(left - _TICK, y, left, y))
     for value in foot.values:
         x = float(frame.across(value))
         lines.append(QLineF(x, bottom, x, bottom + _TICK))

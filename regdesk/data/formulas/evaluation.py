@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -142,23 +144,19 @@ class _Evaluation:
         if chain.operators[0] not in COMPARISONS:
             condition = self.read(first, as_condition)
             for sign, node in steps:
-                condition = (logic.both if sign == "and" else logic.either)(
-                    condition, self.read(node, as_condition)
-                )
+                combine = logic.both if sign == "and" else logic.either
+                condition = combine(condition, self.read(node, as_condition))
             return condition
-        left, held = self.read(first, lambda value: value), None
-        for sign, node in steps:
-            found = logic.compare(sign, left, left := self.read(node, lambda value: value))
-            held = logic.both(held, found) if held else found
-        assert held
-        return held
+        values = (self.read(node, lambda value: value) for node in chain.operands)
+        pairs = zip(chain.operators, pairwise(values), strict=True)
+        return reduce(logic.both, (logic.compare(sign, left, right) for sign, (left, right) in pairs))
 
     def _call(self, call: Call) -> Value:
         match call.function, call.operands:
             case "not", (operand,):
                 return logic.negation(self.read(operand, as_condition))
             case "-" | "+", (operand,):
-                return np.asarray(self.read(operand, as_numbers) * float(call.function + "1"))
+                return np.asarray(self.read(operand, as_numbers) * (-1.0 if call.function == "-" else 1.0))
             case "^", (base, exponent):
                 return self._defined(power, self.read(base, as_numbers), self.read(exponent, as_numbers))
         name = function_name(call.function)

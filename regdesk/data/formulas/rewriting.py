@@ -89,7 +89,7 @@ def _spliced(formula: str, changes: Iterable[tuple[Span, str]]) -> str:
     for (start, end), text in sorted(changes, reverse=True):
         # A bare name must not run into a word that stood against its bracket.
         before, after = (
-            " " * bool(re.fullmatch(r"\w\w", pair))
+            " " if re.fullmatch(r"\w\w", pair) else ""
             for pair in (formula[:start][-1:] + text[0], text[-1] + formula[end:][:1])
         )
         formula = formula[:start] + before + text + after + formula[end:]

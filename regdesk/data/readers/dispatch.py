@@ -64,7 +64,7 @@ def open_content(
         )
     stream = io.TextIOWrapper(io.BytesIO(raw), encoding)
     guessed = not (options.encoding or encoding.startswith("utf") or raw.isascii())
-    notes = (Note("encoding", {"encoding": encoding_name(encoding)}),) * guessed
+    notes = (Note("encoding", {"encoding": encoding_name(encoding)}),) if guessed else ()
     source = Source(place, ReadOptions(encoding=encoding), notes=notes)
     try:
         if is_markup(stream):

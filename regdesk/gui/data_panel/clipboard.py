@@ -24,10 +24,12 @@ def copy(columns: Sequence[Column], rows: Indices, *, names: bool) -> None:
     if len(rows) * len(columns) > MAX_COPIED_CELLS:
         message = _("At most {most:,} cells can be copied at once. Select fewer, or export the data.")
         raise InputError(message.format(most=MAX_COPIED_CELLS))
-    exact = [[column.name] * names + [shown_text(column, row) for row in rows.tolist()] for column in columns]
+    exact = [[shown_text(column, row) for column in columns] for row in rows.tolist()]
+    if names:
+        exact.insert(0, [column.name for column in columns])
     content = QMimeData()
-    content.setText(_text([*map(inert, cells)] for cells in exact))
-    content.setData(_EXACT, _text(exact).encode("utf-8", "replace"))
+    content.setText(tab_separated(map(inert, cells) for cells in exact))
+    content.setData(_EXACT, tab_separated(exact).encode("utf-8", "replace"))
     QGuiApplication.clipboard().setMimeData(content)
 
 
@@ -38,7 +40,7 @@ def pasted_text() -> str:
     return QGuiApplication.clipboard().text()
 
 
-def _text(columns: Iterable[Sequence[str]]) -> str:
+def tab_separated(rows: Iterable[Iterable[str]]) -> str:
     text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerows(zip(*columns, strict=True))
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(rows)
     return text.getvalue()

@@ -50,7 +50,8 @@ def kind_caption(column: Column) -> str:
         return ngettext("{count:,} stray cell", "{count:,} stray cells", strays).format(count=strays)
     if column.computation and column.computation.failed:
         return "ƒ " + _("Cannot be computed")
-    return "ƒ " * bool(column.formula) + (_("Case counts") if column.counts else column.kind.label)
+    caption = _("Case counts") if column.counts else column.kind.label
+    return f"ƒ {caption}" if column.formula else caption
 
 
 class TableModel(QAbstractTableModel):

@@ -1,7 +1,5 @@
 """The grid of the sheet of variables: typing, copying and pasting settings."""
 
-import csv
-import io
 from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QTimer, Signal
@@ -77,10 +75,8 @@ class VariableTable(QTableView):
 
     def copy(self) -> None:
         lines, positions = self.lines(), sorted({position for _line, position in self.cells()})
-        text = io.StringIO()
         rows = ([inert(self._model.text(line, position)) for position in positions] for line in lines)
-        csv.writer(text, "excel-tab", lineterminator="\n").writerows(rows)
-        QGuiApplication.clipboard().setText(text.getvalue())
+        QGuiApplication.clipboard().setText(clipboard.tab_separated(rows))
 
     def paste(self) -> None:
         """One value fills the selection. A block starts at its corner, and may bring our own titles along."""

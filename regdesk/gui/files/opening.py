@@ -85,9 +85,8 @@ class Opener(QObject):
             from regdesk.project.storage import file
 
             # The checksum comes first, so that a change during the read counts as one after it.
-            return checksum(path), file.load(path, report) if is_project else Project(
-                _read(path, options, report)
-            )
+            found = checksum(path)
+            return found, file.load(path, report) if is_project else Project(_read(path, options, report))
 
         def take(loaded: tuple[str, Project]) -> None:
             found, project = loaded

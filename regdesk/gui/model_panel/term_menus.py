@@ -144,7 +144,7 @@ def _add_powers(editor: Editor, terms: Sequence[Term], degree: int) -> None:
 
 
 def _use_splines(editor: Editor, names: Sequence[str]) -> None:
-    editor.edit(_("Use a spline"), partial(reduce, effect_edits.use_spline, names))
+    editor.edit(_("Use a spline"), lambda model: reduce(effect_edits.use_spline, names, model))
 
 
 def _ask_degree(editor: Editor, terms: Sequence[Term]) -> None:

@@ -117,7 +117,7 @@ class ScoreForm(Form):
         if len(items) < 2:
             raise InputError(_("Tick at least two items."))
         mirror = f"{sum(end.value() for end in self._ends)} - "
-        parts = (mirror * (item in turned) + name_literal(item.name) for item in items)
+        parts = ((mirror if item in turned else "") + name_literal(item.name) for item in items)
         return self._way.currentText(), f"{self._way.value}({', '.join(parts)})"
 
     def remarks(self, preview: Preview) -> list[str]:

@@ -155,12 +155,8 @@ class EffectsToolbar(TabToolbar):
             add_check(own, _("Straight line"), False, partial(self._set_spline, name, None))
             for count in KNOT_COUNTS:
                 label = _("{count} knots").format(count=count)
-                add_check(
-                    own,
-                    label,
-                    count == knots,
-                    partial(self._set_spline, name, count * (count != USUAL_KNOTS)),
-                )
+                stated = 0 if count == USUAL_KNOTS else count
+                add_check(own, label, count == knots, partial(self._set_spline, name, stated))
             own.addSeparator()
             add_command(own, _("Reference value…"), partial(self._ask_reference, name))
 

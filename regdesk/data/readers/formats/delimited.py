@@ -64,9 +64,12 @@ def text_grid(
     columns = finish_all(collectors, part_of(progress, 0.8, 1))
     if bulk and (misjudged := bulk.misjudged(columns)):
         return text_grid(stream, lines, source, options, progress, as_text=as_text | misjudged)
-    notes = (Note("separator", {"separator": separator}),) * (separator not in ",\t")
-    notes += (Note("quoted_lines"),) * wrapped
-    source = replace(source, options=replace(source.options, separator=separator), notes=source.notes + notes)
+    notes = source.notes
+    if separator not in ",\t":
+        notes += (Note("separator", {"separator": separator}),)
+    if wrapped:
+        notes += (Note("quoted_lines"),)
+    source = replace(source, options=replace(source.options, separator=separator), notes=notes)
     return Grid(columns, source, 2 if declared else 1, [len(row) for row in head])
 
 

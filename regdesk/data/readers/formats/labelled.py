@@ -140,7 +140,7 @@ def _decoded(texts: Sequence[str], encoding: str) -> tuple[dict[str, str], list[
     bad = sum(new.count("\\x") > old.count("\\x") or not new for old, new in decoded.items())
     if bad > max(1, len(texts) / 2):
         raise undecodable(encoding)
-    return decoded, [Note("bad_bytes", {"encoding": encoding_name(encoding)})] * (bad > 0)
+    return decoded, [Note("bad_bytes", {"encoding": encoding_name(encoding)})] if bad else []
 
 
 def _column(

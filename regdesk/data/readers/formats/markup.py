@@ -51,7 +51,8 @@ class _Table:
         self._covered_until: dict[int, int] = {}
 
     def add_row(self, hidden: bool) -> None:
-        self.hidden += [len(self.rows)] * hidden
+        if hidden:
+            self.hidden.append(len(self.rows))
         self.rows.append([])
         self._next = 0
 

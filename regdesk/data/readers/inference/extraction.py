@@ -68,7 +68,7 @@ def _header(grid: Grid, types: CellTypes, filled: Indices, chosen: int | None) -
 def _header_notes(grid: Grid, header: Header, filled: Indices) -> list[Note]:
     if header.names is None:
         skipped = int(np.count_nonzero(filled < header.start))
-        return [Note("no_header")] + [Note("titles", {"count": skipped})] * (skipped > 0)
+        return [Note("no_header"), Note("titles", {"count": skipped})] if skipped else [Note("no_header")]
     row = header.names + grid.first_row
     notes = []
     if header.groups is not None:
@@ -188,7 +188,8 @@ def _columns(
         marks.add(mark)
         if own.doubtful and mark and mark not in own.example.replace("．", "."):
             notes.append(Note("thousands", {"column": name}))
-    notes = [Note("decimal_comma")] * ("," in marks) + notes
+    if "," in marks:
+        notes.insert(0, Note("decimal_comma"))
     return columns, options.decimal or (marks.pop() if len(marks) == 1 else None), notes
 
 

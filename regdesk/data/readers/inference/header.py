@@ -263,7 +263,7 @@ def titles(grid: Grid, header: Header) -> tuple[list[str], list[tuple[str, str |
 
 def _described(name: str, above: str, below: str) -> tuple[str, str | None]:
     """What stands in a row of units but is none, such as 1=yes, joins the label."""
-    label = above * (above != name)
+    label = "" if above == name else above
     below = below[1:-1].strip() if re.fullmatch(r"[(（\[].*[)）\]]", below) else below
     if is_unit(below) or (_MEASURED_IN.fullmatch(below) and not _FORMAT.fullmatch(below)):
         return label, below

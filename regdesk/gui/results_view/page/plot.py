@@ -140,8 +140,13 @@ class PlotView(QWidget):
             return None
         x, rows = (np.concatenate(each) for each in zip(*cases, strict=True))
         order = list(dict.fromkeys(rows[np.argsort(x)].tolist()))
-        here = order.index(self.pointed.row) if self.pointed and self.pointed.row in order else -(step > 0)
-        positions = self.drawing.positions(row := order[(here + step) % len(order)]) if order else []
+        if not order:
+            return None
+        if self.pointed and self.pointed.row in order:
+            row = order[(order.index(self.pointed.row) + step) % len(order)]
+        else:
+            row = order[0 if step > 0 else -1]
+        positions = self.drawing.positions(row)
         return Hit(row, positions[0]) if positions else None
 
     def _paint_pointed(self, painter: QPainter, hit: Hit) -> None:

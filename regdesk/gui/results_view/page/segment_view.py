@@ -133,9 +133,8 @@ class CellView(QTableView):
                 if measure(cell.text) * 1.2 + cell.before + cell.after > width:
                     height = max(height, _label(cell, width, self._style).height)
                 place += cell.span
-            self.setRowHeight(
-                line, round(height) + leading + 2 * (line < len(segment.head) or cells is segment.body[-1])
-            )
+            rule = 2 if line < len(segment.head) or cells is segment.body[-1] else 0
+            self.setRowHeight(line, round(height) + leading + rule)
         self.setFixedSize(self.horizontalHeader().length(), self.verticalHeader().length())
 
     def _point_at(self, index: QModelIndex) -> None:
