@@ -6,7 +6,6 @@ from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QGroupBox,
     QHBoxLayout,
@@ -26,6 +25,7 @@ from regdesk.data.units import unit_of
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.level_table import LevelTable
 from regdesk.gui.data_panel.style import kind_box, plain_label
+from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.i18n import _, ngettext
 from regdesk.project.edits import data_edits
 from regdesk.project.edits.cleaning_edits import Setting, set_settings
@@ -156,11 +156,7 @@ class ColumnDialog(QDialog):
         form.addRow(_("Missing &codes:"), self.missing)
         form.addRow(_("Real &values:"), self.real)
         form.setRowVisible(self.real, bool(self._column.real_values))
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self)
         layout = QVBoxLayout(self)
         layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
         self.name.setMinimumWidth(self.fontMetrics().horizontalAdvance("8" * 48))

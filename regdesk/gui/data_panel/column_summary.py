@@ -14,6 +14,7 @@ from regdesk.gui.widgets.column_figures import Summary, formula_caption, summary
 from regdesk.gui.widgets.controls import tip
 from regdesk.gui.widgets.histogram import Histogram
 from regdesk.i18n import _
+from regdesk.plotting.label import bold
 from regdesk.project.specification import Project
 from regdesk.report.dataset.preparation import outcome_of
 
@@ -29,9 +30,7 @@ class ColumnSide(QWidget):
         self._worker = Worker(self)
         self.title, self.figures = plain_label(wrap=False), plain_label()
         self.kind, self.histogram = kind_box(), Histogram()
-        font = self.title.font()
-        font.setBold(True)
-        self.title.setFont(font)
+        self.title.setFont(bold(self.title.font()))
         self.figures.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.figures.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog
 
 from regdesk.arrays import Indices
 from regdesk.data import readers
@@ -161,7 +159,10 @@ class Commands:
             dialog = ColumnDialog(
                 self._table, draft, (draft.data.columns[end] if column is None else column).name
             )
-            _open(dialog, lambda: self._apply(_("Column settings"), lambda p: dialog.edit(started(p))))
+            dialog.accepted.connect(
+                lambda: self._apply(_("Column settings"), lambda p: dialog.edit(started(p)))
+            )
+            dialogs.show(dialog)
 
     def use_as_reference(self) -> None:
         if cell := self.cell:
@@ -178,17 +179,8 @@ class Commands:
             self._apply(_("Mark as missing"), lambda p: data_edits.mark_strays_missing(p, column.name))
 
     def next_stray(self) -> None:
-        """Down the column, then on through the next ones, and round to the first."""
-        current, columns = self._table.currentIndex(), self._model.dataset.columns
-        start = max(0, current.column())
-        for turn, position in enumerate([*range(start, len(columns)), *range(len(columns))]):
-            if len(strays := columns[position].strays):
-                lines = self._model.lines(strays)
-                lines = lines[lines > current.row()] if turn == 0 and position == start else lines
-                if len(lines):
-                    self._table.go_to(int(lines[0]), position)
-                    self._table.setFocus()
-                    return
+        if self._table.go_to_next(lambda column: column.strays):
+            self._table.setFocus()
 
     def _recompute(self, label: str, edit: Callable[[Project], Project]) -> None:
         """Off the GUI thread, if so many computed cells may follow that it could take a second."""
@@ -230,9 +222,3 @@ def _computed_cells(data: Dataset) -> int:
     """Reading a date that someone typed costs as much as some hundreds."""
     dates = (data[name] for name in sources(data, data.formulas) if data[name].kind is Kind.DATE)
     return data.rows * len(data.formulas) + 200 * sum(len(column.texts) for column in dates)
-
-
-def _open(dialog: QDialog, accepted: Callable[[], None]) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.accepted.connect(accepted)
-    dialog.open()

@@ -137,16 +137,7 @@ class FindDialog(QDialog):
             act()
 
     def _go_to_next(self) -> None:
-        """Down the column, then on through the next ones, and round to the first."""
-        current, columns = self._table.currentIndex(), self._model.dataset.columns
-        start = min(max(0, current.column()), len(columns))
-        for turn, position in enumerate([*range(start, len(columns)), *range(len(columns))]):
-            if columns[position] in self._found:
-                lines = self._model.lines(np.flatnonzero(self._found[columns[position]]))
-                lines = lines[lines > current.row()] if turn == 0 and position == start else lines
-                if len(lines):
-                    self._table.go_to(int(lines[0]), position)
-                    return
+        self._table.go_to_next(lambda column: np.flatnonzero(self._found.get(column, ())))
 
     def _replace_one(self) -> None:
         """Only a cell that the user has seen: elsewhere, this goes to the next."""

@@ -13,6 +13,7 @@ from regdesk.gui.data_panel.cell_delegate import PADDING
 from regdesk.gui.data_panel.style import muted, stray_fill
 from regdesk.gui.data_panel.table_model import TableModel, kind_caption
 from regdesk.i18n import pgettext
+from regdesk.plotting.label import bold
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -63,9 +64,7 @@ class Header(QHeaderView):
         faulty = len(column.strays) or (column.computation and column.computation.failed)
         if faulty:
             painter.fillRect(lower, stray_fill(self.palette()))
-        font = self.font()
-        font.setBold(True)
-        painter.setFont(font)
+        painter.setFont(bold(self.font()))
         painter.setPen(self.palette().text().color())
         _draw_elided(painter, upper, column.name)
         font = self.font()

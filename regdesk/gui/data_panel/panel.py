@@ -20,6 +20,8 @@ from regdesk.gui.data_panel.stray_bar import StrayBar
 from regdesk.gui.data_panel.table_model import TableModel
 from regdesk.gui.data_panel.table_view import Table
 from regdesk.gui.state.controller import Controller
+from regdesk.gui.widgets import dialogs
+from regdesk.gui.widgets.menu_items import add_all
 from regdesk.i18n import _
 
 
@@ -142,11 +144,7 @@ class DataPanel(QWidget):
                 self.table.point_at(widget, widget.logicalIndexAt(point))
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            for action in actions:
-                if action is None:
-                    menu.addSeparator()
-                elif action.isEnabled():
-                    menu.addAction(action)
+            add_all(menu, (action for action in actions if action is None or action.isEnabled()))
             menu.popup(widget.viewport().mapToGlobal(point))
 
         widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -174,5 +172,4 @@ class DataPanel(QWidget):
     def _complain(self, error: InputError) -> None:
         box = QMessageBox(QMessageBox.Icon.Warning, _("Data table"), str(error), parent=self)
         box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+        dialogs.show(box)

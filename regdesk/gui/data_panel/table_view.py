@@ -1,6 +1,6 @@
 """The grid: a spreadsheet's keys and selections, at a cost that does not grow with the cells selected."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ from regdesk.gui.data_panel.cell_delegate import PADDING, CellDelegate, CellEdit
 from regdesk.gui.data_panel.headers import Header
 from regdesk.gui.data_panel.table_model import TableModel, kind_caption
 from regdesk.i18n import _
+from regdesk.plotting.label import bold
 
 _Select = QItemSelectionModel.SelectionFlag
 _Move: TypeAlias = QTableView.CursorAction
@@ -73,6 +74,19 @@ class Table(QTableView):
         self.selectionModel().setCurrentIndex(index, _Select.ClearAndSelect)
         self.scrollTo(index)
 
+    def go_to_next(self, rows_in: Callable[[Column], Indices]) -> bool:
+        """Down the column, then on through the next ones, and round to the first. False if there is none."""
+        current, columns = self.currentIndex(), self._model.dataset.columns
+        start = max(0, current.column())
+        for turn, position in enumerate([*range(start, len(columns)), *range(len(columns))]):
+            if len(rows := rows_in(columns[position])):
+                lines = self._model.lines(rows)
+                lines = lines[lines > current.row()] if turn == 0 and position == start else lines
+                if len(lines):
+                    self.go_to(int(lines[0]), position)
+                    return True
+        return False
+
     def select_lines(self, lines: Indices) -> None:
         """Select whole lines, given from the top down, and bring the first into sight."""
         self.go_to(int(lines[0]), max(0, self.currentIndex().column()))
@@ -110,8 +124,7 @@ class Table(QTableView):
         least = self._top.defaultSectionSize()
         if column is None:
             return least
-        font = self.font()
-        font.setBold(True)
+        font = bold(self.font())
         sample = min(
             len(column), 200, _SAMPLE_CELLS // min(len(self._model.dataset.columns), _FITTED_COLUMNS)
         )

@@ -25,7 +25,9 @@ from regdesk.gui.data_panel.variable_model import SETTINGS, VariableModel
 from regdesk.gui.data_panel.variable_table import VariableTable
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.tasks.jobs import Worker
+from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import button, menu_button
+from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import _, listed, ngettext, pgettext
 from regdesk.project.edits.cleaning_edits import Setting, set_settings
 
@@ -128,7 +130,7 @@ class VariableSheet(QDialog):
 
         def offer(title: str, texts: Mapping[int, str]) -> None:
             cells = {(line, position): text for line, text in texts.items()}
-            menu.addAction(title[:60].replace("&", "&&"), partial(self._enter, cells))
+            menu.addAction(literal(title[:60]), partial(self._enter, cells))
 
         if setting is Setting.LEVEL_NAMES and (
             own := {line: names_text(names) for line in lines if (names := suggested_names(columns[line]))}
@@ -149,12 +151,11 @@ class VariableSheet(QDialog):
     def _ask(self, position: int) -> None:
         lines = self.table.lines()
         dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle(self.model.titles[position])
         dialog.setLabelText(_("For example: {text}").format(text=next(iter(_presets(SETTINGS[position])))))
         dialog.setTextValue(self.model.text(lines[0], position))
         dialog.textValueSelected.connect(lambda text: self._enter({(line, position): text for line in lines}))
-        dialog.open()
+        dialogs.show(dialog)
 
     def _enter(self, cells: Mapping[tuple[int, int], str]) -> None:
         texts: dict[str, dict[Setting, str]] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QTimer, Signal
+from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QComboBox,
@@ -20,7 +20,7 @@ from regdesk.errors import InputError
 from regdesk.gui.data_panel import clipboard
 from regdesk.gui.data_panel.style import kind_box
 from regdesk.gui.data_panel.variable_model import SETTINGS, VariableModel
-from regdesk.gui.widgets.controls import Index
+from regdesk.gui.widgets.controls import Index, select_rows
 from regdesk.i18n import _
 from regdesk.project.edits.cleaning_edits import Setting
 from regdesk.spreadsheets import inert
@@ -66,12 +66,7 @@ class VariableTable(QTableView):
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def select_lines(self, lines: Iterable[int]) -> None:
-        selection, last = QItemSelection(), self._model.columnCount() - 1
-        chosen = set(lines)
-        starts, ends = (sorted(line for line in chosen if line + step not in chosen) for step in (-1, 1))
-        for start, end in zip(starts, ends, strict=True):
-            selection.select(self._model.index(start, 0), self._model.index(end, last))
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        select_rows(self, lines, self._model.columnCount() - 1)
 
     def copy(self) -> None:
         lines, positions = self.lines(), sorted({position for _line, position in self.cells()})

@@ -220,25 +220,16 @@ class TermChooser(QWidget):
     def _set_response(self, name: str | None) -> None:
         current = self._editor.spec.response
         if current is None or current.columns[0] != name:
-            self._apply_response(None if name is None else Term.of(name))
-
-    def _apply_response(self, term: Term | None) -> None:
-        self._editor.edit(
-            _("Change the response"), partial(model_edits.set_response, response=term), "response"
-        )
+            edit = partial(model_edits.set_response, response=None if name is None else Term.of(name))
+            self._editor.edit(_("Change the response"), edit, "response")
 
     def _add_selection(self) -> None:
         self._add(self.variables.selection)
 
     def _add_all(self) -> None:
         shown = set(self.variables.terms)
-        self._add(
-            [
-                term
-                for term in usable_predictors(self._editor.project.data, self._editor.spec)
-                if term in shown
-            ]
-        )
+        usable = usable_predictors(self._editor.project.data, self._editor.spec)
+        self._add([term for term in usable if term in shown])
 
     def _add(self, terms: Sequence[Term], position: int | None = None) -> None:
         spec = self._editor.spec

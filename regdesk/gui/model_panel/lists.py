@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractListModel,
-    QItemSelection,
     QItemSelectionModel,
     QMimeData,
     QModelIndex,
@@ -17,7 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QDragMoveEvent, QDropEvent, QKeyEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from regdesk.gui.widgets.controls import Choice, Index, tip
+from regdesk.gui.widgets.controls import Choice, Index, select_rows, tip
 from regdesk.gui.widgets.icons import list_icon
 from regdesk.project.terms import Term
 
@@ -85,15 +84,8 @@ class TermList(QListView):
         self.selected.emit()
 
     def select(self, terms: Sequence[Term]) -> None:
-        wanted, spans = set(terms), QItemSelection()
-        rows = {row for row, term in enumerate(self.terms) if term in wanted}
-        firsts, lasts = (
-            sorted(r for r in rows if r - 1 not in rows),
-            sorted(r for r in rows if r + 1 not in rows),
-        )
-        for first, last in zip(firsts, lasts, strict=True):
-            spans.select(self._entries.index(first), self._entries.index(last))
-        self.selectionModel().select(spans, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        wanted = set(terms)
+        select_rows(self, (row for row, term in enumerate(self.terms) if term in wanted))
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()

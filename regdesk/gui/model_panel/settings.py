@@ -8,6 +8,7 @@ from regdesk.gui.widgets.controls import Choice, NumberField, NumberRule, Switch
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, Lens, SettingForm
 from regdesk.i18n import _
+from regdesk.plotting.label import bold
 from regdesk.project.edits.cluster_edits import set_cluster
 from regdesk.project.specification import MAX_BEST, Conventions, FamilyName, Method, ModelSpec
 from regdesk.records.criteria import AicForm, Criterion
@@ -50,9 +51,7 @@ class MethodForm(SettingForm):
         }
         about = _("Keep every predictor, or let a method choose among them.")
         label = self.rows.labelForField(self.add(SELECTION, "method", _("&Method"), Choice(methods), about))
-        font = label.font()
-        font.setBold(True)
-        label.setFont(font)
+        label.setFont(bold(label.font()))
 
         rules = {
             StepCriterion.P: _("P value"),

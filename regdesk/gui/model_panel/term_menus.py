@@ -40,18 +40,8 @@ def fill_build_menu(menu: QMenu, editor: Editor, terms: Sequence[Term], *, in_mo
     numeric = [t for t in terms if t.is_simple and data[t.columns[0]].kind is Kind.NUMERIC]
     plain = [term for term in numeric if not term.parts[0].transform]
 
-    _offer(
-        menu,
-        _("Add the square: {terms}"),
-        [_power(t, 2) for t in numeric],
-        partial(_add_powers, editor, numeric, 2),
-    )
-    _offer(
-        menu,
-        _("Add the cube: {terms}"),
-        [_power(t, 3) for t in numeric],
-        partial(_add_powers, editor, numeric, 3),
-    )
+    for power, label in ((2, _("Add the square: {terms}")), (3, _("Add the cube: {terms}"))):
+        _offer(menu, label, [_power(t, power) for t in numeric], partial(_add_powers, editor, numeric, power))
     if numeric:
         add_command(menu, _("Add higher powers…"), partial(_ask_degree, editor, numeric))
     measured = [term for term in numeric if is_measurement(data[term.columns[0]])]
@@ -88,12 +78,7 @@ def fill_options_menu(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> Non
         mark = partial(
             effect_edits.set_exposure, model_id=editor.model.id, exposure=None if chosen else terms[0]
         )
-        add_check(
-            menu,
-            label,
-            chosen,
-            partial(editor.apply, _("Change “{setting}”").format(setting=_("Exposure")), mark),
-        )
+        add_check(menu, label, chosen, partial(editor.apply, _undo_label(_("Exposure")), mark))
     for label, marked, edit in (
         (_("Force into every model"), spec.selection.forced, model_edits.set_forced),
         (
@@ -110,12 +95,11 @@ def fill_options_menu(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> Non
         label, coded = _("Treat as categorical"), column.kind is Kind.FACTOR
         change = partial(set_kind, name=column.name, kind=Kind.NUMERIC if coded else Kind.FACTOR)
         if column.text_codes is None:
-            add_check(
-                menu,
-                label,
-                coded,
-                partial(editor.apply, _("Change “{setting}”").format(setting=label), change),
-            )
+            add_check(menu, label, coded, partial(editor.apply, _undo_label(label), change))
+
+
+def _undo_label(setting: str) -> str:
+    return _("Change “{setting}”").format(setting=setting)
 
 
 def _offer(menu: QMenu, label: str, made: Sequence[Term], act: Callable[[], None]) -> None:
@@ -186,9 +170,7 @@ def _offer_interactions(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> N
 def _edit_each(
     editor: Editor, label: str, edit: Callable[[Model, Term, V], Model], terms: Sequence[Term], value: V
 ) -> None:
-    editor.edit(
-        _("Change “{setting}”").format(setting=label), partial(reduce, lambda m, t: edit(m, t, value), terms)
-    )
+    editor.edit(_undo_label(label), lambda model: reduce(lambda m, term: edit(m, term, value), terms, model))
 
 
 def _offer_expectations(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> None:
@@ -224,7 +206,7 @@ def _offer_references(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> Non
     column = plain_column(editor.project.data, terms[0]) if len(terms) == 1 else None
     if column is not None and column.kind is Kind.FACTOR:
         levels = column.factor.levels
-        label = _("Change “{setting}”").format(setting=menu.title())
+        label = _undo_label(menu.title())
         for level in levels[: 5 * MAX_LISTED]:
             ticked = level == (column.reference if column.reference in levels else levels[0])
             edit = partial(set_reference, name=column.name, level=level)

@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton, QW
 
 from regdesk.errors import InputError
 from regdesk.gui.tasks.jobs import Worker
+from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.project.specification import Project
 
 T = TypeVar("T")
 Edit = Callable[[Project], Project]
-
-_Button = QDialogButtonBox.StandardButton
 
 
 class Owner(Protocol):
@@ -38,10 +37,8 @@ class DraftDialog(QDialog):
         self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        self.ok = self.buttons.button(_Button.Ok)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = ok_and_cancel(self)
+        self.ok = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
 
     @property
     def busy(self) -> bool:

@@ -13,7 +13,7 @@ from regdesk.gui.results_view.variables_dialog import VariablesDialog
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
-from regdesk.gui.widgets.controls import Choice, button, caption, menu_button, tip
+from regdesk.gui.widgets.controls import Choice, button, captioned, menu_button, tip
 from regdesk.gui.widgets.menu_items import add_check
 from regdesk.i18n import _, pgettext
 from regdesk.project.specification import Project
@@ -29,9 +29,10 @@ class DescribeToolbar(TabToolbar):
         self._by.edited.connect(lambda name: self._change(_("Group by"), by=name))
         self._response.setToolTip(tip(_("Adds a table of this number across each of the variables.")))
         self._response.edited.connect(lambda name: self._change(_("Univariable analysis of"), response=name))
-        by, response = caption(_("Group by"), self._by), caption(_("Univariable analysis of"), self._response)
+        by = captioned(_("Group by"), self._by)
+        response = captioned(_("Univariable analysis of"), self._response)
         options = menu_button(_("Table options"), self._list_options)
-        self.lay_out([variables, by, self._by, response, self._response, options, None])
+        self.lay_out([variables, *by, *response, options, None])
 
     def follow(self) -> None:
         project = self._editor.project

@@ -16,7 +16,7 @@ from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
-from regdesk.gui.widgets.controls import Choice, caption, menu_button, tip
+from regdesk.gui.widgets.controls import Choice, captioned, menu_button, tip
 from regdesk.gui.widgets.menu_items import add_check, add_command, add_tick, literal
 from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
 from regdesk.i18n import _
@@ -65,7 +65,7 @@ class EffectsToolbar(TabToolbar):
             ),
         )
         buttons = [menu_button(label, partial(self._fill, fill=fill), about) for label, fill, about in menus]
-        self.lay_out([caption(_("Exposure"), self.exposure), self.exposure, *buttons, None], "effects")
+        self.lay_out([*captioned(_("Exposure"), self.exposure), *buttons, None], "effects")
 
     def follow(self) -> None:
         spec = self._editor.spec

@@ -17,6 +17,7 @@ from regdesk.gui.widgets.controls import (
     NumberRule,
     button,
     caption,
+    captioned,
     menu_button,
     tip,
 )
@@ -37,7 +38,7 @@ class CutoffToolbar(TabToolbar):
         self._cutoff = NumberField(risk, _("best Youden"))
         self._cutoff.setToolTip(tip(_("A case is called positive if its predicted risk is at least this.")))
         bind(editor, QUERIES, "cutoff", _("Cut-off"), self._cutoff)
-        self.lay_out([caption(_("Cut-off"), self._cutoff), self._cutoff, None], "cutoff")
+        self.lay_out([*captioned(_("Cut-off"), self._cutoff), None], "cutoff")
 
     def follow(self) -> None:
         self._cutoff.display(self._editor.model.queries.cutoff)
@@ -49,8 +50,8 @@ class SurvivalToolbar(TabToolbar):
         self._by, self._times = Choice(), TimesField(editor)
         self._by.setToolTip(tip(_("The variable whose groups each get a curve.")))
         bind(editor, QUERIES, "along", _("Curves by"), self._by)
-        labels = caption(_("Curves by"), self._by), caption(_("Times"), self._times)
-        self.lay_out([labels[0], self._by, labels[1], self._times, None], "along", "times")
+        fields = *captioned(_("Curves by"), self._by), *captioned(_("Times"), self._times)
+        self.lay_out([*fields, None], "along", "times")
 
     def follow(self) -> None:
         spec = self._editor.spec

@@ -15,7 +15,7 @@ from regdesk.gui.widgets.controls import (
     NumberField,
     NumberRule,
     button,
-    caption,
+    captioned,
     menu_button,
     tip,
     whole_numbers,
@@ -127,11 +127,8 @@ class TestToolbar(TabToolbar):
             _("Clear the tests"),
             lambda: editor.edit(_("Clear the tests"), of_queries(lambda old: replace(old, tests={}))),
         )
-        labels = (
-            caption(_("&Test the coefficient of"), self._term),
-            caption(_("against the value"), self._value),
-        )
-        self.lay_out([labels[0], self._term, labels[1], self._value, self._clear, None], "tests")
+        term = captioned(_("&Test the coefficient of"), self._term)
+        self.lay_out([*term, *captioned(_("against the value"), self._value), self._clear, None], "tests")
 
     def follow(self) -> None:
         tests, shown = self._editor.model.queries.tests, self._term.value
@@ -165,18 +162,8 @@ class StabilityToolbar(TabToolbar):
         self._start = button(_("Check stability"), lambda: results.active.resampling.start(), about)
         self._stop = button(_("Stop"), results.stop)
         self._again = button(_("Search again"), results.search_again, _("Start the stopped search afresh."))
-        labels = caption(_("Resamples"), self._resamples), caption(_("Seed"), self._seed)
-        controls = [
-            self._again,
-            self._stop,
-            None,
-            labels[0],
-            self._resamples,
-            labels[1],
-            self._seed,
-            self._start,
-        ]
-        self.lay_out(controls, "resamples", "seed")
+        fields = *captioned(_("Resamples"), self._resamples), *captioned(_("Seed"), self._seed)
+        self.lay_out([self._again, self._stop, None, *fields, self._start], "resamples", "seed")
 
     def follow(self) -> None:
         model, active = self._editor.model, self._results.active

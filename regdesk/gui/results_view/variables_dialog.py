@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
 from regdesk.analysis.descriptive.choices import default_variables
 from regdesk.data.dataset import Kind
 from regdesk.gui.widgets.controls import Choice, button, caption
+from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.i18n import _
 from regdesk.project.specification import Project
 from regdesk.project.tables import Shown
 
 _State = Qt.CheckState
-_Button = QDialogButtonBox.StandardButton
 
 
 class VariablesDialog(QDialog):
@@ -49,9 +49,7 @@ class VariablesDialog(QDialog):
         self.list.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self._way = Choice(self._ways, letters=15)
         self._way.edited.connect(self._show_as)
-        self._buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        self._buttons.accepted.connect(self.accept)
-        self._buttons.rejected.connect(self.reject)
+        self._buttons = ok_and_cancel(self)
         self._arrange()
         self._fill(project.table.variables or self._default)
         self.list.itemSelectionChanged.connect(self._follow)
@@ -117,7 +115,7 @@ class VariablesDialog(QDialog):
         self._way.display(ways.pop() if len(ways) == 1 else "")
 
     def _note_tick(self) -> None:
-        self._buttons.button(_Button.Ok).setEnabled(bool(self._ticked))
+        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(bool(self._ticked))
 
     def _tick_all(self, state: Qt.CheckState) -> None:
         with QSignalBlocker(self.list):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Protocol
@@ -18,7 +18,7 @@ from regdesk.gui.shell.help import show_about, show_guide
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.preferences import Preferences
 from regdesk.gui.widgets.icons import icon
-from regdesk.gui.widgets.menu_items import Key, add_command, literal
+from regdesk.gui.widgets.menu_items import Key, add_all, add_command, literal
 from regdesk.i18n import LANGUAGES, _
 from regdesk.project.examples import EXAMPLES
 
@@ -100,17 +100,17 @@ class Menus(QMenuBar):
         if self._workspace:
             menu.addMenu(self._workspace.model_panel.models.menu)
             menu.addSeparator()
-            _add_all(menu, self._workspace.data.edit_actions)
+            add_all(menu, self._workspace.data.edit_actions)
 
     def _data_menu(self, menu: QMenu) -> None:
         if self._workspace:
-            _add_all(menu, self._workspace.data.data_actions)
+            add_all(menu, self._workspace.data.data_actions)
         self._needing_project.append(menu.menuAction())
 
     def _view_menu(self, menu: QMenu) -> None:
         window, preferences = self._window, self._window.preferences
         if self._workspace:
-            _add_all(menu, self._workspace.view_actions)
+            add_all(menu, self._workspace.view_actions)
         system = _("Follow the system")
         themes = {"": system, "light": _("Light"), "dark": _("Dark")}
         _add_choices(menu.addMenu(_("&Appearance")), themes, preferences.theme, window.set_theme)
@@ -178,14 +178,6 @@ class Menus(QMenuBar):
             action.setText(named.format(edit=literal(label)) if label else plain)
             # A tool tip guesses whether it is HTML, and the label may hold users' text.
             action.setToolTip(f"<nobr>{escape(label)}</nobr>" if label else action.iconText())
-
-
-def _add_all(menu: QMenu, actions: Iterable[QAction | None]) -> None:
-    for action in actions:
-        if action:
-            menu.addAction(action)
-        else:
-            menu.addSeparator()
 
 
 def _add_choices(menu: QMenu, labels: Mapping[str, str], current: str, choose: Callable[[str], None]) -> None:

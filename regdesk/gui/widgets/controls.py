@@ -1,13 +1,30 @@
 """Small input widgets. Each emits `edited` for the user's changes only, and `display` never emits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
 
 from regdesk.data.cells import parse_number
 from regdesk.i18n import _
@@ -20,6 +37,16 @@ _Key = QKeySequence.StandardKey
 def tip(*lines: str) -> str:
     """A tool tip that wraps, and that never reads users' text as HTML."""
     return f"<p>{'<br>'.join(escape(line) for line in lines if line)}</p>" if any(lines) else ""
+
+
+def select_rows(view: QAbstractItemView, rows: Iterable[int], last_column: int = 0) -> None:
+    """Neighbours make one range, since Qt is slow with thousands."""
+    chosen, model, selection = set(rows), view.model(), QItemSelection()
+    firsts = sorted(row for row in chosen if row - 1 not in chosen)
+    lasts = sorted(row for row in chosen if row + 1 not in chosen)
+    for first, last in zip(firsts, lasts, strict=True):
+        selection.select(model.index(first, 0), model.index(last, last_column))
+    view.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
 
 def button(text: str, act: Callable[[], object], explanation: str = "") -> QPushButton:
@@ -56,6 +83,10 @@ def caption(text: str, buddy: QWidget, *, bold: bool = False) -> QLabel:
     font.setBold(bold)
     label.setFont(font)
     return label
+
+
+def captioned(text: str, control: QWidget) -> tuple[QLabel, QWidget]:
+    return caption(text, control), control
 
 
 class Choice(QComboBox):

@@ -1,6 +1,6 @@
 """Items of a menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
@@ -22,6 +22,15 @@ def add_command(menu: QMenu, text: str, act: Callable[[], object], *keys: Key | 
     action.setShortcuts(list(dict.fromkeys(each for some in bindings for each in some)))
     action.triggered.connect(lambda: act())
     return action
+
+
+def add_all(menu: QMenu, actions: Iterable[QAction | None]) -> None:
+    """None stands for a separator."""
+    for action in actions:
+        if action:
+            menu.addAction(action)
+        else:
+            menu.addSeparator()
 
 
 def add_check(menu: QMenu, label: str, ticked: bool, act: Callable[[], None]) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QFrame,
     QLabel,
@@ -19,6 +18,7 @@ from PySide6.QtWidgets import (
 from regdesk.data.cells import parse_number
 from regdesk.errors import InputError
 from regdesk.gui.widgets.controls import Choice
+from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.i18n import _
 
 
@@ -62,11 +62,7 @@ class ValuesDialog(QDialog):
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(sheet)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self)
         column = QVBoxLayout(self)
         column.addWidget(QLabel(about, textFormat=Qt.TextFormat.PlainText, wordWrap=True))
         for widget in (scroller, self._complaint, buttons):

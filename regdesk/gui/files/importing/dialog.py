@@ -12,9 +12,8 @@ from regdesk.errors import InputError
 from regdesk.gui.files.importing.option_form import OptionForm
 from regdesk.gui.files.importing.tables import SHOWN_ROWS, AsRead, AsWritten, PreviewTable
 from regdesk.gui.tasks.jobs import Worker
+from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.i18n import _
-
-Button = QDialogButtonBox.StandardButton
 
 
 class PreviewDialog(QDialog):
@@ -30,16 +29,14 @@ class PreviewDialog(QDialog):
         self._tabs.addTab(self.as_read, _("As it will be read"))
         self._tabs.addTab(self.as_written, _("As in the file"))
         self.message = _message_box()
-        buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
-        self.confirm = buttons.button(Button.Ok)
+        buttons = ok_and_cancel(self)
+        self.confirm = buttons.button(QDialogButtonBox.StandardButton.Ok)
         self.confirm.setText(_("Read it this way"))
         column = QVBoxLayout(self)
         column.addWidget(self.form)
         column.addWidget(self._tabs, 1)
         column.addWidget(self.message)
         column.addWidget(buttons)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         self.finished.connect(self._stop)
         self.form.edited.connect(self._refresh)
         self.resize(860, 560)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTableView
 from regdesk.data.dataset import Dataset, Kind
 from regdesk.data.readers.grid import Grid
 from regdesk.gui.widgets.controls import Index
+from regdesk.plotting.label import bold
 
 Role = Qt.ItemDataRole
 
@@ -78,9 +79,7 @@ class AsWritten(QAbstractTableModel):
         if index.row() + self._grid.first_row != self._header_row:
             return None
         if role == Role.FontRole:
-            font = QFont()
-            font.setBold(True)
-            return font
+            return bold(QFont())
         return _HEADER if role == Role.BackgroundRole else None
 
 
