@@ -52,12 +52,12 @@ class TableColumn:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The first field names the rows, and is repeated when a wide table is split."""
+    """The first column names the rows, and is repeated when a wide table is split."""
 
     title: Text
     columns: tuple[TableColumn, ...]
     notes: tuple[Text, ...] = ()
-    # (row, field) positions in bold, such as each criterion's winner.
+    # (row, column) positions in bold, such as each criterion's winner.
     emphasised: frozenset[tuple[int, int]] = frozenset()
     # Rows whose first cell is indented, such as a factor's levels.
     indented: frozenset[int] = frozenset()

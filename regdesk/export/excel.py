@@ -35,13 +35,13 @@ def render(rendered: RenderedDocument, target: Path, progress: Progress) -> byte
 
 class _Book:
     def __init__(self, workbook: Any, rendered: RenderedDocument, progress: Progress) -> None:
-        self._workbook, self._proof, self._progress = workbook, rendered, progress
+        self._workbook, self._rendered, self._progress = workbook, rendered, progress
         self._captions = captions_of(rendered.document.sections)
         self._images = as_images(rendered.all_pictures, PICTURE_PPI)
         self._formats = cache(lambda **look: workbook.add_format(look))
 
     def fill(self) -> None:
-        document = self._proof.document
+        document = self._rendered.document
         self._workbook.set_properties({"title": plain(document.title), "author": plain(document.author)})
         sections = [each for each in document.sections if each.blocks] or [Section("", document.title, ())]
         for section in sections:
@@ -65,7 +65,7 @@ class _Book:
         names = (stem, *(f"{stem[:26]} ({number})" for number in range(2, len(taken) + 2)))
         worksheet = self._workbook.add_worksheet(next(name for name in names if name.lower() not in taken))
         worksheet.hide_gridlines(2)
-        worksheet.set_paper(_PAPER_CODES[self._proof.document.paper])
+        worksheet.set_paper(_PAPER_CODES[self._rendered.document.paper])
         worksheet.fit_to_pages(1, 0)
         return Sheet(worksheet, self._formats, grids)
 
@@ -76,7 +76,7 @@ class _Book:
             case Paragraph():
                 sheet.prose(block.text)
             case Equation():
-                sheet.prose(equation_text(block, self._proof.document.decimals))
+                sheet.prose(equation_text(block, self._rendered.document.decimals))
             case Working():
                 for line in block.lines:
                     sheet.prose(line, indent=2)
@@ -95,7 +95,7 @@ class _Book:
                 self._table(sheet, grids[block], self._captions[block])
 
     def _pictures(self, sheet: Sheet, figure: Figure) -> None:
-        for picture in self._proof.pictures[figure]:
+        for picture in self._rendered.pictures[figure]:
             sheet.picture(self._images[picture], picture.height, plain(figure.title))
 
     def _table(self, sheet: Sheet, grid: Grid, caption: Caption) -> None:

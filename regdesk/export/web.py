@@ -27,11 +27,11 @@ def render(rendered: RenderedDocument) -> bytes:
 
 class _Page:
     def __init__(self, rendered: RenderedDocument) -> None:
-        self._proof, self._captions = rendered, captions_of(rendered.document.sections)
+        self._rendered, self._captions = rendered, captions_of(rendered.document.sections)
         self._images = as_images(rendered.all_pictures, ppi=200)
 
     def lines(self) -> Iterator[str]:
-        document = self._proof.document
+        document = self._rendered.document
         sections = list(chapters(document.sections))
         yield f'<!DOCTYPE html>\n<html lang="{document.language.replace("_", "-")}">'
         yield '<head><meta charset="utf-8">'
@@ -58,7 +58,7 @@ class _Page:
             case Paragraph():
                 yield _element("p", block.text)
             case Equation():
-                yield _paragraph("equation", equation_text(block, self._proof.document.decimals))
+                yield _paragraph("equation", equation_text(block, self._rendered.document.decimals))
             case Working():
                 yield from (_paragraph("working", line) for line in block.lines)
             case Callout():
@@ -75,14 +75,14 @@ class _Page:
                 yield from ("<figure>", *self._table(block), "</figure>")
 
     def _table(self, table: Table) -> Iterator[str]:
-        grid, caption = Grid(table, self._proof.document.decimals), self._captions[table]
+        grid, caption = Grid(table, self._rendered.document.decimals), self._captions[table]
         for place, segment in enumerate(lay_out_table(grid, grid.printed, _ROOM)):
             yield _paragraph("caption", caption.continued if place else caption.text)
             yield f'<div class="part">{table_html(grid, segment)}</div>'
         yield from (_paragraph("note", note) for note in grid.printed_notes)
 
     def _pictures(self, figure: Figure) -> Iterator[str]:
-        for picture in self._proof.pictures[figure]:
+        for picture in self._rendered.pictures[figure]:
             source = "data:image/png;base64," + base64.b64encode(self._images[picture]).decode()
             size = f"width:{picture.width * _ENLARGED:.0f}pt"
             yield f'<img alt="{html.escape(plain(figure.title))}" style="{size}" src="{source}">'

@@ -43,7 +43,7 @@ def render(rendered: RenderedDocument) -> bytes:
 class _Body:
     def __init__(self, rendered: RenderedDocument) -> None:
         self.file = blank_file(rendered)
-        self._proof, self._captions = rendered, captions_of(rendered.document.sections)
+        self._rendered, self._captions = rendered, captions_of(rendered.document.sections)
         self._images = as_images(rendered.all_pictures, DPI)
         self._needs_space = False
 
@@ -66,8 +66,8 @@ class _Body:
                 for line in block.lines:
                     self.paragraph(runs(line), "Working")
             case Equation():
-                terms = summands(block, self._proof.document.decimals)
-                room = self._proof.text_width / _EQUATION_EM
+                terms = summands(block, self._rendered.document.decimals)
+                room = self._rendered.text_width / _EQUATION_EM
                 for line in word_xml.equation_lines(isolated(plain(block.response)), block.hat, terms, room):
                     self.paragraph(line, "Equation")
             case Callout():
@@ -84,12 +84,12 @@ class _Body:
         for text in callout.paragraphs:
             self.paragraph(runs(text), style, with_next=bool(callout.figure))
         if callout.figure:
-            for picture in self._proof.pictures[callout.figure]:
+            for picture in self._rendered.pictures[callout.figure]:
                 self._picture(picture, callout.figure, style)
 
     def _figure(self, figure: Figure) -> None:
         caption, noted = self._captions[figure], bool(str(figure.note))
-        for place, picture in enumerate(self._proof.pictures[figure]):
+        for place, picture in enumerate(self._rendered.pictures[figure]):
             self._picture(picture, figure, "Picture")
             words = runs(caption.continued) if place else _numbered(caption)
             self.paragraph(words, "Caption", noted).paragraph_format.space_before = Pt(3)
@@ -104,8 +104,8 @@ class _Body:
         shape._inline.docPr.set("descr", plain(figure.title))
 
     def _table(self, table: Table) -> None:
-        grid, caption = Grid(table, self._proof.document.decimals), self._captions[table]
-        segments = lay_out_table(grid, grid.printed, self._proof.text_width / TABLE_TYPE)
+        grid, caption = Grid(table, self._rendered.document.decimals), self._captions[table]
+        segments = lay_out_table(grid, grid.printed, self._rendered.text_width / TABLE_TYPE)
         for place, segment in enumerate(segments):
             words = runs(caption.continued) if place else _numbered(caption)
             above = self.paragraph(words, "Caption", with_next=True)

@@ -1,4 +1,4 @@
-"""The lettering of an axis: its tick labels and title, and the room they take."""
+"""The labels of an axis: its tick labels and title, and the room they take."""
 
 import math
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def category_height(scale: Scale, font: QFont, room: float) -> float:
     return max(above + below for above, below in pairwise([line, *heights, line])) / 2
 
 
-def side_lettering(scale: Scale, font: QFont, length: float, room: float, shown: bool) -> AxisLabels:
+def y_axis_labels(scale: Scale, font: QFont, length: float, room: float, shown: bool) -> AxisLabels:
     ticks = ticks_of(scale, min(7, int(length / QFontMetricsF(font).height() / 2)))
     if not shown:
         return AxisLabels(ticks.values, (), Label("", font), _TICK)
@@ -44,7 +44,7 @@ def side_lettering(scale: Scale, font: QFont, length: float, room: float, shown:
     return AxisLabels(ticks.values, tuple(zip(ticks.values, labels, strict=True)), title, depth)
 
 
-def foot_lettering(scale: Scale, font: QFont, length: float, shown: bool) -> AxisLabels:
+def x_axis_labels(scale: Scale, font: QFont, length: float, shown: bool) -> AxisLabels:
     line, measure = QFontMetricsF(font).height(), measurer(font)
     for most in range(9, 1, -1):
         ticks = ticks_of(scale, most)
@@ -67,7 +67,9 @@ def foot_lettering(scale: Scale, font: QFont, length: float, shown: bool) -> Axi
     return AxisLabels(ticks.values, labels, title, depth)
 
 
-def paint_axes(painter: QPainter, frame: Frame, side: AxisLabels, foot: AxisLabels, theme: Theme) -> None:
+def paint_axes(
+    painter: QPainter, frame: Frame, y_labels: AxisLabels, x_labels: AxisLabels, theme: Theme
+) -> None:
     area = frame.area
     left, bottom = area.left(), area.bottom()
     lines = []
@@ -75,22 +77,22 @@ def paint_axes(painter: QPainter, frame: Frame, side: AxisLabels, foot: AxisLabe
         lines.append(QLineF(area.bottomLeft(), area.bottomRight()))
     if not frame.y.axis.hidden:
         lines.append(QLineF(area.topLeft(), area.bottomLeft()))
-        for value in side.values:
+        for value in y_labels.values:
             y = float(frame.down(value))
             lines.append(QLineF(left - _TICK, y, left, y))
-    for value in foot.values:
+    for value in x_labels.values:
         x = float(frame.across(value))
         lines.append(QLineF(x, bottom, x, bottom + _TICK))
     painter.setPen(pen(theme.muted, 0.9))
     painter.drawLines(lines)
-    for value, label in side.labels:
+    for value, label in y_labels.labels:
         label.draw(painter, theme.ink, left - _TICK - _GAP, float(frame.down(value)), RIGHT, CENTRE)
-    for value, label in foot.labels:
+    for value, label in x_labels.labels:
         x = min(float(frame.across(value)), area.right() + 2 * _TICK - label.width / 2)
         label.draw(painter, theme.ink, x, bottom + _TICK + 1, CENTRE)
-    foot.title.draw(painter, theme.ink, area.center().x(), bottom + foot.depth, CENTRE, 1)
+    x_labels.title.draw(painter, theme.ink, area.center().x(), bottom + x_labels.depth, CENTRE, 1)
     painter.save()
-    painter.translate(left - side.depth, area.center().y())
+    painter.translate(left - y_labels.depth, area.center().y())
     painter.rotate(-90)
-    side.title.draw(painter, theme.ink, 0, 0, CENTRE)
+    y_labels.title.draw(painter, theme.ink, 0, 0, CENTRE)
     painter.restore()

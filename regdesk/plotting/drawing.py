@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from regdesk.document.figure import Boxes, Figure, Plot, Points, Texts
-from regdesk.plotting.axes import AxisLabels, category_height, foot_lettering, paint_axes, side_lettering
+from regdesk.plotting.axes import AxisLabels, category_height, paint_axes, x_axis_labels, y_axis_labels
 from regdesk.plotting.boxes import paint_boxes
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.label import CENTRE, Label, bold
@@ -31,8 +31,8 @@ _REACH = 10
 class Panel:
     plot: Plot
     frame: Frame
-    side: AxisLabels
-    foot: AxisLabels
+    y_labels: AxisLabels
+    x_labels: AxisLabels
     title: Label
     table: SideTable
 
@@ -94,8 +94,8 @@ class Drawing:
         rows = sorted({row for row, _column in self._plots})
         upwards = [[(row, column) for row in reversed(rows)] for column in range(columns)]
         rightwards = [[(row, column) for column in range(columns)] for row in rows]
-        xs, bare_feet = self._shared(upwards, horizontal=True)
-        ys, bare_sides = self._shared(rightwards, horizontal=False)
+        xs, unlabelled_x = self._shared(upwards, horizontal=True)
+        ys, unlabelled_y = self._shared(rightwards, horizontal=False)
         tables = {at: SideTable(ys[at].axis.columns, font, 0.75 * self._name_room) for at in ys}
         heights = {
             row: max(
@@ -105,18 +105,18 @@ class Drawing:
             )
             for row in rows
         }
-        sides = {
-            at: side_lettering(
+        y_axes = {
+            at: y_axis_labels(
                 ys[at],
                 font,
                 heights[at[0]],
                 self._name_room,
-                at not in bare_sides and not ys[at].axis.columns,
+                at not in unlabelled_y and not ys[at].axis.columns,
             )
             for at in ys
         }
         margins = [
-            max((sides[at].depth + tables[at].before for at in sides if at[1] == each), default=0)
+            max((y_axes[at].depth + tables[at].before for at in y_axes if at[1] == each), default=0)
             for each in range(columns)
         ]
         room = max(gap, *(table.after + 2 for table in tables.values()))
@@ -127,14 +127,16 @@ class Drawing:
         for row in rows:
             places = [at for at in self._plots if at[0] == row]
             titles = {at: Label(self._plots[at].title, bold(font), width, CENTRE, 2) for at in places}
-            feet = {at: foot_lettering(xs[at], font, width, at not in bare_feet) for at in places}
+            x_axes = {at: x_axis_labels(xs[at], font, width, at not in unlabelled_x) for at in places}
             heading = max(titles[at].height + tables[at].heading for at in places)
             top = self.height + heading + (1.2 * gap if heading and self.panels else gap / 2)
             for at in places:
                 left = sum(margins[: at[1] + 1]) + at[1] * (width + room)
                 frame = Frame(QRectF(left, top, width, heights[row]), xs[at], ys[at])
-                self.panels.append(Panel(self._plots[at], frame, sides[at], feet[at], titles[at], tables[at]))
-            self.height = top + heights[row] + max(foot.depth for foot in feet.values()) + gap / 2
+                self.panels.append(
+                    Panel(self._plots[at], frame, y_axes[at], x_axes[at], titles[at], tables[at])
+                )
+            self.height = top + heights[row] + max(x_labels.depth for x_labels in x_axes.values()) + gap / 2
 
     @property
     def _name_room(self) -> float:
@@ -150,7 +152,7 @@ class Drawing:
         return max(count + 0.2, 2.2) * (category_height(scale, self._theme.font, self._name_room) + leading)
 
     def _shared(self, lanes: list[list[Place]], horizontal: bool) -> tuple[dict[Place, Scale], set[Place]]:
-        """Each plot's scale, and the plots that leave its lettering to the first of their row or column."""
+        """Each plot's scale, and the plots that leave its labels to the first of their row or column."""
         scales = {at: scale_of(plot, horizontal) for at, plot in self._plots.items()}
         bare: set[Place] = set()
         for queue in ([at for at in each if at in scales] for each in lanes):
@@ -166,7 +168,7 @@ class Drawing:
     def _paint_panel(self, panel: Panel, painter: QPainter) -> None:
         area = panel.frame.area
         paint_marks(painter, panel.plot.marks, panel.frame, self._theme)
-        paint_axes(painter, panel.frame, panel.side, panel.foot, self._theme)
+        paint_axes(painter, panel.frame, panel.y_labels, panel.x_labels, self._theme)
         panel.title.draw(
             painter, self._theme.ink, area.center().x(), area.top() - panel.table.heading - 4, CENTRE, 1
         )

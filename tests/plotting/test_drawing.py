@@ -36,15 +36,17 @@ def test_a_point_is_painted_where_the_pointer_finds_it(offset, unit, count):
 )
 def test_plots_stay_inside_the_drawing_and_clear_of_each_other(figure):
     drawing = drawing_for_paper(figure)
-    boxes = [each.frame.area.adjusted(-each.side.depth, 0, 0, each.foot.depth) for each in drawing.panels]
+    boxes = [
+        each.frame.area.adjusted(-each.y_labels.depth, 0, 0, each.x_labels.depth) for each in drawing.panels
+    ]
     assert all(QRectF(-0.1, 0, drawing.width + 0.2, drawing.height).contains(box) for box in boxes)
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
 
 
 def test_a_scatter_matrix_is_lettered_only_along_its_edges():
     panels = drawing_for_paper(specimens.scatter_matrix(3)).panels
-    assert [bool(each.side.labels) for each in panels] == [True, True, False, True, False, False]
-    assert [bool(each.foot.labels) for each in panels] == [False, False, False, True, True, True]
+    assert [bool(each.y_labels.labels) for each in panels] == [True, True, False, True, False, False]
+    assert [bool(each.x_labels.labels) for each in panels] == [False, False, False, True, True, True]
 
 
 def test_plots_of_unlike_ranges_keep_their_own_scales():

@@ -21,12 +21,12 @@ class BulkEditor(QObject):
     def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__(parent)
         self._controller = controller
-        self._waiting = ProgressDialog(parent)
-        self._waiting.failed.connect(lambda error: self.refused.emit(str(error)))
+        self._progress = ProgressDialog(parent)
+        self._progress.failed.connect(lambda error: self.refused.emit(str(error)))
 
     @property
     def busy(self) -> bool:
-        return self._waiting.busy
+        return self._progress.busy
 
     def apply(
         self,
@@ -45,7 +45,7 @@ class BulkEditor(QObject):
                 done()
 
         if columns > _QUICK_COLUMNS or columns * before.data.rows > _QUICK_CELLS:
-            self._waiting.start(label + "…", lambda report: edit(before, report), take)
+            self._progress.start(label + "…", lambda report: edit(before, report), take)
             return
         try:
             take(edit(before, unwatched))

@@ -8,7 +8,7 @@ from regdesk.data.computed import require_computed
 from regdesk.data.dataset import Column, Kind
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.style import kind_box, plain_label
-from regdesk.gui.state.cases import deciding
+from regdesk.gui.state.cases import row_status_key
 from regdesk.gui.tasks.jobs import Worker
 from regdesk.gui.widgets.column_figures import Summary, formula_caption, summary_of
 from regdesk.gui.widgets.controls import tip
@@ -21,7 +21,7 @@ from regdesk.report.dataset.preparation import outcome_of
 _LONGEST_FORMULA = 80
 
 
-class ColumnSide(QWidget):
+class ColumnSummaryPane(QWidget):
     kind_chosen = Signal(object)
 
     def __init__(self, settings: QAction, parent: QWidget | None = None) -> None:
@@ -56,7 +56,7 @@ class ColumnSide(QWidget):
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("8" * 38))
 
     def show_column(self, column: Column | None, project: Project | None) -> None:
-        if (shown := (column, project and (project.excluded, deciding(project)))) == self._shown:
+        if (shown := (column, project and (project.excluded, row_status_key(project)))) == self._shown:
             return
         self._shown = shown
         for widget in (self.title, self.kind, self._settings, self.histogram):

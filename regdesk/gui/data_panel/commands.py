@@ -29,10 +29,10 @@ class Commands:
     """Any of these may raise InputError, and then nothing has changed."""
 
     def __init__(
-        self, controller: Controller, model: TableModel, table: Table, waiting: ProgressDialog
+        self, controller: Controller, model: TableModel, table: Table, progress: ProgressDialog
     ) -> None:
         self._controller, self._model, self._table = controller, model, table
-        self._apply, self._waiting = controller.apply, waiting
+        self._apply, self._progress = controller.apply, progress
 
     @property
     def column(self) -> Column | None:
@@ -83,7 +83,7 @@ class Commands:
         if before is None or not text:
             return
         if len(text) > _QUICK_PASTE_CHARACTERS:
-            self._waiting.start(_("Pasting…"), lambda _report: pasted(before), take)
+            self._progress.start(_("Pasting…"), lambda _report: pasted(before), take)
         elif len(cells := [cell for cells in readers.split_cells(text) for cell in cells]) == 1:
             take(self._filled(before, cells[0]))
         else:
@@ -188,7 +188,7 @@ class Commands:
         if before is None or _computed_cells(before.data) <= _QUICK_COMPUTED_CELLS:
             self._apply(label, edit)
         else:
-            self._waiting.start(
+            self._progress.start(
                 _("Working…"),
                 lambda _report: edit(before),
                 lambda edited: self._apply(label, lambda p: edited if p is before else edit(p)),

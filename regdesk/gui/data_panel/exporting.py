@@ -12,7 +12,7 @@ from regdesk.data.edits import blank_column, unique_name
 from regdesk.errors import InputError
 from regdesk.files import require_target
 from regdesk.gui.data_panel.progress_dialog import ProgressDialog
-from regdesk.gui.state.cases import standing_of
+from regdesk.gui.state.cases import row_status_of
 from regdesk.gui.tasks.jobs import Report
 from regdesk.gui.widgets import dialogs
 from regdesk.i18n import _
@@ -26,19 +26,19 @@ def _flagged(project: Project) -> Dataset:
         flags = np.isin(np.arange(project.data.rows), list(project.excluded)).astype(float)
         return add_columns(project, {_("Excluded"): flags}).data if project.excluded else project.data
     try:
-        standing = standing_of(project)
+        row_status = row_status_of(project)
     except InputError as error:
         message = _(
             "The export says which rows are out, so correct the criteria or the counts first. {cause}"
         )
         raise InputError(message.format(cause=error)) from None
-    data = add_columns(project, {_("Excluded"): (standing.codes >= 0).astype(float)}).data
+    data = add_columns(project, {_("Excluded"): (row_status.codes >= 0).astype(float)}).data
     blank = blank_column(unique_name(_("Reason"), data.by_name), data.rows)
-    reasons = replace(blank, kind=Kind.FACTOR, text_codes=standing.codes, texts=standing.reasons)
+    reasons = replace(blank, kind=Kind.FACTOR, text_codes=row_status.codes, texts=row_status.reasons)
     return replace(data, columns=(*data.columns, reasons))
 
 
-def ask_and_export(parent: QWidget, project: Project, near: Path | None, waiting: ProgressDialog) -> None:
+def ask_and_export(parent: QWidget, project: Project, near: Path | None, progress: ProgressDialog) -> None:
     """`near` is the project's own file, if it has one."""
 
     def write(path: Path, report: Report) -> None:
@@ -46,7 +46,7 @@ def ask_and_export(parent: QWidget, project: Project, near: Path | None, waiting
         writing.write(_flagged(project), path, report)
 
     def export(name: str) -> None:
-        waiting.start(_("Exporting the data…"), lambda report: write(Path(name), report))
+        progress.start(_("Exporting the data…"), lambda report: write(Path(name), report))
 
     origin = near or Path(project.data.source.path or Path.home() / _("data"))
     suggested = origin.with_name(_("{name} (edited)").format(name=origin.stem) + ".xlsx")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QMessageBox, QVBo
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.actions import Actions, Command, Menu
 from regdesk.gui.data_panel.cleaning import Cleaning
-from regdesk.gui.data_panel.column_summary import ColumnSide
+from regdesk.gui.data_panel.column_summary import ColumnSummaryPane
 from regdesk.gui.data_panel.commands import Commands
 from regdesk.gui.data_panel.exporting import ask_and_export
 from regdesk.gui.data_panel.preparing import Preparing, is_formula
@@ -33,15 +33,15 @@ class DataPanel(QWidget):
         self._controller = controller
         self.model = TableModel(self)
         self.table = Table(self.model)
-        self._waiting = ProgressDialog(self)
-        self._commands = Commands(controller, self.model, self.table, self._waiting)
+        self._progress = ProgressDialog(self)
+        self._commands = Commands(controller, self.model, self.table, self._progress)
         self._preparing = Preparing(controller, self._commands, self.model, self.table)
         self.offers = Actions(self._commands, self._preparing, self.model, self.table, self._run)
         self.cleaning = Cleaning(controller, self._commands, self.table)
         self.edit_actions = self.offers.edit_menu
         self.data_actions = [*self.cleaning.menu, *self.offers.data_menu]
         self.export_action = QAction(_("Export &data…"), self)
-        self.side = ColumnSide(self.offers.settings)
+        self.side = ColumnSummaryPane(self.offers.settings)
         self.stray_bar = StrayBar(self._for_strays())
         self._lay_out()
         self._connect()
@@ -50,7 +50,7 @@ class DataPanel(QWidget):
     @property
     def busy(self) -> bool:
         """Whether an export or a large paste is under way."""
-        return self._waiting.busy
+        return self._progress.busy
 
     def show_rows(self, rows: Iterable[int]) -> None:
         """Select these rows of the data, and scroll to the first."""
@@ -105,14 +105,14 @@ class DataPanel(QWidget):
         table.doubleClicked.connect(self.offers.formula.trigger)
         # Only a repaint, since dataChanged would reset a cell that is being typed.
         for view in (table, table.verticalHeader()):
-            self.model.standing.changed.connect(view.viewport().update)
+            self.model.row_status.changed.connect(view.viewport().update)
         self.model.refreshed.connect(self._follow_cursor)
         table.selectionModel().currentChanged.connect(self._follow_cursor)
         table.selectionModel().selectionChanged.connect(self._follow_cursor)
         table.horizontalHeader().sectionDoubleClicked.connect(self.offers.settings.trigger)
         self.side.kind_chosen.connect(lambda kind: self._run(lambda: do.set_kind(kind)))
         self.export_action.triggered.connect(self._export)
-        self._waiting.failed.connect(self._complain)
+        self._progress.failed.connect(self._complain)
         self._offer_menu(table, self.offers.cell_menu)
         self._offer_menu(table.horizontalHeader(), self.offers.column_menu)
         self._offer_menu(table.verticalHeader(), self.offers.row_menu)
@@ -153,7 +153,7 @@ class DataPanel(QWidget):
     def _export(self) -> None:
         self.commit_edit()
         if project := self._controller.project:
-            ask_and_export(self, project, self._controller.path, self._waiting)
+            ask_and_export(self, project, self._controller.path, self._progress)
 
     def _run(self, command: Command) -> None:
         self.commit_edit()

@@ -11,7 +11,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.sorting import sorted_rows
-from regdesk.gui.state.cases import StandingWatch
+from regdesk.gui.state.cases import RowStatusWatcher
 from regdesk.gui.widgets.column_figures import formula_caption
 from regdesk.gui.widgets.controls import Index, tip
 from regdesk.i18n import _, ngettext
@@ -66,7 +66,7 @@ class TableModel(QAbstractTableModel):
         self.descending = False
         self._order: Indices | None = None
         self._lines, self._width = SPARE_ROWS, _LEAST_COLUMNS
-        self.standing = StandingWatch(self)
+        self.row_status = RowStatusWatcher(self)
 
     def reset(self) -> None:
         self.beginResetModel()
@@ -83,13 +83,13 @@ class TableModel(QAbstractTableModel):
             self._resize_lines(data.rows + SPARE_ROWS)
             self._resize_columns(max(len(data.columns) + SPARE_COLUMNS, _LEAST_COLUMNS))
             self._announce()
-        self.standing.follow(project)
+        self.row_status.follow(project)
 
     def why_out(self, row: int) -> str:
         """Empty if the project includes the row."""
         if row in self.excluded:
             return _("This row is excluded from the analysis.")
-        reason = self.standing.found.reason(row) if self.standing.found else ""
+        reason = self.row_status.found.reason(row) if self.row_status.found else ""
         return reason and _("This row is left out: {reason}").format(reason=reason)
 
     def sort_by(self, column: Column | None, descending: bool = False) -> None:

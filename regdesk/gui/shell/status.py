@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStatusBar
 
 from regdesk.data.inclusion import Inclusion
-from regdesk.gui.state.cases import StandingWatch
+from regdesk.gui.state.cases import RowStatusWatcher
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.results import Results
 from regdesk.gui.state.runs import StabilityRun
@@ -20,8 +20,8 @@ class ResultStatus(QObject):
         self._drawing = False
         self._rows = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
         self._rows.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._standing = StandingWatch(self)
-        self._standing.changed.connect(self._follow)
+        self._row_status = RowStatusWatcher(self)
+        self._row_status.changed.connect(self._follow)
         self._activity = Activity()
         self._activity.stop_requested.connect(results.stop)
         bar.addWidget(self._rows, 1)
@@ -35,7 +35,7 @@ class ResultStatus(QObject):
         self._follow()
 
     def _follow(self) -> None:
-        self._standing.follow(self._results.project, self._results.model.spec)
+        self._row_status.follow(self._results.project, self._results.model.spec)
         self._rows.setText(self._rows_text())
         self._rows.setEnabled(self._results.active.current)
         working = next(
@@ -68,8 +68,8 @@ class ResultStatus(QObject):
         if project is None:
             return ""
         rows = project.data.rows
-        if self._standing.found:
-            text = self._cases_text(self._standing.found.inclusion)
+        if self._row_status.found:
+            text = self._cases_text(self._row_status.found.inclusion)
         elif analysis and analysis.project.data.rows == rows:
             text = _("{used:,} of {rows:,} rows used").format(used=analysis.fit.n, rows=rows)
         else:

@@ -15,7 +15,7 @@ from regdesk.report.dataset.preparation import formula_text
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class RowStatus:
     """`codes` holds each row's position in `reasons`, or −1 if it is included."""
 
     inclusion: Inclusion
@@ -26,7 +26,7 @@ class Standing:
         return self.reasons[self.codes[row]] if row < len(self.codes) and self.codes[row] >= 0 else ""
 
 
-def standing_of(project: Project, spec: ModelSpec | None = None) -> Standing:
+def row_status_of(project: Project, spec: ModelSpec | None = None) -> RowStatus:
     """A row is out for the first reason that applies."""
     data, rules = project.data, project.rules_of(spec)
     inclusion = include(data, project.excluded, rules)
@@ -41,23 +41,23 @@ def standing_of(project: Project, spec: ModelSpec | None = None) -> Standing:
         out.setdefault(_("Does not meet {rule}").format(rule=text), met.false)
         out.setdefault(_("Not known to meet {rule}").format(rule=text), met.unknown)
     codes = np.select([*out.values()], [*range(len(out))], -1).astype(np.int32)
-    return Standing(inclusion, codes, tuple(out))
+    return RowStatus(inclusion, codes, tuple(out))
 
 
-def deciding(project: Project, spec: ModelSpec | None = None) -> object:
-    """All that the standing depends on, or None if there are no rules and no counts."""
+def row_status_key(project: Project, spec: ModelSpec | None = None) -> object:
+    """All that the status depends on, or None if there are no rules and no counts."""
     rules = project.rules_of(spec)
     return (project.data, project.excluded, rules) if rules or project.data.counts else None
 
 
-class StandingWatch(QObject):
+class RowStatusWatcher(QObject):
     """`found` is None with no rules or counts, or with faulty ones. It lags an edit by a moment."""
 
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.found: Standing | None = None
+        self.found: RowStatus | None = None
         self._key: object = None
         self._worker = Worker(self)
 
@@ -66,17 +66,17 @@ class StandingWatch(QObject):
         return self._worker.busy
 
     def follow(self, project: Project | None, spec: ModelSpec | None = None) -> None:
-        if (key := project and deciding(project, spec)) == self._key:
+        if (key := project and row_status_key(project, spec)) == self._key:
             return
         self._key = key
         if project and key:
             self._worker.start(
-                lambda _report: standing_of(project, spec), self._take, lambda _e: self._take(None)
+                lambda _report: row_status_of(project, spec), self._take, lambda _e: self._take(None)
             )
         else:
             self._worker.cancel()
             self._take(None)
 
-    def _take(self, found: Standing | None) -> None:
+    def _take(self, found: RowStatus | None) -> None:
         self.found = found
         self.changed.emit()

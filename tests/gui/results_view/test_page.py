@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 from regdesk.document.blocks import Section
 from regdesk.gui.results_view.page import Page
 from regdesk.gui.results_view.page.plot import PlotView
-from regdesk.gui.results_view.page.segment_view import CellView
+from regdesk.gui.results_view.page.segment_view import SegmentView
 from regdesk.gui.widgets import dialogs
 from tests import specimens
 
@@ -49,12 +49,12 @@ def button(page, name):
 
 
 def column(page, place):
-    model = visible(page, CellView)[0].model()
+    model = visible(page, SegmentView)[0].model()
     return [model.index(line, place).data() for line in range(model.rowCount())]
 
 
 def click_cell(qtbot, page, line, place):
-    view = visible(page, CellView)[0]
+    view = visible(page, SegmentView)[0]
     qtbot.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(line, place)).center())
 
 
@@ -71,7 +71,7 @@ def test_nothing_is_cut_off_or_scrolls_within_the_page(page, show, width):
     page.resize(width, 450)
     show(*specimens.summary().blocks, specimens.matrix())
     assert page.horizontalScrollBar().maximum() == 0
-    for view in visible(page, CellView):
+    for view in visible(page, SegmentView):
         last = view.model().index(view.model().rowCount() - 1, view.model().columnCount() - 1)
         assert view.viewport().rect().contains(view.visualRect(last))
         assert page.widget().rect().contains(view.mapTo(page.widget(), view.rect().bottomRight()))
@@ -109,7 +109,7 @@ def test_the_keyboard_sorts_and_adopts(qtbot, page, show):
 
 def test_a_header_explains_its_statistic(page, show):
     show(specimens.coefficients())
-    header = visible(page, CellView)[0].model().index(1, 1)
+    header = visible(page, SegmentView)[0].model().index(1, 1)
     assert "The change in the response." in header.data(Qt.ItemDataRole.ToolTipRole)
 
 
@@ -127,7 +127,7 @@ def test_a_million_cases_come_in_pages_and_a_click_chooses_the_data_row(qtbot, p
 
 def test_a_case_can_be_excluded_from_its_table(qtbot, page, show):
     show(specimens.cases(5))
-    view = visible(page, CellView)[0]
+    view = visible(page, SegmentView)[0]
     with qtbot.waitSignal(page.exclude_requested) as asked:
         choose(view.viewport(), view.visualRect(view.model().index(3, 1)).center(), "Exclude row 3")
     assert asked.args == [(2,)]
@@ -150,7 +150,7 @@ def test_a_copied_table_pastes_as_cells_with_real_numbers_and_no_formula(page, s
 
 def test_a_split_table_is_copied_whole(qtbot, page, show):
     show(specimens.matrix())
-    qtbot.keyClick(visible(page, CellView)[1], Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(visible(page, SegmentView)[1], Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert [len(line.split("\t")) for line in QGuiApplication.clipboard().text().splitlines()] == [21] * 21
 
 
@@ -178,7 +178,7 @@ def test_the_arrow_keys_walk_the_points(qtbot, page, show):
 
 def test_plots_and_tables_leave_the_wheel_to_the_page(page, show):
     show(specimens.line_with_bands(), specimens.coefficients())
-    for widget in (visible(page, PlotView)[0], visible(page, CellView)[0].viewport()):
+    for widget in (visible(page, PlotView)[0], visible(page, SegmentView)[0].viewport()):
         plain = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
         turn = QWheelEvent(QPointF(50, 50), QPointF(50, 50), QPoint(), QPoint(0, -120), *plain)
         QApplication.sendEvent(widget, turn)
@@ -247,5 +247,5 @@ def test_plots_follow_a_dark_palette(qtbot, page, show):
 
 def test_every_control_has_an_accessible_name(page, show):
     show(*specimens.summary().blocks, specimens.cases(100))
-    controls = [each for kind in (QAbstractButton, CellView, PlotView) for each in visible(page, kind)]
+    controls = [each for kind in (QAbstractButton, SegmentView, PlotView) for each in visible(page, kind)]
     assert len(controls) > 10 and all(each.accessibleName() for each in controls)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 
 from regdesk.document.text import Text, as_html, plain
-from regdesk.gui.results_view.page.style import PageStyle, TextLabel, passing_menu
+from regdesk.gui.results_view.page.style import PageStyle, TextLabel, context_menu
 from regdesk.i18n import _
 
 
@@ -23,6 +23,6 @@ class ParagraphBlock(TextLabel):
         if self.hasSelectedText():
             super().contextMenuEvent(event)
             return
-        menu = passing_menu(self)
+        menu = context_menu(self)
         menu.addAction(_("Copy the paragraph"), self.copy)
         menu.popup(event.globalPos())

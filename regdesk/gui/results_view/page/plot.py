@@ -15,10 +15,10 @@ from regdesk.gui.results_view.page.style import (
     PageStyle,
     caption,
     column_in,
+    context_menu,
     is_copy,
     note,
     offer_row,
-    passing_menu,
     tool,
 )
 from regdesk.gui.tasks.slices import Slices
@@ -64,7 +64,7 @@ class PlotView(QWidget):
         copy_figure(self.window(), self._figure)
 
     def save(self) -> None:
-        menu = passing_menu(self)
+        menu = context_menu(self)
         offer_saving(menu, self.window(), self._figure)
         menu.popup(QCursor.pos() if self.window().underMouse() else self.mapToGlobal(self.rect().topLeft()))
 
@@ -108,7 +108,7 @@ class PlotView(QWidget):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = passing_menu(self)
+        menu = context_menu(self)
         menu.addAction(pgettext("button", "Copy"), self.copy)
         offer_saving(menu, self.window(), self._figure)
         if self.pointed:

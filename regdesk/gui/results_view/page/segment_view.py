@@ -32,7 +32,7 @@ _ACTIVATING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownSegment:
     """A column `action_width` wide follows the segment, for the buttons of its rows."""
 
     table: Table
@@ -62,16 +62,16 @@ class Shown:
         return self.table.row_actions[row] if row is not None and place == len(self.segment.columns) else None
 
 
-class CellView(QTableView):
+class SegmentView(QTableView):
     sort_requested = Signal(int)
     copy_requested = Signal()
 
-    def __init__(self, shown: Shown, style: PageStyle) -> None:
+    def __init__(self, shown: ShownSegment, style: PageStyle) -> None:
         super().__init__()
         self.shown, self._style = shown, style
         self.setAccessibleName(plain(shown.table.title))
         self.setModel(_Model(shown, self))
-        self.setItemDelegate(_Painter(shown, style, self))
+        self.setItemDelegate(_CellDelegate(shown, style, self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -163,7 +163,7 @@ def _label(cell: PlacedCell, width: float, style: PageStyle) -> Label:
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, shown: Shown, parent: QTableView) -> None:
+    def __init__(self, shown: ShownSegment, parent: QTableView) -> None:
         super().__init__(parent)
         self._shown = shown
 
@@ -194,8 +194,8 @@ class _Model(QAbstractTableModel):
         return "".join(f"<p>{html.escape(hint)}</p>" for hint in hints if hint) or None
 
 
-class _Painter(QStyledItemDelegate):
-    def __init__(self, shown: Shown, style: PageStyle, parent: QTableView) -> None:
+class _CellDelegate(QStyledItemDelegate):
+    def __init__(self, shown: ShownSegment, style: PageStyle, parent: QTableView) -> None:
         super().__init__(parent)
         self._shown, self._style = shown, style
 

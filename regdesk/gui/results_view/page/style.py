@@ -119,7 +119,7 @@ def action_buttons(actions: tuple[Action, ...], style: PageStyle) -> QVBoxLayout
     return lines
 
 
-def passing_menu(parent: QWidget) -> QMenu:
+def context_menu(parent: QWidget) -> QMenu:
     """A menu that is deleted once it has been used."""
     menu = QMenu(parent)
     menu.aboutToHide.connect(menu.deleteLater)

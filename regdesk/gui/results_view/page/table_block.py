@@ -12,16 +12,16 @@ from regdesk.document.segments import lay_out_table
 from regdesk.document.table import Table
 from regdesk.document.text import plain
 from regdesk.export.markup import clipboard_html, clipboard_text
-from regdesk.gui.results_view.page.segment_view import CellView, Shown
+from regdesk.gui.results_view.page.segment_view import SegmentView, ShownSegment
 from regdesk.gui.results_view.page.style import (
     PageStyle,
     SortState,
     action_buttons,
     caption,
     column_in,
+    context_menu,
     note,
     offer_row,
-    passing_menu,
     tool,
 )
 from regdesk.i18n import _, pgettext
@@ -45,7 +45,7 @@ class TableBlock(QWidget):
         self._pages = max(1, math.ceil(len(table) / self._page_size))
         identity = tuple(plain(text) for text in (table.title, *(field.header for field in table.columns)))
         self._order = style.orders.setdefault(identity, SortState())
-        self._views: list[CellView] = []
+        self._views: list[SegmentView] = []
         self._copy_text = pgettext("button", "Copy") if len(table) <= MOST_COPIED else _("Copy these rows")
         copy = tool(
             self._copy_text, _("Copy the table “{title}”").format(title=plain(table.title)), self.copy
@@ -84,7 +84,7 @@ class TableBlock(QWidget):
         views = []
         for segment in lay_out_table(self._grid, rows, self._style.width - buttons, measure, _LOOSER * em):
             yield
-            view = CellView(Shown(self._table, segment, self._order, buttons), self._style)
+            view = SegmentView(ShownSegment(self._table, segment, self._order, buttons), self._style)
             view.setParent(self)
             view.sort_requested.connect(self._sort)
             view.copy_requested.connect(self.copy)
@@ -107,7 +107,7 @@ class TableBlock(QWidget):
         QToolTip.showText(QCursor.pos(), _("Copied. Paste it into Word or Excel."))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = passing_menu(self)
+        menu = context_menu(self)
         menu.addAction(self._copy_text, self.copy)
         for view in self._views:
             by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
@@ -127,7 +127,7 @@ class TableBlock(QWidget):
             for row in self._grid.sorted_rows(self._order.column, self._order.descending, start, stop)
         ]
 
-    def _replace(self, views: list[CellView]) -> None:
+    def _replace(self, views: list[SegmentView]) -> None:
         """Put new views in place of the old, and hand the keyboard on to them."""
         earlier, self._views = self._views, views
         for place, view in enumerate(views):
