@@ -1,4 +1,4 @@
-"""The labels of an axis: its tick labels and title, and the room they take."""
+"""The tick labels and title of an axis, and the room they take."""
 
 import math
 from dataclasses import dataclass

@@ -136,7 +136,7 @@ class Drawing:
                 self.panels.append(
                     Panel(self._plots[at], frame, y_axes[at], x_axes[at], titles[at], tables[at])
                 )
-            self.height = top + heights[row] + max(x_labels.depth for x_labels in x_axes.values()) + gap / 2
+            self.height = top + heights[row] + max(axis.depth for axis in x_axes.values()) + gap / 2
 
     @property
     def _name_room(self) -> float:

@@ -24,12 +24,13 @@ def copy(columns: Sequence[Column], rows: Indices, *, names: bool) -> None:
     if len(rows) * len(columns) > MAX_COPIED_CELLS:
         message = _("At most {most:,} cells can be copied at once. Select fewer, or export the data.")
         raise InputError(message.format(most=MAX_COPIED_CELLS))
-    exact = [[shown_text(column, row) for column in columns] for row in rows.tolist()]
+    exact = [[shown_text(column, row) for row in rows.tolist()] for column in columns]
     if names:
-        exact.insert(0, [column.name for column in columns])
+        exact = [[column.name, *cells] for column, cells in zip(columns, exact, strict=True)]
+    guarded = [map(inert, cells) for cells in exact]
     content = QMimeData()
-    content.setText(tab_separated(map(inert, cells) for cells in exact))
-    content.setData(_EXACT, tab_separated(exact).encode("utf-8", "replace"))
+    content.setText(tab_separated(zip(*guarded, strict=True)))
+    content.setData(_EXACT, tab_separated(zip(*exact, strict=True)).encode("utf-8", "replace"))
     QGuiApplication.clipboard().setMimeData(content)
 
 
