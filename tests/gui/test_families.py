@@ -1,5 +1,7 @@
 import pypdf
 
+from regdesk.project.storage.file import load
+from tests.gui.user import wait_until
 from tests.projects import example_path
 
 
@@ -46,6 +48,20 @@ def test_a_time_beside_a_status_is_asked_about_for_every_model(user, tmp_path):
     user.give_path(tmp_path / "a.pdf")
     user.wait()
     assert "Cox regression of time" in pypdf.PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
+
+
+def test_times_still_being_typed_are_saved(user, tmp_path):
+    user.open_example("Lung cancer survival")
+    user.pick("File", "Save")
+    user.give_path(path := tmp_path / "a.regdesk")
+    user.read("survival")
+    user.window.activateWindow()
+    field = user.fill("Times", "90, 180")
+    field.setFocus()
+    wait_until(field.hasFocus)
+    user.pick("File", "Save")
+    user.wait()
+    assert load(path).models[0].queries.times == (90, 180)
 
 
 def test_a_setting_of_the_linear_model_is_refused_beside_its_control(user):

@@ -19,13 +19,13 @@ class TimesField(QLineEdit):
         self._editor = editor
         self.setToolTip(tip(_("When to state survival, in the unit of the time column, such as 12, 36, 60.")))
         self.setMaximumWidth(16 * self.fontMetrics().averageCharWidth())
-        self.editingFinished.connect(self._take)
+        self.editingFinished.connect(self.commit)
         editor.changed.connect(self._follow)
 
     def _follow(self) -> None:
         self.setText(", ".join(map(number_text, self._editor.model.queries.times)))
 
-    def _take(self) -> None:
+    def commit(self) -> None:
         typed = split_numbers(self.text())
         times = [time for time in map(parse_number, typed) if time is not None and time >= 0]
         # A part such as 095 in 1,095 is the rest of a number, and no time of its own.

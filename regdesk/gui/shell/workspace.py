@@ -13,6 +13,7 @@ from regdesk.gui.files.importing import SourceBar
 from regdesk.gui.files.opening import Opener
 from regdesk.gui.model_panel.panel import ModelPanel
 from regdesk.gui.results_view.result_tabs import ResultTabs
+from regdesk.gui.results_view.times_field import TimesField
 from regdesk.gui.shell.status import ResultStatus
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.editor import Editor
@@ -71,7 +72,7 @@ class Workspace(QWidget):
     def commit_typing(self) -> None:
         QGuiApplication.inputMethod().commit()
         self.data.commit_edit()
-        if isinstance(field := QApplication.focusWidget(), NumberField):
+        if isinstance(field := QApplication.focusWidget(), NumberField | TimesField):
             field.commit()
 
     def retranslate(self) -> None:
