@@ -3,8 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog
 
 from regdesk.arrays import Indices
 from regdesk.data import readers
@@ -31,10 +29,10 @@ class Commands:
     """Any of these may raise InputError, and then nothing has changed."""
 
     def __init__(
-        self, controller: Controller, model: TableModel, table: Table, waiting: ProgressDialog
+        self, controller: Controller, model: TableModel, table: Table, progress: ProgressDialog
     ) -> None:
         self._controller, self._model, self._table = controller, model, table
-        self._apply, self._waiting = controller.apply, waiting
+        self._apply, self._progress = controller.apply, progress
 
     @property
     def column(self) -> Column | None:
@@ -85,7 +83,7 @@ class Commands:
         if before is None or not text:
             return
         if len(text) > _QUICK_PASTE_CHARACTERS:
-            self._waiting.start(_("Pasting…"), lambda _report: pasted(before), take)
+            self._progress.start(_("Pasting…"), lambda _report: pasted(before), take)
         elif len(cells := [cell for cells in readers.split_cells(text) for cell in cells]) == 1:
             take(self._filled(before, cells[0]))
         else:
@@ -161,7 +159,10 @@ class Commands:
             dialog = ColumnDialog(
                 self._table, draft, (draft.data.columns[end] if column is None else column).name
             )
-            _open(dialog, lambda: self._apply(_("Column settings"), lambda p: dialog.edit(started(p))))
+            dialog.accepted.connect(
+                lambda: self._apply(_("Column settings"), lambda p: dialog.edit(started(p)))
+            )
+            dialogs.show(dialog)
 
     def use_as_reference(self) -> None:
         if cell := self.cell:
@@ -178,17 +179,8 @@ class Commands:
             self._apply(_("Mark as missing"), lambda p: data_edits.mark_strays_missing(p, column.name))
 
     def next_stray(self) -> None:
-        """Down the column, then on through the next ones, and round to the first."""
-        current, columns = self._table.currentIndex(), self._model.dataset.columns
-        start = max(0, current.column())
-        for turn, position in enumerate([*range(start, len(columns)), *range(len(columns))]):
-            if len(strays := columns[position].strays):
-                lines = self._model.lines(strays)
-                lines = lines[lines > current.row()] if turn == 0 and position == start else lines
-                if len(lines):
-                    self._table.go_to(int(lines[0]), position)
-                    self._table.setFocus()
-                    return
+        if self._table.go_to_next(lambda column: column.strays):
+            self._table.setFocus()
 
     def _recompute(self, label: str, edit: Callable[[Project], Project]) -> None:
         """Off the GUI thread, if so many computed cells may follow that it could take a second."""
@@ -196,7 +188,7 @@ class Commands:
         if before is None or _computed_cells(before.data) <= _QUICK_COMPUTED_CELLS:
             self._apply(label, edit)
         else:
-            self._waiting.start(
+            self._progress.start(
                 _("Working…"),
                 lambda _report: edit(before),
                 lambda edited: self._apply(label, lambda p: edited if p is before else edit(p)),
@@ -230,9 +222,3 @@ def _computed_cells(data: Dataset) -> int:
     """Reading a date that someone typed costs as much as some hundreds."""
     dates = (data[name] for name in sources(data, data.formulas) if data[name].kind is Kind.DATE)
     return data.rows * len(data.formulas) + 200 * sum(len(column.texts) for column in dates)
-
-
-def _open(dialog: QDialog, accepted: Callable[[], None]) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.accepted.connect(accepted)
-    dialog.open()

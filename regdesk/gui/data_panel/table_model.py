@@ -11,7 +11,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.sorting import sorted_rows
-from regdesk.gui.state.cases import StandingWatch
+from regdesk.gui.state.cases import RowStatusWatcher
 from regdesk.gui.widgets.column_figures import formula_caption
 from regdesk.gui.widgets.controls import Index, tip
 from regdesk.i18n import _, ngettext
@@ -30,7 +30,7 @@ _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 def shown_text(column: Column, row: int) -> str:
     """The cell, or the name of its level."""
     cell = column.cell(row)
-    return column.labels.get(cell, cell) if column.kind is Kind.FACTOR else cell
+    return column.shown_labels.get(cell, cell)
 
 
 def is_missing(column: Column, row: int) -> bool:
@@ -50,7 +50,8 @@ def kind_caption(column: Column) -> str:
         return ngettext("{count:,} stray cell", "{count:,} stray cells", strays).format(count=strays)
     if column.computation and column.computation.failed:
         return "ƒ " + _("Cannot be computed")
-    return "ƒ " * bool(column.formula) + (_("Case counts") if column.counts else column.kind.label)
+    caption = _("Case counts") if column.counts else column.kind.label
+    return f"ƒ {caption}" if column.formula else caption
 
 
 class TableModel(QAbstractTableModel):
@@ -65,7 +66,7 @@ class TableModel(QAbstractTableModel):
         self.descending = False
         self._order: Indices | None = None
         self._lines, self._width = SPARE_ROWS, _LEAST_COLUMNS
-        self.standing = StandingWatch(self)
+        self.row_status = RowStatusWatcher(self)
 
     def reset(self) -> None:
         self.beginResetModel()
@@ -82,13 +83,13 @@ class TableModel(QAbstractTableModel):
             self._resize_lines(data.rows + SPARE_ROWS)
             self._resize_columns(max(len(data.columns) + SPARE_COLUMNS, _LEAST_COLUMNS))
             self._announce()
-        self.standing.follow(project)
+        self.row_status.follow(project)
 
     def why_out(self, row: int) -> str:
         """Empty if the project includes the row."""
         if row in self.excluded:
             return _("This row is excluded from the analysis.")
-        reason = self.standing.found.reason(row) if self.standing.found else ""
+        reason = self.row_status.found.reason(row) if self.row_status.found else ""
         return reason and _("This row is left out: {reason}").format(reason=reason)
 
     def sort_by(self, column: Column | None, descending: bool = False) -> None:

@@ -1,10 +1,8 @@
 """The grid of the sheet of variables: typing, copying and pasting settings."""
 
-import csv
-import io
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QTimer, Signal
+from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QComboBox,
@@ -22,7 +20,7 @@ from regdesk.errors import InputError
 from regdesk.gui.data_panel import clipboard
 from regdesk.gui.data_panel.style import kind_box
 from regdesk.gui.data_panel.variable_model import SETTINGS, VariableModel
-from regdesk.gui.widgets.controls import Index
+from regdesk.gui.widgets.controls import Index, select_rows
 from regdesk.i18n import _
 from regdesk.project.edits.cleaning_edits import Setting
 from regdesk.spreadsheets import inert
@@ -68,19 +66,12 @@ class VariableTable(QTableView):
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def select_lines(self, lines: Iterable[int]) -> None:
-        selection, last = QItemSelection(), self._model.columnCount() - 1
-        chosen = set(lines)
-        starts, ends = (sorted(line for line in chosen if line + step not in chosen) for step in (-1, 1))
-        for start, end in zip(starts, ends, strict=True):
-            selection.select(self._model.index(start, 0), self._model.index(end, last))
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        select_rows(self, lines, self._model.columnCount() - 1)
 
     def copy(self) -> None:
         lines, positions = self.lines(), sorted({position for _line, position in self.cells()})
-        text = io.StringIO()
         rows = ([inert(self._model.text(line, position)) for position in positions] for line in lines)
-        csv.writer(text, "excel-tab", lineterminator="\n").writerows(rows)
-        QGuiApplication.clipboard().setText(text.getvalue())
+        QGuiApplication.clipboard().setText(clipboard.tab_separated(rows))
 
     def paste(self) -> None:
         """One value fills the selection. A block starts at its corner, and may bring our own titles along."""

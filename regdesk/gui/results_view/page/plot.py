@@ -15,10 +15,10 @@ from regdesk.gui.results_view.page.style import (
     PageStyle,
     caption,
     column_in,
+    context_menu,
     is_copy,
     note,
     offer_row,
-    passing_menu,
     tool,
 )
 from regdesk.gui.tasks.slices import Slices
@@ -64,7 +64,7 @@ class PlotView(QWidget):
         copy_figure(self.window(), self._figure)
 
     def save(self) -> None:
-        menu = passing_menu(self)
+        menu = context_menu(self)
         offer_saving(menu, self.window(), self._figure)
         menu.popup(QCursor.pos() if self.window().underMouse() else self.mapToGlobal(self.rect().topLeft()))
 
@@ -108,7 +108,7 @@ class PlotView(QWidget):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = passing_menu(self)
+        menu = context_menu(self)
         menu.addAction(pgettext("button", "Copy"), self.copy)
         offer_saving(menu, self.window(), self._figure)
         if self.pointed:
@@ -140,8 +140,13 @@ class PlotView(QWidget):
             return None
         x, rows = (np.concatenate(each) for each in zip(*cases, strict=True))
         order = list(dict.fromkeys(rows[np.argsort(x)].tolist()))
-        here = order.index(self.pointed.row) if self.pointed and self.pointed.row in order else -(step > 0)
-        positions = self.drawing.positions(row := order[(here + step) % len(order)]) if order else []
+        if not order:
+            return None
+        if self.pointed and self.pointed.row in order:
+            row = order[(order.index(self.pointed.row) + step) % len(order)]
+        else:
+            row = order[0 if step > 0 else -1]
+        positions = self.drawing.positions(row)
         return Hit(row, positions[0]) if positions else None
 
     def _paint_pointed(self, painter: QPainter, hit: Hit) -> None:
