@@ -174,7 +174,7 @@ def _read(
     for row in rows[np.isnan(values) & ~given.missing[rows]]:
         if not is_missing_mark(given.cell(row)):
             return values, PredictionProblem(own.name, int(row), given.cell(row), levels)
-    for part in (p for term in fit.design.terms for p in term.parts if p.column == own.name and p.transform):
+    for part in (part for part in fit.design.coding.parts_of(own.name) if part.transform):
         undefined = ~np.isfinite(transformed(values, part.transform)) & ~np.isnan(values)
         if undefined.any():
             row = int(rows[undefined.argmax()])

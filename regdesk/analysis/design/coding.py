@@ -75,11 +75,19 @@ class Coding:
         runs = itertools.groupby(range(len(self.regressors)), lambda j: self.regressors[j].term)
         return {term: tuple(run) for term, run in runs}
 
-    @property
+    @cached_property
     def cell_means_term(self) -> Term | None:
         """With no intercept, the factor, or else product of factors, whose levels take its place."""
         factors = (term for term in self.terms if len(term.parts) == len(self.factors_in(term)))
         return None if self.intercept else min(factors, key=lambda term: len(term.parts), default=None)
+
+    def terms_with(self, name: str) -> Sequence[Term]:
+        return self._terms_by_column.get(name, ())
+
+    def parts_of(self, name: str) -> list[Part]:
+        """Each form in which the column enters, in the order of the terms."""
+        parts = (part for term in self.terms_with(name) for part in term.parts if part.column == name)
+        return list(dict.fromkeys(parts))
 
     def factors_in(self, term: Term) -> list[Part]:
         return [part for part in term.parts if part.column in self.levels]
@@ -91,15 +99,18 @@ class Coding:
         reference = self.references[term.columns[0]]
         return None if reference in self._levels_in(term)[0] else reference
 
-    def encode(self, values: Values) -> tuple[tuple[Floats | Mask, ...], dict[int, Floats]]:
-        """The design's columns, and what rounding took from the powers and products among them."""
+    def encode(
+        self, values: Values, terms: Sequence[Term] | None = None
+    ) -> tuple[tuple[Floats | Mask, ...], dict[int, Floats]]:
+        """The columns of these terms or of all, and what rounding took from the powers and products."""
+        terms = self.terms if terms is None else terms
         columns: list[Floats | Mask] = []
         remainders = {}
         bases = {
-            part: splines.basis(transformed(values[part.column], part.transform), knots)
-            for part, knots in self.knots.items()
+            part: splines.basis(transformed(values[part.column], part.transform), self.knots[part])
+            for part in {part for term in terms for part in splines_in(term)}
         }
-        for term in self.terms:
+        for term in terms:
             numeric = _product([p for p in term.parts if p.column not in self.levels and not p.knots], values)
             for j in self.columns[term]:
                 regressor = self.regressors[j]
@@ -115,6 +126,14 @@ class Coding:
                 if low is not None:
                     remainders[j] = reduce(np.multiply, factors, low)
         return tuple(columns), remainders
+
+    @cached_property
+    def _terms_by_column(self) -> Mapping[str, Sequence[Term]]:
+        found: dict[str, list[Term]] = {}
+        for term in self.terms:
+            for name in term.columns:
+                found.setdefault(name, []).append(term)
+        return found
 
     def _indicators(self, regressor: Regressor, values: Values) -> Iterator[Mask]:
         for part, level in zip(self.factors_in(regressor.term), regressor.levels, strict=True):

@@ -23,7 +23,7 @@ class Effects:
     queries: Queries
     fit: FittedModel
 
-    @property
+    @cached_property
     def curved(self) -> list[str]:
         return curved_columns(self.fit)
 
@@ -45,12 +45,11 @@ class Effects:
     @cached_property
     def amounts(self) -> dict[Term, float]:
         """By term, the amount that its effect is given for, where that is not one unit."""
-        found = {}
+        found, coding = {}, self.fit.design.coding
         for name, per in self.queries.per.items():
             if name not in self.fit.design.values:
                 continue
-            own = {part for term in self.fit.design.terms for part in term.parts if part.column == name}
-            if name in self.fit.design.coding.levels or own != {Part(name)}:
+            if name in coding.levels or coding.parts_of(name) != [Part(name)]:
                 message = _("{name} has no effect per amount: only a number fitted as a straight line has.")
                 raise InputError(message.format(name=name), field="per")
             found[Term.of(name)] = contrasts.amount(self.fit.design, name, per)

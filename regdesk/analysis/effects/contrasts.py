@@ -16,7 +16,7 @@ from regdesk.data.summary import moments
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import Per, Queries
-from regdesk.project.terms import Part, Term
+from regdesk.project.terms import Part, Term, columns_of
 from regdesk.records.inference import Estimate, JointTest
 
 MOST_GROUPS = 8
@@ -62,19 +62,18 @@ class Effect:
 
 
 def shape_of(design: Design, name: str) -> Shape:
-    parts = {part for term in design.terms for part in term.parts if part.column == name}
-    once = all(sum(part.column == name for part in term.parts) <= 1 for term in design.terms)
+    parts, terms = design.coding.parts_of(name), design.coding.terms_with(name)
+    once = all(sum(part.column == name for part in term.parts) == 1 for term in terms)
     if design.is_grouping(name):
         return Shape.GROUPS
-    if once and parts == {Part(name)}:
+    if once and parts == [Part(name)]:
         return Shape.LINE
-    return Shape.LOGARITHM if once and parts == {Part(name, "log")} else Shape.CURVE
+    return Shape.LOGARITHM if once and parts == [Part(name, "log")] else Shape.CURVE
 
 
 def modifiers(design: Design, name: str) -> list[str]:
     """The variables that interact with this one."""
-    shared = (other for term in design.terms if name in term.columns for other in term.columns)
-    return [other for other in dict.fromkeys(shared) if other != name]
+    return [other for other in columns_of(design.coding.terms_with(name)) if other != name]
 
 
 def amount(design: Design, name: str, per: Per) -> float:
@@ -164,10 +163,13 @@ def estimate(fit: FittedModel, step: Step, at: Setting) -> Estimate:
 
 def differences(design: Design, name: str, start: float, ends: Floats, at: Setting) -> Floats:
     """For each end, its row of the design less that of the start. The other variables cancel."""
-    fixed = {other: at.get(other, values[0]) for other, values in design.values.items()}
+    coding, terms = design.coding, design.coding.terms_with(name)
+    fixed = {other: at.get(other, design.values[other][0]) for other in modifiers(design, name)}
     values = {other: np.full(len(ends) + 1, value) for other, value in fixed.items()}
-    rows = np.array(design.coding.encode(values | {name: np.append(ends, start)})[0], float).T
-    return np.asarray(rows[:-1] - rows[-1])
+    rows = np.array(coding.encode(values | {name: np.append(ends, start)}, terms)[0], float).T
+    found = np.zeros((len(ends), coding.width))
+    found[:, [j for term in terms for j in coding.columns[term]]] = rows[:-1] - rows[-1]
+    return found
 
 
 def weights(fit: FittedModel, rows: Floats, constant: float = 0.0) -> Floats:
@@ -193,17 +195,14 @@ def scaled(estimate: Estimate, factor: float) -> Estimate:
 
 def overall_test(fit: FittedModel, name: str) -> JointTest:
     """That the variable plays no part, in any of its terms."""
-    terms = [term for term in fit.terms if name in term.columns]
-    return (
-        fit.tests[terms[0]] if len(terms) == 1 else fit.test([at for term in terms for at in fit.terms[term]])
-    )
+    terms = [term for term in fit.design.coding.terms_with(name) if term in fit.terms]
+    return fit.tests[terms[0]] if len(terms) == 1 else fit.test(fit.positions_of(terms))
 
 
 def interaction_test(fit: FittedModel, name: str) -> JointTest:
     """That its effect is the same whatever the other variables."""
-    return fit.test(
-        [at for r, at in fit.positions.items() if name in r.term.columns and len(r.term.columns) > 1]
-    )
+    products = (term for term in fit.design.coding.terms_with(name) if len(term.columns) > 1)
+    return fit.test(fit.positions_of(term for term in products if term in fit.terms))
 
 
 def nonlinearity_test(fit: FittedModel, name: str, term: Term | None = None) -> JointTest | None:

@@ -178,6 +178,9 @@ class FittedModel(ABC):
             terms.setdefault(regressor.term, []).append(position)
         return terms
 
+    def positions_of(self, terms: Iterable[Term]) -> list[int]:
+        return [position for term in terms for position in self.terms[term]]
+
     @cached_property
     def constant(self) -> Estimate | None:
         return self.estimate(0) if self.has_constant else None
@@ -202,7 +205,7 @@ class FittedModel(ABC):
     def overall(self) -> JointTest:
         return self.test(list(self.positions.values()))
 
-    @property
+    @cached_property
     def aliased(self) -> list[Regressor]:
         return [regressor for regressor in self.design.coding.regressors if regressor not in self.positions]
 
@@ -240,7 +243,11 @@ class FittedModel(ABC):
         return [tuple(members) for _columns, members in groups]
 
     def group_of(self, term: Term) -> tuple[Term, ...]:
-        return next(group for group in self.term_groups if term in group)
+        return self._group_by_term[term]
+
+    @cached_property
+    def _group_by_term(self) -> Mapping[Term, tuple[Term, ...]]:
+        return {term: group for group in self.term_groups for term in group}
 
 
 class Diagnostics(Protocol):

@@ -12,7 +12,7 @@ from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.interface import Shifts
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.separation import separation
-from regdesk.analysis.models.term_lists import logarithms, next_powers, positions_of
+from regdesk.analysis.models.term_lists import logarithms, next_powers
 from regdesk.analysis.models.violations import (
     CONVINCING_P,
     ChangingRatio,
@@ -87,7 +87,7 @@ class LikelihoodDiagnostics:
     @cached_method
     def vif(self, terms: tuple[Term, ...], /) -> float:
         """Undefined where an estimate is infinite."""
-        fit, positions = self._fit, positions_of(self._fit, terms)
+        fit, positions = self._fit, self._fit.positions_of(terms)
         if not fit.firth and fit.result.infinite[positions].any():
             return math.nan
         return float(vif(fit.result.factored, positions) ** (1 / len(positions)))
@@ -97,7 +97,7 @@ class LikelihoodDiagnostics:
         fit = self._fit
         others = [term for term in fit.terms if term not in terms]
         found = overlap.overlapping(
-            fit.result.factored, positions_of(fit, terms), [fit.terms[t] for t in others]
+            fit.result.factored, fit.positions_of(terms), [fit.terms[t] for t in others]
         )
         return tuple(others[i] for i in found)
 
@@ -111,11 +111,11 @@ class LikelihoodDiagnostics:
         Only the few variables that would shift it most in the weighted linear model are refitted.
         """
         fit, own = self._fit, self._fit.group_of(regressor.term)
-        positions = positions_of(fit, own)
+        positions = fit.positions_of(own)
         linear = overlap.shifts(fit.result.factored, positions)[positions.index(fit.positions[regressor])]
         toward = np.sign(self.crude(regressor) - fit.estimates[regressor].value)
         others = [group for group in fit.term_groups if group != own]
-        others.sort(key=lambda group: -toward * linear[positions_of(fit, group)].sum())
+        others.sort(key=lambda group: -toward * linear[fit.positions_of(group)].sum())
         shifts = [
             (group[0], self.crude(regressor) - self._adjusted(regressor, own + group))
             for group in others[:MOST_REFITTED]

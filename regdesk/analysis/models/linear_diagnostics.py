@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.interface import Shifts
 from regdesk.analysis.models.linear import LinearModel
-from regdesk.analysis.models.term_lists import next_powers, positions_of
+from regdesk.analysis.models.term_lists import next_powers
 from regdesk.analysis.models.violations import (
     CONVINCING_P,
     Nonlinearity,
@@ -66,14 +66,14 @@ class LinearDiagnostics:
 
     @cached_method
     def vif(self, terms: tuple[Term, ...], /) -> float:
-        positions = positions_of(self._centred, terms)
+        positions = self._centred.positions_of(terms)
         return float(vif(self._centred.solution, positions) ** (1 / len(positions)))
 
     @cached_method
     def partners(self, terms: tuple[Term, ...], /) -> tuple[Term, ...]:
         fit = self._centred
         others = [term for term in fit.terms if term not in terms]
-        found = overlap.overlapping(fit.solution, positions_of(fit, terms), [fit.terms[t] for t in others])
+        found = overlap.overlapping(fit.solution, fit.positions_of(terms), [fit.terms[t] for t in others])
         return tuple(others[i] for i in found)
 
     def crude(self, regressor: Regressor) -> float:
@@ -89,7 +89,7 @@ class LinearDiagnostics:
     @cached_method
     def _shifts(self, group: tuple[Term, ...]) -> tuple[LinearModel, dict[int, Floats]]:
         fit = self._fit if self._fit.design.coding.cell_means_term in group else self._centred
-        own = positions_of(fit, group)
+        own = fit.positions_of(group)
         return fit, dict(zip(own, overlap.shifts(fit.solution, own), strict=True))
 
     def outliers(self) -> Indices:

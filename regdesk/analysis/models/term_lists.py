@@ -1,11 +1,7 @@
-"""What every family's diagnostics ask of a model's terms: where they stand, and which would add a curve."""
+"""What every family's diagnostics ask of a model's terms: which overlap, and which would add a curve."""
 
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.project.terms import MAX_POWER, Part, Term
-
-
-def positions_of(fit: FittedModel, terms: tuple[Term, ...]) -> list[int]:
-    return [position for term in terms for position in fit.terms[term]]
 
 
 def next_powers(fit: FittedModel) -> dict[Term, Term]:

@@ -1,6 +1,6 @@
 """Model 1, 2 and 3 side by side, as journals print them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -90,8 +90,10 @@ def _table(project: Project, comparison: Comparison, model: Model) -> Table:
     terms, amounts = _shown_terms(project, comparison), _amounts(comparison, model)
     terms.sort(key=lambda term: not any(is_exposure(fit, term) for fit in fits))
     found = [dict(_cells(fit, terms, amounts)) for fit in fits]
-    rows = {key: own[key][0] for term in terms for own in found for key in own if key[0] == term}
-    whole = all(any(map(t.same_as, terms)) for fit in fits for t in fit.design.terms)
+    order = {term: place for place, term in enumerate(terms)}
+    every = {key: row for own in found for key, (row, _cell, _p) in own.items() if key[0] in order}
+    rows = {key: every[key] for key in sorted(every, key=lambda key: order[key[0]])}
+    whole = _identities(terms) >= _identities(term for fit in fits for term in fit.design.terms)
     if whole and any(map(_constant, fits)):
         constant: dict[RowKey, Row] = {(CONSTANT, None): Row(_("Constant"), CONSTANT, Regressor(CONSTANT))}
         rows = {**rows, **constant} if any(fit.spec.exposure for fit in fits) else {**constant, **rows}
@@ -137,6 +139,10 @@ def _shown_terms(project: Project, comparison: Comparison) -> list[Term]:
     exposed = {name for fit in comparison.fits if fit.spec.exposure for name in fit.spec.exposure.columns}
     chosen = [term for term in terms if any(map(term.same_as, project.report.shown_terms))]
     return chosen or [term for term in terms if exposed.intersection(term.columns)] or terms
+
+
+def _identities(terms: Iterable[Term]) -> set[Hashable]:
+    return {term.identity for term in terms}
 
 
 def _constant(fit: FittedModel) -> Estimate | None:
@@ -233,7 +239,8 @@ def _tests(names: Sequence[str], comparison: Comparison) -> Iterator[Text]:
 def _contents(project: Project, comparison: Comparison) -> Iterator[Text]:
     """What each model adjusts for, where one variable leads them all, and otherwise what each holds."""
     fits, shown = comparison.fits, _shown_terms(project, comparison)
-    common = [term for term in shown if all(any(map(term.same_as, fit.terms)) for fit in fits)]
+    in_all = set.intersection(*(_identities(fit.terms) for fit in fits))
+    common = [term for term in shown if term.identity in in_all]
     single = len(columns_of(common)) == 1
     before: list[Term] = []
     for analysis, fit in zip(comparison.analyses, fits, strict=True):

@@ -76,7 +76,7 @@ def _indicators(design: Design, name: str) -> str:
 
 
 def _measurement(design: Design, name: str) -> str:
-    parts = [part for term in (design.response, *design.terms) for part in term.parts if part.column == name]
+    parts = design.coding.parts_of(name) or design.response.parts
     forms = {
         _("natural logarithm"): any(part.transform == "log" for part in parts),
         _("square root"): any(part.transform == "sqrt" for part in parts),

@@ -144,7 +144,7 @@ def _chart(selection: Selection, inclusion: Floats, axis: str) -> Figure:
 
 def _coefficients(analysis: Analysis, selection: Selection, found: Stability) -> Table:
     regressors = selection.design.coding.regressors
-    terms = [selection.design.terms.index(regressor.term) for regressor in regressors]
+    terms = [i for i, columns in enumerate(selection.candidates.columns) for _j in columns]
     inclusion, full, percentiles = _("Inclusion"), _("Full model"), _("Bootstrap percentiles")
     below = _("This share of the bootstrap samples gave a lower coefficient.")
     numbers = np.transpose([found.estimate, found.low, found.high, found.se, found.median]).tolist()
