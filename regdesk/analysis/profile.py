@@ -56,7 +56,7 @@ def along_column(analysis: Analysis) -> str | None:
     design, chosen = analysis.fit.design, analysis.model.queries.along
     if chosen in design.values:
         return chosen
-    continuous = (name for name in design.values if not analysis.fit.design.is_grouping(name))
+    continuous = (name for name in design.values if not design.is_grouping(name))
     return next(continuous, next(iter(design.values), None))
 
 
@@ -73,7 +73,7 @@ def profile(analysis: Analysis) -> Profile | None:
         fixed = dict(held)
         if by is not None and group is not None:
             members, fixed[by] = design.values[by] == group.value, group
-        x = _grid(analysis, along, members if by and analysis.fit.design.is_grouping(by) else None)
+        x = _grid(analysis, along, members if by and design.is_grouping(by) else None)
         curves.append(Curve(group, x, _along(analysis, along, x, fixed), members))
     return Profile(along, by, held, tuple(curves))
 
@@ -112,7 +112,7 @@ def _typical(analysis: Analysis, name: str) -> float:
     values = design.values[name]
     if name in design.coding.levels:
         return design.coding.levels[name].index(design.coding.references[name])
-    if analysis.fit.design.is_grouping(name):
+    if design.is_grouping(name):
         return float(np.quantile(values, 0.5, method="lower"))
     return _rounded(float(values.mean()), values)
 

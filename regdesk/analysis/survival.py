@@ -55,6 +55,11 @@ def observed_survival(analysis: CoxAnalysis) -> ObservedSurvival:
     return ObservedSurvival(by, split, curves, log_rank(time, event, groups))
 
 
+def median_follow_up(fit: CoxModel) -> float:
+    """By the reverse Kaplan–Meier method, with censoring as the event. NaN if it is not reached."""
+    return kaplan_meier(fit.design.y, ~fit.event, fit.level).median
+
+
 def grouping_column(analysis: CoxAnalysis) -> str | None:
     """The user's choice, or else the exposure or the model's first column, if it has a few groups."""
     design = analysis.fit.design

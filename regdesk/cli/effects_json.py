@@ -1,7 +1,5 @@
 """The JSON of a model's effects. Estimates are on the model's own scale."""
 
-import math
-
 from regdesk.analysis.design.coding import Regressor, splines_in
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.asked import Effects
@@ -68,12 +66,8 @@ def of_coefficient(found: Effects, regressor: Regressor, estimate: Estimate) -> 
     """Its effect per the amount asked for, and for a log response as a percentage."""
 
     def percentage(e: Estimate) -> Json:
-        logged = found.fit.design.response.parts[0].transform == "log" and regressor.term.parts
-        return (
-            {"percent": {key: 100 * math.expm1(min(b, 700)) for key, b in _interval(e).items()}}
-            if logged
-            else {}
-        )
+        logged = found.fit.design.response_transform == "log" and regressor.term.parts
+        return {"percent": _interval(contrasts.as_percentage(e))} if logged else {}
 
     if not (amount := found.amounts.get(regressor.term)):
         return percentage(estimate)

@@ -7,6 +7,7 @@ from typing import Any
 
 from regdesk.analysis.descriptive.choices import cases_of
 from regdesk.analysis.descriptive.tables import Described, across, by_group
+from regdesk.cli.data_json import Json
 from regdesk.data.dataset import Kind
 from regdesk.data.names import find_column
 from regdesk.data.summary import ColumnSummary
@@ -15,8 +16,6 @@ from regdesk.i18n import _
 from regdesk.project.specification import Project
 from regdesk.project.tables import Shown, TableSpec
 from regdesk.records.group_tests import GroupTest
-
-Json = dict[str, Any]
 
 
 def with_table(project: Project, given: Namespace) -> Project:

@@ -219,7 +219,7 @@ def outcome(design: Design) -> str:
     """What the model explains, as it stands in a sentence: the response, or the event."""
     found = design.outcome
     if found.event is None or found.event_column is None:
-        return noun(design.data[design.response.columns[0]])
+        return noun(design.response_column)
     column, event = design.data[found.event_column], found.event
     name, said = without_question(noun(column)), answer(column, event)
     coded = said is not None or parse_number(event) is not None

@@ -105,10 +105,8 @@ def used_and_lost(project: Project, cases: Cases) -> ByGroup | None:
 
 def across(project: Project, cases: Cases, response: str, model: Model | None = None) -> Across:
     """The response is shown in one way throughout, which its own skewness decides."""
-    column, names = (
-        project.data[response],
-        [name for name in variables_of(project, model) if name != response],
-    )
+    column = project.data[response]
+    names = [name for name in variables_of(project, model) if name != response]
     _require(project, cases, [response, *names])
     if column.kind is not Kind.NUMERIC:
         raise InputError(

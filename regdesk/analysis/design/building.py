@@ -17,7 +17,7 @@ from regdesk.engine.splines import place_knots
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import FamilyName, ModelSpec, Outcome
-from regdesk.project.terms import KNOT_COUNTS, Part, Term, columns_of
+from regdesk.project.terms import KNOT_COUNTS, Part, Term, Transform, columns_of
 
 MAX_COEFFICIENTS = 1000
 MAX_DESIGN_CELLS = 500_000_000
@@ -46,6 +46,14 @@ class Design:
         return response_of(self.spec)
 
     @property
+    def response_column(self) -> Column:
+        return self.data[self.response.columns[0]]
+
+    @property
+    def response_transform(self) -> Transform:
+        return self.response.parts[0].transform
+
+    @property
     def y(self) -> Floats:
         return self.sample.y
 
@@ -54,10 +62,8 @@ class Design:
         return self.sample.weights
 
     def values_of(self, regressor: Regressor) -> Floats:
-        own = self.coding.columns[regressor.term]
-        return self.sample.columns[next(j for j in own if self.coding.regressors[j] == regressor)].astype(
-            float, copy=False
-        )
+        place = next(j for j in self.coding.columns[regressor.term] if self.coding.regressors[j] == regressor)
+        return self.sample.columns[place].astype(float, copy=False)
 
     @property
     def terms(self) -> tuple[Term, ...]:

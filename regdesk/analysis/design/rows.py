@@ -38,6 +38,10 @@ class RowUse:
         return self.inclusion.total
 
 
+def most_first(gaps: Mapping[str, int]) -> list[tuple[str, int]]:
+    return sorted(gaps.items(), key=lambda gap: -gap[1])
+
+
 def response_of(spec: ModelSpec) -> Term:
     response = spec.response
     if response is None:
@@ -151,7 +155,6 @@ def no_rows(inclusion: Inclusion, gaps: Mapping[str, int]) -> InputError:
         return InputError(_("No rows are left after the rule {rule}.").format(rule=step.rule), field="rules")
     if not gaps:
         return InputError(_("No rows are left to analyse. Enter data, or include the excluded rows again."))
-    worst = sorted(gaps, key=lambda name: -gaps[name])
     message = _("No rows are complete in all the variables. Missing values among the {rows} rows: {counts}.")
-    counts = listed((f"{name} {gaps[name]}" for name in worst), most=5)
+    counts = listed((f"{name} {count}" for name, count in most_first(gaps)), most=5)
     return InputError(message.format(rows=inclusion.count(), counts=counts), field="predictors")

@@ -193,6 +193,12 @@ def scaled(estimate: Estimate, factor: float) -> Estimate:
     return replace(e, value=e.value * factor, se=e.se * factor, low=e.low * factor, high=e.high * factor)
 
 
+def as_percentage(estimate: Estimate) -> Estimate:
+    """A difference b in a log response, and its limits, as 100(eᵇ − 1)."""
+    value, low, high = (100 * math.expm1(min(b, 700)) for b in (estimate.value, estimate.low, estimate.high))
+    return replace(estimate, value=value, low=low, high=high)
+
+
 def overall_test(fit: FittedModel, name: str) -> JointTest:
     """That the variable plays no part, in any of its terms."""
     terms = [term for term in fit.design.coding.terms_with(name) if term in fit.terms]

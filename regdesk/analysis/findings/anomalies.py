@@ -81,14 +81,14 @@ def not_selected(evidence: Evidence) -> Iterator[NotSelected]:
         elif term not in wider.fit.terms:
             yield NotSelected(term, math.nan, _exact_overlap(wider, term))
         else:
-            yield NotSelected(term, wider.p_of(term), causes(_insignificance(wider, term)))
+            yield NotSelected(term, wider.fit.test_of(term).p, causes(_insignificance(wider, term)))
 
 
 def _has_significant_term(evidence: Evidence) -> bool:
     """A term's test may take a refit, so the likeliest is tried before the rest."""
     fit, estimates = evidence.fit, evidence.estimable
     likeliest = min(estimates, key=lambda each: estimates[each].p, default=None)
-    if likeliest and evidence.p_of(likeliest.term) < fit.alpha:
+    if likeliest and fit.test_of(likeliest.term).p < fit.alpha:
         return True
     return any(test.p < fit.alpha for test in fit.tests.values())
 
@@ -128,6 +128,5 @@ def _insignificance(evidence: Evidence, term: Term) -> AnomalyQuery:
 
 
 def _exact_overlap(wider: Evidence, term: Term) -> tuple[Collinearity, ...]:
-    return tuple(Collinearity(term, d.partners, math.inf) for d in wider.fit.dependences if d.term == term)[
-        :1
-    ]
+    found = next((each for each in wider.fit.dependences if each.term == term), None)
+    return (Collinearity(term, found.partners, math.inf),) if found else ()

@@ -174,7 +174,7 @@ def _confounder(query: AnomalyQuery, term: Term, level: float) -> Iterator[tuple
     gap = crude.value - adjusted.value
     # Many columns are tried, so coming near the expected values earns one no credit.
     undone = abs(gap) > crude.se and query.resolved(replace(adjusted, se=0))
-    if undone and (p := wider.p_of(term)) < level:
+    if undone and (p := wider.fit.test_of(term).p) < level:
         yield p, Confounding(regressor, (term,), crude.value, adjusted.value, ((term, gap),), True)
 
 

@@ -54,11 +54,10 @@ def _unused(fit: FittedModel) -> list[Column]:
     data, spec, subjects = fit.design.data, fit.spec, subject_names(fit.design.data)
     outcome = {*fit.design.response.columns, spec.status}
     used = {*sources(data, fit.design.values), *outcome, spec.weights, spec.cluster}
+    names = dict.fromkeys(subjects if spec.cluster else (*subjects, *data.by_name))
     columns = [
         column
-        for column in map(
-            data.__getitem__, dict.fromkeys((*subjects, *(() if spec.cluster else data.by_name)))
-        )
+        for column in (data[name] for name in names)
         if column.name not in used
         and column.kind is not Kind.DATE
         and not (column.counts or (column.values[:1000] % 1 > 0).any())

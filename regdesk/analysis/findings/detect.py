@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.findings import anomalies, assumptions, dependence
 from regdesk.analysis.findings.evidence import Evidence
-from regdesk.analysis.findings.facts import Finding, InfluentialRows, causes_of
+from regdesk.analysis.findings.facts import Finding, rows_named
 from regdesk.analysis.findings.missing import missing_data
 from regdesk.analysis.findings.response import response_kind
 
@@ -27,8 +27,7 @@ def detect(evidence: Evidence, use: RowUse) -> tuple[Finding, ...]:
     found += [finding for detector in _ANOMALIES for finding in detector(evidence)]
     if not evidence.fit.exact:
         found += assumptions.influential_rows(evidence)
-        causes = [cause for finding in found for cause in causes_of(finding)]
-        named = {row for each in (*found, *causes) if isinstance(each, InfluentialRows) for row in each.rows}
+        named = rows_named(found)
         violations = assumptions.violations(evidence, named)
         # Large residuals are to be expected of a wrong shape, an unequal spread or long tails.
         found += violations or [

@@ -110,11 +110,6 @@ class Evidence:
         """Unrelated predictors overlap too when rows are few: by (n − 1)/(n − P), which is taken out."""
         return self.diagnostics.vif((term,)) * (self.fit.n - self.fit.size) / (self.fit.n - 1)
 
-    def p_of(self, term: Term) -> float:
-        """As in `fit.tests`, which may take a refit for every term."""
-        fit = self.fit
-        return (fit.tests[term] if fit.aliased else fit.test(fit.terms[term])).p
-
     def overlap(self, terms: tuple[Term, ...]) -> Collinearity:
         return Collinearity(terms[0], self.diagnostics.partners(terms), self.diagnostics.vif(terms))
 

@@ -1,6 +1,7 @@
 """Findings as facts. The report layer words them."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -240,3 +241,12 @@ Finding = (
 
 def causes_of(finding: Finding) -> tuple[Cause, ...]:
     return finding.causes if isinstance(finding, Anomaly) else ()
+
+
+def with_causes(findings: Iterable[Finding]) -> list[Finding | Cause]:
+    return [each for finding in findings for each in (finding, *causes_of(finding))]
+
+
+def rows_named(findings: Iterable[Finding]) -> set[int]:
+    """The data rows that they, or their causes, name as influential."""
+    return {row for each in with_causes(findings) if isinstance(each, InfluentialRows) for row in each.rows}

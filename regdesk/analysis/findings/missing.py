@@ -6,7 +6,7 @@ import numpy as np
 
 from regdesk.analysis.descriptive.tables import FEWEST_COMPARED, is_counted
 from regdesk.analysis.design.building import Design
-from regdesk.analysis.design.rows import RowUse
+from regdesk.analysis.design.rows import RowUse, most_first
 from regdesk.analysis.findings.facts import Difference, MissingData
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Column
@@ -22,7 +22,7 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
     data, total = project.data, use.inclusion.count()
     if use.incomplete <= NOTABLE_LOSS * total:
         return
-    gaps = sorted(use.gaps.items(), key=lambda gap: -gap[1])
+    gaps = most_first(use.gaps)
     lacking = sum(data[name].missing.astype(np.int32) for name in use.gaps)
     lost = use.inclusion.cases(np.asarray(lacking) > 0)
     status, time = design.outcome.status, design.response.columns[0]
@@ -45,7 +45,7 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
 
 def _survival(design: Design, lost: Indices) -> Difference:
     """A mean of censored times means nothing, so the time and the status are compared as one."""
-    column, status = design.data[design.response.columns[0]], design.data[design.outcome.status or ""].factor
+    column, status = design.response_column, design.data[design.outcome.status or ""].factor
     rows = np.r_[lost, design.rows]
     times, event = column.values[rows], status.codes[rows] == status.levels.index(design.outcome.event)
     group = (np.arange(len(rows)) >= len(lost)).astype(np.intp)

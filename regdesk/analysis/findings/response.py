@@ -20,7 +20,7 @@ THIN_TAIL = 0.03
 def response_kind(design: Design) -> Iterator[ResponseKind]:
     if design.event is not None:
         return
-    column = design.data[design.response.columns[0]]
+    column = design.response_column
     if is_binary(column, design.data):
         yield BinaryResponse(codes_of(column))
     elif design.response.is_plain and design.y.min() in (0, 1) and np.array_equal(design.y, design.y.round()):

@@ -198,6 +198,10 @@ class FittedModel(ABC):
         """Each term against the model without it, on the degrees of freedom that the rank loses."""
         return {term: self.test(*self._hypothesis(term)) for term in self.terms}
 
+    def test_of(self, term: Term) -> JointTest:
+        """As in `tests`, which may take a refit for every term."""
+        return self.tests[term] if self.aliased else self.test(self.terms[term])
+
     def _hypothesis(self, term: Term) -> tuple[list[int], Floats | None]:
         return self.terms[term], self.aliasing.estimable(self.design.coding.columns[term], set(self.kept))
 

@@ -75,8 +75,16 @@ class LikelihoodModel(FittedModel):
             )
         if result.basis.residual_df < 1:
             raise too_few_rows(design)
-        _require_enough_events(result)
-        return cls(design, conventions, aliasing, result)
+        fit = cls(design, conventions, aliasing, result)
+        if result.ordinary.diverges and fit.size > max(fit.limiting_events, MOST_OVERFITTED):
+            message = _(
+                "{count} coefficients are too many to estimate from {events} events in {rows} cases. Use"
+                " fewer predictors, or merge rare levels."
+            )
+            raise InputError(
+                message.format(count=fit.size, events=fit.events, rows=fit.n), field="predictors"
+            )
+        return fit
 
     @property
     @abstractmethod
@@ -111,6 +119,11 @@ class LikelihoodModel(FittedModel):
     @property
     def events(self) -> int:
         return self.result.likelihood.events
+
+    @property
+    def limiting_events(self) -> int:
+        """What precision depends on: the events, or in a logistic model the non-events if those are fewer."""
+        return min(self.events, self.n - self.events) if self.has_constant else self.events
 
     @property
     def firth(self) -> bool:
@@ -228,20 +241,3 @@ class LikelihoodModel(FittedModel):
     def _critical(self) -> float:
         count = self.cluster_count
         return t_critical(self.level, count - 1) if count else normal_critical(self.level)
-
-
-def _require_enough_events(result: fitting.LikelihoodFit) -> None:
-    likelihood, size = result.likelihood, result.basis.size
-    rarer = (
-        min(likelihood.events, likelihood.n - likelihood.events)
-        if likelihood.intercept
-        else likelihood.events
-    )
-    if result.ordinary.diverges and size > max(rarer, MOST_OVERFITTED):
-        message = _(
-            "{count} coefficients are too many to estimate from {events} events in {rows} cases. Use fewer"
-            " predictors, or merge rare levels."
-        )
-        raise InputError(
-            message.format(count=size, events=likelihood.events, rows=likelihood.n), field="predictors"
-        )

@@ -12,7 +12,7 @@ from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.interface import Shifts
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.separation import separation
-from regdesk.analysis.models.term_lists import logarithms, next_powers
+from regdesk.analysis.models.term_lists import logarithms, next_powers, overlapping_terms
 from regdesk.analysis.models.violations import (
     CONVINCING_P,
     ChangingRatio,
@@ -47,7 +47,7 @@ class LikelihoodDiagnostics:
 
     def __init__(self, fit: LikelihoodModel) -> None:
         self._fit = fit
-        self.events: int = min(fit.events, fit.n - fit.events) if fit.has_constant else fit.events
+        self.events = fit.limiting_events
 
     @cached_property
     def cases(self) -> Influence:
@@ -58,7 +58,7 @@ class LikelihoodDiagnostics:
         """Each numeric predictor's next power, and its log where it has one."""
         fit = self._fit
         terms = [*next_powers(fit).values(), *logarithms(fit)]
-        terms = [term for term in terms if not _is_two_valued(fit.design.values[term.columns[0]])]
+        terms = [term for term in terms if not fit.design.is_grouping(term.columns[0])]
         return sorted(terms, key=lambda term: list(fit.design.values).index(term.columns[0]))
 
     @cached_property
@@ -94,12 +94,7 @@ class LikelihoodDiagnostics:
 
     @cached_method
     def partners(self, terms: tuple[Term, ...], /) -> tuple[Term, ...]:
-        fit = self._fit
-        others = [term for term in fit.terms if term not in terms]
-        found = overlap.overlapping(
-            fit.result.factored, fit.positions_of(terms), [fit.terms[t] for t in others]
-        )
-        return tuple(others[i] for i in found)
+        return overlapping_terms(self._fit, self._fit.result.factored, terms)
 
     def crude(self, regressor: Regressor) -> float:
         return self._fit.unadjusted(self._fit.group_of(regressor.term))[regressor].value
@@ -172,10 +167,6 @@ class LikelihoodDiagnostics:
                     gains[term] = test.statistic
         best = max(gains, key=gains.__getitem__, default=None)
         return Nonlinearity(self.linearity[best], best) if best else None
-
-
-def _is_two_valued(values: Floats) -> bool:
-    return bool(np.all((values == values.min()) | (values == values.max())))
 
 
 def _non_proportional(fit: CoxModel) -> NonProportionalHazards | None:

@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.interface import Shifts
 from regdesk.analysis.models.linear import LinearModel
-from regdesk.analysis.models.term_lists import next_powers
+from regdesk.analysis.models.term_lists import next_powers, overlapping_terms
 from regdesk.analysis.models.violations import (
     CONVINCING_P,
     Nonlinearity,
@@ -71,10 +71,7 @@ class LinearDiagnostics:
 
     @cached_method
     def partners(self, terms: tuple[Term, ...], /) -> tuple[Term, ...]:
-        fit = self._centred
-        others = [term for term in fit.terms if term not in terms]
-        found = overlap.overlapping(fit.solution, fit.positions_of(terms), [fit.terms[t] for t in others])
-        return tuple(others[i] for i in found)
+        return overlapping_terms(self._centred, self._centred.solution, terms)
 
     def crude(self, regressor: Regressor) -> float:
         return self._fit.estimates[regressor].value + sum(amount for _term, amount in self.shifts(regressor))
@@ -149,7 +146,7 @@ def _misshapen(fit: LinearModel) -> bool:
     return notable and not fit.checks.shapiro_wilk.p >= CONVINCING_P
 
 
-def _curve(fit: LinearModel, level: float = CONVINCING_P) -> Nonlinearity | None:
+def _curve(fit: LinearModel, level: float) -> Nonlinearity | None:
     """The next power of some predictor that the residuals call for, or else RESET. They share the level."""
     powers = next_powers(fit)
     columns = [fit.design.values_of(Regressor(base)) for base in powers]

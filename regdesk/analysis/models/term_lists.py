@@ -1,7 +1,16 @@
 """What every family's diagnostics ask of a model's terms: which overlap, and which would add a curve."""
 
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.engine.linear import overlap
+from regdesk.engine.linear.qr import Factored
 from regdesk.project.terms import MAX_POWER, Part, Term
+
+
+def overlapping_terms(fit: FittedModel, factored: Factored, terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The other terms that account for most of the VIF of these."""
+    others = [term for term in fit.terms if term not in terms]
+    found = overlap.overlapping(factored, fit.positions_of(terms), [fit.terms[term] for term in others])
+    return tuple(others[i] for i in found)
 
 
 def next_powers(fit: FittedModel) -> dict[Term, Term]:

@@ -35,7 +35,7 @@ def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     values = predicted_survival(fit, found.values, len(found.rows), times)
     columns: list[TableColumn] = []
     for time, (survival, low, high) in zip(times, values.transpose(2, 0, 1), strict=True):
-        group = names.legend(fit.design.data[fit.design.response.columns[0]], as_given(time))
+        group = names.legend(fit.design.response_column, as_given(time))
         columns += (
             SURVIVAL(survival, group),
             *stats.limits(low, high, group, Format.SHARE),

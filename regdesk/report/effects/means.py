@@ -82,7 +82,7 @@ def _words(measure: Measure) -> tuple[str, Text, str]:
     if measure.is_percentage:
         return (
             _("Adjusted geometric means of {response} by {name}"),
-            names.variable(design.data[design.response.columns[0]]),
+            names.variable(design.response_column),
             meaning,
         )
     return _("Adjusted means of {response} by {name}"), names.term_name(design.data, design.response), meaning

@@ -1,10 +1,10 @@
 """How an effect is measured for the reader: a difference, a percentage or a ratio."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from regdesk.analysis.design.building import Design
-from regdesk.analysis.effects.contrasts import Setting, Shape, Step
+from regdesk.analysis.effects.contrasts import Setting, Shape, Step, as_percentage
 from regdesk.data.units import label_of
 from regdesk.document.table import Format, TableColumn, Value
 from regdesk.document.text import Text, rich
@@ -34,7 +34,7 @@ class Measure:
 
     @property
     def is_percentage(self) -> bool:
-        return self.design.response.parts[0].transform == "log"
+        return self.design.response_transform == "log"
 
     @property
     def name(self) -> Text:
@@ -50,24 +50,17 @@ class Measure:
 
     @property
     def meaning(self) -> str:
-        response = self.design.response
         if self.is_ratio:
             return _("HR, hazard ratio.") if self.design.outcome.status else _("OR, odds ratio.")
         if self.is_percentage:
-            name = names.noun(self.design.data[response.columns[0]])
+            name = names.noun(self.design.response_column)
             return _("Differences are percentages of the geometric mean of {response}.").format(response=name)
         return _("Differences are in the mean of {response}.").format(
             response=names.response_noun(self.design)
         )
 
     def shown(self, estimate: Estimate) -> Estimate:
-        """For a log response, as a percentage: 100(eᵇ − 1)."""
-        if not self.is_percentage:
-            return estimate
-        value, low, high = (
-            100 * math.expm1(min(b, 700)) for b in (estimate.value, estimate.low, estimate.high)
-        )
-        return replace(estimate, value=value, low=low, high=high)
+        return as_percentage(estimate) if self.is_percentage else estimate
 
     def cell(self, estimate: Estimate) -> Text:
         if math.isnan(estimate.value):

@@ -85,7 +85,7 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
 
 def _log_response(analysis: Analysis) -> Iterator[Action]:
     design = analysis.fit.design
-    if not design.response.parts[0].transform and design.y.min() > 0:
+    if not design.response_transform and design.y.min() > 0:
         logged = Term.of(design.response.columns[0], "log")
         yield model_action(
             _("Try {name}").format(name=logged), analysis, partial(set_response, response=logged)

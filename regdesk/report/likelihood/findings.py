@@ -7,7 +7,7 @@ from regdesk.analysis.findings.causes import FEW_ROWS
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
-from regdesk.analysis.models.likelihood_diagnostics import PROPORTIONAL_P, LikelihoodDiagnostics
+from regdesk.analysis.models.likelihood_diagnostics import PROPORTIONAL_P
 from regdesk.document.blocks import Callout
 from regdesk.i18n import _
 from regdesk.report import names
@@ -23,7 +23,7 @@ def blocks(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Callout]:
 
 
 def _all_clear(fit: LikelihoodModel) -> Callout:
-    few = fit.size > 0 and LikelihoodDiagnostics(fit).events < FEW_ROWS
+    few = fit.size > 0 and fit.limiting_events < FEW_ROWS
     remarks = [_("With so few events, only gross faults would show.")] if few else []
     return nothing_unusual(fit, *remarks, *(_of_cox(fit) if isinstance(fit, CoxModel) else ()))
 

@@ -33,8 +33,7 @@ class Sensitivity:
 
     @cached_property
     def rows(self) -> list[int]:
-        found = (each for finding in self.analysis.findings for each in (finding, *facts.causes_of(finding)))
-        return sorted({row for each in found if isinstance(each, facts.InfluentialRows) for row in each.rows})
+        return sorted(facts.rows_named(self.analysis.findings))
 
     @cached_property
     def _cases(self) -> Indices:
@@ -53,24 +52,24 @@ class Sensitivity:
             if math.isnan(after.value):
                 return rich(_("The estimate for {name} rests on {cases} alone."), **named)
             turned = before.value * after.value < 0 and min(before.p, after.p) < alpha
-            if turned or (before.p < alpha) != (after.p < alpha):
-                message = (
-                    _(
-                        "The result for {name} depends on {cases}, without which its direction was reversed"
-                        " ({figures})."
-                    )
-                    if turned
-                    else _(
-                        "The result for {name} depends on {cases}, without which it was no longer clear"
-                        " ({figures})."
-                    )
-                    if before.p < alpha
-                    else _(
-                        "The result for {name} depends on {cases}, without which there was an association"
-                        " ({figures})."
-                    )
+            if (before.p < alpha) == (after.p < alpha) and not turned:
+                continue
+            if turned:
+                message = _(
+                    "The result for {name} depends on {cases}, without which its direction was reversed"
+                    " ({figures})."
                 )
-                return rich(message, **named, figures=association.located(replace(effect, estimate=after)))
+            elif before.p < alpha:
+                message = _(
+                    "The result for {name} depends on {cases}, without which it was no longer clear"
+                    " ({figures})."
+                )
+            else:
+                message = _(
+                    "The result for {name} depends on {cases}, without which there was an association"
+                    " ({figures})."
+                )
+            return rich(message, **named, figures=association.located(replace(effect, estimate=after)))
         return ""
 
     def otherwise(self) -> Text:
@@ -120,10 +119,9 @@ def reversal(association: Association) -> Text:
 
 def sentences(analysis: Analysis, decimals: int) -> Iterator[Text]:
     """Each finding once. Influential rows and reversed signs are told with their variables."""
-    found = (each for finding in analysis.findings for each in (finding, *facts.causes_of(finding)))
-    for finding in {
-        each.code: each for each in found if each in analysis.findings or isinstance(each, facts.Collinearity)
-    }.values():
+    found = facts.with_causes(analysis.findings)
+    told = (each for each in found if each in analysis.findings or isinstance(each, facts.Collinearity))
+    for finding in {each.code: each for each in told}.values():
         yield _sentence(finding, analysis, decimals)
 
 

@@ -70,14 +70,14 @@ def claim(measure: Measure, estimate: Estimate, brief: bool = False) -> Text:
 
 
 def explained(measure: Measure) -> str:
-    response = measure.design.response
-    rooted = response.parts[0].transform == "sqrt"
-    return names.term_noun(measure.design.data, response) if rooted else names.outcome(measure.design)
+    design = measure.design
+    rooted = design.response_transform == "sqrt"
+    return names.term_noun(design.data, design.response) if rooted else names.outcome(design)
 
 
 def _size(measure: Measure, estimate: Estimate) -> Text:
     """As one would say it: to three digits, or to fewer if the table has fewer."""
-    shown, response = measure.shown(estimate), measure.design.response
+    shown, design = measure.shown(estimate), measure.design
     exact = estimate_texts(shown, measure.decimals)[0]
     size: Text
     if isinstance(exact, str):
@@ -85,14 +85,10 @@ def _size(measure: Measure, estimate: Estimate) -> Text:
         size = f"{abs(shown.value):.{max(0, min(decimals, len(exact.partition('.')[2])))}f}"
     else:
         size = estimate_texts(replace(shown, value=abs(shown.value)), measure.decimals)[0]
-    unit = (
-        "%"
-        if measure.is_percentage
-        else unit_of(measure.design.data[response.columns[0]]) * response.is_plain
-    )
-    if unit == "%" and not measure.is_percentage:
+    unit = unit_of(design.response_column) if design.response.is_plain else ""
+    if unit == "%":
         return rich(_("{size} percentage points"), size=size)
-    return rich("{size}{unit}", size=size, unit=names.with_unit("", unit))
+    return rich("{size}{unit}", size=size, unit=names.with_unit("", "%" if measure.is_percentage else unit))
 
 
 def effect_name(measure: Measure) -> Text:

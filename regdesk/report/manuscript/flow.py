@@ -6,6 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from regdesk.analysis.design.rows import most_first
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.figure import Axis, Boxes, Figure, Plot
 from regdesk.document.text import Text, rich
@@ -83,7 +84,7 @@ def _losses(analysis: Analysis) -> list[_Loss]:
     found.append(_Loss(use.weightless, _("{count} had a weight of zero").format(count=use.weightless)))
     # Gaps in the other models that share these cases count too.
     count = use.total - analysis.fit.n - sum(loss.count for loss in found)
-    gaps = sorted(use.gaps.items(), key=lambda gap: -gap[1])
+    gaps = most_first(use.gaps)
     each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
     detail = listed((each.format(name=names.noun(data[name]), text=n) for name, n in gaps), most=6)
     found.append(_Loss(count, _("{count} had missing values").format(count=count), detail))

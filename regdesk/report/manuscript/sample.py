@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 
 from regdesk.analysis.descriptive.tables import Described
-from regdesk.analysis.follow_up import median_follow_up
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.survival import median_follow_up
 from regdesk.data.units import unit_of
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, pgettext
@@ -26,7 +26,7 @@ def cases(account: Account) -> Text:
 
 def outcome(account: Account) -> Text:
     fit, study = account.analysis.fit, account.study
-    column, name = fit.design.data[fit.design.response.columns[0]], names.outcome(fit.design)
+    column, name = fit.design.response_column, names.outcome(fit.design)
     if isinstance(fit, LikelihoodModel):
         vague = name == _("the event")
         message = (

@@ -154,9 +154,9 @@ def adjusted(fit: FittedModel) -> dict[Regressor, Estimate]:
 def overall_p(*fits: FittedModel) -> dict[Term, float]:
     """Of each term with several coefficients. Only these are tested, since a test may take a refit."""
     return {
-        term: (fit.tests[term] if fit.aliased else fit.test(positions)).p
+        term: fit.test_of(term).p
         for fit in fits
-        for term, positions in fit.terms.items()
+        for term in fit.terms
         if len(fit.design.coding.columns[term]) > 1 and term != fit.design.coding.cell_means_term
     }
 

@@ -71,7 +71,7 @@ def _fitted_line(analysis: Analysis) -> Iterator[Block]:
     if shown is None:
         return
     design = analysis.fit.design
-    response = design.data[design.response.columns[0]]
+    response = design.response_column
     named = {"response": names.noun(response), "name": names.noun(design.data[shown.along])}
     marks = [mark for i, curve in enumerate(shown.curves) for mark in _marks(analysis, shown, curve, i)]
     plot = Plot(profile_axis(analysis, shown), Axis(names.variable(response)), tuple(marks))
@@ -84,7 +84,7 @@ def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iter
     single = curve.group is None
     group = None if single else place
     label = curve_label(analysis, shown, curve) or _("Fitted")
-    transform = design.response.parts[0].transform
+    transform = design.response_transform
     centre = _("{level} CI of the median") if transform else _("{level} confidence interval of the mean")
     confidence = centre.format(level=level)
     prediction = _("{level} prediction interval").format(level=level)
@@ -140,7 +140,7 @@ def _note(analysis: Analysis, shown: Profile) -> Text:
         said.append(_("Each fit has its {level} confidence interval.").format(level=percent(fit.level)))
     elif (weights := fit.design.weights) is not None:
         said.append(predictions.mean_weight_note(float(weights.mean())))
-    if fit.design.response.parts[0].transform:
+    if fit.design.response_transform:
         said.append(predictions.medians_note(fit.design))
     thinning = thinning_note(fit.n, MANY_POINTS) if _has_points(shown) else ""
     return sentences(*said, thinning, *inference_notes(analysis))

@@ -39,7 +39,7 @@ def blocks(
 def responses(analysis: Analysis, found: Predictions) -> Iterator[Table]:
     """A linear model's, also transformed back."""
     yield _responses(analysis, found, "")
-    if transform := analysis.fit.design.response.parts[0].transform:
+    if transform := analysis.fit.design.response_transform:
         yield _responses(analysis, found, transform)
 
 
@@ -88,7 +88,7 @@ def _responses(analysis: Analysis, found: Predictions, undone: Transform) -> Tab
         notes.append(mean_weight_note(found.mean_weight))
     if undone:
         notes.append(medians_note(design))
-    what = names.variable(design.data[design.response.columns[0]]) if undone else names.response(design)
+    what = names.variable(design.response_column) if undone else names.response(design)
     return table(analysis, found, names.mid_sentence(what), columns, notes)
 
 

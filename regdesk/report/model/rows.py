@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from regdesk.analysis.design.rows import most_first
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.data.dataset import Dataset
 from regdesk.data.outcomes import status_columns
@@ -55,7 +56,7 @@ def _rows_used(analysis: Analysis) -> Text:
         *preparation.cases(analysis.project, use.inclusion),
     ]
     if use.incomplete:
-        gaps = listed(f"{name} {count}" for name, count in sorted(use.gaps.items(), key=lambda gap: -gap[1]))
+        gaps = listed(f"{name} {count}" for name, count in most_first(use.gaps))
         message = ngettext(
             "{count} had a missing value (by variable: {gaps}).",
             "{count} had missing values (by variable: {gaps}).",
