@@ -162,6 +162,11 @@ def confidence_interval(level: float) -> str:
     return _("{level} CI").format(level=percent(level))
 
 
+def with_interval(name: Text, level: float) -> Text:
+    """Such as "OR (95% CI)"."""
+    return rich(_("{effect} ({interval})"), effect=name, interval=confidence_interval(level))
+
+
 def limits(
     lows: Any, highs: Any, group: Text, format: Format = Format.QUANTITY
 ) -> tuple[TableColumn, TableColumn]:

@@ -10,13 +10,12 @@ from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.profile import MAX_LINES
 from regdesk.analysis.survival import ObservedSurvival, observed_survival, stated_times
 from regdesk.data.units import label_of, unit_of
-from regdesk.document.blocks import Block, Callout, Tone
+from regdesk.document.blocks import Block
 from regdesk.document.figure import Axis, Figure, Mark, Plot, Points, Role, Texts
 from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
-from regdesk.questions import Unanswered
 from regdesk.report import names, stats
 from regdesk.report.cox.curves import MOST_BANDS, steps, time_axis
 from regdesk.report.dataset import questions
@@ -39,10 +38,8 @@ AT_RISK = Statistic(
 def blocks(analysis: CoxAnalysis, decimals: int) -> Iterator[Block]:
     try:
         observed = observed_survival(analysis)
-    except Unanswered as open_:
-        yield from questions.blocks(open_.questions)
     except InputError as error:
-        yield Callout(Tone.WARNING, _("The curves cannot be drawn"), (str(error),))
+        yield from questions.in_place_of_result(error, _("The curves cannot be drawn"))
     else:
         about = sentences(*_about(analysis, observed, decimals))
         yield _figure(analysis, observed, decimals)

@@ -116,12 +116,7 @@ def pair_tests(project: Project, found: Correlations) -> Table:
         stats.N(pair.n for pair in pairs),
         *[covariance] * (not found.spearman),
         own(pair.r for pair in pairs),
-        TableColumn(
-            stats.LOWER.name, [pair.low for pair in pairs], Format.STATISTIC, level, _(stats.LOWER.help)
-        ),
-        TableColumn(
-            stats.UPPER.name, [pair.high for pair in pairs], Format.STATISTIC, level, _(stats.UPPER.help)
-        ),
+        *stats.limits((pair.low for pair in pairs), (pair.high for pair in pairs), level, Format.STATISTIC),
         stats.T(pair.t for pair in pairs),
         stats.P(pair.p for pair in pairs),
     ]

@@ -9,9 +9,10 @@ from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset
 from regdesk.document.action import Action
 from regdesk.document.blocks import Block, Callout, Heading, Paragraph, Tone
+from regdesk.errors import InputError
 from regdesk.i18n import _, listed, ngettext, pgettext
 from regdesk.project.specification import Project
-from regdesk.questions import Answer, Question
+from regdesk.questions import Answer, Question, Unanswered
 
 MOST_SHOWN = 30
 
@@ -33,6 +34,14 @@ def blocks(questions: Sequence[Question]) -> Iterator[Block]:
         buttons = [Action(answer.label, answer.edit) for answer in question.answers]
         yield Callout(Tone.WARNING, question.text, actions=(*buttons, *[show] * bool(question.rows)))
     yield Paragraph(_("Your answer is saved and stated in the report. It can be changed later."))
+
+
+def in_place_of_result(error: InputError, title: str) -> Iterator[Block]:
+    """The open questions, or else the problem under this title."""
+    if isinstance(error, Unanswered):
+        yield from blocks(error.questions)
+    else:
+        yield Callout(Tone.WARNING, title, (str(error),))
 
 
 def answers(data: Dataset, names: Sequence[str]) -> Iterator[str]:

@@ -20,13 +20,11 @@ from regdesk.report.words import estimate_with_interval, sentences
 def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> Iterator[Table]:
     design, name = measure.design, found.column
     risks = design.outcome.family is FamilyName.LOGISTIC
-    label, interval = label_of(design.data[name]), stats.confidence_interval(measure.level)
+    label = label_of(design.data[name])
     title, quantity, meaning = _words(measure)
 
     def column(header: Text, cells: list[Text]) -> TableColumn:
-        return TableColumn(
-            rich(_("{effect} ({interval})"), effect=header, interval=interval), cells, Format.QUANTITY
-        )
+        return TableColumn(stats.with_interval(header, measure.level), cells, Format.QUANTITY)
 
     yield Table(
         title.format(name=names.noun(design.data[name]), response=names.outcome(design)),

@@ -44,9 +44,7 @@ class Measure:
 
     @property
     def header(self) -> Text:
-        return rich(
-            _("{effect} ({interval})"), effect=self.name, interval=stats.confidence_interval(self.level)
-        )
+        return stats.with_interval(self.name, self.level)
 
     @property
     def meaning(self) -> str:

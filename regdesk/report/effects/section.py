@@ -8,12 +8,11 @@ from regdesk.analysis.effects.asked import Effects
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.study import Study
 from regdesk.data.dataset import Kind
-from regdesk.document.blocks import Block, Callout, Paragraph, Tone
+from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
 from regdesk.project.specification import FamilyName, Model, Project
-from regdesk.questions import Unanswered
 from regdesk.report.dataset import questions
 from regdesk.report.effects import curves, means, sizes, subgroups
 from regdesk.report.effects import trend as trend_table
@@ -91,10 +90,8 @@ def _each(
             for name in () if analysis.fit.exact else asked(analysis.effects):
                 try:
                     yield from list(build(_request(study, model, analysis.for_conclusions(name), name)))
-                except Unanswered as open_:
-                    yield from questions.blocks(open_.questions)
                 except InputError as error:
-                    yield Callout(Tone.WARNING, _("This effect cannot be shown"), (str(error),))
+                    yield from questions.in_place_of_result(error, _("This effect cannot be shown"))
 
         return every
 

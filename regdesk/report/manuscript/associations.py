@@ -62,7 +62,7 @@ class Association:
     def p(self) -> float:
         """That of its one estimate, so that the verdict agrees with the interval beside it."""
         fit = self.analysis.fit
-        if self.is_plain and len(self.effects) == 1 == len(self.estimated):
+        if self.is_single and self.estimated:
             return self.effects[0].estimate.p
         # With no constant, the first factor's test would be of all its means being zero.
         centred = (fit.with_intercept if isinstance(fit, LinearModel) else None) or fit

@@ -42,7 +42,7 @@ def _models(account: Account, told: list[Association]) -> Iterator[Text]:
         return
     project, analyses = account.project, comparison.analyses
     yield rich(_("{table} sets the models side by side."), table=table)
-    if account.model.spec.exposure and told and told[0].is_plain and len(told[0].effects) == 1:
+    if account.model.spec.exposure and told and told[0].is_single:
         name = told[0].name
         others = [
             each for each in analyses if each is not account.analysis and name in columns_of(each.fit.terms)

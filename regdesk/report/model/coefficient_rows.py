@@ -96,10 +96,7 @@ class CoefficientRows:
         return [cell_of(row, found, self._amounts) if row.term in present else None for row in self.rows]
 
     def p_values(self, cells: list[Cell], overall: Mapping[Term, float]) -> list[Value]:
-        return [
-            cell.p if isinstance(cell, Estimate) else overall.get(row.term) if row.is_whole else None
-            for row, cell in zip(self.rows, cells, strict=True)
-        ]
+        return [p_of(row, cell, overall) for row, cell in zip(self.rows, cells, strict=True)]
 
     def by_term(self, values: Mapping[Term, Value]) -> list[Value]:
         return [None if row.indented else values.get(row.term) for row in self.rows]
@@ -140,6 +137,13 @@ def cell_of(row: Row, estimates: Mapping[Regressor, Estimate], amounts: Amounts)
     if row.regressor is None or (estimate := estimates.get(row.regressor)) is None:
         return row.remark
     return _("Not estimable") if math.isnan(estimate.value) else amounts.scaled(row.regressor, estimate)
+
+
+def p_of(row: Row, cell: Cell, overall: Mapping[Term, float]) -> float | None:
+    """That of its estimate. A factor's own row has the P of the whole term."""
+    if isinstance(cell, Estimate):
+        return cell.p
+    return overall.get(row.term) if row.is_whole else None
 
 
 def of_each(cells: Iterable[Cell], part: Callable[[Estimate], Value]) -> list[Value]:

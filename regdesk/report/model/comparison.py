@@ -9,14 +9,13 @@ from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.study import Study
-from regdesk.document.blocks import Block, Callout, Paragraph, Tone
+from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Table, Value
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.specification import FamilyName, Model, Project
 from regdesk.project.terms import CONSTANT, Part, Term, columns_of
-from regdesk.questions import Unanswered
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import stats
 from regdesk.report.dataset import questions
@@ -31,6 +30,7 @@ from regdesk.report.model.coefficient_rows import (
     cell_of,
     is_exposure,
     overall_p,
+    p_of,
     rows_of,
     whole_term_notes,
 )
@@ -48,10 +48,8 @@ RowKey = tuple[Term, str | None]
 def blocks(study: Study, model: Model) -> Iterator[Block]:
     try:
         comparison = study.comparison(model)
-    except Unanswered as open_:
-        yield from questions.blocks(open_.questions)
     except InputError as error:
-        yield Callout(Tone.WARNING, _("The models cannot be compared"), (str(error),))
+        yield from questions.in_place_of_result(error, _("The models cannot be compared"))
     else:
         alone = _(
             "Models stand side by side if they have the same response and event. No other has this one's."
@@ -153,15 +151,14 @@ def _constant(fit: FittedModel) -> Estimate | None:
 def _cells(
     fit: FittedModel, terms: Sequence[Term], amounts: Amounts
 ) -> Iterator[tuple[RowKey, tuple[Row, Cell, float | None]]]:
-    """Each row with its estimate and its P. A factor's own row has the P of the whole term."""
+    """Each row with its estimate and its P."""
     if constant := _constant(fit):
         yield (CONSTANT, None), (Row("", CONSTANT), constant, constant.p)
     shown, estimates, overall = {term.identity: term for term in terms}, adjusted(fit), overall_p(fit)
     for own in (term for term in fit.design.terms if term.identity in shown):
         for row in rows_of(fit, own, amounts):
             cell = cell_of(row, estimates, amounts)
-            p = cell.p if isinstance(cell, Estimate) else overall.get(own) if row.is_whole else None
-            yield (shown[own.identity], row.level), (row, cell, p)
+            yield (shown[own.identity], row.level), (row, cell, p_of(row, cell, overall))
 
 
 def _footers(comparison: Comparison, decimals: int) -> Iterator[tuple[Text, list[tuple[Value, Value]]]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.table import Format, TableColumn, Value
-from regdesk.document.text import rich
 from regdesk.i18n import _
 from regdesk.project.specification import FamilyName, ReportSpec
 from regdesk.records.inference import Estimate
@@ -40,9 +39,7 @@ def with_limits(fit: FittedModel, cells: list[Cell], group: str = "") -> list[Ta
 def in_one_cell(fit: FittedModel, cells: list[Cell], decimals: int, group: str = "") -> TableColumn:
     effect = terminology(fit.design).effect
     write = estimate_with_interval if fit.family is FamilyName.LINEAR else ratio_with_interval
-    header = rich(
-        _("{effect} ({interval})"), effect=effect.name, interval=stats.confidence_interval(fit.level)
-    )
+    header = stats.with_interval(effect.name, fit.level)
     values = [write(cell, decimals) if isinstance(cell, Estimate) else cell for cell in cells]
     return TableColumn(header, values, Format.QUANTITY, group, _(effect.help))
 
