@@ -35,13 +35,14 @@ from regdesk.report.likelihood import residuals as likelihood_residuals
 from regdesk.report.likelihood import summary as likelihood_summary
 from regdesk.report.linear import anova as linear_anova
 from regdesk.report.linear import coefficients as linear_coefficients
+from regdesk.report.linear import predictions as linear_predictions
 from regdesk.report.linear import residuals as linear_residuals
 from regdesk.report.linear import summary as linear_summary
 from regdesk.report.logistic import performance as logistic_performance
 from regdesk.report.logistic import predictions as logistic_predictions
 from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
-from regdesk.report.model import comparison, intervals
+from regdesk.report.model import comparison
 from regdesk.report.selection import outcome, stability
 
 DRAFTED_CELLS = 500_000
@@ -96,7 +97,7 @@ def _answered(build: Callable[[Study, Model], Iterable[Block]]) -> Builder:
 
 
 _PREDICTIONS = by_family(
-    lambda a, s: intervals.blocks(a),
+    lambda a, s: linear_predictions.blocks(a),
     logistic=lambda a, s: logistic_predictions.blocks(a),
     cox=lambda a, s: cox_predictions.blocks(a),
 )

@@ -26,8 +26,8 @@ from regdesk.report.cox import kaplan_meier
 from regdesk.report.likelihood import coefficients as likelihood_coefficients
 from regdesk.report.likelihood import ratios
 from regdesk.report.linear import coefficients, residuals, summary, worked
+from regdesk.report.linear.predictions import fitted_line
 from regdesk.report.logistic import performance
-from regdesk.report.model import intervals
 from regdesk.report.selection import full_model
 from tests.english import texts_in
 from tests.projects import analyse, example, project, study, tab
@@ -276,7 +276,7 @@ def test_a_simple_slope_is_not_called_partial(language, partial):
 
 
 def test_each_family_offers_one_figure_for_a_paper():
-    (line,) = intervals.fitted_line(analyse(labelled("bwt ~ lwt + smoke + lwt:smoke")))
+    (line,) = fitted_line(analyse(labelled("bwt ~ lwt + smoke + lwt:smoke")))
     assert (line.plots[0].x.label, line.plots[0].y.label) == ("Weight (lb)", "Birth weight (g)")
     (curves,) = kaplan_meier.curves(analyse(labelled("bwt ~ smoke", status="ht")), 2)
     assert curves.plots[1].y.categories == ("Smoking: no", "Smoking: yes")

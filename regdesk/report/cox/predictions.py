@@ -17,7 +17,7 @@ from regdesk.report.cox.curves import MOST_BANDS, steps, time_axis
 from regdesk.report.cox.kaplan_meier import SURVIVAL
 from regdesk.report.model import predictions
 from regdesk.report.model.cautions import inference_notes
-from regdesk.report.model.intervals import cannot_draw, held_sentence
+from regdesk.report.model.profiles import cannot_draw, held_sentence
 from regdesk.report.words import as_given, percent, sentences
 
 

@@ -12,7 +12,7 @@ from regdesk.document.numbers import times_ten
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.report import names
-from regdesk.report.model.predictions import mean_weight_note
+from regdesk.report.linear.predictions import mean_weight_note
 from regdesk.report.words import p_clause, percent, sentences
 
 _LXX, _LXY, _LYY = (f"<i>l</i><sub><i>{pair}</i></sub>" for pair in ("xx", "xy", "yy"))

@@ -15,7 +15,14 @@ from regdesk.i18n import N_, _
 from regdesk.report import names, stats
 from regdesk.report.model import predictions
 from regdesk.report.model.cautions import inference_notes
-from regdesk.report.model.intervals import cannot_draw, curve_label, held_sentence, profile_axis
+from regdesk.report.model.profiles import (
+    cannot_draw,
+    curve_label,
+    dodge,
+    held_sentence,
+    is_discrete,
+    profile_axis,
+)
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import event_name
 from regdesk.report.words import percent, sentences
@@ -65,9 +72,8 @@ def _risk_curve(analysis: LogisticAnalysis) -> Iterator[Block]:
 def _marks(analysis: LogisticAnalysis, shown: Profile) -> Iterator[Mark]:
     for place, curve in enumerate(shown.curves):
         p, label = curve.prediction, curve_label(analysis, shown, curve)
-        if shown.along in analysis.fit.design.coding.levels or len(curve.x) <= 2:
-            step = float(np.diff(curve.x).min()) if len(curve.x) > 1 else 1.0
-            x = curve.x + 0.5 * step * ((place + 0.5) / len(shown.curves) - 0.5)
+        if is_discrete(analysis.fit.design, shown, curve):
+            x = curve.x + dodge(shown, place)
             yield Intervals(x, p.fit, p.mean_low, p.mean_high, horizontal=False, label=label, group=place)
         else:
             yield Band(curve.x, p.mean_low, p.mean_high, role=Role.CONFIDENCE, group=place)

@@ -27,9 +27,10 @@ from regdesk.report.entries import (
 )
 from regdesk.report.likelihood import ratios
 from regdesk.report.linear.coefficients import coefficient_table
+from regdesk.report.linear.predictions import fitted_line
 from regdesk.report.logistic import performance
 from regdesk.report.manuscript import flow
-from regdesk.report.model import comparison, intervals, variables
+from regdesk.report.model import comparison, variables
 from regdesk.report.selection import full_model
 
 
@@ -81,7 +82,7 @@ def _line(analysis: LinearAnalysis, subject: Subject) -> Iterator[Block]:
     design, along = analysis.fit.design, along_column(analysis)
     drawn = along and not design.is_grouping(along) and along not in analysis.effects.curved
     if along and drawn and (len(design.values) == 1 or contrasts.modifiers(design, along)):
-        yield from intervals.fitted_line(analysis)
+        yield from fitted_line(analysis)
 
 
 def _roc(analysis: LogisticAnalysis, subject: Subject) -> Iterator[Block]:

@@ -1,23 +1,18 @@
-"""Tables of predictions, with both intervals and a warning of extrapolation."""
+"""Tables of predictions in any family: the cases, their problems, and a warning of extrapolation."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from regdesk.analysis.design.building import Design
-from regdesk.analysis.design.coding import back_transformed
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import Origin, PredictionProblem, Predictions, explain
-from regdesk.arrays import Floats
 from regdesk.document.blocks import Block, Callout, Tone
-from regdesk.document.table import Format, Linked, Table, TableColumn
+from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text
 from regdesk.i18n import _
-from regdesk.project.terms import Transform
-from regdesk.report import names, stats
+from regdesk.report import names
 from regdesk.report.model.cautions import inference_notes
-from regdesk.report.words import as_given, percent, sentences
+from regdesk.report.words import as_given, sentences
 
 MOST_COLUMNS_SHOWN = 6
 PRINTED_ROWS = 100
@@ -36,13 +31,6 @@ def blocks(
         yield from tables(found)
 
 
-def responses(analysis: Analysis, found: Predictions) -> Iterator[Table]:
-    """A linear model's, also transformed back."""
-    yield _responses(analysis, found, "")
-    if transform := analysis.fit.design.response_transform:
-        yield _responses(analysis, found, transform)
-
-
 def problem_text(origin: Origin, problem: PredictionProblem) -> str:
     if problem.row is None:
         return explain(problem)
@@ -52,52 +40,6 @@ def problem_text(origin: Origin, problem: PredictionProblem) -> str:
         Origin.BLANK: _("Row {row}: {problem}"),
     }
     return places[origin].format(row=problem.row + 1, problem=explain(problem))
-
-
-def mean_weight_note(weight: float) -> str:
-    message = _("A new case with no weight of its own is given the mean weight, {weight}.")
-    return message.format(weight=as_given(float(f"{weight:.4g}")))
-
-
-def medians_note(design: Design) -> str:
-    message = _("The values are transformed back from {response}, so they estimate medians, not means.")
-    return message.format(response=names.term_noun(design.data, design.response))
-
-
-def _responses(analysis: Analysis, found: Predictions, undone: Transform) -> Table:
-    design, level = analysis.fit.design, percent(analysis.fit.level)
-    p = found.prediction
-    fit, mean_low, mean_high, low, high = _alike(
-        [back_transformed(values, undone) for values in (p.fit, p.mean_low, p.mean_high, p.low, p.high)]
-    )
-    centre = _("{level} CI of the median") if undone else _("{level} CI of the mean")
-    single = stats.limits(low, high, _("{level} prediction interval").format(level=level))
-    about = _("A limit of the prediction interval: the range in which one new case is likely to fall.")
-    columns = [
-        TableColumn(
-            _("Predicted median") if undone else _("Predicted"),
-            fit,
-            Format.QUANTITY,
-            help=_("The response that the equation gives for this case."),
-        ),
-        *stats.limits(mean_low, mean_high, centre.format(level=level)),
-        *(replace(limit, help=about) for limit in single),
-    ]
-    notes: list[Text] = [_("The prediction interval is for one new case, and so is the wider.")]
-    if found.mean_weight is not None:
-        notes.append(mean_weight_note(found.mean_weight))
-    if undone:
-        notes.append(medians_note(design))
-    what = names.variable(design.response_column) if undone else names.response(design)
-    return table(analysis, found, names.mid_sentence(what), columns, notes)
-
-
-def _alike(columns: list[Floats]) -> Sequence[Floats | list[Linked]]:
-    """A prediction shares its decimals with all its limits. A long table stays as arrays, for speed."""
-    if len(columns[0]) > PRINTED_ROWS:
-        return columns
-    estimates = [(value, low, high) for value, low, high in np.transpose(columns[:3]).tolist()]
-    return [[*map(Linked, column.tolist(), estimates)] for column in columns]
 
 
 def table(

@@ -1,6 +1,6 @@
-"""The Intervals tab: the fitted line with its bands, the predictions, and the coefficients' intervals."""
+"""The Intervals tab of a linear model: the fitted line, the predictions, and the coefficients' intervals."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,52 +9,41 @@ import numpy as np
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Regressor, back_transformed
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.profile import Curve, HeldValue, Profile, adjusted_responses, profile
+from regdesk.analysis.predictions import Predictions
+from regdesk.analysis.profile import Curve, Profile, adjusted_responses, profile
 from regdesk.arrays import Floats
-from regdesk.document.blocks import Block, Callout, Tone
+from regdesk.document.blocks import Block
 from regdesk.document.figure import Axis, Band, Figure, Intervals, Line, Mark, Plot, Points, Role, Rule
+from regdesk.document.table import Format, Linked, Table, TableColumn
 from regdesk.document.text import Text
 from regdesk.errors import InputError
-from regdesk.i18n import _, listed
-from regdesk.project.edits.model_edits import set_held
-from regdesk.report import names
-from regdesk.report.actions import model_action
+from regdesk.i18n import _
+from regdesk.project.terms import Transform
+from regdesk.report import names, stats
 from regdesk.report.model import predictions
 from regdesk.report.model.cautions import aliasing_notes, inference_notes
+from regdesk.report.model.profiles import (
+    cannot_draw,
+    curve_label,
+    dodge,
+    held_sentence,
+    is_discrete,
+    profile_axis,
+    spacing,
+)
 from regdesk.report.thinning import MANY_POINTS, thinned, thinning_note
-from regdesk.report.words import first_only, percent, sentences
+from regdesk.report.words import as_given, first_only, percent, sentences
 
 MOST_INTERVALS = 40
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
-    tables = partial(predictions.responses, analysis)
+    tables = partial(_tables, analysis)
     yield from predictions.blocks(analysis, tables, asked_for=True)
     yield from _fitted_line(analysis)
     yield from predictions.blocks(analysis, tables, asked_for=False)
     if _drawn(analysis) and not analysis.fit.exact:
         yield _coefficient_intervals(analysis)
-
-
-def cannot_draw(analysis: Analysis, error: InputError) -> Callout:
-    reset = model_action(_("Use typical values"), analysis, partial(set_held, held={}))
-    return Callout(Tone.WARNING, _("The line cannot be drawn"), (str(error),), actions=(reset,))
-
-
-def held_sentence(design: Design, held: Mapping[str, HeldValue]) -> str:
-    values = listed((names.setting(design.data[name], each.text) for name, each in held.items()), most=20)
-    return _("The other predictors are held at {values}.").format(values=values) if held else ""
-
-
-def profile_axis(analysis: Analysis, shown: Profile) -> Axis:
-    whole = all(float(x).is_integer() for curve in shown.curves for x in curve.x)
-    design = analysis.fit.design
-    label = names.variable(design.data[shown.along])
-    return Axis(label, design.coding.levels.get(shown.along, ()), whole_numbers=whole)
-
-
-def curve_label(analysis: Analysis, shown: Profile, curve: Curve) -> str:
-    return names.legend(analysis.project.data[shown.by], curve.group.text) if shown.by and curve.group else ""
 
 
 def fitted_line(analysis: Analysis) -> Iterator[Figure]:
@@ -93,17 +82,17 @@ def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iter
         return back_transformed(values, transform)
 
     fit, mean_low, mean_high = original(found.fit), original(found.mean_low), original(found.mean_high)
-    discrete = shown.along in design.coding.levels or len(curve.x) <= 2
-    step = float(np.diff(curve.x).min()) if len(curve.x) > 1 else 1.0
-    offset = 0.5 * step * ((place + 0.5) / len(shown.curves) - 0.5) if discrete else 0.0
+    discrete, step, offset = is_discrete(design, shown, curve), spacing(curve), dodge(shown, place)
     if single and not discrete:
         yield Band(curve.x, original(found.low), original(found.high), role=Role.PREDICTION, label=prediction)
     if not discrete:
-        yield Band(curve.x, mean_low, mean_high, role=Role.CONFIDENCE, label=confidence * single, group=group)
+        legend = confidence if single else ""
+        yield Band(curve.x, mean_low, mean_high, role=Role.CONFIDENCE, label=legend, group=group)
     if _has_points(shown):
         points = _points(analysis, shown, curve)
-        spread = np.random.default_rng(0).uniform(0.04, 0.2, len(points.x)) * step / len(shown.curves)
-        yield replace(points, x=points.x + offset - spread * discrete, y=original(points.y), group=group)
+        jitter = np.random.default_rng(0).uniform(0.04, 0.2, len(points.x)) * step / len(shown.curves)
+        x = points.x + offset - jitter if discrete else points.x
+        yield replace(points, x=x, y=original(points.y), group=group)
     if not discrete:
         yield Line(curve.x, fit, role=Role.FIT, label=label, group=group)
         return
@@ -139,9 +128,9 @@ def _note(analysis: Analysis, shown: Profile) -> Text:
     if shown.by is not None:
         said.append(_("Each fit has its {level} confidence interval.").format(level=percent(fit.level)))
     elif (weights := fit.design.weights) is not None:
-        said.append(predictions.mean_weight_note(float(weights.mean())))
+        said.append(mean_weight_note(float(weights.mean())))
     if fit.design.response_transform:
-        said.append(predictions.medians_note(fit.design))
+        said.append(_medians_note(fit.design))
     thinning = thinning_note(fit.n, MANY_POINTS) if _has_points(shown) else ""
     return sentences(*said, thinning, *inference_notes(analysis))
 
@@ -168,3 +157,56 @@ def _coefficient_intervals(analysis: Analysis) -> Figure:
         first_only(MOST_INTERVALS, len(_drawn(analysis))), *aliasing_notes(fit), *inference_notes(analysis)
     )
     return Figure(title, plots, len(plots), note)
+
+
+def _tables(analysis: Analysis, found: Predictions) -> Iterator[Table]:
+    """A transformed response is also given transformed back."""
+    yield _table(analysis, found, "")
+    if transform := analysis.fit.design.response_transform:
+        yield _table(analysis, found, transform)
+
+
+def mean_weight_note(weight: float) -> str:
+    message = _("A new case with no weight of its own is given the mean weight, {weight}.")
+    return message.format(weight=as_given(float(f"{weight:.4g}")))
+
+
+def _medians_note(design: Design) -> str:
+    message = _("The values are transformed back from {response}, so they estimate medians, not means.")
+    return message.format(response=names.term_noun(design.data, design.response))
+
+
+def _table(analysis: Analysis, found: Predictions, undone: Transform) -> Table:
+    design, level = analysis.fit.design, percent(analysis.fit.level)
+    p = found.prediction
+    fit, mean_low, mean_high, low, high = _alike(
+        [back_transformed(values, undone) for values in (p.fit, p.mean_low, p.mean_high, p.low, p.high)]
+    )
+    centre = _("{level} CI of the median") if undone else _("{level} CI of the mean")
+    single = stats.limits(low, high, _("{level} prediction interval").format(level=level))
+    about = _("A limit of the prediction interval: the range in which one new case is likely to fall.")
+    columns = [
+        TableColumn(
+            _("Predicted median") if undone else _("Predicted"),
+            fit,
+            Format.QUANTITY,
+            help=_("The response that the equation gives for this case."),
+        ),
+        *stats.limits(mean_low, mean_high, centre.format(level=level)),
+        *(replace(limit, help=about) for limit in single),
+    ]
+    notes: list[Text] = [_("The prediction interval is for one new case, and so is the wider.")]
+    if found.mean_weight is not None:
+        notes.append(mean_weight_note(found.mean_weight))
+    if undone:
+        notes.append(_medians_note(design))
+    what = names.variable(design.response_column) if undone else names.response(design)
+    return predictions.table(analysis, found, names.mid_sentence(what), columns, notes)
+
+
+def _alike(columns: list[Floats]) -> Sequence[Floats | list[Linked]]:
+    """A prediction shares its decimals with all its limits. A long table stays as arrays, for speed."""
+    if len(columns[0]) > predictions.PRINTED_ROWS:
+        return columns
+    estimates = [(value, low, high) for value, low, high in np.transpose(columns[:3]).tolist()]
+    return [[*map(Linked, column.tolist(), estimates)] for column in columns]
