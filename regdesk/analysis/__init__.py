@@ -1,1 +1,1 @@
-"""Project -> Analysis: picks the rows, builds the design and calls the engine."""
+"""Project -> Study: picks the rows, builds the design and calls the engine."""

@@ -89,7 +89,8 @@ def _outcome(project: Project, outcome: Outcome, spec: ModelSpec) -> Iterator[Qu
             message = _("{name} holds {levels}: which is the event? Any other counts as censored.")
         else:
             message = _("{name} holds {levels}: which is the event, whose odds a logistic model explains?")
-            answers += [linear] * (data[name].kind is Kind.NUMERIC)
+            if data[name].kind is Kind.NUMERIC:
+                answers.append(linear)
         yield Question(message.format(name=name, levels=listed(levels)), tuple(answers))
 
 

@@ -1,1 +1,1 @@
-"""Analysis -> Document. All statistical wording lives here, one file per section."""
+"""Study -> Document. All statistical wording lives here, one file per section."""

@@ -37,5 +37,6 @@ def enumeration(items: Sequence[Text], kind: Items = Items.NAMES) -> Text:
 
 def nouns(data: Dataset, columns: Sequence[str], most: int = 30) -> Text:
     shown = [names.noun(data[name]) for name in columns[:most]]
-    more = [_("{count} others").format(count=len(columns) - most)] * (len(columns) > most)
-    return enumeration([*shown, *more])
+    if len(columns) > most:
+        shown.append(_("{count} others").format(count=len(columns) - most))
+    return enumeration(shown)

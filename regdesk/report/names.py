@@ -17,16 +17,14 @@ from regdesk.project.specification import Per
 from regdesk.project.terms import CONSTANT, Part, Term
 from regdesk.report.words import as_given
 
-_YES, _NO = (
-    {"1", "yes", "y", "true", "present", "是", "有"},
-    {"0", "no", "n", "false", "absent", "否", "无", "無"},
-)
-# Names that say nothing of what happened.
+_YES = {"1", "yes", "y", "true", "present", "是", "有"}
+_NO = {"0", "no", "n", "false", "absent", "否", "无", "無"}
 # Coded 0 and 1, these are two kinds, and nobody is "with sex".
 _CLASSIFYING = re.compile(
     r"(?!smok)(.*\b)?(sex|gender|group|grp|arm|type|class|category|race|side|site|cent(er|re)|method|status|level)"
     r"|(?![吸抽]烟).*(性[别別]|[组組]|[组組][别別]|类型|类别|分类|方式|方法|部位|状态|状况|情况|程度|民族|种族|居住地|城乡|婚姻)"
 )
+# Names that say nothing of what happened.
 _VAGUE = re.compile(
     r"(vital |final )?(status|fu?stat|event|outcome|type|class|group|cens\w*|delta|y)"
     r"|.{0,2}(状态|结局|事件|分组|组别|转归)"
@@ -112,7 +110,8 @@ def coefficient_noun(design: Design, regressor: Regressor) -> str:
 
 
 def coefficients(fit: FittedModel) -> list[str]:
-    return [_("Constant")] * fit.has_constant + [coefficient(fit.design, each) for each in fit.positions]
+    named = [coefficient(fit.design, each) for each in fit.positions]
+    return [_("Constant"), *named] if fit.has_constant else named
 
 
 def product(design: Design, regressor: Regressor, per: Mapping[str, str], brief: bool = False) -> str:

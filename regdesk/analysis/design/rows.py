@@ -96,7 +96,8 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse
         column = data[find_column(name, data.by_name)]
         if setting == "cluster":
             # A date, or text among numbers, names a cluster as well as a number does.
-            require_sound(project, column.name, inclusion.rows & bool(column.formula), setting)
+            checked = inclusion.rows if column.formula else np.zeros_like(inclusion.rows)
+            require_sound(project, column.name, checked, setting)
         else:
             require_readable(project, column.name, inclusion.rows, setting)
         if count := inclusion.count(column.missing):

@@ -174,7 +174,9 @@ def differences(design: Design, name: str, start: float, ends: Floats, at: Setti
 
 def weights(fit: FittedModel, rows: Floats, constant: float = 0.0) -> Floats:
     """Rows of the design as weights of the coefficients; NaN where aliasing leaves the result open."""
-    found = np.column_stack([*[np.full(len(rows), constant)] * fit.has_constant, rows[:, list(fit.kept)]])
+    found = rows[:, list(fit.kept)]
+    if fit.has_constant:
+        found = np.insert(found, 0, constant, axis=1)
     if (null_space := fit.aliasing.null_space / fit.aliasing.scales[:, None]).size:
         centred = rows - constant * fit.design.sample.centre()[1:-1]
         open_ = np.abs(centred @ null_space) > 1e-7 * ((np.abs(centred) + np.abs(rows)) @ np.abs(null_space))

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.findings.causes import ENOUGH_PER_COEFFICIENT, enough, shortfall
 from regdesk.analysis.findings.evidence import Evidence
 from regdesk.analysis.findings.facts import Collinearity, InfluentialRows, SmallSample
@@ -50,8 +49,10 @@ def _influential(evidence: Evidence) -> Iterator[InfluentialRows]:
 
 
 def _influences(evidence: Evidence) -> list[InfluentialRows]:
-    regressors: list[Regressor | None] = [*evidence.estimable] or [None] * evidence.fit.has_constant
-    return [evidence.influence_on(regressor) for regressor in regressors]
+    """On each coefficient, or on the intercept if the model has nothing else."""
+    if not evidence.estimable and evidence.fit.has_constant:
+        return [evidence.influence_on(None)]
+    return [evidence.influence_on(regressor) for regressor in evidence.estimable]
 
 
 def collinearity(evidence: Evidence) -> Iterator[Collinearity]:

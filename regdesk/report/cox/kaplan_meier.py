@@ -112,8 +112,8 @@ def _figure(analysis: CoxAnalysis, observed: ObservedSurvival, decimals: int) ->
     )
     note = sentences(
         *_about(analysis, observed, decimals),
-        _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) * banded,
-        _("Crosses mark censored times.") * (ticked and fit.events < fit.n),
+        _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) if banded else "",
+        _("Crosses mark censored times.") if ticked and fit.events < fit.n else "",
         first_only(MAX_LINES, len(observed.groups)),
     )
     title = (
@@ -139,7 +139,7 @@ def _medians(analysis: CoxAnalysis, observed: ObservedSurvival, about: Text) -> 
         *stats.limits(lows, highs, stats.confidence_interval(analysis.fit.level)),
     )
     method = _("The limits are where the curve's confidence band crosses 50%, as in R.")
-    unreached = _("NR, not reached.") * any(_("NR") in row for row in times)
+    unreached = _("NR, not reached.") if any(_("NR") in row for row in times) else ""
     return Table(_("Median survival time"), columns, (sentences(about, method, unreached),))
 
 

@@ -43,7 +43,7 @@ def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     limits = _("The limits are those of the {level} confidence interval.").format(level=percent(fit.level))
     end = float(fit.design.y.max())
     late = _("Nothing is predicted past the longest follow-up, {time}.").format(time=as_given(end))
-    notes = [limits, late * bool(np.any(times > end)), _baseline_note(analysis)]
+    notes = [limits, late if np.any(times > end) else "", _baseline_note(analysis)]
     return predictions.table(analysis, found, _("survival"), columns, notes)
 
 
@@ -72,7 +72,7 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
     note = sentences(
         held_sentence(fit.design, held),
         _("The curves assume proportional hazards."),
-        _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) * banded,
+        _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) if banded else "",
         _baseline_note(analysis),
         *inference_notes(analysis),
     )

@@ -95,7 +95,7 @@ def _scatter_matrix(project: Project, found: Correlations, plotted: list[str]) -
     cut = _("The first {most} of {count} variables are shown.").format(most=len(names), count=len(plotted))
     note = sentences(
         cut if len(names) < len(plotted) else "",
-        _("Variables of two values are not plotted.") * (len(plotted) < len(found.values)),
+        _("Variables of two values are not plotted.") if len(plotted) < len(found.values) else "",
         thinning_note(len(found.rows), most),
     )
     return Figure(_("Scatter plots"), plots, len(rest), note)
@@ -114,7 +114,7 @@ def pair_tests(project: Project, found: Correlations) -> Table:
         stats.VARIABLE(_label(project, a) for a, _b in found.pairs),
         TableColumn(_("With"), [_label(project, b) for _a, b in found.pairs]),
         stats.N(pair.n for pair in pairs),
-        *[covariance] * (not found.spearman),
+        *([] if found.spearman else [covariance]),
         own(pair.r for pair in pairs),
         *stats.limits((pair.low for pair in pairs), (pair.high for pair in pairs), level, Format.STATISTIC),
         stats.T(pair.t for pair in pairs),

@@ -79,7 +79,11 @@ def univariable_table(found: Across, spec: TableSpec, whose: Text = "") -> Table
     title = _("Univariable analysis of {name}").format(name=names.noun(response.column))
     grouped = any(variable.levels for variable in found.variables)
     return _table(
-        title, rows, columns[: 1 + grouped], spec, [overall if grouped else "", whose, _left_out(gaps, name)]
+        title,
+        rows,
+        columns if grouped else columns[:1],
+        spec,
+        [overall if grouped else "", whose, _left_out(gaps, name)],
     )
 
 
@@ -113,7 +117,7 @@ def _by_group(title: str, found: ByGroup, spec: TableSpec, notes: list[Text], ov
     gaps = any(v.overall.missing and v.shown is Shown.COUNT for v in found.variables)
     said: list[Text] = [
         rich(message, forms=first, last=forms[-1]),
-        _("Percentages are of the cases with a value.") * gaps,
+        _("Percentages are of the cases with a value.") if gaps else "",
     ]
     return _table(title, rows, columns if overall else columns[1:], spec, [*said, *notes])
 
@@ -155,6 +159,9 @@ def _table(
         values = [v.smd if v and len(v.groups) > 1 else None for v in variables]
         meaning = _("SMD is the absolute standardized difference.")
         columns.append(TableColumn("SMD", values, Format.STATISTIC, help=meaning))
-        notes += [meaning, _("Of more than two groups, the largest between any two is given.") * (most > 2)]
+        notes += [
+            meaning,
+            _("Of more than two groups, the largest between any two is given.") if most > 2 else "",
+        ]
     indented = frozenset(place for place, variable in enumerate(variables) if variable is None)
     return Table(title, tuple(columns), (sentences(*notes),), indented=indented)

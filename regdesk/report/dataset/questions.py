@@ -13,6 +13,7 @@ from regdesk.errors import InputError
 from regdesk.i18n import _, listed, ngettext, pgettext
 from regdesk.project.specification import Project
 from regdesk.questions import Answer, Question, Unanswered
+from regdesk.report.actions import show_rows
 
 MOST_SHOWN = 30
 
@@ -30,9 +31,10 @@ def blocks(questions: Sequence[Question]) -> Iterator[Block]:
         )
         yield Callout(Tone.NOTE, _("The same answer to all of them?"), actions=actions)
     for question in questions[:MOST_SHOWN]:
-        show = Action(ngettext("Show this row", "Show these rows", len(question.rows)), rows=question.rows)
         buttons = [Action(answer.label, answer.edit) for answer in question.answers]
-        yield Callout(Tone.WARNING, question.text, actions=(*buttons, *[show] * bool(question.rows)))
+        if question.rows:
+            buttons.append(show_rows(question.rows))
+        yield Callout(Tone.WARNING, question.text, actions=tuple(buttons))
     yield Paragraph(_("Your answer is saved and stated in the report. It can be changed later."))
 
 

@@ -41,7 +41,7 @@ def notation_of(variable: Described, groups: Sequence[ColumnSummary]) -> Notatio
     The quartiles of whole numbers take a decimal only where they need it and lie close together.
     """
     column, summary, by_rank = variable.column, variable.overall, variable.shown is Shown.MEDIAN
-    spreads = ((summary.q3 - summary.q1) * by_rank, summary.sd, abs(summary.mean))
+    spreads = (summary.q3 - summary.q1 if by_rank else 0, summary.sd, abs(summary.mean))
     spread = next((each for each in spreads if each > 1e-14 * abs(summary.mean)), 1)
     least = 1 - math.floor(math.log10(spread))
     if least > MOST_DECIMALS:

@@ -11,7 +11,7 @@ from regdesk.data.dataset import Kind
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
-from regdesk.i18n import N_, _
+from regdesk.i18n import _
 from regdesk.project.specification import FamilyName, Model, Project
 from regdesk.report.dataset import questions
 from regdesk.report.effects import curves, means, sizes, subgroups
@@ -21,9 +21,6 @@ from regdesk.report.lists import nouns
 from regdesk.report.model.cautions import inference_notes
 
 MOST_CURVES = 12
-_FROM_FULL_MODEL = N_(
-    "This is from the model with every candidate, since selection makes intervals too narrow."
-)
 
 
 @dataclass(frozen=True)
@@ -74,7 +71,11 @@ def _left_out(analysis: Analysis) -> Iterator[Paragraph]:
 
 
 def _request(study: Study, model: Model, basis: Analysis, name: str) -> _Request:
-    notes = (*inference_notes(basis), *[_(_FROM_FULL_MODEL)] * (basis is not study.analysis(model)))
+    notes = tuple(inference_notes(basis))
+    if basis is not study.analysis(model):
+        notes += (
+            _("This is from the model with every candidate, since selection makes intervals too narrow."),
+        )
     measure = Measure(basis.fit.design, basis.fit.level, study.project.report.decimals)
     return _Request(study, model, basis.effects, name, measure, notes)
 
@@ -99,8 +100,11 @@ def _each(
 
 
 def _exposure(effects: Effects) -> list[str]:
+    """Subgroups with no exposure are asked of no variable, so that the reason is told."""
+    if not effects.queries.subgroups:
+        return []
     exposure = effects.fit.spec.exposure
-    return [exposure.columns[0] if exposure else ""] * bool(effects.queries.subgroups)
+    return [exposure.columns[0] if exposure else ""]
 
 
 @_each(lambda effects: [""])

@@ -41,10 +41,8 @@ def table(
     rows = list(islice((row for name in shown for row in _rows(fit, queries, name)), MOST_ROWS + 1))
     if not rows:
         return
-    cut, rows = (
-        _("Only the first {most} rows are shown.").format(most=MOST_ROWS) * (len(rows) > MOST_ROWS),
-        rows[:MOST_ROWS],
-    )
+    cut = _("Only the first {most} rows are shown.").format(most=MOST_ROWS) if len(rows) > MOST_ROWS else ""
+    rows = rows[:MOST_ROWS]
     interactions = [row.interaction for row in rows]
     columns = [
         stats.VARIABLE(row.label for row in rows),
@@ -55,9 +53,10 @@ def table(
         columns.append(P_INTERACTION(interactions))
     note = sentences(
         measure.meaning,
-        _("Each is adjusted for the other variables.") * (len(fit.term_groups) > 1),
+        _("Each is adjusted for the other variables.") if len(fit.term_groups) > 1 else "",
         _("A variable in an interaction has an effect in each group, or at each quartile, of the other.")
-        * crossed,
+        if crossed
+        else "",
         cut,
     )
     yield Table(
@@ -82,4 +81,5 @@ def _rows(fit: FittedModel, queries: Queries, name: str) -> Iterator[_Row]:
         yield _Row(label, interaction=contrasts.interaction_test(fit, name).p)
     for effect in contrasts.effects(fit, queries, name):
         heading = "" if effect.at == last else setting_name(design, effect.at) or label
-        yield _Row(heading, step_name(design, effect.step), effect.estimate, indented=bool(last := effect.at))
+        yield _Row(heading, step_name(design, effect.step), effect.estimate, indented=bool(effect.at))
+        last = effect.at

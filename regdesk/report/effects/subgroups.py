@@ -90,7 +90,7 @@ def _rows(found: Subgroups, measure: Measure) -> Iterator[_Row]:
 def _title(found: Subgroups, measure: Measure) -> str:
     design, step = measure.design, found.steps[0]
     name = names.qualified(
-        names.noun(design.data[step.column]), step_name(design, step) * (len(found.steps) == 1)
+        names.noun(design.data[step.column]), step_name(design, step) if len(found.steps) == 1 else ""
     )
     return _("Association of {name} with {response} in subgroups").format(
         name=name, response=names.outcome(design)

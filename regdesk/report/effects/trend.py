@@ -40,16 +40,18 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
         for effect in trend.effects:
             own[int(effect.step.end)] = effect.estimate
         whole = [_on_same_step(trend, last)] * len(continuous)
-        estimates, p = measure.columns([*whole, *own, None], heading * (len(trends) > 1))
+        estimates, p = measure.columns([*whole, *own, None], heading if len(trends) > 1 else "")
         columns += estimates, replace(p, values=[*p.values[:-1], trend.per_rank.p])
     contents = (
-        adjustment(trend.grouped.design, name, heading * (_("Adjusted") not in trends))
+        adjustment(trend.grouped.design, name, heading if _("Adjusted") not in trends else "")
         for heading, trend in trends.items()
         if heading != _("Unadjusted")
     )
     method = rich(_("<i>P</i> for trend tests the ranks of the groups (1, 2, …) as a number."))
     tied = _("Because of tied values, only {count} of the {groups} groups could be formed.")
-    fewer = tied.format(count=len(last.cuts) + 1, groups=QUARTILES) * (0 < len(last.cuts) < QUARTILES - 1)
+    fewer = (
+        tied.format(count=len(last.cuts) + 1, groups=QUARTILES) if 0 < len(last.cuts) < QUARTILES - 1 else ""
+    )
     title = (
         _("Association of quartiles of {name} with {response}")
         if last.cuts

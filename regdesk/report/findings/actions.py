@@ -37,9 +37,9 @@ from regdesk.project.edits.model_edits import (
 )
 from regdesk.project.specification import FamilyName
 from regdesk.project.terms import Term
-from regdesk.report.actions import model_action
+from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings import separation
-from regdesk.report.findings.causes import drop_steps, next_steps, show_rows
+from regdesk.report.findings.causes import drop_steps, next_steps
 
 
 def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:

@@ -21,7 +21,7 @@ from regdesk.project.edits.model_edits import add_term, remove_predictors
 from regdesk.project.edits.study_edits import add_simpler_model
 from regdesk.project.specification import FamilyName
 from regdesk.project.terms import Term
-from regdesk.report.actions import model_action
+from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings.scale import Scale
 from regdesk.report.words import (
     as_given,
@@ -36,7 +36,7 @@ def cause_text(cause: Cause, scale: Scale) -> Text:
     match cause:
         case InfluentialRows():
             counted = _("By the case counts, that is {count} cases.").format(count=cause.cases)
-            return _influential_rows(cause, scale, counted * (cause.cases > len(cause.rows)))
+            return _influential_rows(cause, scale, counted if cause.cases > len(cause.rows) else "")
         case Collinearity():
             return _collinearity(cause, scale)
         case Confounding():
@@ -64,12 +64,6 @@ def next_steps(cause: Cause, analysis: Analysis) -> Iterator[Action]:
             yield model_action(
                 _("Adjust for {name}").format(name=term), analysis, partial(add_term, term=term)
             )
-
-
-def show_rows(rows: tuple[int, ...]) -> Action:
-    """A row that stands for several cases may be named as often."""
-    rows = tuple(dict.fromkeys(rows))
-    return Action(ngettext("Show this row", "Show these rows", len(rows)), rows=rows)
 
 
 def drop_steps(terms: Iterable[Term], analysis: Analysis) -> Iterator[Action]:

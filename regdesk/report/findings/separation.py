@@ -10,7 +10,8 @@ from regdesk.document.text import Text
 from regdesk.i18n import _, listed
 from regdesk.project.edits.data_edits import set_reference
 from regdesk.project.specification import FamilyName
-from regdesk.report.findings.causes import drop_steps, show_rows
+from regdesk.report.actions import show_rows
+from regdesk.report.findings.causes import drop_steps
 from regdesk.report.findings.scale import Scale
 from regdesk.report.words import sentences
 

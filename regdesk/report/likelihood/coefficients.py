@@ -65,7 +65,7 @@ def coefficient_table(analysis: LikelihoodAnalysis, draft: bool = False) -> Iter
         rich(_("<i>B</i>, coefficient; <i>SE</i>, standard error.")),
         *ratios.reading(fit, as_ratios),
         *whole_term_notes(fit, rows.rows, overall),
-        pieces * any(term.has_spline for term in fit.terms),
+        pieces if any(term.has_spline for term in fit.terms) else "",
     )
     yield Table(
         _("{title}: coefficients").format(title=model_title(fit.design)),
@@ -84,19 +84,20 @@ def _tests(analysis: LikelihoodAnalysis) -> Table:
         stats.DF(test.df for test in tests),
         stats.P(test.p for test in tests),
     ]
-    notes = [
-        _(
+    several = len(fit.terms) > 1
+    if fit.cluster_count:
+        title = _("Wald tests and collinearity") if several else _("Wald tests")
+        method = _("Each term is tested whole, given all the others.")
+    else:
+        title = _("Likelihood-ratio tests and collinearity") if several else _("Likelihood-ratio tests")
+        method = _(
             "Each term is tested by refitting the model without it. In small samples this is more"
             " reliable than Wald's test."
         )
-    ]
-    titles = _("Likelihood-ratio tests"), _("Likelihood-ratio tests and collinearity")
-    if fit.cluster_count:
-        titles = _("Wald tests"), _("Wald tests and collinearity")
-        notes = [_("Each term is tested whole, given all the others.")]
-    if len(fit.terms) > 1:
+    notes = [method]
+    if several:
         columns.append(stats.VIF([*fit.vifs.values(), None]))
         notes.append(
             _("VIFs come from the covariance of the estimates, and are generalised for a term with several.")
         )
-    return Table(titles[len(fit.terms) > 1], tuple(columns), (sentences(*notes), *inference_notes(analysis)))
+    return Table(title, tuple(columns), (sentences(*notes), *inference_notes(analysis)))

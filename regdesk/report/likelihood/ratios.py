@@ -113,9 +113,10 @@ def forest(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Figure]:
         else _("Forest plot of the odds ratios")
     )
     note = sentences(
-        _("Each ratio is adjusted for the other variables.") * (len(fit.term_groups) > 1),
+        _("Each ratio is adjusted for the other variables.") if len(fit.term_groups) > 1 else "",
         _("A spline has no single estimate: its curve has a figure of its own.")
-        * any(term.has_spline for term in fit.terms),
+        if any(term.has_spline for term in fit.terms)
+        else "",
         _("The axis is logarithmic."),
         first_only(MOST_IN_FOREST, len(shown)),
         *inference_notes(analysis),

@@ -86,8 +86,10 @@ def cases(analysis: LikelihoodAnalysis) -> Iterator[Table]:
         note = _("Leverage and Cook's distance are Pregibon's, as in R.")
     else:
         observed = (TIME, fit.design.y), *observed
+        own = [(MARTINGALE, found.residual)]
         # With an infinite estimate, every row is infinitely far from the mean.
-        own = *[(LINEAR_PREDICTOR, fit.result.eta)] * (not fit.infinite), (MARTINGALE, found.residual)
+        if not fit.infinite:
+            own = (LINEAR_PREDICTOR, fit.result.eta), *own
         note = _(
             "Leverage is the row's share of the information. Cook's distance is from its score residuals."
         )

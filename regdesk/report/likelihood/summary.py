@@ -94,6 +94,6 @@ def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
         overall if fit.terms and not analysis.selection else "",
         aic_note(fit),
         _("Performance on the rows that fitted the model is optimistic."),
-        limiting * bool(fit.infinite),
+        limiting if fit.infinite else "",
     )
     return Table(_("Model summary"), tuple(columns), (notes, *inference_notes(analysis)))

@@ -142,10 +142,11 @@ def _checks(fit: LinearModel) -> Table:
         " the squared and cubed fitted values. Durbin–Watson means something only for rows in time order; it"
         " is near 2 for independent errors."
     )
-    limit = _("Shapiro–Wilk is not defined beyond {most} rows: judge by the Q-Q plot.").format(
-        most=SHAPIRO_MAX_ROWS
-    )
-    notes: list[Text] = [rich(note), *[limit] * (fit.n > SHAPIRO_MAX_ROWS), *uncorrected_notes(fit)]
+    notes: list[Text] = [rich(note)]
+    if fit.n > SHAPIRO_MAX_ROWS:
+        limit = _("Shapiro–Wilk is not defined beyond {most} rows: judge by the Q-Q plot.")
+        notes.append(limit.format(most=SHAPIRO_MAX_ROWS))
+    notes += uncorrected_notes(fit)
     if math.isnan(found.durbin_watson.statistic):
         notes.append(_("Durbin–Watson is not given for clusters, or for rows that stand for several cases."))
     return Table(_("Assumption checks"), columns, tuple(notes))

@@ -64,7 +64,7 @@ def roc(analysis: LogisticAnalysis, decimals: int) -> Iterator[Figure]:
 
 
 def _firth_note(fit: LogisticModel) -> str:
-    return _("The risks are those of Firth's penalised fit.") * fit.firth
+    return _("The risks are those of Firth's penalised fit.") if fit.firth else ""
 
 
 def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Figure:
@@ -114,7 +114,9 @@ def _classification(fit: LogisticModel, t: Classification, by_youden: bool, firt
     chosen = _("This cut-off has the best Youden index in these data, so it will do less well on new cases.")
     values = _("Predictive values hold only where the event is as common as here.")
     return Table(
-        _("Classification at the cut-off"), columns, (sentences(counts, chosen * by_youden, values, firth),)
+        _("Classification at the cut-off"),
+        columns,
+        (sentences(counts, chosen if by_youden else "", values, firth),),
     )
 
 

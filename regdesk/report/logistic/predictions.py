@@ -47,7 +47,7 @@ def blocks(analysis: LogisticAnalysis) -> Iterator[Block]:
 
 def _cautions(analysis: LogisticAnalysis) -> list[str]:
     sampling = _("Risks hold only where the event is as common as here, so not after case-control sampling.")
-    return [sampling, _("Under Firth's method, a risk's limits are Wald's.") * analysis.fit.firth]
+    return [sampling, _("Under Firth's method, a risk's limits are Wald's.") if analysis.fit.firth else ""]
 
 
 def _risk_curve(analysis: LogisticAnalysis) -> Iterator[Block]:

@@ -235,7 +235,7 @@ class Association:
                 clear.append(rich(_("{claim} {where} ({figures})"), claim=said, **parts))
             else:
                 rest.append(rich(_("{name} ({figures})"), name=parts["where"], figures=parts["figures"]))
-        clauses = [enumeration(clear, Items.STATEMENTS)] * bool(clear)
+        clauses = [enumeration(clear, Items.STATEMENTS)] if clear else []
         if rest:
             clauses.append(
                 rich(_("there was no clear difference {where}"), where=enumeration(rest, Items.ALTERNATIVES))

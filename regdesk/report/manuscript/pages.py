@@ -34,7 +34,7 @@ def sections(whole: Study) -> Iterator[Section]:
     exhibits = {model.id: list(_exhibits(study, model, shared)) for model in models}
     every = sorted(
         (each for own in exhibits.values() for each in own),
-        key=lambda each: [*shared, each.key].index(each.key),
+        key=lambda each: shared.index(each.key) if each.key in shared else len(shared),
     )
     captions = captions_of(every)
     accounts = []
@@ -109,10 +109,10 @@ def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
         yield from _paragraphs([opening, *results.paragraphs(only)])
         return
     described = next(each for each in accounts if each.model == each.project.described_model)
-    yield from _paragraphs([[*[sample.cases(described)] * one_flow, *sample.baseline(described)]])
+    yield from _paragraphs([[sample.cases(described) if one_flow else "", *sample.baseline(described)]])
     for each in accounts:
         yield Heading(each.project.name_of(each.model))
-        opening = [*[sample.cases(each)] * (not one_flow), sample.outcome(each), *sample.univariable(each)]
+        opening = ["" if one_flow else sample.cases(each), sample.outcome(each), *sample.univariable(each)]
         yield from _paragraphs([opening, *results.paragraphs(each)])
 
 

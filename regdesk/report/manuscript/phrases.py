@@ -18,20 +18,9 @@ from regdesk.report.lists import enumeration
 
 _OF_PEOPLE = re.compile(r"\b(age|sex|gender|patient|bmi|smok\w+|race)\b|年[龄齡]|性[别別]|患者|吸烟")
 _SMOKING = re.compile(r"(current )?smok(e|er|es|ing)( status)?|(目前|现在)?[吸抽][烟菸](情况|状况)?")
-_SEXES = {
-    "m": 0,
-    "male": 0,
-    "man": 0,
-    "men": 0,
-    "男": 0,
-    "男性": 0,
-    "f": 1,
-    "female": 1,
-    "woman": 1,
-    "women": 1,
-    "女": 1,
-    "女性": 1,
-}
+_MALE = {"m", "male", "man", "men", "男", "男性"}
+_FEMALE = {"f", "female", "woman", "women", "女", "女性"}
+_SEXES = _MALE | _FEMALE
 _SEX = re.compile(r"sex|gender|性[别別]")
 # What people are or do, and not what they have.
 _STATE = re.compile(r"[a-z]{3,}(ed|ant)|obese|diabetic|overweight|肥胖|超重|已婚|在职|独居")
@@ -96,10 +85,11 @@ def group(design: Design, name: str, value: float) -> str:
 def level(column: Column, text: str) -> str:
     noun, levels = names.noun(column), codes_of(column) or (text,)
     if (answer := names.answer(column, text)) is not None:
-        return _with_or_without(names.without_question(noun))[not answer]
+        yes, no = _with_or_without(names.without_question(noun))
+        return yes if answer else no
     folded = text.casefold()
     if folded in _SEXES and (len(folded) > 1 or not folded.isascii() or _SEX.search(noun.casefold())):
-        return (_("males"), _("females"))[_SEXES[folded]]
+        return _("females") if folded in _FEMALE else _("males")
     if noun.casefold() in folded:
         return pgettext("a level that names its variable", "those with {level}").format(
             level=names.mid_sentence(text)
@@ -116,7 +106,7 @@ def _with_or_without(noun: str) -> tuple[str, str]:
     if _SMOKING.fullmatch(folded):
         return _("smokers"), _("non-smokers")
     if folded in _SEXES and folded not in ("m", "f"):
-        return (_("females"), _("males")) if _SEXES[folded] else (_("males"), _("females"))
+        return (_("females"), _("males")) if folded in _FEMALE else (_("males"), _("females"))
     if _STATE.fullmatch(folded):
         return _("the {name} group").format(name=noun), _("the non-{name} group").format(name=noun)
     if _DEED.fullmatch(folded):

@@ -53,12 +53,8 @@ def paragraphs(account: Account) -> Iterator[list[Text]]:
 
 def _what_was_fitted(account: Account) -> Iterator[Text]:
     analysis, data = account.analysis, account.project.data
-    fit, selection, coding, table = (
-        analysis.fit,
-        analysis.selection,
-        account.cite("variables"),
-        account.cite("model", -1),
-    )
+    fit, selection = analysis.fit, analysis.selection
+    coding, table = account.cite("variables"), account.cite("model", -1)
     if coding and table and not selection:
         yield rich(
             _("{coding} shows how the variables were coded, and {table} the regression estimates."),
@@ -118,7 +114,7 @@ def _tell(account: Account, told: list[Association], changes: dict[Association, 
     elif len(told) < len(design.values):
         opening = _("After adjustment for the covariates")
     else:
-        opening = _("With each variable adjusted for the others") * (len(analysis.fit.term_groups) > 1)
+        opening = _("With each variable adjusted for the others") if len(analysis.fit.term_groups) > 1 else ""
     first, *rest = [*filter(str, _associations_told(account, told, changes))] or [""]
     yield from (phrases.led_by(opening, first) if opening and str(first) else first, *rest)
 
@@ -174,9 +170,8 @@ def _fit(account: Account) -> Iterator[Text]:
         figures: list[Text] = [
             rich(r2, r2=statistic(fit.scores.r2, decimals), adjusted=statistic(fit.scores.adj_r2, decimals))
         ]
-        figures += [joint_clause(fit.design, fit.overall, decimals)] * (
-            not analysis.selection and fit.size > 1 and fit.overall.p >= 0
-        )
+        if not analysis.selection and fit.size > 1 and fit.overall.p >= 0:
+            figures.append(joint_clause(fit.design, fit.overall, decimals))
         message = _("The model accounted for {share} of the variation in {outcome} ({figures}).")
         outcome = names.term_noun(fit.design.data, fit.design.response)
         yield rich(
@@ -197,10 +192,9 @@ def _fit(account: Account) -> Iterator[Text]:
             figure=joined(["", figure], pgettext("between clauses", "; "))
             if figure and isinstance(fit, LogisticModel)
             else "",
-            **{
-                key: statistic(value, decimals)
-                for key, value in (("value", found.estimate), ("low", found.low), ("high", found.high))
-            },
+            value=statistic(found.estimate, decimals),
+            low=statistic(found.low, decimals),
+            high=statistic(found.high, decimals),
         )
     if isinstance(fit, LogisticModel):
         if account.tells_performance and (test := fit.calibration.hosmer_lemeshow).df:

@@ -44,10 +44,8 @@ def outcome(account: Account) -> Text:
         own := next((v for v in variables if v.column is column and v.shown is not Shown.COUNT), None)
     ) is None:
         return ""
-    value, unit = (
-        measured(own.overall, own.shown, notation_of(own, own.groups)),
-        names.with_unit("", unit_of(column)),
-    )
+    value = measured(own.overall, own.shown, notation_of(own, own.groups))
+    unit = names.with_unit("", unit_of(column))
     spread = (
         pgettext("a mean ± SD with its unit", "{value}{unit}")
         if unit and own.shown is Shown.MEAN

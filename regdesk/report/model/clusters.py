@@ -28,7 +28,7 @@ def cluster_notes(fit: FittedModel) -> Iterator[Text]:
         )
     yield sentences(
         *(rich(message, name=_cluster(fit), count=count, df=count - 1) for message in (errors, joint)),
-        _("Cluster-robust errors take the place of HC3.") * fit.spec.robust,
+        _("Cluster-robust errors take the place of HC3.") if fit.spec.robust else "",
     )
 
 

@@ -51,9 +51,8 @@ def table(
     )
     columns, notes = [number, *_given(analysis, found), *predicted], list(said)
     if found.extrapolation.any():
-        columns.append(
-            TableColumn(_("Caution"), np.array(["", _("Extrapolation")], object)[found.extrapolation * 1])
-        )
+        cautions = np.array(["", _("Extrapolation")], object)[found.extrapolation.astype(int)]
+        columns.append(TableColumn(_("Caution"), cautions))
         notes.append(_("An extrapolation lies beyond the fitted rows, where the model may not hold."))
     titles = {
         Origin.TYPED: _("Predicted {response} for the typed cases"),

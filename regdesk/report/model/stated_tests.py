@@ -21,7 +21,9 @@ def stated_tests(analysis: Analysis) -> Iterator[Block]:
     if analysis.tests:
         regressors, values, tests = zip(*analysis.tests, strict=True)
         linear, statistics = fit.family is FamilyName.LINEAR, [test.statistic for test in tests]
-        df = fit.cluster_count - 1 if fit.cluster_count else fit.residual_df * linear
+        df = fit.residual_df if linear else None
+        if fit.cluster_count:
+            df = fit.cluster_count - 1
         columns = (
             stats.VARIABLE(names.coefficient(fit.design, each) for each in regressors),
             terminology(fit.design).coefficient(linked(test.value, test.low, test.high)[0] for test in tests),

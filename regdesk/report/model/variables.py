@@ -45,7 +45,7 @@ def _coding(design: Design, name: str) -> str:
                     _("event") if design.outcome.status else _("Yes"): 1,
                 }
             )
-        rest = names.qualified(listed(others), _("censored") * bool(design.outcome.status))
+        rest = names.qualified(listed(others), _("censored") if design.outcome.status else "")
         return _codes(({rest: 0} if others else {}) | {event: 1})
     if name in design.coding.levels:
         return _indicators(design, name)

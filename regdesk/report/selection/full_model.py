@@ -29,7 +29,7 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
         "Selection makes the kept estimates look larger and surer than they are, so those of the full model,"
         " which holds every candidate, are the more reliable."
     )
-    counts = estimate_columns.limits_note(fit, report)
+    limits = estimate_columns.limits_note(fit, report)
     sizes = rich(
         _("<i>n</i> = {n}.") if fit.n == full.fit.n else _("<i>n</i> = {n}, and {full} in the full model."),
         n=fit.n,
@@ -50,7 +50,7 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
             why,
             sentences(
                 sizes,
-                counts,
+                limits,
                 _("A blank marks a term that was not selected."),
                 *whole_term_notes(fit, rows.rows, overall),
             ),

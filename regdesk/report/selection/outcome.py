@@ -104,7 +104,7 @@ def _comparison(analysis: Analysis, selection: Selection) -> Table:
     models = {method: selection.chosen(method) for method in selection.outcomes}
     columns = (
         TableColumn(_("Method"), [_(methods.NAMES[method]) for method in models]),
-        TableColumn(_("Terms"), [subsets.subset_name(selection, model) for model in models.values()]),
+        TableColumn(_("Terms"), [subsets.subset_name(selection, model.terms) for model in models.values()]),
         stats.SIZE(model.size for model in models.values()),
         *stats.criteria(
             [analysis.score(model) for model in models.values()], terminology(selection.design).criteria

@@ -14,7 +14,7 @@ from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.project.specification import FamilyName, Method
-from regdesk.records.selection import Stability, Subset
+from regdesk.records.selection import Stability
 from regdesk.report import names, stats
 from regdesk.report.selection.subsets import subset_name
 from regdesk.report.stats import Statistic
@@ -174,9 +174,7 @@ def _coefficients(analysis: Analysis, selection: Selection, found: Stability) ->
 def _models(selection: Selection, found: Stability) -> Table:
     chosen = selection.chosen(selection.method).terms
     columns = (
-        TableColumn(
-            _("Terms"), [subset_name(selection, Subset(terms, 0, 0)) for terms, _share in found.models]
-        ),
+        TableColumn(_("Terms"), [subset_name(selection, terms) for terms, _share in found.models]),
         TableColumn(
             _("Share of subsamples"),
             [part for _terms, part in found.models],
@@ -188,5 +186,5 @@ def _models(selection: Selection, found: Stability) -> Table:
         (row, j) for row, model in enumerate(found.models) if model[0] == chosen for j in (0, 1)
     )
     return Table(
-        _("The most frequent models"), columns, (_("Bold: the selected model."),) * bool(marked), marked
+        _("The most frequent models"), columns, (_("Bold: the selected model."),) if marked else (), marked
     )

@@ -85,10 +85,8 @@ def _steps(analysis: Analysis, selection: Selection, method: Method, path: Stepw
 
 def _candidates(selection: Selection, path: StepwiseResult) -> Table:
     terms = range(len(selection.design.terms))
-    columns, taken = (
-        [stats.VARIABLE(names.term_name(selection.design.data, term) for term in selection.design.terms)],
-        set(),
-    )
+    columns = [stats.VARIABLE(names.term_name(selection.design.data, t) for t in selection.design.terms)]
+    taken = set()
     for number, step in enumerate(path.steps[:MOST_STEPS_IN_DETAIL], start=1):
         weighed = {move.term: move for move in step.weighed}
         group = _("Step {number}").format(number=number)

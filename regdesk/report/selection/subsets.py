@@ -45,14 +45,14 @@ def blocks(analysis: Analysis, selection: Selection, search: Search) -> Iterator
         yield _plots(selection, search, scores)
 
 
-def subset_name(selection: Selection, model: Subset) -> str:
-    terms, count = selection.design.terms, len(model.terms)
+def subset_name(selection: Selection, model: tuple[int, ...]) -> str:
+    terms, count = selection.design.terms, len(model)
     if count <= max(LONG_MODEL, 2 * len(terms) // 3):
         return model_name(selection.terms(model), selection.design)
     if count == len(terms):
         return _("All the candidates")
     return _("All except {names}").format(
-        names=names.terms(selection.design.data, (t for i, t in enumerate(terms) if i not in model.terms))
+        names=names.terms(selection.design.data, (t for i, t in enumerate(terms) if i not in model))
     )
 
 
@@ -91,7 +91,7 @@ def _winners(analysis: Analysis, selection: Selection, search: Search, scores: l
     keys = [words.brief[0], *(key for key in words.criteria if key in list(Criterion))]
     columns = (
         TableColumn(_("Best by"), [stats.CRITERIA[criterion].name for criterion in search.winners]),
-        TableColumn(_("Terms"), [subset_name(selection, model) for model in models]),
+        TableColumn(_("Terms"), [subset_name(selection, model.terms) for model in models]),
         stats.SIZE(model.size for model in models),
         *stats.criteria(scores, keys),
     )
@@ -107,7 +107,7 @@ def _winners(analysis: Analysis, selection: Selection, search: Search, scores: l
 def _table(analysis: Analysis, selection: Selection, search: Search, scores: list[Scores]) -> Table:
     models, keys = search.subsets, terminology(selection.design).criteria
     columns = [
-        TableColumn(_("Terms"), [subset_name(selection, model) for model in models]),
+        TableColumn(_("Terms"), [subset_name(selection, model.terms) for model in models]),
         stats.SIZE(model.size for model in models),
         *stats.criteria(scores, keys),
     ]
