@@ -344,3 +344,20 @@ def test_a_classification_coded_0_and_1_is_not_something_that_people_have():
         "0, 1",
         "No = 0, Yes = 1",
     ]
+
+
+def test_adjusted_means_cite_their_own_tables_after_some_that_cannot_be_given():
+    asked = project(example("birthwt"), "bwt ~ ftv + race + smoke", means=("ftv", "race", "smoke"))
+    document = assembly.document(study(asked))
+    cited = {plain(b.title): plain(c.citation) for b, c in captions_of(document.sections).items()}
+    for name in ("race", "smoke"):
+        means, pairs = cited[f"Adjusted means of bwt by {name}"], cited[f"Pairwise comparisons of {name}"]
+        sentence = f"{means} gives adjusted estimates by {name}, and {pairs} their pairwise comparisons."
+        assert sentence.replace("\u00a0", " ") in results(document)
+
+
+def test_the_overall_test_that_stops_elimination_has_the_decimals_of_the_report():
+    table = example("birthwt")
+    stopped = project(table, "bwt ~ age + ftv", "backward")
+    said = results(replace(stopped, report=replace(stopped.report, decimals=2)))
+    assert f"F(2, 186) = {smf.ols('bwt ~ age + ftv', table).fit().fvalue:.2f}, " in said

@@ -31,8 +31,11 @@ def sentences(account: Account, told: list[Association]) -> Iterator[Text]:
             yield _trend(account, name, table)
     if (figure := account.cite("subgroups")) and told:
         yield from _subgroups(account, told[0], figure)
-    for place, name in enumerate(effects.with_means):
-        if (table := account.cite("means", 2 * place)) and (pairs := account.cite("means", 2 * place + 1)):
+    # A variable has two tables, or else one uncited block that says why it has none.
+    citations = iter(account.citations.get("means", ()))
+    for name in effects.with_means:
+        if table := next(citations, ""):
+            pairs = next(citations)
             message = _("{table} gives adjusted estimates by {name}, and {pairs} their pairwise comparisons.")
             yield rich(message, table=table, pairs=pairs, name=names.noun(account.project.data[name]))
 

@@ -66,7 +66,7 @@ def _what_was_fitted(account: Account) -> Iterator[Text]:
     if selection:
         outcome = selection.outcomes[selection.method]
         if isinstance(outcome, StepwiseResult) and outcome.overall and outcome.stopped_by_overall_test:
-            yield overall_stop(selection, outcome.overall)
+            yield overall_stop(selection, outcome.overall, account.decimals)
         kept = enumeration([names.term_noun(data, t) for t in analysis.terms])
         yield citing(
             rich(_("The selected model contained {names}"), names=kept)

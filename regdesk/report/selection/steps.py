@@ -46,7 +46,7 @@ def blocks(
         yield _excluded(selection, method, path)
 
 
-def overall_stop(selection: Selection, test: JointTest, decimals: int = 3) -> Text:
+def overall_stop(selection: Selection, test: JointTest, decimals: int) -> Text:
     message = _(
         "The full model is not significant at the removal level of {remove} ({test}), so any term that"
         " survived elimination would likely be there by chance."
