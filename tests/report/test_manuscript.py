@@ -361,3 +361,12 @@ def test_the_overall_test_that_stops_elimination_has_the_decimals_of_the_report(
     stopped = project(table, "bwt ~ age + ftv", "backward")
     said = results(replace(stopped, report=replace(stopped.report, decimals=2)))
     assert f"F(2, 186) = {smf.ols('bwt ~ age + ftv', table).fit().fvalue:.2f}, " in said
+
+
+def test_a_covariate_does_not_stand_in_for_an_exposure_that_cannot_be_told_apart():
+    table = example("birthwt")
+    table["white"] = (table.race == "white").astype(int)
+    asked = project(table, "bwt ~ race + white + age", subgroups=("smoke",), earlier=[["white", "age"]])
+    said = results(effect_edits.set_exposure(asked, 1, parse_term("white", asked.data.by_name)))
+    assert "shows the association with white in subgroups" in said
+    assert "For age" not in said

@@ -19,8 +19,11 @@ from regdesk.report.words import p_clause
 
 
 def sentences(account: Account, told: list[Association]) -> Iterator[Text]:
-    effects = account.analysis.effects
-    yield from _models(account, told)
+    effects, exposure = account.analysis.effects, account.model.spec.exposure
+    exposed = exposure.columns if exposure else ()
+    # An exposure that cannot be told apart from a covariate is not among those told.
+    told_exposure = next((each for each in told if each.name in exposed), None)
+    yield from _models(account, told_exposure)
     if absent := [
         name for name in effects.left_out if name in (*effects.queries.trend, *effects.queries.means)
     ]:
@@ -29,8 +32,11 @@ def sentences(account: Account, told: list[Association]) -> Iterator[Text]:
     for place, name in enumerate(effects.with_trend):
         if table := account.cite("trend", place):
             yield _trend(account, name, table)
-    if (figure := account.cite("subgroups")) and told:
-        yield from _subgroups(account, told[0], figure)
+    if figure := account.cite("subgroups"):
+        noun = names.without_question(names.noun(account.project.data[exposed[0]]))
+        yield rich(_("{figure} shows the association with {name} in subgroups."), figure=figure, name=noun)
+        if told_exposure:
+            yield from _subgroups(account, told_exposure)
     # A variable has two tables, or else one uncited block that says why it has none.
     citations = iter(account.citations.get("means", ()))
     for name in effects.with_means:
@@ -40,13 +46,13 @@ def sentences(account: Account, told: list[Association]) -> Iterator[Text]:
             yield rich(message, table=table, pairs=pairs, name=names.noun(account.project.data[name]))
 
 
-def _models(account: Account, told: list[Association]) -> Iterator[Text]:
+def _models(account: Account, exposure: Association | None) -> Iterator[Text]:
     if not (table := account.cite("models")) or not (comparison := account.study.comparison(account.model)):
         return
     project, analyses = account.project, comparison.analyses
     yield rich(_("{table} sets the models side by side."), table=table)
-    if account.model.spec.exposure and told and told[0].is_single:
-        name = told[0].name
+    if exposure and exposure.is_single:
+        name = exposure.name
         others = [
             each for each in analyses if each is not account.analysis and name in columns_of(each.fit.terms)
         ]
@@ -59,8 +65,8 @@ def _models(account: Account, told: list[Association]) -> Iterator[Text]:
         if estimates:
             yield rich(
                 _("For {name}, the {effect} was {estimates}."),
-                effect=effect_name(told[0].measure),
-                name=told[0].noun,
+                effect=effect_name(exposure.measure),
+                name=exposure.noun,
                 estimates=enumeration(estimates, Items.CLAUSES),
             )
     elif not account.model.spec.exposure:
@@ -116,7 +122,7 @@ def _trend(account: Account, name: str, table: Text) -> Text:
     return words.sentences(said, extremes)
 
 
-def _subgroups(account: Account, exposure: Association, figure: Text) -> Iterator[Text]:
+def _subgroups(account: Account, exposure: Association) -> Iterator[Text]:
     found, fit, data = exposure.analysis.effects.subgroups, exposure.analysis.fit, account.project.data
     if not found:
         return
@@ -129,9 +135,6 @@ def _subgroups(account: Account, exposure: Association, figure: Text) -> Iterato
 
     made = [each for each in found.groupings if each.interaction and each.interaction.p >= 0]
     differing = [each for each in made if each.interaction and each.interaction.p < fit.alpha]
-    yield rich(
-        _("{figure} shows the association with {name} in subgroups."), figure=figure, name=exposure.noun
-    )
     for grouping in differing:
         levels = [
             rich(
