@@ -38,6 +38,10 @@ class RowUse:
         return self.inclusion.total
 
 
+def most_first(gaps: Mapping[str, int]) -> list[tuple[str, int]]:
+    return sorted(gaps.items(), key=lambda gap: -gap[1])
+
+
 def response_of(spec: ModelSpec) -> Term:
     response = spec.response
     if response is None:
@@ -92,7 +96,8 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse
         column = data[find_column(name, data.by_name)]
         if setting == "cluster":
             # A date, or text among numbers, names a cluster as well as a number does.
-            require_sound(project, column.name, inclusion.rows & bool(column.formula), setting)
+            checked = inclusion.rows if column.formula else np.zeros_like(inclusion.rows)
+            require_sound(project, column.name, checked, setting)
         else:
             require_readable(project, column.name, inclusion.rows, setting)
         if count := inclusion.count(column.missing):
@@ -151,7 +156,6 @@ def no_rows(inclusion: Inclusion, gaps: Mapping[str, int]) -> InputError:
         return InputError(_("No rows are left after the rule {rule}.").format(rule=step.rule), field="rules")
     if not gaps:
         return InputError(_("No rows are left to analyse. Enter data, or include the excluded rows again."))
-    worst = sorted(gaps, key=lambda name: -gaps[name])
     message = _("No rows are complete in all the variables. Missing values among the {rows} rows: {counts}.")
-    counts = listed((f"{name} {gaps[name]}" for name in worst), most=5)
+    counts = listed((f"{name} {count}" for name, count in most_first(gaps)), most=5)
     return InputError(message.format(rows=inclusion.count(), counts=counts), field="predictors")

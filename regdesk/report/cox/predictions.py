@@ -17,7 +17,7 @@ from regdesk.report.cox.curves import MOST_BANDS, steps, time_axis
 from regdesk.report.cox.kaplan_meier import SURVIVAL
 from regdesk.report.model import predictions
 from regdesk.report.model.cautions import inference_notes
-from regdesk.report.model.intervals import cannot_draw, held_sentence
+from regdesk.report.model.profiles import cannot_draw, held_sentence
 from regdesk.report.words import as_given, percent, sentences
 
 
@@ -35,7 +35,7 @@ def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     values = predicted_survival(fit, found.values, len(found.rows), times)
     columns: list[TableColumn] = []
     for time, (survival, low, high) in zip(times, values.transpose(2, 0, 1), strict=True):
-        group = names.legend(fit.design.data[fit.design.response.columns[0]], as_given(time))
+        group = names.legend(fit.design.response_column, as_given(time))
         columns += (
             SURVIVAL(survival, group),
             *stats.limits(low, high, group, Format.SHARE),
@@ -43,7 +43,7 @@ def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     limits = _("The limits are those of the {level} confidence interval.").format(level=percent(fit.level))
     end = float(fit.design.y.max())
     late = _("Nothing is predicted past the longest follow-up, {time}.").format(time=as_given(end))
-    notes = [limits, late * bool(np.any(times > end)), _baseline_note(analysis)]
+    notes = [limits, late if np.any(times > end) else "", _baseline_note(analysis)]
     return predictions.table(analysis, found, _("survival"), columns, notes)
 
 
@@ -72,7 +72,7 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
     note = sentences(
         held_sentence(fit.design, held),
         _("The curves assume proportional hazards."),
-        _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) * banded,
+        _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) if banded else "",
         _baseline_note(analysis),
         *inference_notes(analysis),
     )

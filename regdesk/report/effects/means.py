@@ -20,13 +20,11 @@ from regdesk.report.words import estimate_with_interval, sentences
 def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> Iterator[Table]:
     design, name = measure.design, found.column
     risks = design.outcome.family is FamilyName.LOGISTIC
-    label, interval = label_of(design.data[name]), stats.confidence_interval(measure.level)
+    label = label_of(design.data[name])
     title, quantity, meaning = _words(measure)
 
     def column(header: Text, cells: list[Text]) -> TableColumn:
-        return TableColumn(
-            rich(_("{effect} ({interval})"), effect=header, interval=interval), cells, Format.QUANTITY
-        )
+        return TableColumn(stats.with_interval(header, measure.level), cells, Format.QUANTITY)
 
     yield Table(
         title.format(name=names.noun(design.data[name]), response=names.outcome(design)),
@@ -82,7 +80,7 @@ def _words(measure: Measure) -> tuple[str, Text, str]:
     if measure.is_percentage:
         return (
             _("Adjusted geometric means of {response} by {name}"),
-            names.variable(design.data[design.response.columns[0]]),
+            names.variable(design.response_column),
             meaning,
         )
     return _("Adjusted means of {response} by {name}"), names.term_name(design.data, design.response), meaning

@@ -37,9 +37,9 @@ from regdesk.project.edits.model_edits import (
 )
 from regdesk.project.specification import FamilyName
 from regdesk.project.terms import Term
-from regdesk.report.actions import model_action
+from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings import separation
-from regdesk.report.findings.causes import drop_steps, next_steps, show_rows
+from regdesk.report.findings.causes import drop_steps, next_steps
 
 
 def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
@@ -85,7 +85,7 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
 
 def _log_response(analysis: Analysis) -> Iterator[Action]:
     design = analysis.fit.design
-    if not design.response.parts[0].transform and design.y.min() > 0:
+    if not design.response_transform and design.y.min() > 0:
         logged = Term.of(design.response.columns[0], "log")
         yield model_action(
             _("Try {name}").format(name=logged), analysis, partial(set_response, response=logged)

@@ -62,7 +62,7 @@ class Association:
     def p(self) -> float:
         """That of its one estimate, so that the verdict agrees with the interval beside it."""
         fit = self.analysis.fit
-        if self.is_plain and len(self.effects) == 1 == len(self.estimated):
+        if self.is_single and self.estimated:
             return self.effects[0].estimate.p
         # With no constant, the first factor's test would be of all its means being zero.
         centred = (fit.with_intercept if isinstance(fit, LinearModel) else None) or fit
@@ -235,7 +235,7 @@ class Association:
                 clear.append(rich(_("{claim} {where} ({figures})"), claim=said, **parts))
             else:
                 rest.append(rich(_("{name} ({figures})"), name=parts["where"], figures=parts["figures"]))
-        clauses = [enumeration(clear, Items.STATEMENTS)] * bool(clear)
+        clauses = [enumeration(clear, Items.STATEMENTS)] if clear else []
         if rest:
             clauses.append(
                 rich(_("there was no clear difference {where}"), where=enumeration(rest, Items.ALTERNATIVES))

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 
 from regdesk.analysis.descriptive.tables import Described
-from regdesk.analysis.follow_up import median_follow_up
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.survival import median_follow_up
 from regdesk.data.units import unit_of
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, pgettext
@@ -26,7 +26,7 @@ def cases(account: Account) -> Text:
 
 def outcome(account: Account) -> Text:
     fit, study = account.analysis.fit, account.study
-    column, name = fit.design.data[fit.design.response.columns[0]], names.outcome(fit.design)
+    column, name = fit.design.response_column, names.outcome(fit.design)
     if isinstance(fit, LikelihoodModel):
         vague = name == _("the event")
         message = (
@@ -44,10 +44,8 @@ def outcome(account: Account) -> Text:
         own := next((v for v in variables if v.column is column and v.shown is not Shown.COUNT), None)
     ) is None:
         return ""
-    value, unit = (
-        measured(own.overall, own.shown, notation_of(own, own.groups)),
-        names.with_unit("", unit_of(column)),
-    )
+    value = measured(own.overall, own.shown, notation_of(own, own.groups))
+    unit = names.with_unit("", unit_of(column))
     spread = (
         pgettext("a mean ± SD with its unit", "{value}{unit}")
         if unit and own.shown is Shown.MEAN

@@ -1,6 +1,6 @@
 """Model 1, 2 and 3 side by side, as journals print them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,14 +9,13 @@ from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.study import Study
-from regdesk.document.blocks import Block, Callout, Paragraph, Tone
+from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Table, Value
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.specification import FamilyName, Model, Project
 from regdesk.project.terms import CONSTANT, Part, Term, columns_of
-from regdesk.questions import Unanswered
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import stats
 from regdesk.report.dataset import questions
@@ -31,6 +30,7 @@ from regdesk.report.model.coefficient_rows import (
     cell_of,
     is_exposure,
     overall_p,
+    p_of,
     rows_of,
     whole_term_notes,
 )
@@ -48,10 +48,8 @@ RowKey = tuple[Term, str | None]
 def blocks(study: Study, model: Model) -> Iterator[Block]:
     try:
         comparison = study.comparison(model)
-    except Unanswered as open_:
-        yield from questions.blocks(open_.questions)
     except InputError as error:
-        yield Callout(Tone.WARNING, _("The models cannot be compared"), (str(error),))
+        yield from questions.in_place_of_result(error, _("The models cannot be compared"))
     else:
         alone = _(
             "Models stand side by side if they have the same response and event. No other has this one's."
@@ -90,8 +88,10 @@ def _table(project: Project, comparison: Comparison, model: Model) -> Table:
     terms, amounts = _shown_terms(project, comparison), _amounts(comparison, model)
     terms.sort(key=lambda term: not any(is_exposure(fit, term) for fit in fits))
     found = [dict(_cells(fit, terms, amounts)) for fit in fits]
-    rows = {key: own[key][0] for term in terms for own in found for key in own if key[0] == term}
-    whole = all(any(map(t.same_as, terms)) for fit in fits for t in fit.design.terms)
+    order = {term: place for place, term in enumerate(terms)}
+    every = {key: row for own in found for key, (row, _cell, _p) in own.items() if key[0] in order}
+    rows = {key: every[key] for key in sorted(every, key=lambda key: order[key[0]])}
+    whole = _identities(terms) >= _identities(term for fit in fits for term in fit.design.terms)
     if whole and any(map(_constant, fits)):
         constant: dict[RowKey, Row] = {(CONSTANT, None): Row(_("Constant"), CONSTANT, Regressor(CONSTANT))}
         rows = {**rows, **constant} if any(fit.spec.exposure for fit in fits) else {**constant, **rows}
@@ -139,6 +139,10 @@ def _shown_terms(project: Project, comparison: Comparison) -> list[Term]:
     return chosen or [term for term in terms if exposed.intersection(term.columns)] or terms
 
 
+def _identities(terms: Iterable[Term]) -> set[Hashable]:
+    return {term.identity for term in terms}
+
+
 def _constant(fit: FittedModel) -> Estimate | None:
     """A logistic model's constant is no ratio."""
     return fit.constant if fit.family is FamilyName.LINEAR else None
@@ -147,15 +151,14 @@ def _constant(fit: FittedModel) -> Estimate | None:
 def _cells(
     fit: FittedModel, terms: Sequence[Term], amounts: Amounts
 ) -> Iterator[tuple[RowKey, tuple[Row, Cell, float | None]]]:
-    """Each row with its estimate and its P. A factor's own row has the P of the whole term."""
+    """Each row with its estimate and its P."""
     if constant := _constant(fit):
         yield (CONSTANT, None), (Row("", CONSTANT), constant, constant.p)
     shown, estimates, overall = {term.identity: term for term in terms}, adjusted(fit), overall_p(fit)
     for own in (term for term in fit.design.terms if term.identity in shown):
         for row in rows_of(fit, own, amounts):
             cell = cell_of(row, estimates, amounts)
-            p = cell.p if isinstance(cell, Estimate) else overall.get(own) if row.is_whole else None
-            yield (shown[own.identity], row.level), (row, cell, p)
+            yield (shown[own.identity], row.level), (row, cell, p_of(row, cell, overall))
 
 
 def _footers(comparison: Comparison, decimals: int) -> Iterator[tuple[Text, list[tuple[Value, Value]]]]:
@@ -233,7 +236,8 @@ def _tests(names: Sequence[str], comparison: Comparison) -> Iterator[Text]:
 def _contents(project: Project, comparison: Comparison) -> Iterator[Text]:
     """What each model adjusts for, where one variable leads them all, and otherwise what each holds."""
     fits, shown = comparison.fits, _shown_terms(project, comparison)
-    common = [term for term in shown if all(any(map(term.same_as, fit.terms)) for fit in fits)]
+    in_all = set.intersection(*(_identities(fit.terms) for fit in fits))
+    common = [term for term in shown if term.identity in in_all]
     single = len(columns_of(common)) == 1
     before: list[Term] = []
     for analysis, fit in zip(comparison.analyses, fits, strict=True):

@@ -45,7 +45,7 @@ def _coding(design: Design, name: str) -> str:
                     _("event") if design.outcome.status else _("Yes"): 1,
                 }
             )
-        rest = names.qualified(listed(others), _("censored") * bool(design.outcome.status))
+        rest = names.qualified(listed(others), _("censored") if design.outcome.status else "")
         return _codes(({rest: 0} if others else {}) | {event: 1})
     if name in design.coding.levels:
         return _indicators(design, name)
@@ -76,7 +76,7 @@ def _indicators(design: Design, name: str) -> str:
 
 
 def _measurement(design: Design, name: str) -> str:
-    parts = [part for term in (design.response, *design.terms) for part in term.parts if part.column == name]
+    parts = design.coding.parts_of(name) or design.response.parts
     forms = {
         _("natural logarithm"): any(part.transform == "log" for part in parts),
         _("square root"): any(part.transform == "sqrt" for part in parts),
