@@ -19,7 +19,7 @@ from regdesk.data.names import find_column
 from regdesk.data.readers import read
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
-from regdesk.project.edits import data_edits, formula_edits, model_edits
+from regdesk.project.edits import data_edits, formula_edits, model_edits, rereading
 from regdesk.project.edits.model_edits import add_predictors
 from regdesk.project.edits.study_edits import add_model
 from regdesk.project.specification import (
@@ -63,7 +63,7 @@ def _opened(given: Namespace) -> Project:
     if given.command != "run":
         return Project(_read(given))
     project = file.load(given.project)
-    return project if given.data is None else data_edits.with_new_data(project, _read(given))
+    return project if given.data is None else rereading.with_new_data(project, _read(given))
 
 
 def _read(given: Namespace) -> Dataset:

@@ -11,10 +11,11 @@ from regdesk.document.blocks import Block, Division, Document, Paragraph, Sectio
 from regdesk.document.figure import Figure
 from regdesk.document.table import Table
 from regdesk.document.text import Text, without
-from regdesk.i18n import _, current_language, language, listed
+from regdesk.i18n import _, current_language, language
 from regdesk.project.specification import Model, Project
 from regdesk.report.dataset import describing, description
 from regdesk.report.entries import Entry, Place, Subject
+from regdesk.report.lists import enumeration
 from regdesk.report.manuscript import pages
 from regdesk.report.model import rows
 from regdesk.report.model.cautions import inference_notes
@@ -62,7 +63,7 @@ def _title(study: Study) -> str:
     designs = [study.analysis(model).fit.design for model in study.project.detailed_models]
     titles = {terminology(design).title for design in designs}
     title = _(titles.pop()) if len(titles) == 1 else _("Regression of {response}")
-    return title.format(response=listed(dict.fromkeys(map(subject, designs))))
+    return title.format(response=enumeration([*dict.fromkeys(map(subject, designs))]))
 
 
 def _without_model(project: Project) -> Iterator[Section]:

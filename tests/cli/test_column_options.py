@@ -9,8 +9,7 @@ from regdesk.data.readers import read_text
 from regdesk.gui.data_panel.cell_delegate import brief_text
 from regdesk.gui.data_panel.table_model import is_stray
 from regdesk.project.edits.cleaning_edits import set_below_limit
-from regdesk.project.edits.data_edits import with_reread_data
-from regdesk.project.edits.rereading import reread
+from regdesk.project.edits.rereading import reread, with_reread_data
 from regdesk.project.specification import Project
 from regdesk.project.storage.file import load
 

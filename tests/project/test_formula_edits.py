@@ -8,7 +8,7 @@ from regdesk.data.dataset import Kind
 from regdesk.data.readers import read_text
 from regdesk.errors import InputError
 from regdesk.project.edits import data_edits as edits
-from regdesk.project.edits import formula_edits, pasting
+from regdesk.project.edits import formula_edits, pasting, rereading
 from regdesk.project.edits.formula_edits import add_variable, set_counts, set_formula, set_rules
 from regdesk.project.edits.rereading import reread
 from regdesk.project.history import History
@@ -127,12 +127,12 @@ def test_the_first_row_names_no_computed_column(project):
 
 
 def test_other_data_are_computed_and_ruled_afresh(project):
-    other = edits.with_new_data(
+    other = rereading.with_new_data(
         set_counts(project, "n"), read_text("sex\tm\tkg\tn\nM\t1\t30\t7\nF\t1\t70\t1")
     )
     assert (cells(other, "bmi"), inclusion_of(other).count()) == (["30", "70"], 7)
     with pytest.raises(InputError, match=r"lack columns.*kg"):
-        edits.with_new_data(project, read_text("sex\tm\nM\t1\nF\t2"))
+        rereading.with_new_data(project, read_text("sex\tm\nM\t1\nF\t2"))
 
 
 def test_reading_again_recomputes_and_says_what_goes(project):

@@ -16,6 +16,7 @@ from regdesk.gui.data_panel.table_model import TableModel
 from regdesk.gui.data_panel.table_view import Table
 from regdesk.gui.data_panel.variable_sheet import VariableSheet
 from regdesk.gui.state.controller import Controller
+from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.menu_items import add_check, literal
 from regdesk.i18n import _, listed
 from regdesk.project.edits.cleaning_edits import set_below_limit, takes_limits
@@ -30,6 +31,7 @@ class Cleaning(QObject):
         assert isinstance(model, TableModel)
         self._controller, self._commands, self._table, self._model = controller, commands, table, model
         self._editor = BulkEditor(controller, table)
+        self._editor.refused.connect(partial(dialogs.warn, table, _("Values beyond a limit")))
         self.sheet: VariableSheet | None = None
         self.finder: FindDialog | None = None
         self.variables = self._action(_("All varia&bles…"), "Ctrl+L", self._show_sheet)

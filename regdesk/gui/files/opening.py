@@ -187,7 +187,7 @@ class Opener(QObject):
             return
 
         def load(report: Report) -> Project:
-            from regdesk.project.edits.data_edits import with_new_data
+            from regdesk.project.edits.rereading import with_new_data
 
             return with_new_data(project, _read(path, options, report))
 

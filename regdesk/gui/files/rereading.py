@@ -38,8 +38,7 @@ class Reading:
 
 def read_again(project: Project, options: ReadOptions, progress: Progress) -> Reading:
     """For a worker. The imports bring numpy, which must wait until the start page is painted."""
-    from regdesk.project.edits.data_edits import with_reread_data
-    from regdesk.project.edits.rereading import reread
+    from regdesk.project.edits.rereading import reread, with_reread_data
 
     source = project.data.source
     path = Path(source.path)

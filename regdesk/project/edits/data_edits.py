@@ -10,12 +10,10 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices
 from regdesk.data import edits as table
-from regdesk.data import levels, pruning, transfer
-from regdesk.data.computed import sources
-from regdesk.data.dataset import Column, Dataset, Kind, Note
-from regdesk.data.formulas.syntax import columns_in
+from regdesk.data import levels, pruning
+from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.errors import InputError
-from regdesk.i18n import _, listed
+from regdesk.i18n import _
 from regdesk.project.edits import references
 from regdesk.project.specification import Project
 
@@ -59,7 +57,7 @@ def with_edited_cells(project: Project, data: Dataset, excluded: frozenset[int] 
     edited = {c.name: c for c in data.columns if before.by_name.get(c.name, c) is not c and not c.formula}
     pruned = {name: pruning.pruned(before[name], column) for name, column in edited.items()}
     data = replace(data, columns=tuple(pruned.get(column.name, column) for column in data.columns))
-    project = _with_data(project, pruning.without_stale_notes(before, data), excluded)
+    project = with_data(project, pruning.without_stale_notes(before, data), excluded)
     for name, column in pruned.items():
         project = _without_lost_levels(project, before[name], column)
     return project
@@ -215,63 +213,16 @@ def set_order(project: Project, name: str, order: Sequence[str]) -> Project:
     return with_columns(project, levels.with_order(project.data[name], order))
 
 
-def with_new_data(project: Project, data: Dataset) -> Project:
-    """The same analysis of other data, which must have every column of the models and the tables."""
-    old = project.data
-    rules = [rule for model in project.models for rule in project.rules_of(model.spec)]
-    used = (
-        *project.used_columns,
-        *(name for model in project.models for name in model.queries.subgroups),
-        *filter(None, (project.table.by, project.table.response, *project.table.variables)),
-        *(name for rule in rules for name in columns_in(rule)),
-        *(c.name for c in old.columns if c.counts),
-    )
-    if absent := [name for name in sources(old, used) if name not in data and name not in old.formulas]:
-        message = _("The new data lack columns that the model uses: {names}.")
-        raise InputError(message.format(names=listed(absent, most=20)))
-    return _carried(project, data, {column.name: column.kind for column in project.data.columns})
-
-
-def with_reread_data(project: Project, data: Dataset) -> Project:
-    """The file as it is now, in place of the corrected table. Columns that are gone leave the model.
-
-    Kinds are inferred afresh, since they may be what was misread. Only numbers made a factor stay one.
-    """
-    coded = [c.name for c in project.data.columns if c.kind is Kind.FACTOR and c.text_codes is None]
-    carried = _carried(project, data, dict.fromkeys(coded, Kind.FACTOR))
-    return with_edited_cells(
-        replace(carried, data=project.data, excluded=project.excluded), carried.data, carried.excluded
-    )
-
-
-def _carried(project: Project, data: Dataset, kinds: Mapping[str, Kind]) -> Project:
-    """Exclusions stay only on the very same cases, and a note counts the others."""
-    old = project.data
-    columns = tuple(
-        transfer.understood_as(new, old[new.name], kinds.get(new.name, new.kind)) if new.name in old else new
-        for new in data.columns
-        if new.name not in old.formulas
-    )
-    data = transfer.with_formulas_of(old, transfer.counted_as(replace(data, columns=columns), old))
-    excluded = transfer.same_cases(old, data, project.excluded)
-    if dropped := len(project.excluded) - len(excluded):
-        notes = (*data.source.notes, Note("exclusions_dropped", {"count": dropped}))
-        data = replace(data, source=replace(data.source, notes=notes))
-    gone = old.by_name.keys() - data.by_name.keys()
-    project = references.renamed(project, lambda name: None if name in gone else name)
-    return _with_data(project, data, excluded)
-
-
 def with_columns(project: Project, *edited: Column) -> Project:
     """Each takes the place of the column of its name."""
     by_name = {column.name: column for column in edited}
     columns = tuple(by_name.get(column.name, column) for column in project.data.columns)
     if columns == project.data.columns:
         return project
-    return _with_data(project, replace(project.data, columns=columns))
+    return with_data(project, replace(project.data, columns=columns))
 
 
-def _with_data(project: Project, data: Dataset, excluded: frozenset[int] | None = None) -> Project:
+def with_data(project: Project, data: Dataset, excluded: frozenset[int] | None = None) -> Project:
     """The models follow any column whose kind has changed."""
     old, models = project.data, project.models
     for column in data.columns:

@@ -45,8 +45,10 @@ def paragraphs(accounts: Sequence[Account]) -> Iterator[list[Text]]:
 
     yield [*fresh(text for account in accounts for text in _data(account)), *_description(accounts)]
     for account in accounts:
-        yield [_opening(account), *fresh(_model(account)), *fresh(_effects(account))]
-    yield [*fresh(text for account in accounts for text in _checks(account)), _conventions(accounts[0])]
+        model = [_opening(account), *fresh(_model(account)), *fresh(_effects(account))]
+        # Among several, "the model" must be the one that the paragraph is about.
+        yield [*model, *_checks(account)] if len(accounts) > 1 else model
+    yield [*(() if len(accounts) > 1 else _checks(accounts[0])), _conventions(accounts[0])]
 
 
 def _data(account: Account) -> Iterator[Text]:

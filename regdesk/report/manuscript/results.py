@@ -98,7 +98,7 @@ def _associations(account: Account) -> list[Association]:
     analysis = account.analysis
     exposure, curved = analysis.model.spec.exposure, analysis.effects.curved
     fitted = columns_of(term for term in analysis.fit.terms if term not in analysis.fit.inseparable)
-    told = [name for name in fitted if exposure and name in exposure.columns] or fitted
+    told = [name for name in fitted if not exposure or name in exposure.columns]
     figures = {name: account.cite("curves", place) for place, name in enumerate(curved)}
     return [
         Association(analysis.for_conclusions(name), name, account.decimals, figures.get(name, ""))
