@@ -22,10 +22,15 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def qt_dialogs():
+    """A test cannot type into the system's own."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+
+
 @pytest.fixture
 def launch(qtbot):
     """Starts windows. pytest-qt fails a test in which a slot or a worker raised."""
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     windows = []
 
     def start():

@@ -1,9 +1,11 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import numba
 import pytest
 
+import regdesk
 from regdesk.engine.selection.subsets.kernel import compiling
 
 
@@ -36,7 +38,8 @@ def test_a_cache_folder_that_cannot_be_made_does_no_harm(tmp_path, monkeypatch):
     assert not compile_in(tmp_path / "file" / "cache", monkeypatch)
 
 
-def test_the_key_is_the_same_in_another_process_and_working_directory(tmp_path):
+def test_the_key_is_the_same_in_another_process_and_working_directory(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(regdesk.__file__).parents[1]))
     script = f"from {compiling.__name__} import _Locator; print(_Locator().get_source_stamp())"
     output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert output.strip() == compiling._Locator().get_source_stamp()
