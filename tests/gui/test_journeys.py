@@ -1,3 +1,5 @@
+import sys
+
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -62,7 +64,8 @@ def test_awkward_names_stay_text_in_every_view(user, write_csv, tmp_path):
     columns = dict(
         zip(AWKWARD, (BIRTHS[name] for name in ("age", "lwt", "race", "smoke", "bwt")), strict=True)
     )
-    user.open(write_csv("R&D <b>.csv", columns))
+    file = "R&D.csv" if sys.platform == "win32" else "R&D <b>.csv"
+    user.open(write_csv(file, columns))
     user.choose("Response (Y)", "年龄")
     user.click("Add all")
     assert user.predictors == AWKWARD[:4]
