@@ -1,16 +1,14 @@
 """Correct digits on NIST's linear reference sets, beside R's lm and statsmodels.
 
-    python benchmarks/accuracy.py CASES.json
+    python benchmarks/accuracy.py
 
-CASES.json lists the sets. Each has a `name`, the `args` of `regdesk fit` (paths are relative to the file),
-and under `expect.coefficients` each certified `estimate` and, unless the fit is exact, `se`.
-A set scores its worst estimate or standard error. R is used if it is installed.
+nist/ holds the data and certified values of NIST's Statistical Reference Datasets, a work of the United
+States government. A set scores its worst estimate or standard error. R is used if it is installed.
 """
 
 import contextlib
 import io
 import json
-import sys
 import warnings
 from pathlib import Path
 
@@ -21,6 +19,7 @@ import statsmodels.formula.api as smf
 from measuring import has_r, print_header, print_row, run_r
 from regdesk.__main__ import main as regdesk
 
+NIST = Path(__file__).with_name("nist")
 R_FIT = """
 given <- commandArgs(TRUE)
 m <- lm(as.formula(given[2]), read.csv(given[1]))
@@ -60,17 +59,16 @@ def digits(found, certified):
     return f"{np.clip(-np.log10(max(worst, 1e-15)), 0, 15):.1f}"
 
 
-def main(cases):
+def main():
     programs = {"RegDesk": ours, **({"R": r} if has_r() else {}), "statsmodels": statsmodels}
     print_header("Set", *programs)
-    with contextlib.chdir(cases.parent):
-        for case in json.loads(cases.read_text("utf-8")):
-            certified = [
-                c.get(part, np.nan) for part in ("estimate", "se") for c in case["expect"]["coefficients"]
-            ]
-            scores = [digits(program(case["args"]), certified) for program in programs.values()]
-            print_row(case["name"].capitalize(), *scores)
+    for name, case in json.loads((NIST / "certified.json").read_text("utf-8")).items():
+        arguments = ["fit", str(NIST / f"{name}.csv"), "-y", "y", "-x", *case["model"]]
+        certified = [*case["estimates"], *case["errors"]]
+        print_row(
+            name.capitalize(), *(digits(program(arguments), certified) for program in programs.values())
+        )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    main()

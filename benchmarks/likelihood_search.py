@@ -1,23 +1,22 @@
 """Time the logistic best-subset search beside R's BranchGLM, if that is installed, and the Cox search.
 
-    python benchmarks/likelihood_search.py FOLDER
+    python benchmarks/likelihood_search.py [--only PART]
 
-FOLDER holds the CSV files named below. Both sides start from the rows in memory, and the winners must agree.
+Both sides start from the rows in memory, and the winners must agree.
 """
 
 import argparse
-import json
 import math
 import statistics
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from measuring import has_r, plain_candidates, print_header, print_row, run_r
+from inputs import cox, logistic, predictors
+from measuring import has_r, plain_candidates, print_header, print_row, run_r_on
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.likelihood.newton import Likelihood
@@ -27,9 +26,14 @@ from regdesk.records.criteria import Criterion
 from regdesk.records.rules import SearchRules, Ties
 from regdesk.records.selection import Search
 
-QUICK = "logit500x25", "logit500x30", "logit2000x30"
-SLOW = "logit500x40", "logit2000x40", "wpbc"
-COX = "cox500x25", "cox1000x30"
+LOGISTIC = {
+    "500 × 25": logistic(predictors(500, 25, 0.3)),
+    "500 × 40": logistic(predictors(500, 40, 0.3)),
+    "2,000 × 30": logistic(predictors(2000, 30, 0.3)),
+    "2,000 × 40": logistic(predictors(2000, 40, 0.3)),
+    "200 × 30, in a chain of 0.9": logistic(predictors(200, 30, 0.9, chain=True)),
+}
+COX = {"Cox, 500 × 25": cox(predictors(500, 25, 0.3)), "Cox, 1,000 × 30": cox(predictors(1000, 30, 0.3))}
 CRITERIA = Criterion.AIC, Criterion.BIC
 
 # Our side repeats a search until this long has passed, and its fastest run counts.
@@ -45,21 +49,16 @@ cat(format(c(used[["user.self"]] + used[["sys.self"]], found$bestmetrics[1]), di
 """
 
 
-def time_peer(path: Path, criterion: Criterion) -> list[float]:
-    """CPU seconds, and the winner's value."""
-    return run_r(PEER, path, criterion.name)
-
-
-def read(path: Path, logistic: bool = False) -> tuple[Likelihood, ModelMatrix]:
-    """With `logistic`, survival data become the outcome of an event before the median follow-up."""
-    table = pd.read_csv(path).dropna().astype(float)
+def problem(table: pd.DataFrame, as_logistic: bool = False) -> tuple[Likelihood, ModelMatrix]:
+    """With `as_logistic`, survival data become the outcome of an event before the median follow-up."""
+    table = table.astype(float)
     likelihood: Likelihood
     if "y" in table:
         likelihood = Bernoulli(table.pop("y").to_numpy() == 1)
     else:
         follow_up, event = table.pop("time").to_numpy(), table.pop("status").to_numpy() == 1
         early = event & (follow_up <= np.median(follow_up))
-        likelihood = Bernoulli(early) if logistic else PartialLikelihood(follow_up, event, Ties.EFRON)
+        likelihood = Bernoulli(early) if as_logistic else PartialLikelihood(follow_up, event, Ties.EFRON)
     return likelihood, ModelMatrix(tuple(np.array(table).T.copy()), np.zeros(len(table)))
 
 
@@ -79,23 +78,18 @@ def winner_rules(criterion: Criterion) -> SearchRules:
     return SearchRules(criterion, winner_only=True, threads=1)
 
 
-def beside_peer(folder: Path, asked: tuple[str, ...], kept: Path | None) -> None:
-    results = json.loads(kept.read_text()) if kept and kept.exists() else {}
-    ratios = []
+def beside_peer() -> None:
+    peer, ratios = has_r("BranchGLM"), []
     print_header("Winner", "BranchGLM (s)", "RegDesk (s)", "Ratio")
-    for name in QUICK + SLOW:
-        likelihood, sample = read(path := folder / f"{name}.csv")
+    for name, table in LOGISTIC.items():
+        likelihood, sample = problem(table)
         for criterion in CRITERIA:
             label = f"{name}, {criterion.name}"
-            if name in asked and label not in results:
-                results[label] = time_peer(path, criterion)
-                if kept:
-                    kept.write_text(json.dumps(results))
             ours, found = time_ours(likelihood, sample, winner_rules(criterion))
-            if label not in results:
-                print_row(label, "not run", f"{ours:.4f}", "")
+            if not peer:
+                print_row(label, "not installed", f"{ours:.4f}", "")
                 continue
-            (theirs, value), best = results[label], found.winners[criterion]
+            (theirs, value), best = run_r_on(table, PEER, criterion.name), found.winners[criterion]
             cost = 2 if criterion is Criterion.AIC else math.log(sample.n)
             np.testing.assert_allclose(best.deviance + cost * (best.size + 1), value, rtol=1e-6)
             ratios.append(theirs / ours)
@@ -104,21 +98,20 @@ def beside_peer(folder: Path, asked: tuple[str, ...], kept: Path | None) -> None
         print_row(f"Geometric mean of {len(ratios)}", "", "", f"{statistics.geometric_mean(ratios):.0f}×")
 
 
-def cox_beside_logistic(folder: Path) -> None:
+def cox_beside_logistic() -> None:
     print_header("Winner", "Logistic (s)", "Cox (s)", "Ratio")
-    for name in COX:
+    for name, table in COX.items():
         for criterion in CRITERIA:
-            logistic, cox = (
-                time_ours(*read(folder / f"{name}.csv", each), winner_rules(criterion))[0]
-                for each in (True, False)
+            binary, own = (
+                time_ours(*problem(table, each), winner_rules(criterion))[0] for each in (True, False)
             )
-            print_row(f"{name}, {criterion.name}", f"{logistic:.4f}", f"{cox:.4f}", f"{cox / logistic:.1f}×")
+            print_row(f"{name}, {criterion.name}", f"{binary:.4f}", f"{own:.4f}", f"{own / binary:.1f}×")
 
 
-def lists(folder: Path) -> None:
+def lists() -> None:
     print_header("Best three of every size", "One thread (s)", "Two threads (s)", "Ratio")
-    for name in ("logit500x25", "logit500x40", "wpbc", *COX):
-        data, rules = read(folder / f"{name}.csv"), SearchRules(Criterion.AIC)
+    for name, table in (LOGISTIC | COX).items():
+        data, rules = problem(table), SearchRules(Criterion.AIC)
         (one, alone), (two, shared) = (time_ours(*data, replace(rules, threads=n)) for n in (1, 2))
         assert alone.subsets == shared.subsets
         print_row(name, f"{one:.3f}", f"{two:.3f}", f"{one / two:.2f}×")
@@ -126,21 +119,13 @@ def lists(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--only", choices=("logistic", "cox", "lists"), help="run one part")
-    parser.add_argument("--slow", action="store_true", help="run BranchGLM where it takes minutes, too")
-    parser.add_argument("--keep", type=Path, help="a file that keeps BranchGLM's results for later runs")
+    parts = {"peer": beside_peer, "cox": cox_beside_logistic, "lists": lists}
+    parser.add_argument("--only", choices=parts, help="run one part")
     arguments = parser.parse_args()
-    asked = (QUICK + SLOW if arguments.slow else QUICK) if has_r("BranchGLM") else ()
-    parts = {
-        "logistic": lambda folder: beside_peer(folder, asked, arguments.keep),
-        "cox": cox_beside_logistic,
-        "lists": lists,
-    }
     kernel.load().result()
     with threadpool_limits(1):
         for part in [arguments.only] if arguments.only else parts:
-            parts[part](arguments.folder)
+            parts[part]()
             print()
 
 

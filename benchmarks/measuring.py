@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -95,6 +96,13 @@ def run_r(script: str, *arguments: object) -> list[float]:
     command = ["Rscript", "-", *map(str, arguments)]
     printed = subprocess.run(command, input=script, capture_output=True, text=True, check=True).stdout
     return [float(number.replace("NA", "nan")) for number in printed.split()]
+
+
+def run_r_on(table: pd.DataFrame, script: str, *arguments: object) -> list[float]:
+    """The script's first argument is a CSV file of the table."""
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_csv(path := Path(folder, "table.csv"), index=False)
+        return run_r(script, path, *arguments)
 
 
 def plain_candidates(count: int, forced: frozenset[int] = frozenset()) -> Candidates:

@@ -1,17 +1,27 @@
-"""Which columns of a folder of data files raise a question about missing codes.
+"""Which columns of R's example data raise a question about missing codes. It needs R.
 
-python benchmarks/questions.py FOLDER
+python benchmarks/questions.py
 """
 
-import sys
+import tempfile
 from pathlib import Path
 
-from measuring import print_header, print_row
+from measuring import print_header, print_row, run_r
 from regdesk.data.codes import suspected_missing_codes
 from regdesk.data.dataset import Kind
 from regdesk.data.readers import read
 from regdesk.errors import InputError
 from regdesk.project.usable import why_unusable
+
+R_FRAMES = """
+for (package in c("datasets", "MASS", "survival", "carData", "boot", "nlme", "cluster", "rpart")) {
+  found <- new.env()
+  items <- sub(".*[(](.*)[)]", "\\\\1", data(package = package)$results[, "Item"])
+  data(list = unique(items), package = package, envir = found)
+  for (name in ls(found)) if (is.data.frame(found[[name]]))
+    write.csv(found[[name]], paste0(commandArgs(TRUE), "/", package, "_", name, ".csv"), row.names = FALSE)
+}
+"""
 
 
 def main(folder):
@@ -33,4 +43,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory() as name:
+        run_r(R_FRAMES, name)
+        main(Path(name))

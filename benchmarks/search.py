@@ -1,10 +1,9 @@
 """Time the best-subset search beside R's lmSubsets, if that is installed, and on one thread beside two.
 
-    python benchmarks/search.py [FOLDER] [--only PART]
+    python benchmarks/search.py [--only PART]
 
-FOLDER holds the CSV files named below. Both sides start from the rows in memory, and their RSS must agree.
-Two parts generate their inputs, and run without a folder: `first`, the first search on a new installation,
-and `reach`, how many sizes are proven in a minute among many correlated candidates.
+Both sides start from the rows in memory, and their RSS must agree. `first` times the first search on a new
+installation, and `reach` counts the sizes proven in a minute among many correlated candidates.
 """
 
 import argparse
@@ -19,7 +18,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from measuring import command_seconds, correlated, has_r, plain_candidates, print_header, print_row, run_r
+from inputs import linear, predictors, with_products
+from measuring import command_seconds, correlated, has_r, plain_candidates, print_header, print_row, run_r_on
 from regdesk.engine.linear.least_squares import factorize
 from regdesk.engine.linear.subsets import kernel, search
 from regdesk.engine.model_matrix import ModelMatrix
@@ -27,16 +27,22 @@ from regdesk.records.criteria import Criterion
 from regdesk.records.rules import SearchRules
 from regdesk.records.selection import Search
 
-INPUTS = "ibktemperature", "equal50", "chain50", "noise50", "chain60", "dense60"
-HARD = "diabetes64"
-RESPONSES = {"ibktemperature": "temp"}
+INPUTS = {
+    "50, correlated 0.7": linear(predictors(200, 50, 0.7)),
+    "50, in a chain of 0.8": linear(predictors(200, 50, 0.8, chain=True)),
+    "50, all noise": linear(predictors(200, 50, 0), true=0),
+    "60, in a chain of 0.8": linear(predictors(500, 60, 0.8, chain=True)),
+    "60, half of them true": linear(predictors(500, 60, 0.3), true=30),
+}
+# Ten measurements, with their squares and products.
+HARD = linear(with_products(predictors(442, 10, 0.9, chain=True)))
 
 EVERY_SIZE = SearchRules(best=1)
 BIC = SearchRules(Criterion.BIC, winner_only=True)
 LONG = {
     "AIC winner": SearchRules(Criterion.AIC, winner_only=True),
-    "best of every size": EVERY_SIZE,
-    "best three of every size": SearchRules(best=3),
+    "Best of every size": EVERY_SIZE,
+    "Best three of every size": SearchRules(best=3),
 }
 
 # Each side repeats a search until this long has passed, and its fastest run counts.
@@ -44,10 +50,9 @@ REPEAT_SECONDS = 2
 
 PEER = """
 arguments <- commandArgs(TRUE)
-data <- na.omit(read.csv(arguments[1], check.names = FALSE))
-y <- data[[arguments[2]]]
-x <- as.matrix(data[names(data) != arguments[2]])
-colnames(x) <- paste0("x", seq_len(ncol(x)))
+data <- read.csv(arguments[1])
+y <- data$y
+x <- as.matrix(data[names(data) != "y"])
 suppressMessages(library(lmSubsets))
 times <- c()
 while (sum(times) < {repeat_seconds}) {{
@@ -72,18 +77,16 @@ sys.exit(main(sys.argv[3:]))
 """
 
 
-def time_peer(path: Path, rules: SearchRules) -> tuple[float, list[float]]:
+def time_peer(table: pd.DataFrame, rules: SearchRules) -> tuple[float, list[float]]:
     call = 'lmSelect(x, y, penalty = "BIC")' if rules.winner_only else "lmSubsets(x, y, nbest = 1)"
     script = PEER.format(call=call, repeat_seconds=REPEAT_SECONDS)
-    seconds, *rss = run_r(script, path, RESPONSES.get(path.stem, "y"))
+    seconds, *rss = run_r_on(table, script)
     return seconds, rss
 
 
-def time_ours(path: Path, rules: SearchRules) -> tuple[float, Search]:
-    table = pd.read_csv(path).dropna().astype(float)
-    y = table.pop(RESPONSES.get(path.stem, "y")).to_numpy()
-    sample = ModelMatrix(tuple(np.array(table).T.copy()), y)
-    candidates = plain_candidates(table.shape[1])
+def time_ours(table: pd.DataFrame, rules: SearchRules) -> tuple[float, Search]:
+    *columns, y = table.to_numpy().T.copy()
+    sample, candidates = ModelMatrix(tuple(columns), y), plain_candidates(len(columns))
     times: list[float] = []
     while sum(times) < REPEAT_SECONDS or len(times) < 3:
         started = time.perf_counter()
@@ -93,13 +96,13 @@ def time_ours(path: Path, rules: SearchRules) -> tuple[float, Search]:
     return min(times), found
 
 
-def compare(label: str, path: Path, rules: SearchRules, peer: bool) -> float:
+def compare(label: str, table: pd.DataFrame, rules: SearchRules, peer: bool) -> float:
     """Print one row beside the peer, and give its ratio."""
-    ours, found = time_ours(path, rules)
+    ours, found = time_ours(table, rules)
     if not peer:
         print_row(label, "not installed", f"{ours:.4f}", "")
         return math.nan
-    theirs, rss = time_peer(path, rules)
+    theirs, rss = time_peer(table, rules)
     np.testing.assert_allclose([model.deviance for model in found.subsets], rss, rtol=1e-7)
     print_row(label, f"{theirs:.3f}", f"{ours:.4f}", f"{theirs / ours:.0f}×")
     return theirs / ours
@@ -121,7 +124,6 @@ def first_search() -> None:
 
 
 def reach() -> None:
-    kernel.load().result()
     print_header("Candidates, correlated 0.7", "Sizes proven", "Seconds", "Processor seconds")
     for count in (80, 100):
         *columns, y = correlated(500, count, 0.7).to_numpy().T.copy()
@@ -131,38 +133,32 @@ def reach() -> None:
         print_row(count, proven, f"{found.seconds:.1f}", f"{time.process_time() - started:.1f}")
 
 
+def beside_peer() -> None:
+    peer = has_r("lmSubsets")
+    print_header("Candidates", "lmSubsets (s)", "RegDesk (s)", "Ratio")
+    ratios = [compare(label, table, EVERY_SIZE, peer) for label, table in INPUTS.items()]
+    if peer:
+        print_row("Geometric mean", "", "", f"{statistics.geometric_mean(ratios):.0f}×")
+    compare("65 collinear, BIC winner (lmSelect)", HARD, BIC, peer)
+
+
+def threads() -> None:
+    print_header("65 collinear candidates", "One thread (s)", "Two threads (s)", "Ratio")
+    for label, rules in LONG.items():
+        (one, alone), (two, shared) = (time_ours(HARD, replace(rules, threads=n)) for n in (1, 2))
+        assert alone.subsets == shared.subsets
+        print_row(label, f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}×")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    generated, read = {"first": first_search, "reach": reach}, ("sizes", "bic", "threads")
-    parser.add_argument("folder", type=Path, nargs="?")
-    parser.add_argument("--only", choices=(*read, *generated), help="run one part")
-    arguments = parser.parse_args()
-    parts = [arguments.only] if arguments.only else [*(read if arguments.folder else generated)]
-    if parts[0] in generated:
-        for part in parts:
-            generated[part]()
-        return
-    if not arguments.folder:
-        parser.error("that part needs FOLDER")
-    hard = arguments.folder / f"{HARD}.csv"
-    peer = has_r("lmSubsets")
+    parts = {"peer": beside_peer, "threads": threads, "first": first_search, "reach": reach}
+    parser.add_argument("--only", choices=parts, help="run one part")
+    only = parser.parse_args().only
     kernel.load().result()
-
-    if "sizes" in parts or "bic" in parts:
-        print_header("Search", "lmSubsets (s)", "RegDesk (s)", "Ratio")
-    if "sizes" in parts:
-        ratios = [compare(name, arguments.folder / f"{name}.csv", EVERY_SIZE, peer) for name in INPUTS]
-        if peer:
-            print_row("Geometric mean", "", "", f"{statistics.geometric_mean(ratios):.0f}×")
-    if "bic" in parts:
-        compare(f"{HARD}, BIC winner (lmSelect)", hard, BIC, peer)
-    if "threads" in parts:
+    for part in [only] if only else parts:
+        parts[part]()
         print()
-        print_header("Search", "One thread (s)", "Two threads (s)", "Ratio")
-        for label, rules in LONG.items():
-            (one, alone), (two, shared) = (time_ours(hard, replace(rules, threads=n)) for n in (1, 2))
-            assert alone.subsets == shared.subsets
-            print_row(f"{HARD}, {label}", f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}×")
 
 
 if __name__ == "__main__":

@@ -1,28 +1,22 @@
-"""The stability of a selection, beside the cross-products that it cannot do without, or beside R's step().
+"""The stability of a selection, beside the cross-products that it cannot do without, and beside R's step().
 
-    python benchmarks/stability.py [bodyfat.csv]
-
-With no file, it generates large inputs and counts processor time. The file is Johnson's body fat data, as
-corrected by Heinze, Wallisch and Dunkler (2018), for bootstrap repeats of backward selection by AIC.
+python benchmarks/stability.py
 """
 
-import argparse
 from functools import partial
-from pathlib import Path
 from statistics import median
 
 import numpy as np
 
-from measuring import cpu_seconds, has_r, plain_candidates, print_header, print_row, run_r, timings
+from inputs import linear, predictors
+from measuring import cpu_seconds, has_r, plain_candidates, print_header, print_row, run_r_on, timings
 from regdesk.engine.linear.reselection import Reselection
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.stability import resample
 from regdesk.records.rules import Candidates, Direction, StepCriterion, StepRules
 from regdesk.records.selection import Stability
 
-RESPONSE = "siri"
-NAMES = "age weight_kg height_cm neck chest abdomen hip thigh knee ankle biceps forearm wrist"
-FORCED = ("abdomen", "height_cm")
+SMALL = linear(predictors(250, 13, 0.6))
 REPEATS = 1000
 # Rows, numeric candidates, and the levels of a factor.
 GENERATED = {"30,000 × 25": (30_000, 25, 0), "3,000 × 25, one a factor of 50 levels": (3000, 24, 50)}
@@ -30,24 +24,22 @@ GENERATED = {"30,000 × 25": (30_000, 25, 0), "3,000 × 25, one a factor of 50 l
 R_LOOP = """
 given <- commandArgs(TRUE)
 data <- read.csv(given[1])
-names <- strsplit(given[3], " ")[[1]]
-full <- reformulate(names, given[2])
-scope <- list(lower = reformulate(strsplit(given[4], " ")[[1]]), upper = full)
+names <- setdiff(names(data), "y")
+full <- reformulate(names, "y")
 set.seed(1)
-seconds <- system.time(chosen <- replicate(as.integer(given[5]), {
+seconds <- system.time(chosen <- replicate(as.integer(given[2]), {
   drawn <- data[sample(nrow(data), replace = TRUE), ]
   environment(full) <- environment()
-  names %in% names(coef(step(lm(full, drawn), scope, direction = "backward", trace = 0)))
+  names %in% names(coef(step(lm(full, drawn), direction = "backward", trace = 0)))
 }))[["elapsed"]]
 cat(seconds, rowMeans(chosen))
 """
 
 
-def ours(path: Path) -> tuple[float, np.ndarray]:
+def ours() -> tuple[float, np.ndarray]:
     """The median of five runs. Each also does the subsamples and the cross-validation, which R does not."""
-    table, names = np.genfromtxt(path, delimiter=",", names=True), NAMES.split()
-    sample = ModelMatrix(tuple(table[name].copy() for name in names), table[RESPONSE].copy())
-    candidates = plain_candidates(len(names), frozenset(map(names.index, FORCED)))
+    *columns, y = SMALL.to_numpy().T.copy()
+    sample, candidates = ModelMatrix(tuple(columns), y), plain_candidates(len(columns))
     rules = StepRules(Direction.BACKWARD, StepCriterion.AIC)
 
     def assess() -> Stability:
@@ -55,11 +47,6 @@ def ours(path: Path) -> tuple[float, np.ndarray]:
         return stability
 
     return median(timings(assess, 5)), assess().inclusion_bootstrap
-
-
-def in_r(path: Path) -> tuple[float, np.ndarray]:
-    seconds, *inclusion = run_r(R_LOOP, path, RESPONSE, NAMES, " ".join(FORCED), REPEATS)
-    return seconds, np.array(inclusion)
 
 
 def generated(rows: int, numbers: int, levels: int) -> tuple[ModelMatrix, Candidates]:
@@ -92,17 +79,13 @@ def beside_cross_products() -> None:
         print_row(label, f"{whole:.1f} s", f"{least:.1f} s", f"{whole / least:.1f}×")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?")
-    if (path := parser.parse_args().data) is None:
-        beside_cross_products()
-        return
-    seconds, inclusion = ours(path)
+def beside_r() -> None:
+    """Backward selection by AIC."""
+    seconds, inclusion = ours()
     print_header("Work", "RegDesk", "R's step()", "Ratio", "Largest gap in inclusion")
     peer = "not installed", "", ""
     if has_r():
-        r_seconds, r_inclusion = in_r(path)
+        r_seconds, *r_inclusion = run_r_on(SMALL, R_LOOP, REPEATS)
         gap = np.abs(inclusion - r_inclusion).max()
         peer = f"{r_seconds:.1f} s", f"{r_seconds / seconds:.0f}×", f"{gap:.3f}"
     work = f"{REPEATS:,} bootstrap repeats (RegDesk adds {REPEATS:,} subsamples and 100 folds)"
@@ -110,4 +93,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    beside_cross_products()
+    print()
+    beside_r()
