@@ -67,11 +67,11 @@ cat(format(c(min(times), rss), digits = 15))
 PACKAGING = Path(__file__).parents[1] / "packaging"
 # The program, told where the user's cache and an installer's machine code are.
 INSTALLED = """
-import sys
+import os, sys
 from pathlib import Path
 from regdesk.__main__ import main
-from regdesk.engine.selection.subsets.kernel import compiling, shipped
-compiling._Locator.get_cache_path = lambda self: sys.argv[1]
+from regdesk.engine.selection.subsets.kernel import shipped
+os.environ["NUMBA_CACHE_DIR"] = sys.argv[1]
 shipped.FOLDER = Path(sys.argv[2])
 sys.exit(main(sys.argv[3:]))
 """

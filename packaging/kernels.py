@@ -9,6 +9,7 @@ settles on a processor when it is imported.
 import os
 import platform
 import sys
+import tempfile
 from pathlib import Path
 
 from product import ROOT
@@ -29,8 +30,11 @@ def main(folder: Path) -> None:
     from regdesk.engine.selection.subsets.kernel import shipped
 
     folder.mkdir(parents=True, exist_ok=True)
-    for family in (linear, likelihood):
-        shipped.save(family.build(), features, folder)
+    # What numba has loaded from a cache, it cannot save again.
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["NUMBA_CACHE_DIR"] = empty
+        for family in (linear, likelihood):
+            shipped.save(family.build(), features, folder)
 
 
 if __name__ == "__main__":

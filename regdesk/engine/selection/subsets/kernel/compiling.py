@@ -6,6 +6,7 @@ working directory. This one is keyed on the bytecode of the whole kernel, wherev
 
 import hashlib
 import marshal
+import os
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
@@ -48,7 +49,7 @@ class _Locator(caching._CacheLocator):
         return cls(_sources.get(function, _SHARED))
 
     def get_cache_path(self) -> str:
-        return str(AppDirs("regdesk", appauthor=False).user_cache_dir)
+        return os.environ.get("NUMBA_CACHE_DIR") or str(AppDirs("regdesk", appauthor=False).user_cache_dir)
 
     def ensure_cache_path(self) -> None:
         # numba would try the folder with `tempfile`, which on Windows never gives up where writing is denied.
