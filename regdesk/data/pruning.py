@@ -17,9 +17,12 @@ _MOST_CATEGORIES = 20
 
 def held(column: Column, cells: Collection[str]) -> set[str]:
     """Those of the cells that some row holds."""
+    if not cells:
+        return set()
     numbers = np.array([parse_number(cell) for cell in cells], float)
-    found = {number_text(number) for number in numbers[np.isin(numbers, column.numbers)]}
-    return set(cells).intersection([*found, *column.texts]) if cells else set()
+    # This way round, numpy looks for a few numbers without sorting the column.
+    found = np.unique(column.numbers[np.isin(column.numbers, numbers)])
+    return set(cells).intersection([*map(number_text, found), *column.texts])
 
 
 def pruned(before: Column, column: Column) -> Column:
