@@ -73,6 +73,7 @@ def births(user):
     wait_until(lambda: user.dialog.preview.pages.images)
     shoot(user, "guide-report", user.dialog)
     user.dialog.reject()
+    user.window.controller.undo()
 
 
 def survival(user):
