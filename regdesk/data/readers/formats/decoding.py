@@ -8,8 +8,6 @@ import chardet
 from regdesk.errors import InputError
 from regdesk.i18n import _, current_language
 
-# chardet is slow to find that a file is ASCII, and then needs only enough to tell that it is text.
-_ASCII_SAMPLE = 100_000
 _NAMES = {
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8",
@@ -23,8 +21,6 @@ _NAMES = {
 def detect_encoding(raw: bytes) -> str | None:
     """None if the bytes are not text."""
     pages = _code_pages()
-    if raw.isascii() and b"\0" not in raw:
-        raw = raw[:_ASCII_SAMPLE]
     return chardet.detect(
         raw,
         include_encodings=["utf-8", "utf-8-sig", "utf-16", *pages],
