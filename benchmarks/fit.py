@@ -16,7 +16,8 @@ from pathlib import Path
 import numpy as np
 import statsmodels.api as sm
 
-from measuring import command_seconds, correlated, has_r, print_header, print_row, run_r, timings
+from inputs import correlated
+from measuring import command_seconds, has_r, print_header, print_row, run_r, timings
 from regdesk.analysis.model_analysis import analyse
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.project.specification import Model, ModelSpec, Project

@@ -1,9 +1,18 @@
-"""Generated inputs for the subset searches. Each is the same on every run."""
+"""Generated inputs for the fits and the subset searches. Each is the same on every run."""
 
 from itertools import combinations_with_replacement
 
 import numpy as np
 import pandas as pd
+
+
+def correlated(rows: int, count: int, correlation: float) -> pd.DataFrame:
+    """Equally correlated columns x0, x1, …, and a response y that depends on the first eight."""
+    random = np.random.default_rng(0)
+    shared, own = random.normal(size=(rows, 1)), random.normal(size=(rows, count))
+    x = correlation**0.5 * shared + (1 - correlation) ** 0.5 * own
+    y = x[:, :8] @ random.normal(size=8) + 2 * random.normal(size=rows)
+    return pd.DataFrame(x).add_prefix("x").assign(y=y)
 
 
 def predictors(rows: int, count: int, correlation: float, chain: bool = False) -> np.ndarray:

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from regdesk.engine.blas import one_blas_thread
@@ -75,15 +74,6 @@ def command_seconds(*command: object) -> float:
     """By the clock, from its start to its exit."""
     words = list(map(str, command))
     return timings(lambda: subprocess.run(words, stdout=subprocess.DEVNULL, check=True), 1)[0]
-
-
-def correlated(rows: int, count: int, correlation: float) -> pd.DataFrame:
-    """Equally correlated columns x0, x1, …, and a response y that depends on the first eight."""
-    random = np.random.default_rng(0)
-    shared, own = random.normal(size=(rows, 1)), random.normal(size=(rows, count))
-    x = correlation**0.5 * shared + (1 - correlation) ** 0.5 * own
-    y = x[:, :8] @ random.normal(size=8) + 2 * random.normal(size=rows)
-    return pd.DataFrame(x).add_prefix("x").assign(y=y)
 
 
 def has_r(package: str = "base") -> bool:

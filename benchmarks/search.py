@@ -18,8 +18,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from inputs import linear, predictors, with_products
-from measuring import command_seconds, correlated, has_r, plain_candidates, print_header, print_row, run_r_on
+from inputs import correlated, linear, predictors, with_products
+from measuring import command_seconds, has_r, plain_candidates, print_header, print_row, run_r_on
 from regdesk.engine.linear.least_squares import factorize
 from regdesk.engine.linear.subsets import kernel, search
 from regdesk.engine.model_matrix import ModelMatrix
