@@ -1,3 +1,4 @@
+import json
 import os
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from regdesk import i18n
+from regdesk.__main__ import main
 
 # On Windows, the offscreen platform has no fonts.
 if sys.platform != "win32":
@@ -19,3 +21,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def english():
     i18n.set_language("en")
+
+
+@pytest.fixture
+def answer(capsys):
+    def run(*arguments):
+        assert main([*map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run

@@ -121,7 +121,7 @@ class Study:
         design = self.analysis(model).fit.design
         if design.event is not None or model.spec.cluster or len(columns_of(model.spec.predictors)) < 2:
             return None
-        return across(project, self.cases_of(model), design.response.columns[0], model)
+        return across(project, self.cases_of(model), design.response_column.name, model)
 
     @cached_method
     def _comparison(self, ids: tuple[int, ...]) -> Comparison:

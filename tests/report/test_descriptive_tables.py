@@ -1,11 +1,9 @@
-import json
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from regdesk.__main__ import main
 from regdesk.analysis.descriptive.choices import cases_of, grouping_of
 from regdesk.analysis.descriptive.tables import by_group
 from regdesk.document.table import Table
@@ -43,15 +41,6 @@ def described(frame, **choices):
 def tables_in(whole):
     blocks = (block for section in assembly.document(study(whole)).sections for block in section.blocks)
     return [block for block in blocks if isinstance(block, Table)]
-
-
-@pytest.fixture
-def answer(capsys):
-    def run(*arguments):
-        assert main([*map(str, arguments), "--json"]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 def test_table_one_reads_as_in_a_journal():

@@ -15,6 +15,7 @@ from regdesk.engine.likelihood.newton import (
     cross_products,
     maximize,
 )
+from regdesk.engine.linear.qr import triangular_inverse
 
 # The penalty's exact curvature takes n·k³ products, or n²·k by way of the hat matrix. Beyond this many it
 # is a small part of the whole, unless there are few rows for each coefficient.
@@ -137,7 +138,7 @@ class Profile:
 def _inverse_root(information: Floats) -> Floats | None:
     """The triangular S with SSᵀ = I⁻¹, or None if rounding hides the information in some direction."""
     try:
-        root = np.asarray(np.linalg.inv(np.linalg.cholesky(information, upper=True)), float)
+        root = triangular_inverse(np.asarray(np.linalg.cholesky(information, upper=True), float))
     except np.linalg.LinAlgError:
         return None
     return root if NOISE * information.max() * np.vdot(root, root) < 1 else None

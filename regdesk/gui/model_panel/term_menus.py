@@ -14,7 +14,7 @@ from regdesk.data.dataset import Kind
 from regdesk.data.summary import is_measurement
 from regdesk.errors import InputError
 from regdesk.gui.model_panel.entries import plain_column
-from regdesk.gui.state.editor import Editor
+from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.menu_items import add_check, add_command, literal
 from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
@@ -78,7 +78,7 @@ def fill_options_menu(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> Non
         mark = partial(
             effect_edits.set_exposure, model_id=editor.model.id, exposure=None if chosen else terms[0]
         )
-        add_check(menu, label, chosen, partial(editor.apply, _undo_label(_("Exposure")), mark))
+        add_check(menu, label, chosen, partial(editor.apply, undo_label(_("Exposure")), mark))
     for label, marked, edit in (
         (_("Force into every model"), spec.selection.forced, model_edits.set_forced),
         (
@@ -95,11 +95,7 @@ def fill_options_menu(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> Non
         label, coded = _("Treat as categorical"), column.kind is Kind.FACTOR
         change = partial(set_kind, name=column.name, kind=Kind.NUMERIC if coded else Kind.FACTOR)
         if column.text_codes is None:
-            add_check(menu, label, coded, partial(editor.apply, _undo_label(label), change))
-
-
-def _undo_label(setting: str) -> str:
-    return _("Change “{setting}”").format(setting=setting)
+            add_check(menu, label, coded, partial(editor.apply, undo_label(label), change))
 
 
 def _offer(menu: QMenu, label: str, made: Sequence[Term], act: Callable[[], None]) -> None:
@@ -170,7 +166,7 @@ def _offer_interactions(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> N
 def _edit_each(
     editor: Editor, label: str, edit: Callable[[Model, Term, V], Model], terms: Sequence[Term], value: V
 ) -> None:
-    editor.edit(_undo_label(label), lambda model: reduce(lambda m, term: edit(m, term, value), terms, model))
+    editor.edit(undo_label(label), lambda model: reduce(lambda m, term: edit(m, term, value), terms, model))
 
 
 def _offer_expectations(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> None:
@@ -206,7 +202,7 @@ def _offer_references(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> Non
     column = plain_column(editor.project.data, terms[0]) if len(terms) == 1 else None
     if column is not None and column.kind is Kind.FACTOR:
         levels = column.factor.levels
-        label = _undo_label(menu.title())
+        label = undo_label(menu.title())
         for level in levels[: 5 * MAX_LISTED]:
             ticked = level == (column.reference if column.reference in levels else levels[0])
             edit = partial(set_reference, name=column.name, level=level)

@@ -13,7 +13,7 @@ from regdesk.data.dataset import Kind
 from regdesk.data.summary import is_measurement
 from regdesk.gui.results_view.page import Page
 from regdesk.gui.results_view.toolbars import TabToolbar
-from regdesk.gui.state.editor import Editor
+from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import Choice, captioned, menu_button, tip
@@ -74,7 +74,7 @@ class EffectsToolbar(TabToolbar):
         self.exposure.display(spec.exposure and spec.exposure.columns[0])
 
     def _apply(self, setting: str, edit: Edit) -> None:
-        label, model_id = _("Change “{setting}”").format(setting=setting), self._editor.model.id
+        label, model_id = undo_label(setting), self._editor.model.id
         if (sheet := self.parentWidget()) and (page := sheet.findChild(Page)):
             page.expect_answer()
         self._editor.apply(label, lambda project: edit(project, model_id), "effects")

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from regdesk.errors import InputError
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.results import Results
+from regdesk.i18n import _
 from regdesk.project.edits.model_edits import ModelEdit, edit_model
 from regdesk.project.specification import Model, ModelSpec, Outcome, Project
 
@@ -76,3 +77,7 @@ class Editor(QObject):
         self._refusal = self._tab_problem = None
         self.changed.emit()
         self.problems_changed.emit()
+
+
+def undo_label(setting: str) -> str:
+    return _("Change “{setting}”").format(setting=setting)

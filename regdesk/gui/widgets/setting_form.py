@@ -6,9 +6,8 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from regdesk.gui.state.editor import Editor
+from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.widgets.controls import Choice, NumberField, Switch, caption, tip
-from regdesk.i18n import _
 from regdesk.project.edits.model_edits import edit_model
 from regdesk.project.specification import Conventions, Model, ModelSpec, Project, Queries, SelectionSpec
 
@@ -87,11 +86,11 @@ def bind(
     editor: Editor, record: Lens[Any], name: str, label: str, control: Choice | NumberField | Switch
 ) -> None:
     """Make the user's changes to the control edits of the record's field of this name."""
-    undo_label = _("Change “{setting}”").format(setting=label.replace("&", ""))
+    undo = undo_label(label.replace("&", ""))
 
     def change(value: object) -> None:
         changed = replace(record.read(editor), **{name: value})
-        editor.apply(undo_label, lambda project: record.write(project, editor.model.id, changed), name)
+        editor.apply(undo, lambda project: record.write(project, editor.model.id, changed), name)
 
     control.setObjectName(name)
     control.edited.connect(change)

@@ -2,40 +2,27 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numba
 import pytest
 
 import regdesk
 from regdesk.engine.selection.subsets.kernel import compiling
-
-
-def double(x):
-    return 2 * x
-
-
-def compile_in(folder, monkeypatch):
-    """Compile a trivial function through the kernel's cache, and say whether it was found there."""
-    monkeypatch.setattr(compiling._Locator, "get_cache_path", lambda self: str(folder))
-    compiled = numba.njit(double)
-    compiled._cache = compiling._Cache(double)
-    assert compiled(4) == 8
-    return bool(compiled.stats.cache_hits)
+from tests.engine.selection.subsets.cached import is_loaded
 
 
 def test_machine_code_is_kept_for_the_next_run(tmp_path, monkeypatch):
-    assert [compile_in(tmp_path, monkeypatch) for _ in range(2)] == [False, True]
+    assert [is_loaded(tmp_path, monkeypatch) for _ in range(2)] == [False, True]
 
 
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
 def test_a_damaged_cache_is_replaced(pattern, tmp_path, monkeypatch):
-    compile_in(tmp_path, monkeypatch)
+    is_loaded(tmp_path, monkeypatch)
     next(tmp_path.glob(pattern)).write_bytes(b"cut short")
-    assert [compile_in(tmp_path, monkeypatch) for _ in range(2)] == [False, True]
+    assert [is_loaded(tmp_path, monkeypatch) for _ in range(2)] == [False, True]
 
 
 def test_a_cache_folder_that_cannot_be_made_does_no_harm(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
-    assert not compile_in(tmp_path / "file" / "cache", monkeypatch)
+    assert not is_loaded(tmp_path / "file" / "cache", monkeypatch)
 
 
 def test_the_key_is_the_same_in_another_process_and_working_directory(tmp_path, monkeypatch):

@@ -2,25 +2,13 @@ import numba
 import pytest
 
 from regdesk.engine.selection.subsets.kernel import compiling, shipped
-
-
-def triple(x):
-    return 3 * x
-
-
-def is_loaded(cache, monkeypatch):
-    """Whether a first call, with nothing in the user's cache, is spared the compiler."""
-    monkeypatch.setattr(compiling._Locator, "get_cache_path", lambda self: str(cache))
-    compiled = numba.njit(triple)
-    compiled._cache = compiling._Cache(triple)
-    assert compiled(4) == 12
-    return bool(compiled.stats.cache_hits)
+from tests.engine.selection.subsets.cached import double, is_loaded
 
 
 @pytest.fixture
 def ship(tmp_path, monkeypatch):
     def ship(*features):
-        compiled = numba.njit(triple)
+        compiled = numba.njit(double)
         compiled(1)
         shipped.save(compiled, frozenset(features), tmp_path)
 
@@ -41,5 +29,5 @@ def test_a_processor_that_lacks_a_feature_compiles_for_itself(ship, tmp_path, mo
 
 def test_damaged_code_is_passed_over(ship, tmp_path, monkeypatch):
     ship()
-    (tmp_path / __name__).write_bytes(b"cut short")
+    (tmp_path / double.__module__).write_bytes(b"cut short")
     assert not is_loaded(tmp_path / "user", monkeypatch)
