@@ -90,7 +90,8 @@ class Column:
     and `real_values` those that look like one but that the user has confirmed. `order` holds the levels
     as the user has arranged them. A column with a `formula` is computed, and one that `counts` says how many
     cases each row stands for. With no `unit` stated, the name may hold one. With `below_limit`, a text
-    such as <0.5 in a numeric column stands for a number.
+    such as <0.5 in a numeric column stands for a number. `source_name` is its name in the data file, if the
+    user has renamed it.
     """
 
     name: str
@@ -109,6 +110,7 @@ class Column:
     formula: str = ""
     computation: Computation | None = None
     below_limit: Substitution | None = None
+    source_name: str | None = None
 
     def __post_init__(self) -> None:
         self.numbers.setflags(write=False)

@@ -177,6 +177,8 @@ class Queries:
     # Ordered factors to test for a trend, and factors whose levels get adjusted means.
     trend: tuple[str, ...] = ()
     means: tuple[str, ...] = ()
+    # By column, the knots of a spline that is fitted beside the model; 0 for the usual number.
+    curves: Mapping[str, int] = field(default_factory=dict)
     # By column, the amount that its effect is given for.
     per: Mapping[str, Per] = field(default_factory=dict)
     # By column, the value that its curve is drawn against; by default, the median.

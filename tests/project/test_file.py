@@ -40,8 +40,9 @@ from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
 from tests.project.table_fixture import current_table
 
-# Never save this file again: it stands for the projects that users already have.
+# Never save these files again: they stand for the projects that users already have.
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.regdesk"
+VERSION_2 = VERSION_1.with_name("version-2.regdesk")
 
 
 def version_1_project():
@@ -109,7 +110,7 @@ def version_1_project():
     )
 
 
-def current_project():
+def version_2_project():
     project = version_1_project()
     first, age, group, *rest = project.data.columns
     columns = (
@@ -148,6 +149,14 @@ def current_project():
     return replace(project, table=current_table())
 
 
+def current_project():
+    project = version_2_project()
+    first, last = project.models
+    last = replace(last, queries=replace(last.queries, curves={"年龄": 3}))
+    project = data_edits.with_columns(project, replace(project.data["年龄"], source_name="age"))
+    return replace(project, models=(first, last))
+
+
 def plain(value):
     """Comparable, down to the bits of every number and the type of every setting."""
     if isinstance(value, Computation):
@@ -184,6 +193,10 @@ def manifest_with(place, value):
 
 def test_a_version_1_file_opens_whole():
     assert plain(load(VERSION_1)) == plain(version_1_project())
+
+
+def test_a_version_2_file_opens_whole():
+    assert plain(load(VERSION_2)) == plain(version_2_project())
 
 
 def test_a_version_1_project_keeps_its_reference_levels(tmp_path):
@@ -245,7 +258,7 @@ def test_very_repetitive_texts_are_not_taken_for_a_bomb(tmp_path):
 
 def test_a_newer_file_asks_for_an_update(tmp_path):
     with pytest.raises(InputError, match="newer version"):
-        load(altered(tmp_path, {"project.json": '{"format": "regdesk", "version": 3, "other": 1}'}))
+        load(altered(tmp_path, {"project.json": '{"format": "regdesk", "version": 4, "other": 1}'}))
 
 
 @pytest.mark.parametrize("content", [b"", b"x,y\n1,2\n", VERSION_1.read_bytes()[:-200]], ids=len)

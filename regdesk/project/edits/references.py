@@ -92,6 +92,7 @@ def rekinded(model: Model, name: str, numeric: bool) -> Model:
         held=_keys(model.queries.held, unless_it),
         important=_terms(model.queries.important, plain),
         means=_names(model.queries.means, unless_it),
+        curves=_keys(model.queries.curves, unless_it),
         per=_keys(model.queries.per, unless_it),
         curve_references=_keys(model.queries.curve_references, unless_it),
     )
@@ -148,6 +149,7 @@ def _queries(queries: Queries, rewrite: Rewrite, rename: Rename) -> Queries:
         subgroups=_names(queries.subgroups, rename),
         trend=_names(queries.trend, rename),
         means=_names(queries.means, rename),
+        curves=_keys(queries.curves, rename),
         per=_keys(queries.per, rename),
         curve_references=_keys(queries.curve_references, rename),
     )

@@ -11,7 +11,7 @@ from regdesk.project.specification import Conventions, Model, Project, ReportSpe
 from regdesk.project.tables import TableSpec
 
 FORMAT = "regdesk"
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class ColumnEntry:
     counts: bool = False
     formula: str = ""
     below_limit: Substitution | None = None
+    source_name: str | None = None
 
     @classmethod
     def of(cls, column: Column) -> Self:
