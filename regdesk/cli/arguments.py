@@ -212,6 +212,9 @@ def _effects(command: argparse.ArgumentParser) -> None:
         "--per", metavar="COL=NUMBER|sd|iqr", help=_("the amount that an effect is given for"), **_MANY
     )
     group.add_argument("--means", metavar="COL", help=_("adjusted means of factors' levels"), **_MANY)
+    group.add_argument(
+        "--curve", metavar="COL[=KNOTS]", help=_("fit a spline beside the model, and test it"), **_MANY
+    )
     group.add_argument("--curve-reference", metavar="COL=VALUE", help=_("for a spline (the median)"), **_MANY)
     subjects = group.add_mutually_exclusive_group()
     subjects.add_argument("--cluster", metavar="COL", help=_("rows with one value here are one subject's"))

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import partial
 
 from regdesk.cli.pairs import number, pairs
-from regdesk.data.names import find_column
+from regdesk.data.names import find_column, match_column
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.edits import effect_edits
 from regdesk.project.specification import Project
-from regdesk.project.terms import Part, Term, columns_of, parse_term
+from regdesk.project.terms import KNOT_COUNTS, Part, Term, columns_of, parse_term
 
 
 def with_effects(project: Project, given: Namespace) -> Project:
@@ -45,12 +45,23 @@ def with_effects(project: Project, given: Namespace) -> Project:
         project = effect_edits.ask(project, model.id, "means", name, True)
     for name, text in pairs(given.per, predictor).items():
         project = effect_edits.set_per(project, model.id, name, effect_edits.parse_per(text))
+    bare = (text if match_column(text, names) is None and "=" in text else f"{text}=" for text in given.curve)
+    curves = pairs(bare, predictor)
+    for name, text in curves.items():
+        project = effect_edits.set_curve(project, model.id, name, _knots(text))
     for name, text in pairs(given.curve_reference, predictor).items():
-        if not _is_curve(model.spec.predictors, name):
-            message = _("{name} is not fitted as a curve, so it has no reference value. Use spline({name}).")
+        if name not in curves and not _is_curve(model.spec.predictors, name):
+            message = _("{name} is not fitted as a curve, so it has no reference value. Use --curve {name}.")
             raise InputError(message.format(name=name))
         project = effect_edits.set_curve_reference(project, model.id, name, number(text))
     return project
+
+
+def _knots(text: str) -> int:
+    if text.strip() not in ("", *map(str, KNOT_COUNTS)):
+        message = _("A spline has from {fewest} to {most} knots, not “{text}”.")
+        raise InputError(message.format(text=text, fewest=KNOT_COUNTS[0], most=KNOT_COUNTS[-1]))
+    return int(text.strip() or 0)
 
 
 def _is_curve(terms: Iterable[Term], name: str) -> bool:

@@ -58,6 +58,11 @@ def set_per(project: Project, model_id: int, name: str, per: Per | None) -> Proj
     return _where_used(project, model_id, name, lambda q: replace(q, per=stated(q.per, name, per)))
 
 
+def set_curve(project: Project, model_id: int, name: str, knots: int | None) -> Project:
+    """Ask for a spline beside the model, which stays as it is. 0 is the usual number of knots."""
+    return _where_used(project, model_id, name, lambda q: replace(q, curves=stated(q.curves, name, knots)))
+
+
 def set_curve_reference(project: Project, model_id: int, name: str, value: float | None) -> Project:
     return _where_used(
         project,
