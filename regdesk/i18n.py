@@ -4,7 +4,7 @@ import gettext
 import locale
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -89,3 +89,10 @@ def listed(items: Iterable[object], most: int = 0) -> str:
             items=separator.join(words[:most]), count=len(words) - most
         )
     return separator.join(words)
+
+
+def alternatives(items: Sequence[str]) -> str:
+    """Such as "relapse, progression or death"."""
+    if len(items) < 2:
+        return "".join(items)
+    return _("{items} or {last}").format(items=listed(items[:-1]), last=items[-1])

@@ -72,7 +72,7 @@ def _outcome(project: Project, outcome: Outcome, spec: ModelSpec) -> Iterator[Qu
                 for s in statuses
             )
             yield Question(message.format(time=time, status=statuses[0]), (*cox, linear))
-    elif name and name in data and outcome.event is None and len(levels := codes_of(data[name])) > 1:
+    elif name and name in data and not outcome.events and len(levels := codes_of(data[name])) > 1:
         # Where a missing code is all that stands in the way, that question is enough.
         suspected = {number_text(code) for codes in suspected_missing_codes(data[name]) for code in codes}
         if suspected and plain_event(
@@ -81,7 +81,10 @@ def _outcome(project: Project, outcome: Outcome, spec: ModelSpec) -> Iterator[Qu
             return
         answers = [
             answer(
-                f"{name} = {level}", partial(set_family, family=outcome.family, event=level), "--event", level
+                f"{name} = {level}",
+                partial(set_family, family=outcome.family, events=(level,)),
+                "--event",
+                level,
             )
             for level in levels
         ]

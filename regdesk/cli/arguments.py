@@ -165,7 +165,7 @@ def _model(command: argparse.ArgumentParser) -> None:
     group.add_argument("--model", choices=["linear", "logistic", "cox"], help=_("default: as the outcome is"))
     group.add_argument("--status", metavar="COL", help=_("tells events from censored times, for a Cox model"))
     group.add_argument(
-        "--event", metavar="LEVEL", help=_("the level of the response or status that is the event")
+        "--event", metavar="LEVEL", help=_("the levels of the response or status that are the event"), **_MANY
     )
     group.add_argument("--ties", choices=["efron", "breslow"], help=_("for a Cox model (efron)"))
     group.add_argument("--reference", metavar="COL=LEVEL", help=_("a factor's reference level"), **_MANY)

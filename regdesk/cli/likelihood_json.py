@@ -21,7 +21,8 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
     assert isinstance(model, LikelihoodModel)
     answer: Json = {
         "events": model.events,
-        "event": model.design.outcome.event,
+        "event": ", ".join(model.design.outcome.events),
+        "event_levels": model.design.outcome.events,
         "deviance": model.scores.deviance,
         "null_deviance": model.null_deviance,
         "overall": _test(model.overall),

@@ -195,7 +195,7 @@ def _outcome(data: Dataset, given: Namespace) -> ModelSpec:
         robust=given.robust,
         family=given.model and FamilyName(given.model),
         status=status,
-        event=given.event,
+        events=tuple(given.event),
         cluster=cluster,
         independent=given.independent,
         ties=Ties(given.ties or Ties.EFRON),

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
+import numpy as np
+
+from regdesk.arrays import Mask
 from regdesk.data.computed import recomputed
 from regdesk.data.dataset import Dataset
 from regdesk.data.levels import find_level
@@ -29,18 +32,23 @@ class FamilyName(StrEnum):
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a model explains. `event` is a level of the status or else the response, if it is known."""
+    """What a model explains. `events` are levels of the status or else the response, if they are known."""
 
     family: FamilyName
     response: Term | None
     status: str | None = None
-    event: str | None = None
+    events: tuple[str, ...] = ()
 
     @property
     def event_column(self) -> str | None:
         if self.family is FamilyName.LOGISTIC and self.response:
             return self.response.columns[0]
         return self.status
+
+    def occurred(self, data: Dataset) -> Mask:
+        """The rows that have the event."""
+        factor = data[self.event_column or ""].factor
+        return np.array([*(level in self.events for level in factor.levels), False])[factor.codes]
 
 
 class Method(StrEnum):
@@ -110,7 +118,7 @@ class ModelSpec:
     # What the user has said of the outcome. The data decide the rest.
     family: FamilyName | None = None
     status: str | None = None
-    event: str | None = None
+    events: tuple[str, ...] = ()
     ties: Ties = Ties.EFRON
     # Conditions that its rows must meet, after the project's.
     rules: tuple[str, ...] = ()
@@ -127,15 +135,17 @@ class ModelSpec:
         if self.family is FamilyName.COX or (self.status and not self.family):
             family, column = FamilyName.COX, data.by_name.get(self.status or "")
         elif self.family is FamilyName.LOGISTIC or (
-            not self.family and (self.event or (column and is_binary(column, data)))
+            not self.family and (self.events or (column and is_binary(column, data)))
         ):
             family = FamilyName.LOGISTIC
         else:
             return Outcome(FamilyName.LINEAR, response)
-        event = self.event
-        if column:
-            event = (find_level(column, event) or event) if event else plain_event(column, bool(self.status))
-        return Outcome(family, response, self.status, event)
+        events = self.events
+        if column and events:
+            events = tuple(dict.fromkeys(find_level(column, event) or event for event in events))
+        elif column and (plain := plain_event(column, bool(self.status))):
+            events = (plain,)
+        return Outcome(family, response, self.status, events)
 
     @property
     def columns(self) -> tuple[str, ...]:

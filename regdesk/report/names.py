@@ -12,7 +12,7 @@ from regdesk.data.dataset import Column, Dataset, number_text
 from regdesk.data.identifiers import name_words
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import label_of, unit_of
-from regdesk.i18n import _, current_language, listed, pgettext
+from regdesk.i18n import _, alternatives, current_language, listed, pgettext
 from regdesk.project.specification import Per
 from regdesk.project.terms import CONSTANT, Part, Term
 from regdesk.report.words import as_given
@@ -217,9 +217,9 @@ def in_words(column: Column, level: str) -> str:
 def outcome(design: Design) -> str:
     """What the model explains, as it stands in a sentence: the response, or the event."""
     found = design.outcome
-    if found.event is None or found.event_column is None:
+    if not found.events or found.event_column is None:
         return noun(design.response_column)
-    column, event = design.data[found.event_column], found.event
+    column, event = design.data[found.event_column], alternatives(found.events)
     name, said = without_question(noun(column)), answer(column, event)
     coded = said is not None or parse_number(event) is not None
     word = name if coded else mid_sentence(event)

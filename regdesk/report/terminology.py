@@ -8,7 +8,7 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.data.cells import parse_number
 from regdesk.data.outcomes import codes_of
 from regdesk.document.text import Text, rich
-from regdesk.i18n import N_, _, listed
+from regdesk.i18n import N_, _, alternatives, listed
 from regdesk.project.specification import FamilyName
 from regdesk.records.inference import JointTest
 from regdesk.report import names, stats
@@ -91,7 +91,7 @@ def subject(design: Design) -> str:
     # In English a bare level, such as "malignant" or "pos", is seldom a noun.
     return (
         event_name(design)
-        if event.isascii() and event == names.mid_sentence(design.outcome.event or "")
+        if event.isascii() and event == names.mid_sentence(alternatives(design.outcome.events))
         else event
     )
 
@@ -103,7 +103,7 @@ def model_title(design: Design) -> str:
 
 def event_name(design: Design) -> str:
     """Such as "low birth weight", "death", "tumour (malignant)" or "status = 2"."""
-    column, event = design.data[design.outcome.event_column or ""], design.outcome.event or ""
+    column, event = design.data[design.outcome.event_column or ""], alternatives(design.outcome.events)
     if parse_number(event) is None and names.answer(column, event):
         return names.without_question(names.noun(column))
     return (
@@ -117,8 +117,8 @@ def event_sentence(design: Design) -> str:
     """Which code is the event, and what became of the others. A linear model has none."""
     if (name := design.outcome.event_column) is None:
         return ""
-    column, event = design.data[name], design.outcome.event or ""
-    others = [level for level in codes_of(column) if level != event]
+    column, event = design.data[name], alternatives(design.outcome.events)
+    others = [level for level in codes_of(column) if level not in design.outcome.events]
     if not others:
         message = _("The event is {event}, and no time is censored.")
     elif parse_number(event) is None and names.answer(column, event):

@@ -133,7 +133,7 @@ def version_2_project():
         last.spec,
         family=FamilyName.COX,
         status="R&D",
-        event="女",
+        events=("女",),
         ties=Ties.BRESLOW,
         rules=('[R&D] != "女"',),
     )

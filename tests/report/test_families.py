@@ -104,10 +104,13 @@ def test_a_linear_model_of_a_time_says_that_censoring_was_ignored():
 
 def test_the_event_follows_a_renamed_column_and_level_and_a_deleted_status_is_asked_for():
     made = project(
-        example("veteran").replace({"status": {0: "a", 1: "b"}}), "time ~ karno", status="status", event="b"
+        example("veteran").replace({"status": {0: "a", 1: "b"}}),
+        "time ~ karno",
+        status="status",
+        events=("b",),
     )
     made = data_edits.set_labels(data_edits.rename_column(made, "status", "end"), "end", {"b": "gone"})
-    assert (analyse(made).fit.events, analyse(made).fit.design.outcome.event) == (128, "gone")
+    assert (analyse(made).fit.events, analyse(made).fit.design.outcome.events) == (128, ("gone",))
     with pytest.raises(InputError, match="Choose the status"):
         analyse(data_edits.delete_columns(made, ["end"]))
 
@@ -115,7 +118,7 @@ def test_the_event_follows_a_renamed_column_and_level_and_a_deleted_status_is_as
 def test_models_of_different_events_do_not_stand_side_by_side():
     made = project(example("birthwt"), "low ~ smoke + age", earlier=[["smoke"]])
     first = made.models[0]
-    made = replace(made, models=(replace(first, spec=replace(first.spec, event="0")), made.models[1]))
+    made = replace(made, models=(replace(first, spec=replace(first.spec, events=("0",))), made.models[1]))
     assert "No other has" in text("models", made)
 
 

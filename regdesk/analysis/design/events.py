@@ -4,7 +4,7 @@ from regdesk.arrays import Indices, Mask
 from regdesk.data.dataset import Dataset
 from regdesk.data.outcomes import MAX_CODES, codes_of
 from regdesk.errors import InputError
-from regdesk.i18n import _, listed
+from regdesk.i18n import _, alternatives, listed
 from regdesk.project.specification import FamilyName, ModelSpec, Outcome
 
 
@@ -13,7 +13,7 @@ def require_supported(spec: ModelSpec, outcome: Outcome) -> None:
     if spec.status and family is not FamilyName.COX:
         raise InputError(_("Only a Cox model has a status column."), field="status")
     if family is FamilyName.LINEAR:
-        if spec.event:
+        if spec.events:
             raise InputError(_("A linear model has no event."), field="event")
         return
     if family is FamilyName.COX and not spec.status:
@@ -43,19 +43,26 @@ def require_supported(spec: ModelSpec, outcome: Outcome) -> None:
 def events(data: Dataset, outcome: Outcome, rows: Indices) -> Mask:
     column, cox = data[outcome.event_column or ""], outcome.family is FamilyName.COX
     setting, levels = "status" if cox else "response", codes_of(column)
-    facts = {"name": column.name, "event": outcome.event, "levels": listed(levels), "most": MAX_CODES}
+    facts = {
+        "name": column.name,
+        "event": alternatives(outcome.events),
+        "levels": listed(levels),
+        "most": MAX_CODES,
+    }
     if not levels:
         message = _("{name} has over {most} different values, so it does not say whether an event happened.")
         raise InputError(message.format(**facts), field=setting)
-    if outcome.event is None:
+    if not outcome.events:
         message = _("{name} is {levels} in every row, so no event can be told from the other cases.")
         if len(levels) > 1:
             message = _("Choose which value of {name} is the event: {levels}.")
         raise InputError(message.format(**facts), field="event")
-    if outcome.event not in levels:
+    if absent := [level for level in outcome.events if level not in levels]:
         message = _("There are no events: {name} is never {event}. Its values are: {levels}.")
-        raise InputError(message.format(**facts), field="event")
-    event: Mask = column.factor.codes[rows] == column.factor.levels.index(outcome.event)
+        if len(absent) < len(outcome.events):
+            message = _("{name} is never {event}, so that cannot be an event. Its values are: {levels}.")
+        raise InputError(message.format(**facts | {"event": alternatives(absent)}), field="event")
+    event = outcome.occurred(data)[rows]
     if not event.any():
         message = _("There are no events: {name} is never {event} in the rows used.")
         raise InputError(message.format(**facts), field=setting)

@@ -45,9 +45,8 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
 
 def _survival(design: Design, lost: Indices) -> Difference:
     """A mean of censored times means nothing, so the time and the status are compared as one."""
-    column, status = design.response_column, design.data[design.outcome.status or ""].factor
-    rows = np.r_[lost, design.rows]
-    times, event = column.values[rows], status.codes[rows] == status.levels.index(design.outcome.event)
+    column, rows = design.response_column, np.r_[lost, design.rows]
+    times, event = column.values[rows], design.outcome.occurred(design.data)[rows]
     group = (np.arange(len(rows)) >= len(lost)).astype(np.intp)
     with np.errstate(divide="ignore", invalid="ignore"):
         left_out, used = (np.bincount(group, event) / np.bincount(group, times)).tolist()

@@ -6,9 +6,11 @@ from functools import partial
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from regdesk.data.outcomes import codes_of, status_columns
+from regdesk.gui.model_panel.events_dialog import EventsDialog
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, caption, tip
-from regdesk.i18n import _
+from regdesk.gui.widgets.dialogs import show
+from regdesk.i18n import _, alternatives
 from regdesk.project.edits.model_edits import set_family, set_status
 from regdesk.project.specification import FamilyName, Model
 from regdesk.project.terms import Term, Transform
@@ -60,9 +62,14 @@ class OutcomeForm(QWidget):
             self.status.offer({None: _("Choose…")} | {name: name for name in names if name != str(response)})
             self.status.display(outcome.status)
         if name := outcome.event_column:
-            unknown: dict[str | None, str] = {} if outcome.event else {None: _("Choose…")}
-            self.event_level.offer(unknown | {level: level for level in codes_of(data[name])})
-            self.event_level.display(outcome.event)
+            levels = codes_of(data[name])
+            offers: dict[tuple[str, ...] | None, str] = {(level,): level for level in levels}
+            if outcome.events not in offers:
+                offers = {outcome.events: alternatives(outcome.events) or _("Choose…")} | offers
+            if len(levels) > 2:
+                offers[None] = _("Several…")
+            self.event_level.offer(offers)
+            self.event_level.display(outcome.events)
 
     def _set_kind(self, kind: FamilyName | Transform) -> None:
         before = self._editor.outcome.family
@@ -80,7 +87,12 @@ class OutcomeForm(QWidget):
         if name != self._editor.spec.status:
             self._editor.edit(_("Change the status"), partial(set_status, status=name), "status")
 
-    def _set_event(self, level: str | None) -> None:
-        edit = partial(set_family, family=self._editor.outcome.family, event=level)
-        if level != self._editor.outcome.event:
+    def _set_event(self, events: tuple[str, ...] | None) -> None:
+        outcome = self._editor.outcome
+        if events is None:
+            self.event_level.display(outcome.events)
+            levels = codes_of(self._editor.project.data[outcome.event_column or ""])
+            show(EventsDialog(self, levels, outcome.events, self._set_event))
+        elif events != outcome.events:
+            edit = partial(set_family, family=outcome.family, events=events)
             self._editor.edit(_("Change the event"), edit, "event")

@@ -60,7 +60,7 @@ def set_response(model: Model, response: Term | None) -> Model:
     return replace(model, spec=replace(model.spec, response=response))
 
 
-def set_family(model: Model, family: FamilyName | None, event: str | None = None) -> Model:
+def set_family(model: Model, family: FamilyName | None, events: tuple[str, ...] = ()) -> Model:
     """None leaves it to the data. Only a linear model keeps a transformed response."""
     spec, queries = model.spec, model.queries
     if family is not FamilyName.COX:
@@ -71,7 +71,7 @@ def set_family(model: Model, family: FamilyName | None, event: str | None = None
         spec = replace(spec, response=spec.response and Term.of(spec.response.columns[0]))
         if spec.selection.subset_criterion is Criterion.ADJ_R2:
             spec = replace(spec, selection=replace(spec.selection, subset_criterion=None))
-    return replace(model, spec=replace(spec, family=family, event=event), queries=queries)
+    return replace(model, spec=replace(spec, family=family, events=events), queries=queries)
 
 
 def set_status(model: Model, status: str | None) -> Model:

@@ -110,18 +110,18 @@ def _relabelled(model: Model, name: str, relabel: Rename) -> Model:
     queries = model.queries
     points = tuple(case for old in queries.points if len(case := follow(old)) == len(old))
     spec = model.spec
-    if spec.event and name == (spec.status or str(spec.response)):
+    if name == (spec.status or str(spec.response)):
         # An event that is gone stays, so that the user is told and no other level takes its place.
-        spec = replace(spec, event=relabel(spec.event) or spec.event)
+        spec = replace(spec, events=tuple(dict.fromkeys(relabel(event) or event for event in spec.events)))
     return replace(model, spec=spec, queries=replace(queries, held=follow(queries.held), points=points))
 
 
 def _spec(spec: ModelSpec, rewrite: Rewrite, rename: Rename) -> ModelSpec:
     adopted = _terms(spec.adopted or (), rewrite)
     if spec.response and not rewrite(spec.response):
-        spec = replace(spec, family=None, status=None, event=None)
+        spec = replace(spec, family=None, status=None, events=())
     elif spec.status and not rename(spec.status):
-        spec = replace(spec, family=FamilyName.COX, event=None)
+        spec = replace(spec, family=FamilyName.COX, events=())
     return replace(
         spec,
         response=spec.response and rewrite(spec.response),

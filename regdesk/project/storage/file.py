@@ -32,6 +32,7 @@ from regdesk.project.storage.manifest import (
 from regdesk.project.storage.migrations import (
     column_from_version_1,
     manifest_from_version_1,
+    manifest_from_version_2,
     project_from_version_1,
 )
 from regdesk.project.storage.validation import check_column, check_project
@@ -147,7 +148,9 @@ class _Reader:
         if version > VERSION:
             message = _("{file} was saved by a newer version of RegDesk. Update RegDesk to open it.")
             raise InputError(message.format(file=self._path))
-        return decode(Manifest, manifest_from_version_1(content) if version == 1 else content)
+        for migrated in (manifest_from_version_1, manifest_from_version_2)[version - 1 :]:
+            content = migrated(content)
+        return decode(Manifest, content)
 
     def _table(self, folder: str, entry: TableEntry) -> Dataset:
         try:

@@ -52,3 +52,14 @@ def column_from_version_1(column: Column) -> Column:
         return column
     levels = column.factor_by_code_point().levels
     return column if levels == column.factor.levels else replace(column, order=levels)
+
+
+def manifest_from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 took one level for the event."""
+    models = manifest.get("models")
+    for model in models if isinstance(models, list) else ():
+        match model:
+            case {"spec": {"event": event} as spec}:
+                del spec["event"]
+                spec["events"] = [] if event is None else [event]
+    return manifest

@@ -36,8 +36,8 @@ def blocks(analysis: Analysis) -> Iterator[Table]:
 def _coding(design: Design, name: str) -> str:
     column = design.data[name]
     if name == design.outcome.event_column:
-        event = design.outcome.event or ""
-        others = [level for level in codes_of(column) if level != event]
+        event = listed(design.outcome.events)
+        others = [level for level in codes_of(column) if level not in design.outcome.events]
         if (others, event) == (["0"], "1"):
             return _codes(
                 {
