@@ -3,30 +3,27 @@
 from regdesk.analysis.design.coding import Regressor, splines_in
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.asked import Effects
-from regdesk.analysis.effects.contrasts import Step
+from regdesk.analysis.effects.contrasts import Effect, Step
 from regdesk.analysis.effects.subgroups import Subgroup
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.cli.data_json import Json
 from regdesk.data.dataset import number_text
 from regdesk.project.specification import FamilyName
 from regdesk.project.terms import Term, columns_of
-from regdesk.records.inference import Estimate
+from regdesk.records.inference import Estimate, JointTest
 
 
 def effects(found: Effects) -> Json:
     fit, exposure = found.fit, found.fit.spec.exposure
     answer: Json = {"exposure": exposure and str(exposure), "effects_left_out": found.left_out}
     answer["effects"] = [
-        {
-            **_step(fit, each.step),
-            "at": {name: _value(fit, name, value) for name, value in each.at.items()},
-            **_estimate(each.estimate),
-        }
+        _effect(fit, each)
         for name in columns_of(fit.terms)
         if contrasts.modifiers(fit.design, name) or name in found.curved
         for each in contrasts.effects(fit, found.queries, name)
     ]
     answer["trend"] = [_trend(found, name) for name in found.with_trend]
+    answer["curves"] = [_curve(found.spline(name), name) for name in found.with_spline]
     means = [found.means(name) for name in found.with_means]
     answer["means"] = [
         {
@@ -54,6 +51,7 @@ def effects(found: Effects) -> Json:
         {
             "by": grouping.by,
             "interaction_p": grouping.interaction and grouping.interaction.p,
+            "from_interaction": grouping.from_interaction,
             "levels": [_subgroup(fit, groups.steps, level) for level in grouping.levels],
         }
         for grouping in (groups.groupings if groups else ())
@@ -80,11 +78,28 @@ def of_term(fit: FittedModel, term: Term) -> Json:
     if not (splines := splines_in(term)):
         return {}
     test = contrasts.nonlinearity_test(fit, splines[0].column, term)
-    key = "f" if fit.family is FamilyName.LINEAR else "chi2"
+    return {"knots": fit.design.coding.knots[splines[0]], "nonlinear": test and _test(fit, test)}
+
+
+def _curve(refit: Effects, name: str) -> Json:
+    fit, curve = refit.fit, refit.curve(name)
     return {
-        "knots": fit.design.coding.knots[splines[0]],
-        "nonlinear": test and {"df": test.df, key: test.statistic, "p": test.p},
+        "term": name,
+        "knots": curve.knots,
+        "reference": curve.reference,
+        "overall": _test(fit, curve.overall),
+        "nonlinear": curve.nonlinear and _test(fit, curve.nonlinear),
+        "effects": [_effect(fit, each) for each in contrasts.effects(fit, refit.queries, name)],
     }
+
+
+def _test(fit: FittedModel, test: JointTest) -> Json:
+    return {"df": test.df, "f" if fit.family is FamilyName.LINEAR else "chi2": test.statistic, "p": test.p}
+
+
+def _effect(fit: FittedModel, effect: Effect) -> Json:
+    at = {name: _value(fit, name, value) for name, value in effect.at.items()}
+    return {**_step(fit, effect.step), "at": at, **_estimate(effect.estimate)}
 
 
 def _trend(found: Effects, name: str) -> Json:

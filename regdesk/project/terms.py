@@ -74,6 +74,10 @@ class Term:
         """One column as it stands."""
         return self.is_simple and not self.parts[0].transform
 
+    def with_part(self, part: Part) -> "Term":
+        """With this in place of every form that it has of the part's column."""
+        return Term(tuple(dict.fromkeys(part if own.column == part.column else own for own in self.parts)))
+
     def needs(self, other: "Term") -> bool:
         """Whether `other` is a parent: a:b needs a and b, and a^K the lower powers."""
         mine, theirs = self._powers(), other._powers()

@@ -111,6 +111,20 @@ class TestSplines:
             assert found == pytest.approx(curved.of(*weights)[:3], rel=1e-6)
         assert [each[curve.x == 30] for each in (trace.value, trace.low, trace.high)] == [0, 0, 0]
 
+    @pytest.mark.parametrize("terms", ["x + z", "x + x^2 + z", "spline(x,3) + z"])
+    def test_one_beside_the_model_comes_from_a_refit(self, table, family, terms):
+        knots = np.quantile(table.x, [0.05, 0.275, 0.5, 0.725, 0.95])
+        curved, straight = (Oracle(table, family, x, table.z) for x in (cardinal(table.x, knots), table.x))
+        found = effects(table, family, terms, curves={"x": 5})
+        curve = found.spline("x").curve("x")
+        assert (found.with_spline, " + ".join(map(str, found.fit.terms))) == (["x"], terms)
+        assert curve.nonlinear.p == pytest.approx(curved.p_against(straight), rel=1e-5)
+        weights = np.diff(cardinal([table.x.median(), curve.x[0]], knots), axis=0)[0]
+        assert curve.traces[0].low[0] == pytest.approx(curved.of(*weights)[1], rel=1e-6)
+
+    def test_the_models_own_is_not_drawn_twice(self, table):
+        assert effects(table, "linear", "spline(x,4)", curves={"x": 0}).with_spline == []
+
     def test_the_reference_is_the_median_and_must_lie_among_the_data(self, table):
         assert effects(table, "linear", "spline(x)").curve("x").reference == table.x.median()
         with pytest.raises(InputError, match="outside the range of x"):
@@ -225,7 +239,7 @@ class TestSubgroups:
         assert grouping.unknown == (0 if "code" in terms else len(table) - len(known))
 
     def test_a_level_that_cannot_be_fitted_is_named(self, table, family):
-        site = table.site.mask(table.index < 2, "tiny").mask(
+        site = table.site.mask(table.index < 1, "tiny").mask(
             (table.index > 200) & (table.treated == 1), "uniform"
         )
         found = effects(table.assign(site=site), family, "treated + z", "treated", subgroups=("site",))
@@ -233,6 +247,43 @@ class TestSubgroups:
             each.level: np.isnan(each.estimates[0].value) for each in found.subgroups.groupings[0].levels
         }
         assert levels == {"a": False, "b": False, "c": False, "tiny": True, "uniform": True}
+
+    def test_one_small_level_sends_every_level_to_the_interaction_model(self, table, family):
+        small = table.assign(site=table.site.where(table.index >= 9, "d").where(table.index % 20 != 19))
+        known = small.dropna()
+        within = pd.get_dummies(known.site).to_numpy() * known.z.to_numpy()[:, None]
+        oracle = Oracle(known, family, within, dummies(known.site), known.x)
+        found = effects(small, family, "z + x", "z", subgroups=("site", "dose")).subgroups
+        assert [each.from_interaction for each in found.groupings] == [True, False]
+        levels = found.groupings[0].levels
+        assert [oracle.of(*row) for row in np.eye(4)] == [numbers(each.estimates[0]) for each in levels]
+
+    @pytest.mark.parametrize(("count", "small"), [(9, True), (10, False)])
+    @pytest.mark.parametrize("scarce", ["linear", "logistic", "cox", "non-events"])
+    def test_a_level_needs_five_for_each_coefficient(self, table, scarce, count, small):
+        counted = {"logistic": table.yes == 1, "cox": table.ended == 1, "non-events": table.yes == 0}
+        counted = counted.get(scarce, table.index >= 0)
+        grouped = table.assign(part=np.where(counted & (np.cumsum(counted) > count), "rest", "few"))
+        grouped.loc[~counted & (table.index > 100), "part"] = "rest"
+        family = "logistic" if scarce == "non-events" else scarce
+        (grouping,) = effects(grouped, family, "z + x", "z", subgroups=("part",)).subgroups.groupings
+        assert grouping.from_interaction is small
+
+    def test_the_interaction_model_may_lack_a_level_of_the_exposure(self, table):
+        site = table.site.where(table.index >= 9, "d").where(table.dose != "medium")
+        found = effects(table.assign(site=site), "linear", "dose + z + x", "dose", subgroups=("site",))
+        known = table.assign(site=site).dropna()
+        within = pd.get_dummies(known.site).to_numpy() * (known.dose == "high").to_numpy()[:, None]
+        medium, high = found.subgroups.groupings[0].levels[1].estimates
+        assert np.isnan(medium.value)
+        assert Oracle(known, "linear", within, dummies(known.site), known.z, known.x).of(0, 1) == numbers(
+            high
+        )
+
+    def test_a_level_with_no_events_gets_no_estimate_from_the_penalty(self, table):
+        site = table.site.mask((table.yes == 0) & (table.index < 40), "d")
+        found = effects(table.assign(site=site), "logistic", "z", "z", subgroups=("site",)).subgroups
+        assert [np.isnan(each.estimates[0].value) for each in found.groupings[0].levels] == [0, 0, 0, 1]
 
     def test_a_factor_keeps_its_reference_where_a_subgroup_lacks_it(self, table):
         lacking = table[~((table.site == "a") & (table.dose == "low"))]

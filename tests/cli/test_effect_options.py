@@ -11,7 +11,7 @@ TABLE = cohort()
 OUTCOMES = ["-y y", "-y ill", "-y wait --status ended"]
 ASKED = (
     "-x spline(bmi) age stage --exposure bmi --subgroups sex R&D --trend age stage --means stage"
-    " --per age=sd --curve-reference bmi=24"
+    " --curve age=3 --per age=sd --curve-reference bmi=24"
 )
 
 
@@ -37,6 +37,7 @@ def test_every_effect_is_answered_saved_and_repeated(regdesk, outcome):
     assert [each["level"] for each in found["means"]] == ["I", "II", "III"]
     assert {each["from"] for each in found["effects"]} == {24}
     assert found["terms"][0]["knots"] == pytest.approx(TABLE.bmi.quantile([0.05, 0.35, 0.65, 0.95]))
+    assert found["curves"][0]["knots"] == pytest.approx(TABLE.age.quantile([0.1, 0.5, 0.9]))
     assert regdesk("run a.regdesk") == found
     assert (
         regdesk("run a.regdesk --data a.csv", TABLE[:150])["subgroups"]
@@ -52,6 +53,16 @@ def test_new_data_must_have_the_groups(regdesk, line):
     assert "lack columns that the model uses: sex" in regdesk(
         "run a.regdesk --data a.csv", TABLE.drop(columns="sex")
     )
+
+
+@pytest.mark.parametrize("outcome", OUTCOMES)
+def test_a_curve_leaves_the_models_alone_and_equals_the_spline_as_a_term(regdesk, outcome):
+    line = f"fit a.csv {outcome} -x bmi --block age"
+    plain, found = regdesk(line), regdesk(f"{line} --curve bmi --curve-reference bmi=24")
+    assert found | {"curves": []} == plain
+    (curve,) = found["curves"]
+    term = regdesk(f"fit a.csv {outcome} -x spline(bmi) age --curve-reference bmi=24")
+    assert (curve["effects"], curve["nonlinear"]) == (term["effects"], term["terms"][0]["nonlinear"])
 
 
 def test_each_block_gives_its_effect_per_amount(regdesk):
@@ -102,6 +113,17 @@ def test_what_selection_leaves_unanswered_is_named(regdesk):
         ("-x log(age) --per age=10", "only a number fitted as a straight line"),
         ("-x age --means age", "need a categorical variable"),
         ("--compute k=round(age/20) -x k --means k", "Make it categorical"),
+        ("-x age --curve bmi", "bmi is not among the predictors"),
+        ("-x age --curve age=2", "from 3 to 7 knots"),
+        ("-x age --curve age=3 age=5", "two values"),
+        ("-x stage --curve stage", "stage is categorical"),
+        ("-x R&D --curve R&D", "too few different values"),
+        ("-x age --curve age --curve-reference age=500", "outside the range"),
+        ("-x ill age --exposure ill --subgroups sex --where ill=1", "ill has one value"),
+        ('-x stage age --exposure stage --subgroups sex --where stage="I"', "stage has one value"),
+        ("--compute b=2*age -x age b --exposure b --subgroups sex", "b is determined by the other"),
+        ("--compute b=2*age -x age b --trend age", "age is determined by the other"),
+        ("--compute b=2*age -x age b --curve age", "age is determined by the other"),
         ("-x age --curve-reference age=50", "not fitted as a curve"),
         ("-x log(age) --curve-reference age=50", "not fitted as a curve"),
         ("-x spline(age) --curve-reference age=500", "outside the range"),

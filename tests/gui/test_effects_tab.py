@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from regdesk.data.dataset import Kind
 from regdesk.gui.results_view.page.table_block import TableBlock
-from regdesk.project.edits import data_edits, model_edits
+from regdesk.project.edits import data_edits, effect_edits, model_edits
 from regdesk.project.specification import Per, Queries
 from tests.effects import cohort
 from tests.gui.user import LEFT
@@ -94,6 +94,32 @@ def test_the_finding_makes_a_spline_whose_knots_and_reference_can_be_set(user):
     assert user.predictors[0] == "bmi"
 
 
+def test_a_spline_is_added_beside_the_models_and_leaves_them_alone(user):
+    for name in ("sex", "noise"):
+        user.read("summary")
+        user.click("Add a model")
+        user.add(name)
+    table, specs = user.read("models"), [model.spec for model in user.project.models]
+    user.read("effects")
+    user.pick("bmi", within="Spline")
+    user.pick("bmi", "5 knots", within="Spline")
+    assert "read from its spline" in user.read("effects")
+    assert [model.queries.curves for model in user.project.models] == [{"bmi": 5}] * 3
+    assert (user.read("models"), [model.spec for model in user.project.models]) == (table, specs)
+    user.read("effects")
+    user.pick("bmi", "No spline", within="Spline")
+    assert "read from its spline" not in user.read("effects")
+
+
+def test_the_knots_of_one_models_term_make_no_spline_of_anothers_line(user):
+    user.read("summary")
+    user.click("Add a model")
+    user.workspace.editor.edit("", lambda model: effect_edits.use_spline(model, "bmi"))
+    user.read("effects")
+    user.pick("bmi", "5 knots", within="Spline")
+    assert [str(model.spec.predictors[0]) for model in user.project.models] == ["bmi", "spline(bmi,5)"]
+
+
 def test_an_amount_is_typed_and_must_be_above_zero(user):
     user.pick("age", "Another amount", within="Per")
     user.fill("age", "-5")
@@ -121,7 +147,7 @@ def test_effects_follow_their_columns_through_renaming_and_deletion(user):
         renamed = edit(user, data_edits.rename_column, old, new)
     assert renamed.lower() == text.lower()
     assert all(new in renamed for new in names.values())
-    edit(user, data_edits.delete_columns, ["AGE", "SEX", "STAGE"])
+    edit(user, data_edits.delete_columns, [*names.values()])
     assert queries(user) == Queries()
 
 

@@ -331,7 +331,8 @@ def test_in_word_a_citation_is_a_reference_to_its_caption(qapp, tmp_path):
     export.write(manuscript("linear"), tmp_path / "paper.docx")
     xml = zipfile.ZipFile(tmp_path / "paper.docx").read("word/document.xml").decode()
     cited, marked = (set(re.findall(pattern, xml)) for pattern in (r"REF (_Ref\w+)", r'w:name="(_Ref\w+)"'))
-    assert cited == marked >= {"_RefTable1", "_RefTable4"}
+    assert cited == marked
+    assert len(marked) >= 4
 
 
 def test_a_classification_coded_0_and_1_is_not_something_that_people_have():
@@ -368,5 +369,5 @@ def test_a_covariate_does_not_stand_in_for_an_exposure_that_cannot_be_told_apart
     table["white"] = (table.race == "white").astype(int)
     asked = project(table, "bwt ~ race + white + age", subgroups=("smoke",), earlier=[["white", "age"]])
     said = results(effect_edits.set_exposure(asked, 1, parse_term("white", asked.data.by_name)))
-    assert "shows the association with white in subgroups" in said
+    assert "in subgroups" not in said
     assert "For age" not in said

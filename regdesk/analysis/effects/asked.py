@@ -1,9 +1,15 @@
 """The effects that the user has asked of one fit. Each is worked out once, when first wanted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regdesk.analysis.effects import contrasts
-from regdesk.analysis.effects.curves import EffectCurve, curved_columns, effect_curve
+from regdesk.analysis.effects.curves import (
+    EffectCurve,
+    curved_columns,
+    effect_curve,
+    has_spline,
+    terms_with_spline,
+)
 from regdesk.analysis.effects.means import AdjustedMeans, adjusted_means
 from regdesk.analysis.effects.subgroups import Subgroups, subgroups
 from regdesk.analysis.effects.trend import Trend, trend
@@ -32,6 +38,13 @@ class Effects:
         return [name for name in self.queries.trend if name in columns_of(self.fit.terms)]
 
     @property
+    def with_spline(self) -> list[str]:
+        """The variables that get a spline beside the model."""
+        fitted = columns_of(self.fit.terms)
+        asked = self.queries.curves.items()
+        return [name for name, knots in asked if name in fitted and not has_spline(self.fit, name, knots)]
+
+    @property
     def with_means(self) -> list[str]:
         return [name for name in self.queries.means if name in columns_of(self.fit.terms)]
 
@@ -39,7 +52,7 @@ class Effects:
     def left_out(self) -> list[str]:
         """The variables that something was asked of, but that selection or aliasing left out."""
         q = self.queries
-        asked = dict.fromkeys((*q.trend, *q.means, *q.per, *q.curve_references))
+        asked = dict.fromkeys((*q.trend, *q.means, *q.curves, *q.per, *q.curve_references))
         return [name for name in asked if name not in columns_of(self.fit.terms)]
 
     @cached_property
@@ -64,6 +77,14 @@ class Effects:
         return effect_curve(self.fit, self.queries, name)
 
     @cached_method
+    def spline(self, name: str) -> "Effects":
+        """Those of the model refitted on its own rows, with a spline of this variable."""
+        fit = self.fit
+        contrasts.require_estimable(fit, name, "curves")
+        terms = terms_with_spline(fit, name, self.queries.curves[name])
+        return replace(self, fit=fit.refit(terms, fit.design.rows))
+
+    @cached_method
     def trend(self, name: str) -> Trend:
         return trend(self.fit, self.queries, name)
 
@@ -77,7 +98,8 @@ class Effects:
             self.amounts,
             self.subgroups,
             [*map(self.trend, self.with_trend)],
+            [*map(self.spline, self.with_spline)],
             [*map(self.means, self.with_means)],
         )
-        for name in self.curved:
+        for name in (*self.curved, *self.with_spline):
             contrasts.reference_value(self.fit.design, self.queries, name)

@@ -119,9 +119,10 @@ def steps(design: Design, queries: Queries, name: str) -> list[Step]:
     if shape is Shape.LOGARITHM:
         return [Step(name, shape, 1, 2)]
     reference = reference_value(design, queries, name)
-    return [
-        Step(name, shape, reference, end) for end in round_quantiles(values, [0.1, 0.9]) if end != reference
-    ]
+    ends = round_quantiles(values, [0.1, 0.9])
+    if ends == [reference]:
+        ends = [float(values.min()), float(values.max())]
+    return [Step(name, shape, reference, end) for end in ends if end != reference]
 
 
 def round_quantiles(values: Floats, shares: list[float]) -> list[float]:
@@ -187,6 +188,23 @@ def weights(fit: FittedModel, rows: Floats, constant: float = 0.0) -> Floats:
 def combined(fit: FittedModel, row: Floats, constant: float = 0.0) -> Estimate:
     own = weights(fit, row[None], constant)[0]
     return fit.combination(own) if own.any() and not np.isnan(own).any() else NO_ESTIMATE
+
+
+def require_estimable(fit: FittedModel, name: str, setting: str) -> None:
+    """Refuse a variable that is constant or aliased, so that no change in it has an estimate."""
+    design, values = fit.design, fit.design.values[name]
+    if values.min() == values.max():
+        message = _("{name} has one value in all the rows used, so it has no effect to show.")
+        raise InputError(message.format(name=name), field=setting)
+    if not fit.aliased:
+        return
+    ends = np.union1d(typical_values(design, name), [values.min(), values.max()])
+    for start, at in itertools.product(ends, settings(design, name)):
+        changes = weights(fit, differences(design, name, start, ends, at))
+        if np.nan_to_num(changes).any():
+            return
+    message = _("{name} is determined by the other predictors, so it has no effect of its own to show.")
+    raise InputError(message.format(name=name), field=setting)
 
 
 def scaled(estimate: Estimate, factor: float) -> Estimate:

@@ -7,11 +7,12 @@ import numpy as np
 from regdesk.analysis.design.coding import back_transformed
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import Setting, Shape
+from regdesk.analysis.effects.refitting import distinct
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats
 from regdesk.engine.splines import place_knots
 from regdesk.project.specification import Queries
-from regdesk.project.terms import USUAL_KNOTS
+from regdesk.project.terms import USUAL_KNOTS, Part, Term
 from regdesk.records.inference import JointTest
 
 GRID_POINTS = 150
@@ -49,8 +50,20 @@ def curved_columns(fit: FittedModel) -> list[str]:
 
 def has_room_for_spline(fit: FittedModel, name: str) -> bool:
     """Whether the column has enough different values for the usual knots, and the model enough cases."""
-    distinct = len(place_knots(fit.design.values[name], USUAL_KNOTS)) == USUAL_KNOTS
-    return distinct and fit.residual_df > 2 * USUAL_KNOTS
+    varied = len(place_knots(fit.design.values[name], USUAL_KNOTS)) == USUAL_KNOTS
+    return varied and fit.residual_df > 2 * USUAL_KNOTS
+
+
+def terms_with_spline(fit: FittedModel, name: str, knots: int) -> list[Term]:
+    """The model's, with a spline for the variable's line or powers. That of a log stays on the log scale."""
+    spline = Part(name, fit.design.coding.parts_of(name)[0].transform, spline=knots)
+    return distinct(term.with_part(spline) for term in fit.design.terms)
+
+
+def has_spline(fit: FittedModel, name: str, knots: int) -> bool:
+    """Whether the model itself has this very spline."""
+    wanted = {term.identity for term in terms_with_spline(fit, name, knots)}
+    return wanted == {term.identity for term in fit.design.terms}
 
 
 def effect_curve(fit: FittedModel, queries: Queries, name: str) -> EffectCurve:

@@ -1,6 +1,6 @@
 """Refitting a model with one of its variables in another form, or without it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from regdesk.analysis.design.building import build_design
@@ -23,3 +23,8 @@ def refit_with(fit: FittedModel, column: Column, terms: Sequence[Term], rows: In
     data = replace(data, columns=tuple(column if each.name == column.name else each for each in data.columns))
     spec = replace(fit.spec, intercept=True) if design.coding.cell_means_term else fit.spec
     return fit.fit(build_design(data, spec, terms, rows), fit.conventions)
+
+
+def distinct(terms: Iterable[Term]) -> list[Term]:
+    """Each once, however it is spelt, and without the constant."""
+    return list({term.identity: term for term in terms if term.parts}.values())

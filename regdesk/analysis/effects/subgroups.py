@@ -1,6 +1,6 @@
 """The exposure's effect within each level of another variable, and whether the levels differ."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -10,11 +10,11 @@ from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.rows import inclusion_of, require_readable
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import NO_ESTIMATE, Shape, Step
-from regdesk.analysis.effects.refitting import refit_with
+from regdesk.analysis.effects.refitting import distinct, refit_with
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.questions import require_answers
-from regdesk.arrays import Indices
+from regdesk.arrays import Indices, Mask
 from regdesk.data.dataset import Column, Kind
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
@@ -25,6 +25,8 @@ from regdesk.records.inference import Estimate, JointTest
 MAX_LEVELS = 20
 # A number with more values than this is a measurement.
 MOST_CODES = 10
+# The events, or in a linear model the rows, that a level needs to be fitted by itself.
+FEWEST_PER_COEFFICIENT = 5
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,18 @@ class Subgroup:
 
 @dataclass(frozen=True)
 class Grouping:
-    """`unknown` counts the cases whose group is a gap."""
+    """`unknown` counts the cases whose group is a gap.
+
+    With `from_interaction`, some level is too small for its own fit, and every estimate comes from the
+    whole-sample model with exposure × group. `agrees` says that that model ranks the levels as they do.
+    """
 
     by: str
     levels: tuple[Subgroup, ...]
     interaction: JointTest | None
     unknown: int
+    from_interaction: bool
+    agrees: bool
 
 
 @dataclass(frozen=True)
@@ -67,10 +75,12 @@ def subgroups(project: Project, fit: FittedModel, queries: Queries) -> Subgroups
         message = _("Subgroups show the effect of one variable. Mark it as the exposure first.")
         raise InputError(message, field="subgroups")
     name = fit.spec.exposure.columns[0]
+    contrasts.require_estimable(fit, name, "subgroups")
     require_answers(project, queries.subgroups)
     steps = contrasts.steps(fit.design, queries, name)
     if contrasts.shape_of(fit.design, name) is Shape.CURVE:
-        steps = [Step(name, Shape.CURVE, *np.quantile(fit.design.values[name], [0.25, 0.75]).tolist())]
+        least, low, high, most = np.quantile(fit.design.values[name], [0, 0.25, 0.75, 1]).tolist()
+        steps = [Step(name, Shape.CURVE, low, high) if low < high else Step(name, Shape.CURVE, least, most)]
     groupings = tuple(_grouping(project, fit, steps, by) for by in queries.subgroups)
     whole = _subgroup("", fit.design, None if contrasts.modifiers(fit.design, name) else fit, steps)
     return Subgroups(tuple(steps), whole, groupings)
@@ -83,24 +93,49 @@ def _grouping(project: Project, fit: FittedModel, steps: list[Step], by: str) ->
     known, codes = ~column.missing[rows], column.factor.codes[rows]
     if not known.any():
         raise InputError(_("{name} has no values in the rows used.").format(name=by), field="subgroups")
-    rest = _distinct(Term(tuple(p for p in term.parts if p.column != by)) for term in fit.design.terms)
+    rest = distinct(Term(tuple(p for p in term.parts if p.column != by)) for term in fit.design.terms)
     # Of all the rows, so that each subgroup has the knots and the levels of the whole sample.
     pooled = refit_with(fit, column, rest, rows)
-    levels = []
+    crossed, test = _interaction(fit, column, exposure, rows[known])
+    refitted, modelled, small = [], [], False
     for code in np.unique(codes[known]).tolist():
-        own = codes == code
-        part = pooled.among(own)
+        own, level = codes == code, column.factor.levels[code]
+        cases, part = pooled.design.take(own), pooled.among(own)
+        if _sample_size(cases) < FEWEST_PER_COEFFICIENT * (part or pooled).size:
+            small, part = True, None
         # HC3 has no value where a case has a coefficient to itself, and ordinary errors must not pass for it.
         part = part if part and part.spec.robust == fit.spec.robust else None
-        levels.append(_subgroup(column.factor.levels[code], pooled.design.take(own), part, steps))
-    return Grouping(by, tuple(levels), _interaction(fit, column, exposure, rows[known]), int((~known).sum()))
+        refitted.append(_subgroup(level, cases, part, steps))
+        informative = _sample_size(cases) and _has_clusters_for(pooled, own, steps)
+        modelled.append(_subgroup(level, cases, crossed if informative else None, steps, by))
+    from_interaction = small and crossed is not None
+    levels = tuple(modelled if from_interaction else refitted)
+    return Grouping(by, levels, test, int((~known).sum()), from_interaction, _rank_alike(levels, modelled))
 
 
-def _subgroup(level: str, cases: Design, fit: FittedModel | None, steps: Iterable[Step]) -> Subgroup:
+def _sample_size(cases: Design) -> int:
+    """What precision depends on: the rows, the events, or a logistic model's non-events if they are fewer."""
+    if cases.event is None:
+        return len(cases.rows)
+    events = int(cases.event.sum())
+    return events if cases.outcome.status else min(events, len(cases.rows) - events)
+
+
+def _has_clusters_for(fit: FittedModel, own: Mask, steps: Sequence[Step]) -> bool:
+    """With no more clusters than a level has coefficients of its own, their robust errors are near zero."""
+    return fit.clusters is None or len(np.unique(fit.clusters[own])) > len(steps) + 1
+
+
+def _subgroup(
+    level: str, cases: Design, fit: FittedModel | None, steps: Iterable[Step], by: str | None = None
+) -> Subgroup:
+    """`fit` is of these cases, or else it has `by` as a factor and is read at this level."""
+
     def estimate(step: Step) -> Estimate:
         with suppress(InputError):
-            if fit:
-                return contrasts.estimate(fit, step, {})
+            if fit and (own := _recoded(step, cases, fit.design)):
+                at = {by: fit.design.coding.levels[by].index(level)} if by else {}
+                return contrasts.estimate(fit, own, at)
         return NO_ESTIMATE
 
     events = None if cases.event is None else int(cases.event.sum())
@@ -113,25 +148,35 @@ def _subgroup(level: str, cases: Design, fit: FittedModel | None, steps: Iterabl
     )
 
 
-def _interaction(fit: FittedModel, group: Column, exposure: str, rows: Indices) -> JointTest | None:
-    """Of exposure × group, with the group as a factor in both models."""
+def _recoded(step: Step, old: Design, new: Design) -> Step | None:
+    """The same comparison in a design that may lack some of the exposure's levels."""
+    if step.column not in old.coding.levels:
+        return step
+    start, end = (old.coding.levels[step.column][int(place)] for place in (step.start, step.end))
+    levels = new.coding.levels[step.column]
+    if start not in levels or end not in levels:
+        return None
+    return replace(step, start=levels.index(start), end=levels.index(end))
+
+
+def _interaction(
+    fit: FittedModel, group: Column, exposure: str, rows: Indices
+) -> tuple[FittedModel | None, JointTest | None]:
+    """The model with exposure × group, and its test against that without. The group is a factor in both."""
     factor = Part(group.name)
-    terms = (
-        Term(tuple(dict.fromkeys(factor if p.column == group.name else p for p in t.parts)))
-        for t in fit.design.terms
-    )
-    base = _distinct(
-        (*(term for term in terms if not {exposure, group.name} <= set(term.columns)), Term((factor,)))
-    )
+    apart = (term for term in fit.design.terms if not {exposure, group.name} <= set(term.columns))
+    base = distinct((*(term.with_part(factor) for term in apart), Term((factor,))))
     crossed = [Term((*term.parts, factor)) for term in base if term.columns == (exposure,)]
     with suppress(InputError):
         smaller, larger = (refit_with(fit, group, each, rows) for each in (base, [*base, *crossed]))
-        return larger.test_against(smaller)
-    return None
+        return larger, larger.test_against(smaller)
+    return None, None
 
 
-def _distinct(terms: Iterable[Term]) -> list[Term]:
-    return list({term.identity: term for term in terms if term.parts}.values())
+def _rank_alike(one: Sequence[Subgroup], other: Sequence[Subgroup]) -> bool:
+    """Whether no two levels change places from one set of estimates to the other."""
+    a, b = (np.array([[e.value for e in each.estimates] for each in levels]) for levels in (one, other))
+    return not ((a[:, None] > a) & (b[:, None] < b)).any()
 
 
 def _require_groups(project: Project, fit: FittedModel, by: str, exposure: str) -> None:

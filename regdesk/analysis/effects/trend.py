@@ -49,6 +49,7 @@ def has_order(column: Column) -> bool:
 
 def trend(fit: FittedModel, queries: Queries, name: str) -> Trend:
     design, column = fit.design, fit.design.data[name]
+    contrasts.require_estimable(fit, name, "trend")
     if contrasts.modifiers(design, name):
         message = _("{name} is in an interaction, so it has no single trend.")
         raise InputError(message.format(name=name), field="trend")

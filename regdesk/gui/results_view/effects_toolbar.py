@@ -55,7 +55,7 @@ class EffectsToolbar(TabToolbar):
             (
                 _("Spline"),
                 self._list_splines,
-                _("Fit a smooth curve, and test whether it is a straight line."),
+                _("Fit a smooth curve beside the model, and test whether it is a straight line."),
             ),
             (_("Per"), self._list_amounts, _("Give an effect per 10 units, per SD or per IQR.")),
             (
@@ -141,27 +141,36 @@ class EffectsToolbar(TabToolbar):
         add_tick(menu, literal(label), asked, ask)
 
     def _list_splines(self, menu: QMenu) -> None:
+        """A tick adds a spline beside the model. One that is a term of the model is adjusted there."""
+        model = self._editor.model
         for name in self._predictors(measured=True):
-            knots = max(
-                part.knots
-                for term in self._editor.spec.predictors
-                for part in term.parts
-                if part.column == name
-            )
-            if not knots:
-                add_check(menu, literal(name), False, partial(self._set_spline, name, 0))
+            if knots := effect_edits.knots_in(model, name):
+                change = partial(self._set_spline, effect_edits.set_knots, name)
+                self._offer_knots(menu, name, knots, _("Straight line"), change)
                 continue
-            own = menu.addMenu(literal(name))
-            add_check(own, _("Straight line"), False, partial(self._set_spline, name, None))
-            for count in KNOT_COUNTS:
-                label = _("{count} knots").format(count=count)
-                stated = 0 if count == USUAL_KNOTS else count
-                add_check(own, label, count == knots, partial(self._set_spline, name, stated))
-            own.addSeparator()
-            add_command(own, _("Reference value…"), partial(self._ask_reference, name))
+            change = partial(self._set_spline, effect_edits.set_curve, name)
+            if name in model.queries.curves:
+                self._offer_knots(
+                    menu, name, model.queries.curves[name] or USUAL_KNOTS, _("No spline"), change
+                )
+            else:
+                add_check(menu, literal(name), False, partial(change, 0))
 
-    def _set_spline(self, name: str, knots: int | None) -> None:
-        self._apply(_("Spline"), partial(effect_edits.set_spline, name=name, knots=knots))
+    def _offer_knots(
+        self, menu: QMenu, name: str, knots: int, off: str, change: Callable[[int | None], None]
+    ) -> None:
+        own = menu.addMenu(literal(name))
+        own.menuAction().setCheckable(True)
+        own.menuAction().setChecked(True)
+        add_check(own, off, False, partial(change, None))
+        for count in KNOT_COUNTS:
+            label = _("{count} knots").format(count=count)
+            add_check(own, label, count == knots, partial(change, 0 if count == USUAL_KNOTS else count))
+        own.addSeparator()
+        add_command(own, _("Reference value…"), partial(self._ask_reference, name))
+
+    def _set_spline(self, edit: Callable[..., Project], name: str, knots: int | None) -> None:
+        self._apply(_("Spline"), partial(edit, name=name, knots=knots))
 
     def _ask_reference(self, name: str) -> None:
         def take(typed: dict[str, str]) -> None:

@@ -82,6 +82,17 @@ def set_spline(project: Project, model_id: int, name: str, knots: int | None = 0
     )
 
 
+def set_knots(project: Project, model_id: int, name: str, knots: int | None) -> Project:
+    """In the models that have a spline of the column. None goes back to the straight line."""
+    return edit_peers(project, model_id, lambda m: use_spline(m, name, knots) if knots_in(m, name) else m)
+
+
+def knots_in(model: Model, name: str) -> int:
+    """Those of the column's spline among the predictors, or 0 if it has none."""
+    parts = (part for term in model.spec.predictors for part in term.parts)
+    return max((part.knots for part in parts if part.column == name), default=0)
+
+
 def use_spline(model: Model, name: str, knots: int | None = 0) -> Model:
     """In place of the column's line and powers, also in interactions. None goes back to the straight line."""
 
@@ -93,7 +104,10 @@ def use_spline(model: Model, name: str, knots: int | None = 0) -> Model:
     if not swaps:
         return add_predictors(model, [swapped(Term.of(name))])
     model = replace_predictors(model, {old: new for old, new in swaps.items() if old != new})
-    return replace(model, queries=replace(model.queries, per=stated(model.queries.per, name, None)))
+    q = model.queries
+    return replace(
+        model, queries=replace(q, per=stated(q.per, name, None), curves=stated(q.curves, name, None))
+    )
 
 
 def parse_per(text: str) -> Per:

@@ -11,6 +11,7 @@ from regdesk.data.units import unit_of
 from regdesk.document.figure import Axis, Band, Bars, Figure, Line, Mark, Plot, Points, Role, Rule
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, listed, pgettext
+from regdesk.project.terms import Term
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure, adjustment, setting_name
 from regdesk.report.words import p_clause, percent, sentences
@@ -28,7 +29,7 @@ def figure(curve: EffectCurve, measure: Measure, notes: tuple[Text, ...]) -> Fig
         Plot(replace(x, label=""), y, tuple(_marks(curve, measure)), tests(curve, measure.decimals)),
         Plot(
             x,
-            Axis(_("Cases"), whole_numbers=True),
+            Axis(_("Frequency"), whole_numbers=True),
             (_histogram(design.values[curve.column], curve.x),),
             height=0.25,
         ),
@@ -104,6 +105,9 @@ def _reading(curve: EffectCurve, measure: Measure) -> Iterator[Text]:
     if curve.knots:
         knots = names.with_unit(listed(map(names.short, curve.knots)), unit_of(column))
         yield _("Restricted cubic spline with knots at {knots}.").format(knots=knots)
+    if curve.nonlinear and (transform := measure.design.coding.parts_of(curve.column)[0].transform):
+        scale = names.term_noun(measure.design.data, Term.of(curve.column, transform))
+        yield _("Non-linearity is tested against a straight line in {name}.").format(name=scale)
     yield adjustment(measure.design, curve.column)
     yield measure.meaning
     if curve.trimmed:

@@ -54,7 +54,7 @@ def applies(project: Project, model: Model) -> bool:
 
 def tab(study: Study, model: Model) -> Iterator[Block]:
     """Each variable's effect comes last, since what was asked for is what the user looks for."""
-    kinds = curves_of, trends, in_subgroups, subgroup_table, adjusted_means
+    kinds = curves_of, splines, trends, in_subgroups, subgroup_table, adjusted_means
     asked = [block for kind in kinds for block in kind(study, model)]
     hint = _(
         "Choose above what to show: the exposure in subgroups, quartiles with a trend, a spline, an effect"
@@ -70,14 +70,17 @@ def _left_out(analysis: Analysis) -> Iterator[Paragraph]:
         yield Paragraph(rich(message, names=nouns(analysis.project.data, absent)))
 
 
-def _request(study: Study, model: Model, basis: Analysis, name: str) -> _Request:
-    notes = tuple(inference_notes(basis))
+def _request(
+    study: Study, model: Model, basis: Analysis, name: str, refit: Effects | None = None
+) -> _Request:
+    effects = refit or basis.effects
+    notes = tuple(inference_notes(basis, effects.fit))
     if basis is not study.analysis(model):
         notes += (
             _("This is from the model with every candidate, since selection makes intervals too narrow."),
         )
-    measure = Measure(basis.fit.design, basis.fit.level, study.project.report.decimals)
-    return _Request(study, model, basis.effects, name, measure, notes)
+    measure = Measure(effects.fit.design, effects.fit.level, study.project.report.decimals)
+    return _Request(study, model, effects, name, measure, notes)
 
 
 def _each(
@@ -135,6 +138,16 @@ def curves_of(r: _Request) -> Iterator[Block]:
 @_each(lambda effects: effects.with_trend)
 def trends(r: _Request) -> Iterator[Block]:
     yield trend_table.table(r.study.trends(r.model, r.name), r.measure, r.notes)
+
+
+@_each(lambda effects: effects.with_spline)
+def splines(r: _Request) -> Iterator[Block]:
+    """The curve and its comparisons, from a refit whose own cautions stand under them."""
+    refit = r.effects.spline(r.name)
+    r = _request(r.study, r.model, r.study.analysis(r.model).for_conclusions(r.name), r.name, refit)
+    notes = (_("The model was refitted with this spline, which no other estimate uses."), *r.notes)
+    yield curves.figure(refit.curve(r.name), r.measure, notes)
+    yield from sizes.of_spline(refit.fit, refit.queries, r.name, r.measure, notes)
 
 
 @_each(_exposure)

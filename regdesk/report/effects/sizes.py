@@ -1,7 +1,7 @@
 """Each variable's effect in a size that means something, and within each group that it interacts with."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from regdesk.analysis.effects import contrasts
@@ -65,6 +65,15 @@ def table(
         (note, *notes),
         indented=frozenset(i for i, row in enumerate(rows) if row.indented),
     )
+
+
+def of_spline(
+    fit: FittedModel, queries: Queries, name: str, measure: Measure, notes: tuple[Text, ...]
+) -> Iterator[Table]:
+    title = _("Association of {name} with {response}, read from its spline").format(
+        name=names.noun(fit.design.data[name]), response=names.outcome(fit.design)
+    )
+    return (replace(each, title=title) for each in table(fit, queries, [name], measure, notes))
 
 
 def in_order(fit: FittedModel) -> tuple[str, ...]:

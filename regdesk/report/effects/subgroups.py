@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from regdesk.analysis.effects.contrasts import Shape
-from regdesk.analysis.effects.subgroups import Subgroup, Subgroups
+from regdesk.analysis.effects.subgroups import FEWEST_PER_COEFFICIENT, Subgroup, Subgroups
 from regdesk.data.units import label_of
 from regdesk.document.figure import Figure, SideColumn
 from regdesk.document.numbers import format_value
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
-from regdesk.i18n import _, listed
+from regdesk.i18n import _, listed, pgettext
+from regdesk.project.specification import FamilyName
 from regdesk.report import names, stats
 from regdesk.report.effects.forest import forest_plot
 from regdesk.report.effects.measure import P_INTERACTION, Measure, adjustment, step_name
@@ -80,7 +81,7 @@ def table(found: Subgroups, measure: Measure, notes: tuple[Text, ...]) -> Table:
 
 def _rows(found: Subgroups, measure: Measure) -> Iterator[_Row]:
     if not all(math.isnan(e.value) for e in found.overall.estimates):
-        yield _Row(_("All cases"), found.overall)
+        yield _Row(pgettext("subgroups", "Overall"), found.overall)
     for grouping in found.groupings:
         p = grouping.interaction.p if grouping.interaction else math.nan
         yield _Row(names.variable(measure.design.data[grouping.by]), interaction=p)
@@ -97,16 +98,36 @@ def _title(found: Subgroups, measure: Measure) -> str:
     )
 
 
+def _sources(found: Subgroups, measure: Measure) -> Iterator[Text]:
+    """Which model the estimates of each variable come from."""
+    small = [each.by for each in found.groupings if each.from_interaction]
+    if not small:
+        yield _("The model is refitted in each subgroup, without the variable that forms it.")
+        return
+    message = _(
+        "The estimates by {names} come from the whole-sample model with the exposure × group interaction,"
+        " since a subgroup has under {fewest} {units} for each coefficient of a model of its own."
+    )
+    units = {
+        FamilyName.LINEAR: pgettext("too few", "observations"),
+        FamilyName.LOGISTIC: _("events or non-events"),
+    }
+    yield rich(
+        message,
+        names=nouns(measure.design.data, small),
+        fewest=FEWEST_PER_COEFFICIENT,
+        units=units.get(measure.design.outcome.family, pgettext("too few", "events")),
+    )
+    if len(small) < len(found.groupings):
+        yield _("In the other subgroups the model is refitted, without the variable that forms them.")
+
+
 def _reading(found: Subgroups, measure: Measure) -> Iterator[Text]:
     data = measure.design.data
     yield measure.meaning
     yield adjustment(measure.design, found.steps[0].column)
-    yield rich(
-        _(
-            "The model is refitted in each subgroup, without the variable that forms it. Only <i>P</i> for"
-            " interaction tests whether subgroups differ."
-        )
-    )
+    yield from _sources(found, measure)
+    yield rich(_("Only <i>P</i> for interaction tests whether subgroups differ."))
     if found.steps[0].shape is Shape.CURVE:
         yield rich(_("<i>P</i> for interaction compares the whole curves, not this one contrast."))
     levels = [(label_of(data[grouping.by]), each) for grouping in found.groupings for each in grouping.levels]
@@ -131,4 +152,4 @@ def _reading(found: Subgroups, measure: Measure) -> Iterator[Text]:
             names=listed(penalised, most=10)
         )
     if unknown := [f"{label_of(data[each.by])} {each.unknown}" for each in found.groupings if each.unknown]:
-        yield _("Cases in no subgroup, because of a missing value: {counts}.").format(counts=listed(unknown))
+        yield _("In no subgroup, because of a missing value: {counts}.").format(counts=listed(unknown))

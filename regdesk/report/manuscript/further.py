@@ -1,13 +1,14 @@
-"""The results of the further analyses: the models side by side, trends, subgroups and adjusted means."""
+"""The results of the further analyses: models side by side, trends, splines, subgroups and means."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from regdesk.analysis.effects.subgroups import Grouping
-from regdesk.document.text import Text, rich
+from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, pgettext
-from regdesk.project.terms import columns_of
+from regdesk.project.terms import Term, columns_of
 from regdesk.report import names, words
 from regdesk.report.effects.measure import Measure
 from regdesk.report.lists import Items, enumeration, nouns
@@ -24,14 +25,15 @@ def sentences(account: Account, told: list[Association]) -> Iterator[Text]:
     # An exposure that cannot be told apart from a covariate is not among those told.
     told_exposure = next((each for each in told if each.name in exposed), None)
     yield from _models(account, told_exposure)
-    if absent := [
-        name for name in effects.left_out if name in (*effects.queries.trend, *effects.queries.means)
-    ]:
+    asked = *effects.queries.trend, *effects.queries.curves, *effects.queries.means
+    if absent := [name for name in effects.left_out if name in asked]:
         message = _("The further analyses of {names} were not done, since the final model had no such term.")
         yield rich(message, names=nouns(account.project.data, absent))
     for place, name in enumerate(effects.with_trend):
         if table := account.cite("trend", place):
             yield _trend(account, name, table)
+    for spline in _splines(account):
+        yield from _spline(spline)
     if figure := account.cite("subgroups"):
         noun = names.without_question(names.noun(account.project.data[exposed[0]]))
         yield rich(_("{figure} shows the association with {name} in subgroups."), figure=figure, name=noun)
@@ -44,6 +46,35 @@ def sentences(account: Account, told: list[Association]) -> Iterator[Text]:
             pairs = next(citations)
             message = _("{table} gives adjusted estimates by {name}, and {pairs} their pairwise comparisons.")
             yield rich(message, table=table, pairs=pairs, name=names.noun(account.project.data[name]))
+
+
+def methods(account: Account) -> Iterator[Text]:
+    """How the splines and the subgroups that the report shows were estimated."""
+    data, exposure = account.project.data, account.model.spec.exposure
+    for spline in _splines(account):
+        message = _(
+            "The model was also refitted with a restricted cubic spline of {name} with {count} knots, which"
+            " was tested against a straight line."
+        )
+        part, knots = next(
+            each for each in spline.measure.design.coding.knots.items() if each[0].column == spline.name
+        )
+        yield message.format(
+            name=names.term_noun(data, Term.of(part.column, part.transform)), count=len(knots)
+        )
+    if not (exposure and account.cite("subgroups")):
+        return
+    found = account.analysis.for_conclusions(exposure.columns[0]).effects.subgroups
+    groupings = found.groupings if found else ()
+    if refitted := [each.by for each in groupings if not each.from_interaction]:
+        yield rich(_("The model was refitted in subgroups of {names}."), names=nouns(data, refitted))
+    if small := [each.by for each in groupings if each.from_interaction]:
+        message = _(
+            "Since a subgroup of {names} was too small for a model of its own, those estimates came from the"
+            " whole-sample model with the exposure × group interaction."
+        )
+        yield rich(message, names=nouns(data, small))
+    yield _("Differences between subgroups were tested with an interaction term.")
 
 
 def _models(account: Account, exposure: Association | None) -> Iterator[Text]:
@@ -88,8 +119,9 @@ def _models(account: Account, exposure: Association | None) -> Iterator[Text]:
 
 
 def _trend(account: Account, name: str, table: Text) -> Text:
-    """In the last of the table's models."""
-    trend = [*account.study.trends(account.model, name).values()][-1]
+    """In the model that the text is about, which is not always the table's last."""
+    trends = account.study.trends(account.model, name)
+    trend = trends.get(account.project.name_of(account.model)) or [*trends.values()][-1]
     fit, noun = trend.grouped, names.noun(account.project.data[name])
     measure, rank = Measure(fit.design, fit.level, account.decimals), trend.per_rank
     if math.isnan(rank.p):
@@ -122,6 +154,25 @@ def _trend(account: Account, name: str, table: Text) -> Text:
     return words.sentences(said, extremes)
 
 
+def _splines(account: Account) -> Iterator[Association]:
+    """Of each refit with a spline. It has a figure and a table, or one uncited block that says why not."""
+    citations = iter(account.citations.get("spline", ()))
+    for name in account.analysis.effects.with_spline:
+        if figure := next(citations, ""):
+            basis = account.analysis.for_conclusions(name)
+            refit = replace(basis, fit=basis.effects.spline(name).fit)
+            cited = joined([figure, next(citations)], pgettext("between clauses", "; "))
+            yield Association(refit, name, account.decimals, cited)
+
+
+def _spline(spline: Association) -> Iterator[Text]:
+    if spline.modifiers or not (spline.estimated and spline.p >= 0):
+        yield phrases.citing(_("A spline was also fitted for {name}").format(name=spline.noun), spline.figure)
+        return
+    first, *rest = spline.sentences()
+    yield from (phrases.led_by(_("With a spline"), first), *rest)
+
+
 def _subgroups(account: Account, exposure: Association) -> Iterator[Text]:
     found, fit, data = exposure.analysis.effects.subgroups, exposure.analysis.fit, account.project.data
     if not found:
@@ -145,15 +196,21 @@ def _subgroups(account: Account, exposure: Association) -> Iterator[Text]:
             for level in grouping.levels
             if not math.isnan(level.estimates[0].value)
         ]
-        if len(found.steps) == 1 and 0 < len(levels) <= MOST_ESTIMATES // 2 and exposure.is_plain:
+        if len(found.steps) > 1 or not 1 < len(levels) <= MOST_ESTIMATES // 2 or not exposure.is_plain:
+            yield rich(_("It differed by {name}."), name=tested(grouping))
+        elif not grouping.agrees:
+            message = _(
+                "It differed by {name}, but the model of that test and the subgroups' own fits rank the"
+                " groups differently, so their order is uncertain."
+            )
+            yield rich(message, name=tested(grouping))
+        else:
             yield rich(
                 _("It differed by {name}: the {effect} was {estimates}."),
                 effect=effect_name(exposure.measure),
                 name=tested(grouping),
                 estimates=enumeration(levels, Items.CLAUSES),
             )
-        else:
-            yield rich(_("It differed by {name}."), name=tested(grouping))
     if alike := [tested(each) for each in made if each not in differing]:
         yield rich(
             _("There was no clear evidence that it differed by {names}."),
