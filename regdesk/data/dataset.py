@@ -14,6 +14,7 @@ from regdesk.data.detection_limits import Limit, Substitution, limits_in
 from regdesk.data.level_order import scale_order
 from regdesk.data.unit_names import is_unit, split_unit
 from regdesk.i18n import pgettext
+from regdesk.rounding import representatives
 
 Codes = NDArray[np.int32]
 
@@ -216,7 +217,12 @@ class Column:
 
         numeric = ~np.isnan(self.values)
         numbers, inverse = np.unique(self.values[numeric], return_inverse=True)
-        codes[numeric] = np.array([position(number_text(x)) for x in numbers], np.int32)[inverse]
+        # A number that has a label of its own keeps it, whatever it equals.
+        cells = (
+            own if self.labels and (own := number_text(number)) in self.labels else number_text(decimal)
+            for number, decimal in zip(numbers, representatives(numbers), strict=True)
+        )
+        codes[numeric] = np.array([position(cell) for cell in cells], np.int32)[inverse]
         if self.text_codes is not None:
             used = self.text_codes[self.text_rows]
             names = [self.labels.get(text, text) for text in self.texts] if self.labels else self.texts

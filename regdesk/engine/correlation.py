@@ -10,6 +10,7 @@ from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.engine.blas import one_blas_thread
 from regdesk.engine.distributions import normal_critical, t_p
 from regdesk.engine.linear.qr import EXACT
+from regdesk.rounding import tied
 
 NEARLY_ONE = 0.99
 # Below this coefficient of variation, a column may be constant but for rounding.
@@ -107,7 +108,7 @@ def correlate_all(columns: Sequence[Floats], level: float) -> list[Correlation]:
 def correlate_ranks(columns: Sequence[Floats], level: float) -> list[Correlation]:
     """Spearman's coefficient of every pair: Pearson's on the mid-ranks of the rows complete in both."""
     present = [~np.isnan(column) for column in columns]
-    places = [np.unique(column, return_inverse=True)[1] for column in columns]
+    places = [np.unique(tied(column), return_inverse=True)[1] for column in columns]
     ranks = [np.where(has, _mid_ranks(place), np.nan) for has, place in zip(present, places, strict=True)]
     pairs = []
     for (i, j), pair in zip(combinations(range(len(columns)), 2), correlate_all(ranks, level), strict=True):

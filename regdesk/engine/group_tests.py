@@ -8,6 +8,7 @@ from regdesk.arrays import Floats, Indices
 from regdesk.engine.distributions import chi2_p, f_p, t_p
 from regdesk.engine.fisher import fisher_p
 from regdesk.records.group_tests import GroupTest, GroupTestName
+from regdesk.rounding import representatives
 
 LEAST_EXPECTED = 5
 # A standard deviation below this share of the values is their rounding.
@@ -27,16 +28,18 @@ def compare_ranks(samples: Sequence[Floats]) -> GroupTest:
 
     For two groups that is Mann–Whitney's Z², with no continuity correction. Z < 0 if the first ranks lower.
     """
-    samples = [np.sort(sample, kind="stable") for sample in samples if len(sample)]
+    samples = [sample for sample in samples if len(sample)]
     name = GroupTestName.KRUSKAL_WALLIS if len(samples) > 2 else GroupTestName.MANN_WHITNEY
     if len(samples) < 2:
         return GroupTest(name)
-    values, ties = np.unique(np.concatenate(samples), return_counts=True)
-    if len(values) < 2:
+    values, counts = np.unique(np.concatenate(samples), return_counts=True)
+    places = np.unique(representatives(values), return_inverse=True)[1]
+    ties = np.bincount(places, counts)
+    if len(ties) < 2:
         return GroupTest(name)
     n, df = np.array([len(sample) for sample in samples]), len(samples) - 1
     centred = np.cumsum(ties) - (ties + n.sum()) / 2
-    sums = np.array([centred[np.searchsorted(values, sample)].sum() for sample in samples])
+    sums = np.array([centred[places[np.searchsorted(values, np.sort(sample))]].sum() for sample in samples])
     h = float((n.sum() - 1) * np.sum(sums**2 / n) / np.sum(ties * centred**2))
     if df == 1:
         return GroupTest(name, float(np.sign(sums[0])) * h**0.5, (), chi2_p(h, 1))

@@ -18,6 +18,7 @@ from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import FamilyName, ModelSpec, Outcome
 from regdesk.project.terms import KNOT_COUNTS, Part, Term, Transform, columns_of
+from regdesk.rounding import tied
 
 MAX_COEFFICIENTS = 1000
 MAX_DESIGN_CELLS = 500_000_000
@@ -184,7 +185,7 @@ def _response_values(data: Dataset, response: Term, rows: Indices, intercept: bo
 def _times(column: Column, rows: Indices) -> Floats:
     categorical = _("The time of a Cox model must be a number, but {name} is categorical.")
     negative = _("{name}, row {row}: the time {text} is negative. Times must be zero or more.")
-    return _not_negative(column, rows, "response", categorical, negative)
+    return tied(_not_negative(column, rows, "response", categorical, negative))
 
 
 def _weights(column: Column, rows: Indices) -> Floats:

@@ -43,10 +43,11 @@ from regdesk.data.names import find_column, folded
 from regdesk.data.summary import moments
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
+from regdesk.rounding import total
 
 T = TypeVar("T")
 
-_ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
+_PRODUCTS = {"*": np.multiply, "/": np.divide}
 
 
 def uses_sample(formula: str) -> bool:
@@ -136,11 +137,14 @@ class _Evaluation:
 
     def _chain(self, chain: Chain) -> Value:
         first, steps = chain.operands[0], [*zip(chain.operators, chain.operands[1:], strict=True)]
-        if chain.operators[0] in _ARITHMETIC:
-            total = self.read(first, as_numbers)
+        if chain.operators[0] in ("+", "-"):
+            terms = ((sign, self.read(node, as_numbers)) for sign, node in (("+", first), *steps))
+            return self._defined(lambda: total(-term if sign == "-" else term for sign, term in terms))
+        if chain.operators[0] in _PRODUCTS:
+            product = self.read(first, as_numbers)
             for sign, node in steps:
-                total = as_numbers(self._defined(_ARITHMETIC[sign], total, self.read(node, as_numbers)))
-            return total
+                product = as_numbers(self._defined(_PRODUCTS[sign], product, self.read(node, as_numbers)))
+            return product
         if chain.operators[0] not in COMPARISONS:
             condition = self.read(first, as_condition)
             for sign, node in steps:
@@ -188,7 +192,8 @@ class _Evaluation:
             return grouping.ntile(values, cuts, groups)
         mean, sd = moments(sample) if len(sample) else (np.nan, np.nan)
         self.facts = replace(self.facts, mean=mean, sd=sd if name == "z" else np.nan)
-        return self._defined(lambda x: (x - mean) / sd if name == "z" else x - mean, values)
+        centred = total((values, np.array(-mean)))
+        return self._defined(lambda x: x / sd, centred) if name == "z" else centred
 
     def _defined(self, compute: Callable[..., Value], *operands: Any) -> Value:
         """An infinity becomes a gap at once, or 1/(1/0) would pass for 0. A flag says if there is any."""

@@ -24,6 +24,7 @@ from regdesk.data.formulas.values import (
 )
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
+from regdesk.rounding import equal, total
 
 DAYS_A_YEAR = 365.25
 
@@ -60,13 +61,18 @@ def _as_it_is(value: Value) -> Value:
     return value
 
 
+def _floor(values: Floats) -> Floats:
+    whole = np.rint(values)
+    return np.where(equal(values, whole), whole, np.floor(values))
+
+
 def _round(values: Floats, digits: float = 0) -> Floats:
     """Halves go away from zero, as in SPSS and Excel, also where binary arithmetic falls a hair short."""
     if digits % 1 or abs(digits) > 15:
         raise InputError(_("The number of decimals must be a whole number from −15 to 15."))
     up, down = 10.0 ** max(digits, 0), 10.0 ** max(-digits, 0)
     scaled = np.abs(values) * up / down
-    rounded = np.copysign(np.floor(scaled * (1 + 2**-51) + 0.5), values) * down / up
+    rounded = np.copysign(np.floor(_floor(2 * scaled * (1 + 2**-51)) / 2 + 0.5), values) * down / up
     return np.where(scaled < 2**48, rounded, np.round(values, int(digits))) + 0.0
 
 
@@ -77,16 +83,6 @@ def _extreme(pick: Callable[[Floats, Floats], Floats]) -> Callable[..., Value]:
         return reduce(pick, map(as_numbers, values))
 
     return compute
-
-
-def _sum(first: Floats, second: Floats, *rest: Floats) -> Floats:
-    """A part that is writeable was made for this sum, and lends its memory."""
-    total = np.add(
-        first, second, out=next((x for x in (first, second) if x.ndim and x.flags.writeable), None)
-    )
-    for part in rest:
-        total = np.add(total, part, out=total if total.ndim else None)
-    return total
 
 
 def _missing(*values: Value) -> Value:
@@ -101,11 +97,16 @@ _MANY: dict[str, Any] = {"fewest": 2, "most": np.inf}
 _TWO_DATES: dict[str, Any] = {"readers": (as_dates,), "fewest": 2, "most": 2}
 
 FUNCTIONS = {
-    "sum": Function("sum(a, b, …)", N_("The total across a row; a gap if any part is one"), _sum, **_MANY),
+    "sum": Function(
+        "sum(a, b, …)",
+        N_("The total across a row; a gap if any part is one"),
+        lambda *values: total(values),
+        **_MANY,
+    ),
     "mean": Function(
         "mean(a, b, …)",
         N_("The average across a row; a gap if any part is one"),
-        lambda *values: _sum(*values) / len(values),
+        lambda *values: total(values) / len(values),
         **_MANY,
     ),
     "min": Function(
@@ -135,7 +136,7 @@ FUNCTIONS = {
         (as_numbers, _constant),
         most=2,
     ),
-    "floor": Function("floor(a)", N_("Rounded down"), np.floor),
+    "floor": Function("floor(a)", N_("Rounded down"), _floor),
     "if": Function(
         "if(a > 0, b, c)",
         N_("The second where the condition holds, and the third where it fails"),

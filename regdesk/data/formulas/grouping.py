@@ -10,6 +10,7 @@ from regdesk.data.dataset import number_text
 from regdesk.data.formulas.values import Levels
 from regdesk.errors import InputError
 from regdesk.i18n import _
+from regdesk.rounding import representatives, snapped
 
 MAX_GROUPS = 100
 
@@ -22,14 +23,14 @@ def cut(values: Floats, points: Sequence[float]) -> Levels:
         raise InputError(_("The cut points must rise from each to the next."))
     ends = [number_text(point) for point in points]
     names = (f"<{ends[0]}", *(f"{low}–<{high}" for low, high in pairwise(ends)), f"≥{ends[-1]}")
-    return _grouped(values, np.searchsorted(points, values, side="right"), names)
+    return _grouped(values, np.searchsorted(points, snapped(values, np.array(points)), side="right"), names)
 
 
 def quantile_cuts(sample: Floats, groups: float) -> tuple[float, ...]:
     """The quantiles at positions (n + 1)p, less those that would leave a group of the sample empty."""
     if groups % 1 or not 2 <= groups <= MAX_GROUPS:
         raise _group_count()
-    ordered, n = np.sort(sample), len(sample)
+    ordered, n = representatives(np.sort(sample)), len(sample)
     if not n:
         return ()
     # In whole numbers, so that a quantile which falls on a value is exactly that value.
@@ -45,7 +46,7 @@ def quantile_cuts(sample: Floats, groups: float) -> tuple[float, ...]:
 def ntile(values: Floats, points: Sequence[float], groups: float) -> Levels:
     """A value equal to a cut goes below it. Thirds are T1 to T3, as journals call them."""
     names = tuple(f"{'T' if groups == 3 else 'Q'}{rank}" for rank in range(1, len(points) + 2))
-    return _grouped(values, np.searchsorted(points, values), names)
+    return _grouped(values, np.searchsorted(points, snapped(values, np.array(points))), names)
 
 
 def _grouped(values: Floats, positions: np.ndarray, names: tuple[str, ...]) -> Levels:

@@ -27,6 +27,7 @@ from regdesk.data.formulas.values import (
 from regdesk.data.levels import require_level
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
+from regdesk.rounding import equal
 
 _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -62,6 +63,8 @@ def compare(relation: str, left: Value, right: Value) -> Condition:
     swapped = is_constant(left)
     a, b = _comparable(right, left, ranking)[::-1] if swapped else _comparable(left, right, ranking)
     unknown = _is_gap(a) | _is_gap(b)
+    if a.dtype.kind == "f":
+        a = np.where(equal(a, b), b, a)
     return Condition(_RELATIONS[relation](a, b) & ~unknown, unknown)
 
 

@@ -14,6 +14,7 @@ from regdesk.data.dates import day_numbers, parse_date
 from regdesk.data.level_order import scale_order
 from regdesk.errors import InputError
 from regdesk.i18n import _
+from regdesk.rounding import tied
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +123,7 @@ def as_levels(value: Value) -> Levels:
             levels = value.factor.levels
             own = value.order or (value.computation and value.computation.ordered)
             return Levels(value.factor.codes, levels, bool(own or not is_text(value) or scale_order(levels)))
-    numbers = as_numbers(value)
+    numbers = tied(as_numbers(value))
     distinct = np.unique(numbers[~np.isnan(numbers)])
     codes = np.where(np.isnan(numbers), -1, np.searchsorted(distinct, numbers)).astype(np.int32)
     return Levels(codes, tuple(map(number_text, distinct)), ordered=True)

@@ -137,6 +137,7 @@ def replace_predictors(model: Model, swaps: Mapping[Term, Term | None]) -> Model
         subgroups=queries.subgroups if exposure else (),
         trend=tuple(name for name in queries.trend if name in columns),
         means=tuple(name for name in queries.means if name in columns),
+        curves={name: knots for name, knots in queries.curves.items() if name in columns},
         per={name: per for name, per in queries.per.items() if name in columns},
         curve_references={name: x for name, x in queries.curve_references.items() if name in columns},
     )

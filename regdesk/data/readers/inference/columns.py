@@ -14,6 +14,7 @@ from regdesk.data.dataset import Column, Kind, Note, number_text
 from regdesk.data.readers.grid import Cells, CellType, cells_from_texts
 from regdesk.data.readers.inference.decimals import MARKS, evidence_in
 from regdesk.data.readers.inference.spellings import MOST_LEVELS, gaps_among, merge_spellings
+from regdesk.rounding import from_single, were_single
 
 Inferred = tuple[Column, list[Note]]
 
@@ -136,6 +137,8 @@ def _numeric(name: str, cells: Cells, counts: Indices, of_texts: Floats) -> Infe
     column, marks = _without_marks(name, Kind.NUMERIC, cells, counts, of_texts)
     if _are_dates(name, column.numbers):
         return replace(column, kind=Kind.DATE), [Note("dates", {"column": name}), *marks]
+    if were_single(column.numbers):
+        column = replace(column, numbers=from_single(column.numbers))
     if len(strays := column.strays):
         first = int(strays[0])
         notes.append(

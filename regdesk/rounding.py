@@ -1,0 +1,106 @@
+"""Numbers that are equal as decimals, though binary arithmetic has left them a hair apart."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from regdesk.arrays import Floats, Mask
+
+TOLERANCE = 1e-9
+# However large the numbers are, as amounts of money or times in seconds may be.
+_GREATEST_ERROR = 1e-6
+# No measurement is typed with more digits than this.
+_TYPED_DIGITS = 13
+_SHORT_DIGITS = 7
+
+
+def significant(values: Floats, digits: int) -> Floats:
+    """Rounded to so many significant digits."""
+    with np.errstate(all="ignore"):
+        places = digits - 1 - np.floor(np.log10(np.abs(values)))
+        up, down = 10.0 ** places.clip(0), 10.0 ** (-places).clip(0)
+        rounded = np.rint(values * up / down) * down / up
+    return np.where(np.isfinite(rounded), rounded, values)
+
+
+def is_inexact(values: Floats) -> Mask:
+    """Whether a number has more digits than a typed one would. A whole number never has."""
+    return np.asarray((values != np.rint(values)) & (values != significant(values, _TYPED_DIGITS)))
+
+
+def equal(a: Floats, b: Floats) -> Mask:
+    """The same, or within the tolerance of each other, relatively, where either is inexact."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        close = np.asarray(np.abs(a - b) <= TOLERANCE * np.abs(b))
+    if (doubtful := close & (a != b)).any():
+        first, second = (np.broadcast_to(each, close.shape)[doubtful] for each in (a, b))
+        close[doubtful] = _by_rounding(first - second, first, second)
+    return close
+
+
+def snapped(values: Floats, points: Floats) -> Floats:
+    """With each value that equals one of these ascending points replaced by that point."""
+    if not len(points):
+        return values
+    nearest = points[np.searchsorted(points[:-1] / 2 + points[1:] / 2, values)]
+    return np.where(equal(values, nearest), nearest, values)
+
+
+def representatives(distinct: Floats) -> Floats:
+    """For each of these ascending numbers, the one decimal that stands for all those equal to it."""
+    if not is_inexact(distinct).any():
+        return distinct
+    short = significant(distinct, _SHORT_DIGITS)
+    values = np.where(equal(distinct, short), short, distinct)
+    starts = np.r_[True, ~equal(values[1:], values[:-1])]
+    run = np.cumsum(starts) - 1
+    first, last = values[starts], values[np.r_[starts[1:], True]]
+    # A run whose ends differ holds close measurements, and not one number's rounding errors.
+    return np.where(equal(first, last)[run], first[run], values)
+
+
+def tied(values: Floats) -> Floats:
+    """With equal numbers made the same."""
+    distinct = np.unique(values)
+    merged = representatives(distinct)
+    return values if merged is distinct else merged[np.searchsorted(distinct, values)]
+
+
+def total(terms: Iterable[Floats]) -> Floats:
+    """Their sum, which is zero if it is only the rounding error of its largest term."""
+    before = last = largest = result = np.array(0.0)
+    for last in terms:
+        before, result, largest = result, result + last, np.maximum(largest, np.abs(last))
+    result = np.asarray(result)
+    if (doubtful := (np.abs(result) < TOLERANCE * largest) & (result != 0)).any():
+        small, *operands = (np.broadcast_to(each, result.shape)[doubtful] for each in (result, before, last))
+        result[doubtful] = np.where(_by_rounding(small, *operands), 0, small)
+    return result
+
+
+def from_single(values: Floats) -> Floats:
+    """The shortest decimals that round to these single-precision numbers. Whole numbers stay."""
+    single, decimals = values.astype(np.float32), values.copy()
+    rows = np.flatnonzero(np.abs(values - np.rint(values)) > 0)
+    for digits in range(6, 10):
+        short = significant(values[rows], digits)
+        found = short.astype(np.float32) == single[rows]
+        decimals[rows[found]] = short[found]
+        rows = rows[~found]
+    return decimals
+
+
+def were_single(values: Floats) -> bool:
+    """Whether these are short decimals that went through single precision, as 5.59999990463257 did."""
+
+    def pass_for_it(some: Floats) -> bool:
+        some = some[np.abs(some) < 1e30]
+        short = significant(some, _SHORT_DIGITS).astype(np.float32)
+        return bool(np.allclose(short, some, rtol=1e-14, atol=0) and is_inexact(some).any())
+
+    # A glance spares nearly every column the whole test.
+    return pass_for_it(values[:: len(values) // 500 + 1]) and pass_for_it(values)
+
+
+def _by_rounding(difference: Floats, a: Floats, b: Floats) -> Mask:
+    return np.asarray((is_inexact(a) | is_inexact(b)) & (np.abs(difference) < _GREATEST_ERROR))
