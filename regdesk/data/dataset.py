@@ -92,7 +92,7 @@ class Column:
     as the user has arranged them. A column with a `formula` is computed, and one that `counts` says how many
     cases each row stands for. With no `unit` stated, the name may hold one. With `below_limit`, a text
     such as <0.5 in a numeric column stands for a number. `source_name` is its name in the data file, if the
-    user has renamed it.
+    user has renamed it, and "" if the user has added it.
     """
 
     name: str
@@ -259,13 +259,49 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class Correction:
+    """The rows in which a column was typed over, both as the data file calls them."""
+
+    column: str
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Deletion:
+    """Deleted rows of the data file, each with one checksum of all its cells in these columns.
+
+    The checksums are never saved, since a short row could be guessed back from its own.
+    """
+
+    rows: tuple[int, ...]
+    checksums: tuple[int, ...] = ()
+    columns: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Where the user has edited the table since it was read. It holds no old text.
+
+    `added_rows` are rows of the table. A column that is or may be deleted goes by the checksum of its name.
+    The record is not `complete` in a project that was saved before version 3.
+    """
+
+    corrections: tuple[Correction, ...] = ()
+    deletions: tuple[Deletion, ...] = ()
+    added_rows: tuple[int, ...] = ()
+    deleted_columns: tuple[int, ...] = ()
+    complete: bool = True
+
+
+@dataclass(frozen=True)
 class Source:
-    """Where the data came from, and the options that were given or inferred."""
+    """Where the data came from, the options that were given or inferred, and what the user has changed."""
 
     path: str = ""
     options: ReadOptions = ReadOptions()
     sheets: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
+    changes: Changes = Changes()
 
 
 @dataclass(frozen=True, eq=False)

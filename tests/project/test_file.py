@@ -15,7 +15,18 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import numpy as np
 import pytest
 
-from regdesk.data.dataset import Column, Computation, Dataset, Kind, Note, ReadOptions, Source
+from regdesk.data.dataset import (
+    Changes,
+    Column,
+    Computation,
+    Correction,
+    Dataset,
+    Deletion,
+    Kind,
+    Note,
+    ReadOptions,
+    Source,
+)
 from regdesk.data.detection_limits import Substitution
 from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
@@ -75,9 +86,8 @@ def version_1_project():
         Column("age<65", Kind.NUMERIC, np.array([1.0, 2, 1, 2, 3])),
     )
     options = ReadOptions("数据", 3, "gb18030", ";", ",")
-    source = Source(
-        "C:\\研究\\ward.xlsx", options, ("数据", "Notes"), (Note("exclusions_dropped", {"count": 2}),)
-    )
+    notes = (Note("exclusions_dropped", {"count": 2}),)
+    source = Source("C:\\研究\\ward.xlsx", options, ("数据", "Notes"), notes, Changes(complete=False))
     selection = SelectionSpec(
         Method.SUBSETS, (age,), StepCriterion.BIC, 0.1, 0.15, False, Criterion.CP, 5, 4, True, 30.0, 2
     )
@@ -154,6 +164,10 @@ def current_project():
     first, last = project.models
     last = replace(last, queries=replace(last.queries, curves={"年龄": 3}))
     project = data_edits.with_columns(project, replace(project.data["年龄"], source_name="age"))
+    changes = Changes((Correction("age", (1,)),), (Deletion((2,)),), (4,), (9,))
+    project = replace(
+        project, data=replace(project.data, source=replace(project.data.source, changes=changes))
+    )
     return replace(project, models=(first, last))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.data.computed import MAX_COMPUTED
-from regdesk.data.dataset import Column, Dataset
+from regdesk.data.dataset import Changes, Column, Dataset
 from regdesk.data.edits import check_size
 from regdesk.errors import InputError
 from regdesk.files import replacing
@@ -123,6 +123,8 @@ class _Reader:
         cases = self._table("new_cases", manifest.new_cases) if manifest.new_cases else None
         if manifest.version == 1:
             data = replace(data, columns=tuple(map(column_from_version_1, data.columns)))
+        if manifest.version < 3:
+            data = replace(data, source=replace(data.source, changes=Changes(complete=False)))
         if manifest.excluded > data.rows:
             raise Malformed("excluded")
         excluded = frozenset(self._array(_EXCLUDED, "<i4", manifest.excluded).tolist())

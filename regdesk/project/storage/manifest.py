@@ -1,11 +1,11 @@
 """The JSON of a project file: each part beside its way there and back. docs/project-file.md describes it."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from itertools import chain
 from typing import Any, Self
 
 from regdesk.arrays import Floats
-from regdesk.data.dataset import Codes, Column, Dataset, Kind, Source
+from regdesk.data.dataset import Codes, Column, Dataset, Deletion, Kind, Source
 from regdesk.data.detection_limits import Substitution
 from regdesk.project.specification import Conventions, Model, Project, ReportSpec
 from regdesk.project.tables import TableSpec
@@ -79,7 +79,9 @@ class TableEntry:
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        return cls(data.rows, tuple(map(ColumnEntry.of, data.columns)), data.source)
+        changes = data.source.changes
+        changes = replace(changes, deletions=tuple(Deletion(each.rows) for each in changes.deletions))
+        return cls(data.rows, tuple(map(ColumnEntry.of, data.columns)), replace(data.source, changes=changes))
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,11 @@
 Settings that a user can get wrong and still save are left to the analysis: such a project must open.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from regdesk.data.dataset import Column
+from regdesk.data.dataset import Column, Dataset
 from regdesk.i18n import LANGUAGES
 from regdesk.project.edits import references
 from regdesk.project.specification import MAX_MODELS, Project
@@ -43,6 +45,7 @@ def check_project(project: Project) -> None:
     terms = [term for model in models for term in (model.spec.response, *model.spec.predictors)]
     conditions = {
         "data.columns.counts": sum(column.counts for column in data.columns) <= 1,
+        "data.source.changes": _are_valid_changes(data),
         "models": 0 < len({model.id for model in models}) == len(models) <= MAX_MODELS
         and CONSTANT not in terms,
         "models.spec.selection.threads": all((m.spec.selection.threads or 1) > 0 for m in models),
@@ -53,3 +56,18 @@ def check_project(project: Project) -> None:
     for place, holds in conditions.items():
         if not holds:
             raise Malformed(place)
+
+
+def _are_valid_changes(data: Dataset) -> bool:
+    def are_rows(rows: Sequence[int], count: int) -> bool:
+        return not rows or (len(set(rows)) == len(rows) and min(rows) >= 0 and max(rows) < count)
+
+    changes = data.source.changes
+    deleted = [row for each in changes.deletions for row in each.rows]
+    in_file = data.rows - len(changes.added_rows) + len(deleted)
+    return (
+        are_rows(changes.added_rows, data.rows)
+        and are_rows(deleted, in_file)
+        and all(are_rows(each.rows, in_file) for each in changes.corrections)
+        and not any(each.checksums for each in changes.deletions)
+    )
