@@ -6,9 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from regdesk.analysis.design.building import build_design
 from regdesk.analysis.design.coding import Regressor
-from regdesk.analysis.design.rows import RowUse, use_rows
+from regdesk.analysis.design.rows import RowUse, shared_rows, use_rows
 from regdesk.analysis.effects.asked import Effects
 from regdesk.analysis.findings.detect import detect
 from regdesk.analysis.findings.evidence import Evidence
@@ -67,6 +69,11 @@ class AnalysisOf(Generic[Fitted]):
         return self.terms != _winner(self.selection) or self.selection.method is Method.SUBSETS
 
     @cached_property
+    def is_refitted(self) -> bool:
+        """Whether it was selected on other rows than it is fitted to."""
+        return self.selection is not None and not np.array_equal(self.use.rows, self.selection.use.rows)
+
+    @cached_property
     def rows_within_reach(self) -> int:
         """How many rows the model could use, were it not for gaps in the candidates left out."""
         return len(use_rows(self.project, self.model.spec, self.terms).rows)
@@ -93,7 +100,11 @@ class AnalysisOf(Generic[Fitted]):
     def passed_over(self) -> list[Fitted]:
         """Each variable that selection left out, fitted by itself on the model's rows if it has them all."""
         selection, spec = self.selection, self.model.spec
-        if selection is None or self.fit.n > len(selection.use.rows) or not spec.intercept:
+        if (
+            selection is None
+            or not spec.intercept
+            or len(shared_rows(self.use.rows, selection.use.rows)) < self.fit.n
+        ):
             return []
         fits = []
         for term in spec.predictors:
@@ -157,7 +168,7 @@ class AnalysisOf(Generic[Fitted]):
         selection, fit = self.selection, self.fit
         if not isinstance(fit, LikelihoodModel):
             return self.score(selection.chosen(selection.method)).r2
-        same = not self.adopted and fit.n == selection.n
+        same = not self.adopted and not self.is_refitted
         return (fit if same else fit.refit(_winner(selection), selection.use.rows)).concordance.estimate
 
     def score(self, subset: Subset) -> Scores:
@@ -198,7 +209,9 @@ def analyse(
 
 
 def _narrowed(project: Project, model: Model) -> Project:
-    return replace(project, models=(replace(model, name=""),), report=ReportSpec(), table=TableSpec())
+    # The rows left out are compared by the tests that the user chose for the tables.
+    table = TableSpec(shown=project.table.shown, equal_variance=project.table.equal_variance)
+    return replace(project, models=(replace(model, name=""),), report=ReportSpec(), table=table)
 
 
 def _winner(selection: Selection) -> tuple[Term, ...]:

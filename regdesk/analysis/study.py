@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from regdesk.analysis.comparison import Comparison, compare
 from regdesk.analysis.descriptive.choices import Cases, cases_of
 from regdesk.analysis.descriptive.tables import Across, ByGroup, across, by_group
-from regdesk.analysis.design.rows import use_rows
+from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.effects.trend import Trend, trend
 from regdesk.analysis.model_analysis import Analysis, analyse
 from regdesk.analysis.questions import require_answers
@@ -30,6 +32,8 @@ class Study:
 
     project: Project
     outcomes: Mapping[int, Analysis | InputError]
+    # The models that are on fewer cases than they could use, so as to stand beside others.
+    narrowed: frozenset[int] = frozenset()
 
     def analysis(self, model: Model) -> Analysis:
         """With several models, a problem is raised under the name of its own."""
@@ -52,15 +56,13 @@ class Study:
         outcomes = dict(self.outcomes)
         for model in self.project.detailed_models:
             with suppress(InputError):
-                comparison = self.comparison(model)
-                for analysis, fit in (
-                    zip(comparison.analyses, comparison.fits, strict=True) if comparison else ()
-                ):
-                    if fit is not analysis.fit:
-                        terms = [term for peer in self.project.peers(model) for term in peer.spec.predictors]
-                        use = replace(use_rows(self.project, fit.spec, terms), rows=fit.design.rows)
-                        outcomes[analysis.model.id] = replace(analysis, use=use, fit=fit)
-        return self if outcomes == self.outcomes else replace(self, outcomes=outcomes)
+                if comparison := self.comparison(model):
+                    use = _shared_use(comparison)
+                    for analysis, fit in zip(comparison.analyses, comparison.fits, strict=True):
+                        if fit is not analysis.fit:
+                            outcomes[analysis.model.id] = replace(analysis, use=use, fit=fit)
+        narrowed = frozenset(key for key in outcomes if outcomes[key] is not self.outcomes[key])
+        return replace(self, outcomes=outcomes, narrowed=narrowed) if narrowed else self
 
     @cached_property
     def cases(self) -> Cases:
@@ -69,10 +71,10 @@ class Study:
 
     def cases_of(self, model: Model | None) -> Cases:
         cases = cases_of(self.project, model)
-        if not (cases.model and cases.of_model):
+        if not (cases.model and cases.use):
             return cases
         use = self.analysis(cases.model).use
-        return replace(cases, rows=use.rows, use=use)
+        return replace(cases, rows=use.rows if cases.of_model else cases.rows, use=use)
 
     @cached_property
     def baseline(self) -> ByGroup:
@@ -126,6 +128,22 @@ class Study:
     @cached_method
     def _comparison(self, ids: tuple[int, ...]) -> Comparison:
         return compare([self.analysis(self.project.model(model_id)) for model_id in ids])
+
+
+def _shared_use(comparison: Comparison) -> RowUse:
+    """The models have the same rules, so their rows differ only by the columns that each needed."""
+    uses, rows = [each.use for each in comparison.analyses], comparison.fits[0].design.rows
+    gaps = {name: count for use in uses for name, count in use.gaps.items()}
+    data, inclusion = comparison.fits[0].design.data, uses[0].inclusion
+    incomplete = inclusion.count(np.logical_or.reduce([data[name].missing for name in gaps]))
+    return replace(
+        uses[0],
+        columns=tuple(dict.fromkeys(name for use in uses for name in use.columns)),
+        rows=rows,
+        incomplete=incomplete,
+        gaps=gaps,
+        weightless=inclusion.count() - incomplete - len(rows),
+    )
 
 
 def has_values(project: Project) -> bool:

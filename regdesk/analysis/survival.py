@@ -1,13 +1,14 @@
 """The survival that goes with a Cox model: as observed in groups, and as predicted for cases."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, Decimal, localcontext
 
 import numpy as np
 
+from regdesk.analysis.design.building import build_design
 from regdesk.analysis.design.coding import Values
-from regdesk.analysis.design.rows import require_readable
+from regdesk.analysis.design.rows import require_readable, use_rows
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.predictions import complete_cases, design_points, spread
@@ -18,7 +19,7 @@ from regdesk.data.dataset import Column, Kind, number_text
 from regdesk.engine.likelihood.survival import kaplan_meier, log_rank
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.terms import columns_of
+from regdesk.project.terms import Term, columns_of
 from regdesk.records.inference import Check
 from regdesk.records.performance import KaplanMeier, SurvivalCurve
 
@@ -29,30 +30,58 @@ MAX_GROUPS = 100
 
 @dataclass(frozen=True, eq=False)
 class ObservedSurvival:
-    """Of the model's rows, in the groups of the column `by`. `split` says that it was cut at its median."""
+    """Of the model's rows, in the groups of the column `by`. A number is split at `cut`, its median."""
 
     by: str | None
-    split: bool
+    cut: float | None
     groups: dict[str, KaplanMeier]
     log_rank: Check
+
+    @property
+    def split(self) -> bool:
+        return self.cut is not None
+
+    @property
+    def n(self) -> int:
+        return sum(group.n for group in self.groups.values())
 
 
 def observed_survival(analysis: CoxAnalysis) -> ObservedSurvival:
     fit, by = analysis.fit, grouping_column(analysis)
     time, event = fit.design.y, fit.event
     if by is None:
-        return ObservedSurvival(None, False, {_("All"): kaplan_meier(time, event, fit.level)}, Check())
+        return ObservedSurvival(None, None, {_("All"): kaplan_meier(time, event, fit.level)}, Check())
     column = analysis.project.data[by]
     require_readable(analysis.project, column.name, analysis.use.inclusion.rows, "along")
     require_answers(analysis.project, [by])
     present = ~column.missing[fit.design.rows]
-    names, groups, split = _groups(column, fit.design.rows[present])
+    cut = _median_cut(column, fit.design.rows[present])
+    names, groups = _groups(column, fit.design.rows[present], cut)
     if not 0 < len(names) <= MAX_GROUPS:
         message = _("{name} makes {count} groups of the rows used. Survival curves need from 1 to {most}.")
         raise InputError(message.format(name=by, count=len(names), most=MAX_GROUPS), field="along")
     time, event = time[present], event[present]
     curves = {n: kaplan_meier(time[groups == i], event[groups == i], fit.level) for i, n in enumerate(names)}
-    return ObservedSurvival(by, split, curves, log_rank(time, event, groups))
+    return ObservedSurvival(by, cut, curves, log_rank(time, event, groups))
+
+
+def log_rank_of_all(analysis: CoxAnalysis, observed: ObservedSurvival) -> tuple[int, Check] | None:
+    """The same groups in every row that has the curves' columns: their number, and their test.
+
+    None if the model has all those rows, or if the others cannot be used.
+    """
+    if observed.by is None or not analysis.use.incomplete:
+        return None
+    project, spec = analysis.project, replace(analysis.model.spec, cluster=None)
+    try:
+        rows = use_rows(project, spec, [Term.of(observed.by)]).rows
+        design = build_design(project.data, spec, (), rows)
+    except InputError:
+        return None
+    if design.event is None or len(rows) == observed.n:
+        return None
+    groups = _groups(project.data[observed.by], rows, observed.cut)[1]
+    return len(rows), log_rank(design.y, design.event, groups)
 
 
 def median_follow_up(fit: CoxModel) -> float:
@@ -71,14 +100,19 @@ def grouping_column(analysis: CoxAnalysis) -> str | None:
     return analysis.model.queries.along or next(few, None)
 
 
-def _groups(column: Column, rows: Indices) -> tuple[list[str], Indices, bool]:
+def _median_cut(column: Column, rows: Indices) -> float | None:
     values = column.values[rows]
-    if column.kind is Kind.NUMERIC and len(np.unique(values)) > MOST_NUMERIC_GROUPS:
-        median = float(np.quantile(values, 0.5, method="lower"))
-        cut = median if median < values.max() else float(values[values < median].max())
-        return [f"≤ {number_text(cut)}", f"> {number_text(cut)}"], (values > cut).astype(np.intp), True
+    if column.kind is not Kind.NUMERIC or len(np.unique(values)) <= MOST_NUMERIC_GROUPS:
+        return None
+    median = float(np.quantile(values, 0.5, method="lower"))
+    return median if median < values.max() else float(values[values < median].max())
+
+
+def _groups(column: Column, rows: Indices, cut: float | None) -> tuple[list[str], Indices]:
+    if cut is not None:
+        return [f"≤ {number_text(cut)}", f"> {number_text(cut)}"], (column.values[rows] > cut).astype(np.intp)
     codes, groups = np.unique(column.factor.codes[rows], return_inverse=True)
-    return [column.factor.levels[code] for code in codes], groups, False
+    return [column.factor.levels[code] for code in codes], groups
 
 
 def round_times(end: float, most: int) -> Floats:

@@ -59,6 +59,7 @@ def _facts(found: facts.Finding | facts.Cause) -> Json:
             keys |= {"terms": [name for name, _count in found.gaps], "n_left_out": len(found.rows)}
             keys["differences"] = [
                 {"term": d.column, "level": d.level, "left_out": d.left_out, "used": d.used, "p": d.p}
+                | {"median": d.median}
                 for d in found.differences
             ]
         case facts.RepeatedRows():

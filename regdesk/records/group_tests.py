@@ -14,6 +14,7 @@ class GroupTestName(StrEnum):
     KRUSKAL_WALLIS = "kruskal_wallis"
     CHI2 = "chi2"
     FISHER = "fisher"
+    LOG_RANK = "log_rank"
     PEARSON = "pearson"
     SPEARMAN = "spearman"
 

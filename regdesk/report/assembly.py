@@ -67,7 +67,8 @@ def _title(study: Study) -> str:
 
 
 def _without_model(project: Project) -> Iterator[Section]:
-    source = description.source(project.data, describing.described_columns(project))
+    data = project.data
+    source = description.source(data, description.quotable(data, describing.described_columns(project)))
     yield Section("data", _("Data"), (Paragraph(source),))
     for entry in report_sections(project):
         if entry.key not in project.report.omitted:
@@ -77,7 +78,7 @@ def _without_model(project: Project) -> Iterator[Section]:
 def _sections(study: Study, model: Model, entries: Iterable[Entry]) -> Iterator[Section]:
     """The source and the rows used come first, and cannot be omitted."""
     project, analysis = study.project, study.analysis(model)
-    source = description.source(project.data, model.spec.columns)
+    source = description.source(project.data, description.quotable(project.data, model.spec.columns))
     yield Section("data", pages.titled(project, model, _("Data")), tuple(rows.blocks(analysis, source)))
     for entry in (entry for entry in entries if entry.applies(project, model)):
         blocks = tuple(entry.build(Subject(project, model, analysis, study)))

@@ -35,8 +35,9 @@ def enumeration(items: Sequence[Text], kind: Items = Items.NAMES) -> Text:
     return rich(message, first=joined(items[:-1], comma), last=items[-1]) if items[1:] else joined(items)
 
 
-def nouns(data: Dataset, columns: Sequence[str], most: int = 30) -> Text:
-    shown = [names.noun(data[name]) for name in columns[:most]]
+def nouns(data: Dataset, columns: Sequence[str], most: int = 30, first: Sequence[str] = ()) -> Text:
+    """The columns' nouns, after any words that come `first`."""
+    shown = [*first, *(names.noun(data[name]) for name in columns[:most])]
     if len(columns) > most:
         shown.append(_("{count} others").format(count=len(columns) - most))
     return enumeration(shown)

@@ -219,21 +219,35 @@ def outcome(design: Design) -> str:
     found = design.outcome
     if not found.events or found.event_column is None:
         return noun(design.response_column)
-    column, event = design.data[found.event_column], alternatives(found.events)
-    name, said = without_question(noun(column)), answer(column, event)
-    coded = said is not None or parse_number(event) is not None
-    word = name if coded else mid_sentence(event)
-    if coded and (said is False or (not said and not _VAGUE.fullmatch(name.casefold()))):
-        return f"{name} = {event}"
-    if _VAGUE.fullmatch(word.casefold()):
+    column, events = design.data[found.event_column], found.events
+    name, said = without_question(noun(column)), answer(column, events[0])
+    if said is None and all(parse_number(event) is None for event in events):
+        return alternatives([*dict.fromkeys(_named_event(name, event) for event in events)])
+    if said is False or not (said or is_vague(name)):
+        return f"{name} = {alternatives(events)}"
+    return _("death") if _is_death(name) else _("the event") if is_vague(name) else name
+
+
+def _named_event(name: str, level: str) -> str:
+    """An English level may be any part of speech, so it is quoted."""
+    word = mid_sentence(level)
+    if is_vague(word):
         return _("the event")
-    if word.casefold() in ("dead", "died", "deceased"):
+    if _is_death(word):
         return _("death")
-    if not coded and word.casefold() in ("positive", "negative", "abnormal", "high", "low", "poor", "good"):
+    if word.casefold() in ("positive", "negative", "abnormal", "high", "low", "poor", "good"):
         return f"{word} {name}"
-    if not coded and word in ("阳性", "阴性", "异常"):
+    if word in ("阳性", "阴性", "异常"):
         return name + word
-    return _("being {state}").format(state=word) if re.fullmatch("[a-z]{3,}ed", word) else word
+    return f"“{word}”" if word.isascii() else word
+
+
+def is_vague(name: str) -> bool:
+    return bool(_VAGUE.fullmatch(name.casefold()))
+
+
+def _is_death(word: str) -> bool:
+    return word.casefold() in ("dead", "died", "deceased", "death")
 
 
 def level_name(design: Design, name: str, value: float) -> str:

@@ -88,12 +88,8 @@ def subject(design: Design) -> str:
     event = names.outcome(design)
     if event == _("the event"):
         return names.term_noun(design.data, design.response)
-    # In English a bare level, such as "malignant" or "pos", is seldom a noun.
-    return (
-        event_name(design)
-        if event.isascii() and event == names.mid_sentence(alternatives(design.outcome.events))
-        else event
-    )
+    # A title says whose level it is.
+    return event_name(design) if "“" in event else event
 
 
 def model_title(design: Design) -> str:
@@ -104,13 +100,12 @@ def model_title(design: Design) -> str:
 def event_name(design: Design) -> str:
     """Such as "low birth weight", "death", "tumour (malignant)" or "status = 2"."""
     column, event = design.data[design.outcome.event_column or ""], alternatives(design.outcome.events)
-    if parse_number(event) is None and names.answer(column, event):
-        return names.without_question(names.noun(column))
-    return (
-        _("death")
-        if names.outcome(design) == _("death") and parse_number(event) is None
-        else names.setting(column, event)
-    )
+    name = names.without_question(names.noun(column))
+    if any(parse_number(each) is not None for each in design.outcome.events):
+        return f"{names.noun(column)} = {event}"
+    if names.answer(column, event) and not names.is_vague(name):
+        return name
+    return _("death") if names.outcome(design) == _("death") else names.qualified(names.noun(column), event)
 
 
 def event_sentence(design: Design) -> str:

@@ -15,7 +15,7 @@ from regdesk.analysis.descriptive.choices import (
     variables_of,
 )
 from regdesk.analysis.design.building import require_ordinary_size
-from regdesk.analysis.design.rows import require_readable
+from regdesk.analysis.design.rows import RowUse, require_readable
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, Kind
@@ -23,9 +23,10 @@ from regdesk.data.summary import ColumnSummary
 from regdesk.engine import standardized_differences
 from regdesk.engine.correlation import correlate, correlate_ranks
 from regdesk.engine.group_tests import compare_counts, compare_means, compare_ranks, within_skewness
+from regdesk.engine.likelihood.survival import log_rank
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import Model, Project
+from regdesk.project.specification import Model, Outcome, Project
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Part
 from regdesk.records.group_tests import GroupTest, GroupTestName
@@ -90,17 +91,36 @@ def by_group(project: Project, cases: Cases) -> ByGroup:
 def used_and_lost(project: Project, cases: Cases) -> ByGroup | None:
     """The cases that the model can use against those that gaps cost it, unless either are very few."""
     use = cases.use
-    if use is None or min(use.incomplete, len(use.rows)) < FEWEST_COMPARED:
+    if use is None or cases.model is None or min(use.incomplete, len(use.rows)) < FEWEST_COMPARED:
         return None
-    lost = use.inclusion.cases(np.logical_or.reduce([project.data[name].missing for name in use.gaps]))
+    lost = lost_cases(project, use)
     own = (name for name in default_variables(project) if name in use.columns)
     names = list(dict.fromkeys((*project.table.variables, *own)))
     _require(project, replace(cases, inclusion=use.inclusion), names)
+    outcome = cases.model.spec.outcome(project.data)
     return ByGroup(
         len(use.rows) + len(lost),
-        tuple(_described(project, project.data[name], [use.rows, lost]) for name in names),
+        tuple(against_lost(project, outcome, name, use.rows, lost) for name in names),
         groups=((_("Analysed"), len(use.rows)), (_("Left out"), len(lost))),
     )
+
+
+def lost_cases(project: Project, use: RowUse) -> Indices:
+    """Those that gaps cost the model, which must have some."""
+    return use.inclusion.cases(np.logical_or.reduce([project.data[name].missing for name in use.gaps]))
+
+
+def against_lost(project: Project, outcome: Outcome, name: str, used: Indices, lost: Indices) -> Described:
+    """One variable in the cases used and those lost. A count of events ignores follow-up, unlike its test."""
+    data = project.data
+    described = _described(project, data[name], [used, lost])
+    if name != outcome.status or outcome.response is None:
+        return described
+    time = data[outcome.response.columns[0]]
+    rows = np.r_[used, lost[~(time.missing | data[name].missing)[lost]]]
+    groups = (np.arange(len(rows)) >= len(used)).astype(np.intp)
+    test = log_rank(time.values[rows], outcome.occurred(data)[rows], groups)
+    return replace(described, test=GroupTest(GroupTestName.LOG_RANK, test.statistic, (test.df,), test.p))
 
 
 def across(project: Project, cases: Cases, response: str, model: Model | None = None) -> Across:

@@ -10,7 +10,7 @@ from regdesk.analysis.findings.causes import ENOUGH_PER_COEFFICIENT, enough, sho
 from regdesk.analysis.findings.evidence import Evidence
 from regdesk.analysis.findings.facts import Collinearity, InfluentialRows, SmallSample
 from regdesk.analysis.models.interface import FittedModel
-from regdesk.analysis.models.violations import Nonlinearity, Violation
+from regdesk.analysis.models.violations import Nonlinearity, Violation, concerns_exposure
 
 SEVERE_VIF = 10.0
 FEWEST_ROWS_PER_COEFFICIENT = 5
@@ -79,13 +79,19 @@ def small_sample(evidence: Evidence) -> Iterator[SmallSample]:
 
 
 def violations(evidence: Evidence, named: Collection[int]) -> list[Violation]:
-    """A check that fails only because of the data rows already `named` is no second finding."""
-    failed = evidence.diagnostics.violations
+    """A check that fails only because of the data rows already `named` is no second finding.
+
+    The exposure's own checks always are findings, and come first.
+    """
+    spec, found = evidence.fit.spec, evidence.diagnostics.violations
+    own = [each for each in found if concerns_exposure(each, spec)]
+    failed = [each for each in found if each not in own]
     rest = (
         evidence.without(np.flatnonzero(np.isin(evidence.fit.design.rows, list(named)))) if failed else None
     )
     remaining = rest.diagnostics.violations if rest else failed
-    return [each for each in failed if each.code in (other.code for other in remaining)]
+    codes = {each.code for each in remaining if not concerns_exposure(each, spec)}
+    return [*own, *(each for each in failed if each.code in codes)]
 
 
 def outlying_rows(evidence: Evidence) -> Iterator[InfluentialRows]:

@@ -60,7 +60,20 @@ class Evidence:
         """
         rows = self.fit.design.rows
         found = self._sought_outliers() if self.given_outliers is None else self.given_outliers
-        return np.flatnonzero(np.isin(rows, rows[found]))
+        cases = np.flatnonzero(np.isin(rows, rows[found]))
+        return cases[:0] if len(cases) and self._hold_the_outcome(cases) else cases
+
+    def _hold_the_outcome(self, cases: Indices) -> bool:
+        """Whether they are most of the events, or of the cases off a value that most responses share.
+
+        Those are what the model is there to explain, however rare they are.
+        """
+        design = self.fit.design
+        rare = design.event if design.outcome.status else design.y != np.median(design.y)
+        assert rare is not None
+        if design.event is None and not 1 < rare.sum() < self.fit.n / 2:
+            return False
+        return bool(2 * rare[cases].sum() > rare.sum())
 
     def _sought_outliers(self) -> Indices:
         found = reduce(np.union1d, self.remote_clusters, self.diagnostics.outliers())

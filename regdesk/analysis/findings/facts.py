@@ -149,7 +149,7 @@ class NotSelected:
 
 @dataclass(frozen=True)
 class Difference:
-    """A column's mean, or the share of one of its levels, in the rows left out and in those used.
+    """A column's mean or `median`, or the share of one of its levels, in the rows left out and in those used.
 
     For a `censored` time they are the events for each unit of time, and P is the log-rank test's.
     """
@@ -160,6 +160,7 @@ class Difference:
     used: float
     p: float
     censored: bool = False
+    median: bool = False
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,15 @@ from regdesk.analysis.models.separation import separation
 from regdesk.analysis.models.term_lists import logarithms, next_powers, overlapping_terms
 from regdesk.analysis.models.violations import (
     CONVINCING_P,
+    EXPOSURE_P,
     ChangingRatio,
     Nonlinearity,
     NonProportionalHazards,
     Separation,
     Violation,
+    curves_found,
     fails,
+    has_exposure,
 )
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_method, cached_property
@@ -82,7 +85,8 @@ class LikelihoodDiagnostics:
     @cached_property
     def violations(self) -> list[Violation]:
         drift = _non_proportional(self._fit) if isinstance(self._fit, CoxModel) else None
-        return [each for each in (self._curve(CONVINCING_P), drift) if each]
+        curves = curves_found(self.linearity, self._curve(CONVINCING_P), self._fit.spec)
+        return [*curves, *filter(None, [drift])]
 
     @cached_method
     def vif(self, terms: tuple[Term, ...], /) -> float:
@@ -171,11 +175,13 @@ class LikelihoodDiagnostics:
 
 def _non_proportional(fit: CoxModel) -> NonProportionalHazards | None:
     checks = fit.proportional_hazards_by_term
+    own = [t for t in checks if has_exposure(t, fit.spec) and checks[t].p < EXPOSURE_P]
     failed = [t for t in checks if fails(checks[t], fit.events, PROPORTIONAL_P / len(checks), NOTABLE_DRIFT)]
-    if not failed:
+    if not (own or failed):
         return None
     early = fit.schoenfeld.scale <= fit.schoenfeld.scale.mean()
-    changes = (_changing_ratio(fit, term, early) for term in sorted(failed, key=lambda term: checks[term].p))
+    ordered = sorted(dict.fromkeys((*own, *failed)), key=lambda term: (term not in own, checks[term].p))
+    changes = (_changing_ratio(fit, term, early) for term in ordered)
     return NonProportionalHazards(tuple(changes), float(fit.schoenfeld.times[early].max()))
 
 

@@ -11,10 +11,13 @@ from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.models.term_lists import next_powers, overlapping_terms
 from regdesk.analysis.models.violations import (
     CONVINCING_P,
+    EXPOSURE_P,
     Nonlinearity,
     NonNormal,
     UnequalVariance,
     Violation,
+    concerns_exposure,
+    curves_found,
     fails,
 )
 from regdesk.arrays import Floats, Indices
@@ -25,6 +28,7 @@ from regdesk.engine.linear.collinearity import vif
 from regdesk.engine.linear.curvature import curvatures
 from regdesk.errors import InputError
 from regdesk.project.terms import Term
+from regdesk.records.inference import Check
 
 OUTLIER_P = 0.05
 NOTABLE_SKEWNESS = 0.75
@@ -51,13 +55,20 @@ class LinearDiagnostics:
         return fails(self._fit.checks.breusch_pagan, self._fit.n)
 
     @cached_property
+    def _is_two_valued(self) -> bool:
+        """The rarer value then has the large residuals, and is no outlier."""
+        y = self._fit.design.y
+        return bool(((y == y.min()) | (y == y.max())).all())
+
+    @cached_property
     def violations(self) -> list[Violation]:
         fit, uneven = self._fit, self._is_heteroscedastic
         # Unequal variance makes the tests for a curve too eager, so they must then be far more convincing.
-        curve = _curve(fit, CONVINCING_P**2 if uneven else CONVINCING_P)
+        strongest = self._curve(CONVINCING_P**2 if uneven else CONVINCING_P)
+        curves = curves_found(self._curvatures, strongest, fit.spec)
         if fit.clusters is not None:
-            return [curve] if curve and _holds_across_clusters(fit, curve) else []
-        found: list[Violation] = [curve] if curve else []
+            return [curve for curve in curves if _holds_across_clusters(fit, curve)]
+        found: list[Violation] = [*curves]
         if uneven and not fit.spec.robust:
             found.append(UnequalVariance(fit.checks.breusch_pagan, not fit.cases.unit_leverage.any()))
         if _misshapen(fit):
@@ -90,10 +101,10 @@ class LinearDiagnostics:
         return fit, dict(zip(own, overlap.shifts(fit.solution, own), strict=True))
 
     def outliers(self) -> Indices:
-        return outliers.outliers(self._fit.cases)
+        return np.empty(0, np.intp) if self._is_two_valued else outliers.outliers(self._fit.cases)
 
     def unmasked(self) -> Indices:
-        return outliers.unmasked(self._fit.cases)
+        return np.empty(0, np.intp) if self._is_two_valued else outliers.unmasked(self._fit.cases)
 
     def is_steady(self, regressor: Regressor, cases: Indices, /) -> bool:
         fit = self._fit
@@ -105,7 +116,11 @@ class LinearDiagnostics:
     def outlier_test(self) -> tuple[Indices, float, float] | None:
         """It assumes equal variance."""
         cases = self._fit.cases
-        if self._is_heteroscedastic or (p := outliers.bonferroni_p(cases)).min() >= OUTLIER_P:
+        if (
+            self._is_two_valued
+            or self._is_heteroscedastic
+            or (p := outliers.bonferroni_p(cases)).min() >= OUTLIER_P
+        ):
             return None
         return np.flatnonzero(p < OUTLIER_P), float(cases.externally_studentized[p.argmin()]), float(p.min())
 
@@ -119,7 +134,7 @@ class LinearDiagnostics:
         ]
 
     def is_curved(self) -> bool:
-        return _curve(self._fit, 0.05) is not None
+        return self._curve(0.05) is not None
 
     def is_distorted(self, rest: Self) -> bool:
         """They inflate s or spoil the residuals' shape, and are not just the wide end of a fan."""
@@ -128,6 +143,21 @@ class LinearDiagnostics:
             inflated or (_misshapen(self._fit) and not _misshapen(rest._fit))
         )
 
+    @cached_property
+    def _curvatures(self) -> dict[Term, Check]:
+        """The test of adding each predictor's next power."""
+        fit, powers = self._fit, next_powers(self._fit)
+        added = [(fit.design.values_of(Regressor(base)), t.parts[0].power) for base, t in powers.items()]
+        return dict(zip(powers.values(), curvatures(fit.cases, added), strict=True))
+
+    def _curve(self, level: float) -> Nonlinearity | None:
+        """The power that the residuals most call for, or else RESET. They share the level."""
+        fit, checks = self._fit, self._curvatures
+        if failed := [power for power in checks if fails(checks[power], fit.n, level / 2 / len(checks))]:
+            best = max(failed, key=lambda power: checks[power].share)
+            return Nonlinearity(checks[best], best)
+        return Nonlinearity(fit.checks.reset, None) if fails(fit.checks.reset, fit.n, level / 2) else None
+
 
 def _holds_across_clusters(fit: LinearModel, curve: Nonlinearity) -> bool:
     """The checks take the rows for independent, so a refit with its robust test must bear them out."""
@@ -135,7 +165,7 @@ def _holds_across_clusters(fit: LinearModel, curve: Nonlinearity) -> bool:
         if curve.power and (
             test := fit.refit((*fit.design.terms, curve.power), fit.design.rows).test_against(fit)
         ):
-            return test.p < CONVINCING_P
+            return test.p < (EXPOSURE_P if concerns_exposure(curve, fit.spec) else CONVINCING_P)
     return False
 
 
@@ -144,20 +174,3 @@ def _misshapen(fit: LinearModel) -> bool:
     notable = abs(skewness) >= NOTABLE_SKEWNESS or kurtosis >= NOTABLE_KURTOSIS or kurtosis <= TWO_HEAPS
     # Past Shapiro–Wilk's limit its P is undefined, and any notable departure is significant anyway.
     return notable and not fit.checks.shapiro_wilk.p >= CONVINCING_P
-
-
-def _curve(fit: LinearModel, level: float) -> Nonlinearity | None:
-    """The next power of some predictor that the residuals call for, or else RESET. They share the level."""
-    powers = next_powers(fit)
-    columns = [fit.design.values_of(Regressor(base)) for base in powers]
-    checks = curvatures(
-        fit.cases, [(x, term.parts[0].power) for x, term in zip(columns, powers.values(), strict=True)]
-    )
-    failed = [
-        Nonlinearity(check, power)
-        for check, power in zip(checks, powers.values(), strict=True)
-        if fails(check, fit.n, level / 2 / len(checks))
-    ]
-    if failed:
-        return max(failed, key=lambda found: found.check.share)
-    return Nonlinearity(fit.checks.reset, None) if fails(fit.checks.reset, fit.n, level / 2) else None

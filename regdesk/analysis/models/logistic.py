@@ -13,7 +13,7 @@ from regdesk.engine.likelihood import calibration, concordance
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.records.inference import Prediction
+from regdesk.records.inference import Check, Prediction
 from regdesk.records.performance import Calibration, Classification, Concordance, RocCurve
 
 
@@ -46,7 +46,19 @@ class LogisticModel(LikelihoodModel):
 
     @cached_property
     def calibration(self) -> Calibration:
-        return calibration.calibration(self.risks, self.event, self.level)
+        found = calibration.calibration(self.risks, self.event, self.level)
+        return replace(found, hosmer_lemeshow=Check()) if self.is_saturated else found
+
+    @cached_property
+    def is_saturated(self) -> bool:
+        """Whether it has a coefficient for each pattern of its predictors, and so cannot lack fit."""
+        patterns = np.zeros(self.n, np.intp)
+        for values in self.design.values.values():
+            codes = np.unique(values, return_inverse=True)[1]
+            patterns = np.unique(patterns * self.n + codes, return_inverse=True)[1]
+            if patterns.max() > self.size:
+                return False
+        return True
 
     @property
     def brier_score(self) -> float:

@@ -1,15 +1,19 @@
 """What a family finds wrong with its own fit, as facts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
 from regdesk.analysis.design.coding import Regressor
+from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import Term
 from regdesk.records.inference import Check
 
 # Several checks are made of every model, so each needs more than the usual evidence.
 CONVINCING_P = 0.01
 NOTABLE_SHARE = 0.02
+# The study is about its exposure, whose checks are held to the usual level whatever their size.
+EXPOSURE_P = 0.05
 
 
 def fails(check: Check, n: int, level: float = CONVINCING_P, share: float = NOTABLE_SHARE) -> bool:
@@ -97,3 +101,28 @@ class NonProportionalHazards:
 
 
 Violation = Nonlinearity | UnequalVariance | NonNormal | NonProportionalHazards
+
+
+def has_exposure(term: Term, spec: ModelSpec) -> bool:
+    return spec.exposure is not None and not set(spec.exposure.columns).isdisjoint(term.columns)
+
+
+def concerns_exposure(violation: Violation, spec: ModelSpec) -> bool:
+    if isinstance(violation, NonProportionalHazards):
+        return any(has_exposure(each.regressor.term, spec) for each in violation.changes)
+    return isinstance(violation, Nonlinearity) and bool(
+        violation.power and has_exposure(violation.power, spec)
+    )
+
+
+def curves_found(
+    checks: Mapping[Term, Check], strongest: Nonlinearity | None, spec: ModelSpec
+) -> list[Nonlinearity]:
+    """The exposure's own curve, and then the model's `strongest` if that is another variable's."""
+    if strongest and concerns_exposure(strongest, spec):
+        return [strongest]
+    failed = [term for term, check in checks.items() if has_exposure(term, spec) and check.p < EXPOSURE_P]
+    if not failed:
+        return [strongest] if strongest else []
+    power = min(failed, key=lambda term: checks[term].p)
+    return [Nonlinearity(checks[power], power), *([strongest] if strongest and strongest.power else [])]

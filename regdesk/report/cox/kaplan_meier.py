@@ -8,7 +8,7 @@ import numpy as np
 
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.profile import MAX_LINES
-from regdesk.analysis.survival import ObservedSurvival, observed_survival, stated_times
+from regdesk.analysis.survival import ObservedSurvival, log_rank_of_all, observed_survival, stated_times
 from regdesk.data.units import label_of, unit_of
 from regdesk.document.blocks import Block
 from regdesk.document.figure import Axis, Figure, Mark, Plot, Points, Role, Texts
@@ -53,6 +53,33 @@ def curves(analysis: CoxAnalysis, decimals: int) -> Iterator[Figure]:
         yield _figure(analysis, observed_survival(analysis), decimals)
 
 
+def on_all_rows(analysis: CoxAnalysis, decimals: int) -> Text:
+    """For the results, of curves that can be drawn."""
+    return _other_conclusion(analysis, observed_survival(analysis), decimals)
+
+
+def _other_conclusion(analysis: CoxAnalysis, observed: ObservedSurvival, decimals: int) -> Text:
+    """Nothing, unless the rows that the model's gaps cost would change the verdict of the log-rank test."""
+    if (found := log_rank_of_all(analysis, observed)) is None:
+        return ""
+    (count, test), own, alpha = found, observed.log_rank, analysis.fit.alpha
+    if (test.p < alpha) == (own.p < alpha):
+        return ""
+    message = (
+        _(
+            "The curves are of the {n} in the model (log-rank {own}); among all {count} with follow-up and"
+            " {name} recorded, the groups differed ({p})."
+        )
+        if test.p < alpha
+        else _(
+            "The curves are of the {n} in the model (log-rank {own}); among all {count} with follow-up and"
+            " {name} recorded, the groups did not clearly differ ({p})."
+        )
+    )
+    figures = {"own": p_clause(own.p, decimals), "p": p_clause(test.p, decimals)}
+    return rich(message, n=observed.n, count=count, name=_by(analysis, observed), **figures)
+
+
 def _by(analysis: CoxAnalysis, observed: ObservedSurvival) -> str:
     return names.noun(analysis.project.data[observed.by]) if observed.by else ""
 
@@ -77,9 +104,10 @@ def _about(analysis: CoxAnalysis, observed: ObservedSurvival, decimals: int) -> 
             message, df=test.df, value=statistic(test.statistic, decimals), p=p_clause(test.p, decimals)
         )
         yield _("The groups are not adjusted for other variables.")
+    yield _other_conclusion(analysis, observed, decimals)
     if observed.split:
         yield _("{name} is split at its median.").format(name=_by(analysis, observed))
-    if gaps := analysis.fit.n - sum(group.n for group in observed.groups.values()):
+    if gaps := analysis.fit.n - observed.n:
         yield _("Rows left out for lack of {name}: {count}.").format(name=_by(analysis, observed), count=gaps)
     yield event_sentence(analysis.fit.design)
     yield from uncorrected_notes(analysis.fit)

@@ -1,9 +1,9 @@
 """The data: their source and their descriptive statistics."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import PureWindowsPath
 
-from regdesk.analysis.descriptive.choices import MOST_LEVELS
+from regdesk.analysis.descriptive.choices import MOST_LEVELS, is_identifying
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.inclusion import Inclusion
 from regdesk.data.notes import describe, standing
@@ -23,8 +23,14 @@ def file_name(data: Dataset) -> str:
     return PureWindowsPath(data.source.path).name
 
 
+def quotable(data: Dataset, columns: Iterable[str]) -> list[str]:
+    """Of the columns that a report analyses, those whose cells it may quote."""
+    quoted = {note.quoted_column for note in data.source.notes}
+    return [name for name in columns if name in quoted and not is_identifying(data[name], data)]
+
+
 def source(data: Dataset, shown: Container[str]) -> Text:
-    """Cells are quoted only from the columns that the report shows anyway."""
+    """Cells are quoted only from the columns `shown`."""
     name, sheet = file_name(data), data.source.options.sheet
     if not name:
         origin = _("The data were entered in RegDesk.")

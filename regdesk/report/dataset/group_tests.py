@@ -21,6 +21,7 @@ _TESTS = {
     Name.KRUSKAL_WALLIS: ("<i>H</i>", N_("the Kruskal–Wallis test")),
     Name.CHI2: ("<i>χ</i><sup>2</sup>", N_("Pearson's <i>χ</i><sup>2</sup> test")),
     Name.FISHER: ("", N_("Fisher's exact test")),
+    Name.LOG_RANK: ("<i>χ</i><sup>2</sup>", N_("the log-rank test")),
     Name.PEARSON: ("<i>r</i>", N_("Pearson's correlation")),
     Name.SPEARMAN: ("<i>r</i><sub>s</sub>", N_("Spearman's rank correlation")),
 }

@@ -1,12 +1,24 @@
 """How the cases were chosen and the variables made, for every section that rests on them."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 
+from regdesk.analysis.descriptive.choices import is_identifying
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Computation, Dataset
 from regdesk.data.formulas.rewriting import printed
-from regdesk.data.formulas.syntax import columns_in
+from regdesk.data.formulas.syntax import (
+    Chain,
+    Constant,
+    Name,
+    Node,
+    Span,
+    columns_in,
+    name_literal,
+    nodes,
+    walk,
+)
 from regdesk.data.inclusion import Inclusion
 from regdesk.data.units import label_of
 from regdesk.document.text import Text
@@ -58,14 +70,16 @@ def excluded_rows(project: Project) -> str:
 
 def variables(data: Dataset, inclusion: Inclusion, columns: Iterable[str]) -> Iterator[str]:
     used = sources(data, (*columns, *(name for step in inclusion.steps for name in columns_in(step.rule))))
-    yield from answers(data, used)
+    declared = (name for name in used if data[name].missing_codes or data[name].real_values)
+    yield from answers(data, [name for name in declared if not _identifies(data, [name])])
     for column in (data[name] for name in used):
         yield from limits.substitutions(column, inclusion)
         if column.computation:
             yield _("{name} was computed as {formula}.").format(
                 name=label_of(column), formula=formula_text(column.formula, data)
             )
-            yield from outcome_of(column, column.computation)
+            if not _identifies(data, columns_in(column.formula)):
+                yield from outcome_of(column, column.computation)
 
 
 def outcome_of(column: Column, computation: Computation) -> Iterator[str]:
@@ -91,11 +105,28 @@ def outcome_of(column: Column, computation: Computation) -> Iterator[str]:
 
 
 def formula_text(formula: str, data: Dataset | None = None) -> str:
-    """With the `data`, its columns go by their labels."""
+    """With the `data` it is for a report: columns go by their labels, and identifying values are withheld."""
     words = {"and": pgettext("logic", "and"), "or": pgettext("logic", "or"), "not": pgettext("logic", "not")}
-    return printed(
-        formula, words.__getitem__, lambda name: names.noun(data[name]) if data and name in data else name
-    )
+    if data is None:
+        return printed(formula, words.__getitem__)
+    withheld = _("[withheld]")
+    for start, end in sorted(_identifying_constants(nodes(formula)[:1], data), reverse=True):
+        formula = formula[:start] + name_literal(withheld) + formula[end:]
+    text = printed(formula, words.__getitem__, lambda name: names.noun(data[name]) if name in data else name)
+    return re.sub(rf"({re.escape(withheld)})(\s*[,，、]\s*\1)+", r"\1", text)
+
+
+def _identifying_constants(parts: Iterable[Node], data: Dataset) -> Iterator[Span]:
+    """All those of each condition or calculation that draws on an identifying column."""
+    for part in parts:
+        if isinstance(part, Chain) and part.operators[0] in ("and", "or"):
+            yield from _identifying_constants(part.operands, data)
+        elif _identifies(data, (each.name for each in walk(part) if isinstance(each, Name))):
+            yield from (each.span for each in walk(part) if isinstance(each, Constant))
+
+
+def _identifies(data: Dataset, columns: Iterable[str]) -> bool:
+    return any(name in data and is_identifying(data[name], data) for name in columns)
 
 
 def _short(value: float) -> str:

@@ -37,6 +37,8 @@ def statement(finding: MissingData, scale: Scale) -> tuple[str, Text]:
 def _difference(found: Difference, scale: Scale) -> Text:
     if found.censored:
         message = _("events per unit of {name} are {left_out} against {used} (log-rank {p})")
+    elif found.median:
+        message = _("median {name} is {left_out} against {used} ({p})")
     elif found.level is None:
         message = _("mean {name} is {left_out} against {used} ({p})")
     else:

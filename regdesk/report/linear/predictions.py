@@ -63,7 +63,9 @@ def _fitted_line(analysis: Analysis) -> Iterator[Block]:
     response = design.response_column
     named = {"response": names.noun(response), "name": names.noun(design.data[shown.along])}
     marks = [mark for i, curve in enumerate(shown.curves) for mark in _marks(analysis, shown, curve, i)]
-    plot = Plot(profile_axis(analysis, shown), Axis(names.variable(response)), tuple(marks))
+    label = _("{name}, adjusted") if shown.held else "{name}"
+    axis = Axis(label.format(name=names.variable(response)))
+    plot = Plot(profile_axis(analysis, shown), axis, tuple(marks))
     yield Figure(_("Fitted {response} against {name}").format(**named), (plot,), note=_note(analysis, shown))
 
 

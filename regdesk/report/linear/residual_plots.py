@@ -76,7 +76,7 @@ def histogram(fit: LinearModel) -> Plot:
         Bars(edges[1:] - width / 2, 0.0 * counts, 1.0 * counts, 0.94 * width, False, role=Role.REFERENCE),
         Line(x, fit.n * width * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), role=Role.FIT),
     )
-    return Plot(Axis(_("Standardized residual")), Axis(_("Cases"), whole_numbers=True), marks)
+    return Plot(Axis(_("Standardized residual")), Axis(_("Frequency"), whole_numbers=True), marks)
 
 
 def normal_probabilities(fit: LinearModel, most: int) -> Plot:

@@ -21,7 +21,9 @@ from regdesk.report.thinning import along_curve
 from regdesk.report.words import as_given, p_clause, percent, sentences, statistic
 
 CUTOFF = Statistic(
-    N_("Cut-off"), Format.QUANTITY, N_("A case is called positive if its predicted risk is at least this.")
+    N_("Probability cut-off"),
+    Format.QUANTITY,
+    N_("A case is called positive if its predicted risk is at least this."),
 )
 SENSITIVITY = Statistic(
     N_("Sensitivity"), Format.SHARE, N_("The share of the cases with the event that are called positive.")
@@ -80,7 +82,7 @@ def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Fig
     marks: tuple[Mark, ...] = _DIAGONAL, Line(x[shown], y[shown], role=Role.FIT, label=label)
     if table:
         at = np.array([[1 - table.specificity], [table.sensitivity]])
-        cutoff = rich(_("Cut-off {risk}"), risk=as_given(table.cutoff))
+        cutoff = rich(_("Cut-off: predicted probability {risk}"), risk=as_given(table.cutoff))
         marks += (Points(at[0], at[1], role=Role.HIGHLIGHT, label=cutoff),)
     plot = Plot(
         Axis(_("1 − specificity"), span=(0, 1)), Axis(_("Sensitivity"), span=(0, 1)), marks, square=True
@@ -132,7 +134,12 @@ def _calibration_plot(fit: LogisticModel, firth: str) -> Figure:
         "Each point is a group of cases of like risk, with its {level} Wilson interval. Well-calibrated risks"
         " lie along the dashed line."
     ).format(level=percent(fit.level))
-    return Figure(_("Calibration plot"), (plot,), note=sentences(reading, firth, *uncorrected_notes(fit)))
+    note = sentences(reading, _saturated_note() if fit.is_saturated else "", firth, *uncorrected_notes(fit))
+    return Figure(_("Calibration plot"), (plot,), note=note)
+
+
+def _saturated_note() -> str:
+    return _("The model is saturated: with a risk of its own for each group, it cannot show a lack of fit.")
 
 
 def _calibration_table(fit: LogisticModel, decimals: int, firth: str) -> Table:
@@ -153,7 +160,9 @@ def _calibration_table(fit: LogisticModel, decimals: int, firth: str) -> Table:
     )
     test = groups.hosmer_lemeshow
     note: Text = _("There are too few distinct risks for the Hosmer–Lemeshow test.")
-    if test.df:
+    if fit.is_saturated:
+        note = _saturated_note()
+    elif test.df:
         message = _(
             "Hosmer–Lemeshow <i>χ</i><sup>2</sup>({df}) = {value}, {p}. A small <i>P</i> means a poor fit."
         )

@@ -12,7 +12,7 @@ from regdesk.analysis.models.linear import LinearModel
 from regdesk.caching import cached_property
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, pgettext
-from regdesk.records.inference import Estimate
+from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure, step_name
 from regdesk.report.lists import Items, enumeration, nouns
@@ -61,16 +61,30 @@ class Association:
     @cached_property
     def p(self) -> float:
         """That of its one estimate, so that the verdict agrees with the interval beside it."""
+        return self.effects[0].estimate.p if self.is_single and self.estimated else self.overall_p
+
+    @cached_property
+    def overall_p(self) -> float:
         fit = self.analysis.fit
-        if self.is_single and self.estimated:
-            return self.effects[0].estimate.p
         # With no constant, the first factor's test would be of all its means being zero.
         centred = (fit.with_intercept if isinstance(fit, LinearModel) else None) or fit
         return contrasts.overall_test(centred, self.name).p
 
+    @cached_property
+    def bend(self) -> JointTest | None:
+        """The test of its curve against a straight line."""
+        return contrasts.nonlinearity_test(self.analysis.fit, self.name)
+
     @property
     def is_clear(self) -> bool:
         return self.p < self.analysis.fit.alpha
+
+    @property
+    def verdict(self) -> tuple[bool, bool]:
+        """Whether it is clear, and whether it then rises, or else differs with other variables."""
+        if self.modifiers:
+            return self.is_clear, self.interaction_p < self.analysis.fit.alpha
+        return self.is_clear, self.is_clear and self.is_single and self.effects[0].estimate.value > 0
 
     @property
     def is_single(self) -> bool:
@@ -132,8 +146,7 @@ class Association:
         )
 
     def _shape(self) -> Text:
-        fit = self.analysis.fit
-        bend = contrasts.nonlinearity_test(fit, self.name)
+        fit, bend = self.analysis.fit, self.bend
         curved = rich(_("non-linearity {p}"), p=p_clause(bend.p, self.decimals)) if bend else ""
         if not bend:
             message = _("There was an association between {name} and {outcome} ({tests}).")
@@ -148,14 +161,14 @@ class Association:
         return rich(message, name=self.noun, outcome=explained(self.measure), tests=tests)
 
     @cached_property
-    def _interaction_p(self) -> float:
+    def interaction_p(self) -> float:
         return contrasts.interaction_test(self.analysis.fit, self.name).p
 
     def interaction(self) -> Text:
         fit, design = self.analysis.fit, self.measure.design
         message = (
             _("The association between {name} and {outcome} differed with {others} (interaction {p}).")
-            if self._interaction_p < fit.alpha
+            if self.interaction_p < fit.alpha
             else _(
                 "The association between {name} and {outcome} did not clearly differ with {others}"
                 " (interaction {p})."
@@ -167,7 +180,7 @@ class Association:
             name=self.noun,
             outcome=explained(self.measure),
             others=others,
-            p=p_clause(self._interaction_p, self.decimals),
+            p=p_clause(self.interaction_p, self.decimals),
         )
 
     def _within_groups(self) -> Iterator[Text]:
@@ -176,7 +189,7 @@ class Association:
         groups = [(at, list(own)) for at, own in groupby(self.estimated, lambda effect: effect.at)]
         measured = not any(map(design.is_grouping, self.modifiers))
         many = len(self.estimated) > MOST_ESTIMATES
-        if measured and (many or not self._interaction_p < self.analysis.fit.alpha):
+        if measured and (many or not self.interaction_p < self.analysis.fit.alpha):
             groups = groups[len(groups) // 2 :][:1]
         elif many:
             return

@@ -82,9 +82,7 @@ def _losses(analysis: Analysis) -> list[_Loss]:
         )
         found += [_Loss(step.failed, failed), _Loss(step.unknown, unknown)]
     found.append(_Loss(use.weightless, _("{count} had a weight of zero").format(count=use.weightless)))
-    # Gaps in the other models that share these cases count too.
-    count = use.total - analysis.fit.n - sum(loss.count for loss in found)
-    gaps = most_first(use.gaps)
+    count, gaps = use.incomplete, most_first(use.gaps)
     each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
     detail = listed((each.format(name=names.noun(data[name]), text=n) for name, n in gaps), most=6)
     found.append(_Loss(count, _("{count} had missing values").format(count=count), detail))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from regdesk import __version__
+from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.logistic import LogisticModel
@@ -16,12 +17,13 @@ from regdesk.report.dataset import describing, preparation
 from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
 from regdesk.report.lists import Items, enumeration, nouns
+from regdesk.report.manuscript import phrases
 from regdesk.report.manuscript.account import Account
 from regdesk.report.model import clusters, comparison
 from regdesk.report.model.checks import Fault, checked_for
 from regdesk.report.model.rows import uncensored_sentence
 from regdesk.report.selection import outcome, stability
-from regdesk.report.words import as_given, percent
+from regdesk.report.words import as_given, percent, sentences
 
 _CHECKS = {
     Fault.CURVE: N_("non-linearity"),
@@ -152,12 +154,9 @@ def _model(account: Account) -> Iterator[Text]:
         yield from outcome.procedure(analysis, selection)
         if spec.exposure and analysis.full_model and len(analysis.terms) < len(spec.predictors):
             yield _("Conclusions about the exposure were drawn from the model with every candidate.")
+    yield _selection_rows(analysis)
     if analysis.use.incomplete:
-        yield _(
-            "Those with a missing value in any of these variables were left out (complete-case analysis)."
-        )
-    if selection and fit.n > len(selection.use.rows):
-        yield _("The selected model was then refitted on all the cases complete in its own variables.")
+        yield _complete_cases(account)
     yield from clusters.procedure(analysis)
     if spec.robust and not spec.cluster:
         yield _("The final model's standard errors were heteroscedasticity-consistent (HC3).")
@@ -165,6 +164,42 @@ def _model(account: Account) -> Iterator[Text]:
         yield stability.procedure(analysis, analysis.stability)
     if account.cite("models"):
         yield comparison.procedure(account.study, account.model)
+        yield from _other_selections(account)
+
+
+def _selection_rows(analysis: Analysis) -> str:
+    message = _(
+        "Selection used the {cases} complete in all the candidates, and the model was then refitted on"
+        " {count}."
+    )
+    said = message.format(cases=phrases.selection_cases(analysis), count=analysis.fit.n)
+    return said if analysis.is_refitted else ""
+
+
+def _complete_cases(account: Account) -> str:
+    if account.unshared:
+        return _(
+            "Those who lacked a value that any of the models needed were left out (complete-case analysis)."
+        )
+    if account.analysis.is_refitted:
+        return _("Those with a missing value in a selected variable were left out (complete-case analysis).")
+    return _("Those with a missing value in any of these variables were left out (complete-case analysis).")
+
+
+def _other_selections(account: Account) -> Iterator[Text]:
+    """Of the models that stand only in the table of models."""
+    project = account.project
+    for model in project.peers(account.model):
+        analysis = account.study.analysis(model)
+        if analysis.selection and model not in project.detailed_models:
+            opening = rich(
+                _("The terms of {model} were selected from {names}."),
+                model=project.name_of(model),
+                names=nouns(project.data, columns_of(model.spec.predictors)),
+            )
+            yield sentences(
+                opening, *outcome.procedure(analysis, analysis.selection), _selection_rows(analysis)
+            )
 
 
 def _forms(account: Account) -> Iterator[Text]:
@@ -197,6 +232,8 @@ def _forms(account: Account) -> Iterator[Text]:
         message = ngettext(
             "The interaction {terms} was included.", "The interactions {terms} were included.", len(crossed)
         )
+        if account.analysis.selection:
+            message = _("The candidates included {terms}.")
         yield rich(message, terms=enumeration(list(crossed)))
 
 
@@ -237,9 +274,13 @@ def _checks(account: Account) -> Iterator[Text]:
     if checks and fit.cluster_count:
         yield _("These checks did not allow for the clusters.")
     if account.tells_performance and isinstance(fit, LogisticModel):
-        yield _(
-            "Discrimination was measured by the area under the ROC curve (AUC), and calibration by the"
-            " Hosmer–Lemeshow test."
+        yield (
+            _(
+                "Discrimination was measured by the area under the ROC curve (AUC), and calibration by the"
+                " Hosmer–Lemeshow test."
+            )
+            if fit.calibration.hosmer_lemeshow.df
+            else _("Discrimination was measured by the area under the ROC curve (AUC).")
         )
     elif account.tells_performance:
         yield rich(_("Discrimination was measured by Harrell's <i>C</i> index."))

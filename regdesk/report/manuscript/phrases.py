@@ -4,10 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.effects.contrasts import Setting, Step
+from regdesk.analysis.model_analysis import Analysis
 from regdesk.data.dataset import Column
-from regdesk.data.identifiers import name_words
+from regdesk.data.identifiers import is_identifier, name_words, subject_names
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import unit_of
 from regdesk.document.text import Rich, Text, rich, spans
@@ -16,7 +20,7 @@ from regdesk.project.specification import FamilyName
 from regdesk.report import names
 from regdesk.report.lists import enumeration
 
-_OF_PEOPLE = re.compile(r"\b(age|sex|gender|patient|bmi|smok\w+|race)\b|年[龄齡]|性[别別]|患者|吸烟")
+_OF_PEOPLE = re.compile(r"\b(sex|gender|patient|bmi|smok\w+|race)\b|年[龄齡]|性[别別]|患者|吸烟")
 _SMOKING = re.compile(r"(current )?smok(e|er|es|ing)( status)?|(目前|现在)?[吸抽][烟菸](情况|状况)?")
 _MALE = {"m", "male", "man", "men", "男", "男性"}
 _FEMALE = {"f", "female", "woman", "women", "女", "女性"}
@@ -24,7 +28,7 @@ _SEXES = _MALE | _FEMALE
 _SEX = re.compile(r"sex|gender|性[别別]")
 # What people are or do, and not what they have.
 _STATE = re.compile(r"[a-z]{3,}(ed|ant)|obese|diabetic|overweight|肥胖|超重|已婚|在职|独居")
-_DEED = re.compile(r"(饮酒|患|伴|合并|使用|服用|接受|参加|住院|手术|化疗|放疗).*")
+_DEED = re.compile(r"(饮酒|患|伴|合并|使用|服用|接受|参加|住院|手术|化疗|放疗).*(?<![史症侧])")
 _DEGREE = re.compile(
     r"(very )?(low|high)|medium|mid|mild|moderate|severe|(ab)?normal|positive|negative|poor|good|small|large"
     r"|[阳阴]性|正常|异常|[轻中重]度?|[高中低]"
@@ -61,14 +65,29 @@ def citing(clause: Text, *citations: Text) -> Text:
 
 def cases(design: Design, count: int) -> str:
     """Not "cases", which in a medical paper are those who fell ill."""
-    data = design.data
-    people = not design.spec.cluster and any(_OF_PEOPLE.search(name_words(name)) for name in data.by_name)
     message = (
         ngettext("{count} participant", "{count} participants", count)
-        if people
+        if _rows_are_people(design)
         else ngettext("{count} observation", "{count} observations", count)
     )
     return message.format(count=count)
+
+
+def selection_cases(analysis: Analysis) -> str:
+    """Those complete in all the candidates."""
+    return cases(analysis.fit.design, analysis.selection.n if analysis.selection else analysis.fit.n)
+
+
+def _rows_are_people(design: Design) -> bool:
+    """Houses and groups have an age too, so it counts only beside an event. An ID must not repeat."""
+    data = design.data
+    words = [name_words(name) for name in data.by_name]
+    aged = design.event is not None and any("age" in each.split() for each in words)
+    if design.spec.cluster or not (aged or any(map(_OF_PEOPLE.search, words))):
+        return False
+    ids = (data[name] for name in subject_names(data) if is_identifier(data[name], data))
+    rows = design.rows[first_cases(design.rows)]
+    return all(np.bincount(each.factor.codes[rows] + 1)[1:].max(initial=0) < 2 for each in ids)
 
 
 def quantity(design: Design) -> str:

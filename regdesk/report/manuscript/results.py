@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator
+from typing import cast
 
-from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.model_analysis import Analysis, CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.logistic import LogisticModel
@@ -12,11 +13,13 @@ from regdesk.i18n import _, pgettext
 from regdesk.project.terms import columns_of
 from regdesk.records.selection import StepwiseResult
 from regdesk.report import names
+from regdesk.report.cox import kaplan_meier
 from regdesk.report.lists import enumeration, nouns
 from regdesk.report.manuscript import caveats, further, phrases
 from regdesk.report.manuscript.account import Account
 from regdesk.report.manuscript.associations import Association, together, unclear
 from regdesk.report.manuscript.phrases import citing
+from regdesk.report.manuscript.sensitivity import Sensitivity
 from regdesk.report.selection.stability import UNSTABLE_SHARE
 from regdesk.report.selection.steps import overall_stop
 from regdesk.report.terminology import joint_clause, terminology
@@ -33,7 +36,7 @@ def paragraphs(account: Account) -> Iterator[list[Text]]:
         yield [*_what_was_fitted(account), _("The model fitted the data exactly, so no test could be made.")]
         return
     told = _associations(account)
-    sensitivity = caveats.Sensitivity(told[0].analysis if told else analysis)
+    sensitivity = Sensitivity(told[0].analysis if told else analysis)
     changes = {each: sensitivity.of(each) for each in told}
     yield [
         *_what_was_fitted(account),
@@ -42,10 +45,11 @@ def paragraphs(account: Account) -> Iterator[list[Text]]:
         *_fit(account),
     ]
     yield list(further.sentences(account, told))
-    unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise()
+    unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise(told)
     yield [
+        *caveats.of_exposure(sensitivity.analysis, account.decimals),
         unchanged,
-        *caveats.sentences(sensitivity.analysis, account.decimals),
+        *caveats.others(sensitivity.analysis, account.decimals),
         *_after_selection(account, told),
         *_unshared(account, told),
     ]
@@ -68,12 +72,19 @@ def _what_was_fitted(account: Account) -> Iterator[Text]:
         if isinstance(outcome, StepwiseResult) and outcome.overall and outcome.stopped_by_overall_test:
             yield overall_stop(selection, outcome.overall, account.decimals)
         kept = enumeration([names.term_noun(data, t) for t in analysis.terms])
-        yield citing(
-            rich(_("The selected model contained {names}"), names=kept)
-            if analysis.terms
-            else _("No predictor was selected"),
-            table,
-        )
+        if analysis.adopted:
+            message = (
+                _("The adopted model contained {names}")
+                if analysis.terms
+                else _("The adopted model had no predictors")
+            )
+        else:
+            message = (
+                _("The selected model contained {names}")
+                if analysis.terms
+                else _("No predictor was selected")
+            )
+        yield citing(rich(message, names=kept), table)
         if full := account.cite("full_model"):
             yield rich(_("{table} sets it beside the model with every candidate."), table=full)
     elif table and not coding:
@@ -109,14 +120,21 @@ def _associations(account: Account) -> list[Association]:
 def _tell(account: Account, told: list[Association], changes: dict[Association, Text]) -> Iterator[Text]:
     analysis = account.analysis
     design = (told[0].analysis if told else analysis).fit.design
-    if len(analysis.terms) < len(design.terms):
-        opening = _("In the model with every candidate")
+    if len(analysis.terms) < len(design.terms) or len(design.rows) != analysis.fit.n:
+        opening = _in_full_model(analysis)
     elif len(told) < len(design.values):
         opening = _("After adjustment for the covariates")
     else:
         opening = _("With each variable adjusted for the others") if len(analysis.fit.term_groups) > 1 else ""
     first, *rest = [*filter(str, _associations_told(account, told, changes))] or [""]
     yield from (phrases.led_by(opening, first) if opening and str(first) else first, *rest)
+
+
+def _in_full_model(analysis: Analysis) -> str:
+    if not analysis.is_refitted:
+        return _("In the model with every candidate")
+    message = _("In the model with every candidate, fitted to the {cases} who had them all")
+    return message.format(cases=phrases.selection_cases(analysis))
 
 
 def _associations_told(
@@ -172,7 +190,13 @@ def _fit(account: Account) -> Iterator[Text]:
         ]
         if not analysis.selection and fit.size > 1 and fit.overall.p >= 0:
             figures.append(joint_clause(fit.design, fit.overall, decimals))
-        message = _("The model accounted for {share} of the variation in {outcome} ({figures}).")
+        message = (
+            _("The model accounted for {share} of the variation in {outcome} ({figures}).")
+            if fit.spec.intercept
+            else _(
+                "The model accounted for {share} of the sum of squares of {outcome} about zero ({figures})."
+            )
+        )
         outcome = names.term_noun(fit.design.data, fit.design.response)
         yield rich(
             message,
@@ -197,7 +221,9 @@ def _fit(account: Account) -> Iterator[Text]:
             high=statistic(found.high, decimals),
         )
     if isinstance(fit, LogisticModel):
-        if account.tells_performance and (test := fit.calibration.hosmer_lemeshow).df:
+        if account.tells_performance and fit.is_saturated:
+            yield _("The model was saturated, so its fit could not be tested.")
+        elif account.tells_performance and (test := fit.calibration.hosmer_lemeshow).df:
             message = (
                 _("The Hosmer–Lemeshow test showed a lack of fit ({p}).")
                 if test.p < fit.alpha
@@ -211,6 +237,8 @@ def _fit(account: Account) -> Iterator[Text]:
             else _("{figure} shows the fitted line.")
         )
         yield rich(message, figure=figure)
+        if isinstance(fit, CoxModel):
+            yield kaplan_meier.on_all_rows(cast(CoxAnalysis, analysis), decimals)
 
 
 def _after_selection(account: Account, told: list[Association]) -> Iterator[Text]:
@@ -223,8 +251,8 @@ def _after_selection(account: Account, told: list[Association]) -> Iterator[Text
     if (full := analysis.full_model) and (
         doubted := [a.name for a in told if a.is_clear and not _on(full, a).is_clear]
     ):
-        message = _("In the model with every candidate, there was no clear association with {names}.")
-        yield rich(message, names=nouns(account.project.data, doubted))
+        message = _("{where}, there was no clear association with {names}.")
+        yield rich(message, where=_in_full_model(analysis), names=nouns(account.project.data, doubted))
     found = analysis.stability
     if found and account.is_ticked("stability") and not analysis.adopted:
         if not math.isnan(found.selected_share):
@@ -235,9 +263,17 @@ def _after_selection(account: Account, told: list[Association]) -> Iterator[Text
                 share=share(found.selected_share),
             )
         if not math.isnan(found.validated):
-            message = _("With selection repeated in each fold, the cross-validated {measure} was {value}.")
+            message = (
+                _(
+                    "Among the {cases} used for selection, with selection repeated in each fold, the"
+                    " cross-validated {measure} was {value}."
+                )
+                if analysis.is_refitted
+                else _("With selection repeated in each fold, the cross-validated {measure} was {value}.")
+            )
             yield rich(
                 message,
+                cases=phrases.selection_cases(analysis),
                 measure=terminology(analysis.fit.design).performance.name,
                 value=statistic(found.validated, account.decimals),
             )
@@ -247,11 +283,8 @@ def _unshared(account: Account, told: list[Association]) -> Iterator[Text]:
     """The cases that the comparison of models cost may carry another conclusion."""
     if wider := account.unshared:
         cases = phrases.cases(wider.fit.design, wider.fit.n)
-        changed = [
-            own
-            for each in told
-            if (own := _on(wider.for_conclusions(each.name), each)).is_clear != each.is_clear
-        ]
+        pairs = ((each, _on(wider.for_conclusions(each.name), each)) for each in told)
+        changed = [own for each, own in pairs if own.verdict != each.verdict]
         if changed:
             message = _(
                 "Among all {cases} who had this model's own variables, the conclusion differed for"

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from regdesk.analysis.descriptive.tables import Described
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
@@ -39,7 +41,8 @@ def outcome(account: Account) -> Text:
             message = _("over a median follow-up of {time} (reverse Kaplan–Meier method), {statement}")
             said = rich(message, time=names.duration(column, time), statement=said)
         return phrases.sentence(said)
-    variables = study.baseline.variables if account.cite("describe") and study.baseline.n == fit.n else ()
+    described = account.cite("describe") and np.array_equal(study.cases.rows, fit.design.rows)
+    variables = study.baseline.variables if described and not study.baseline.ungrouped else ()
     if (
         own := next((v for v in variables if v.column is column and v.shown is not Shown.COUNT), None)
     ) is None:

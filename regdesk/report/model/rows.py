@@ -77,7 +77,11 @@ def refit_offer(analysis: Analysis) -> Iterator[Callout]:
         return
     refitted = analysis.model.spec.refit_on_all_rows
     if refitted:
-        text = _("The model was selected on {fewer} cases, and refitted on all {more} that it can use.")
+        text = (
+            _("The model was selected on {fewer} cases, and refitted on all {more} that it can use.")
+            if analysis.fit.n == counts["more"]
+            else _("The model was selected on {fewer} cases. By itself it can use {more}.")
+        )
         label = _("Go back to the {fewer} cases")
     else:
         text = _("Selection used the {fewer} cases complete in all candidates. This model could use {more}.")

@@ -11,7 +11,7 @@ from regdesk.data.dataset import number_text
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import label_of, unit_of
 from regdesk.document.table import Table, TableColumn
-from regdesk.i18n import _, listed, pgettext
+from regdesk.i18n import _, alternatives, listed, pgettext
 from regdesk.report import names, stats
 from regdesk.report.words import as_given
 
@@ -36,7 +36,7 @@ def blocks(analysis: Analysis) -> Iterator[Table]:
 def _coding(design: Design, name: str) -> str:
     column = design.data[name]
     if name == design.outcome.event_column:
-        event = listed(design.outcome.events)
+        event = alternatives(design.outcome.events)
         others = [level for level in codes_of(column) if level not in design.outcome.events]
         if (others, event) == (["0"], "1"):
             return _codes(
@@ -45,7 +45,7 @@ def _coding(design: Design, name: str) -> str:
                     _("event") if design.outcome.status else _("Yes"): 1,
                 }
             )
-        rest = names.qualified(listed(others), _("censored") if design.outcome.status else "")
+        rest = names.qualified(alternatives(others), _("censored") if design.outcome.status else "")
         return _codes(({rest: 0} if others else {}) | {event: 1})
     if name in design.coding.levels:
         return _indicators(design, name)

@@ -100,12 +100,16 @@ def _validation(analysis: Analysis, selection: Selection, validated: float, deci
             " {validated}, against the apparent {apparent}."
         )
     measure, apparent = terminology(selection.design).performance.name, analysis.apparent_performance
-    return rich(
+    said = rich(
         message,
         measure=measure,
         validated=statistic(validated, decimals),
         apparent=statistic(apparent, decimals),
     )
+    whose = _(
+        "Both are of the {count} cases used for selection, not of the {n} that the model was refitted on."
+    )
+    return sentences(said, whose.format(count=selection.n, n=analysis.fit.n) if analysis.is_refitted else "")
 
 
 def procedure(analysis: Analysis, found: Stability) -> Text:

@@ -1,0 +1,199 @@
+"""How a model's conclusions fare without the rows that its findings name."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import IntEnum, auto
+
+import numpy as np
+
+from regdesk.analysis.effects import contrasts
+from regdesk.analysis.findings import facts
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.arrays import Indices
+from regdesk.caching import cached_property
+from regdesk.document.text import Text, joined, rich
+from regdesk.errors import InputError
+from regdesk.i18n import _, ngettext, pgettext
+from regdesk.records.inference import Estimate
+from regdesk.report.lists import Items, enumeration
+from regdesk.report.manuscript.associations import MOST_ESTIMATES, Association
+from regdesk.report.words import p_clause, row_numbers
+
+# Two significant estimates differ in size if the smaller is under this share of the larger.
+SIMILAR_SIZE = 0.8
+
+
+class Change(IntEnum):
+    """What became of an estimate, the gravest first."""
+
+    REVERSED = auto()
+    LOST = auto()
+    GAINED = auto()
+    WEAKER = auto()
+    STRONGER = auto()
+
+
+def change(before: Estimate, after: Estimate, alpha: float) -> Change | None:
+    was, now = before.p < alpha, after.p < alpha
+    if not (was or now):
+        return None
+    if before.value * after.value < 0:
+        return Change.REVERSED
+    if was != now:
+        return Change.LOST if was else Change.GAINED
+    if abs(after.value) < SIMILAR_SIZE * abs(before.value):
+        return Change.WEAKER
+    return Change.STRONGER if abs(before.value) < SIMILAR_SIZE * abs(after.value) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity:
+    analysis: Analysis
+
+    def of(self, association: Association) -> Text:
+        """Nothing, if all that the text says of it holds without the rows too."""
+        if (rest := self._rest) is None or not association.estimated:
+            return ""
+        named = {"name": association.noun, "cases": self._named}
+        after = [replace(each, estimate=_estimate(rest, each)) for each in association.estimated]
+        if any(math.isnan(each.estimate.value) for each in after):
+            message = (
+                _("The association with {name} could not be estimated without {cases}.")
+                if association.is_single
+                else _("Not every comparison could be estimated for {name} without {cases}.")
+            )
+            return rich(message, **named)
+        changes = [*filter(str, (*_tests(association, rest), _estimates(association, after)))]
+        message = _("The result for {name} depends on {cases}, without which {changes}.")
+        return rich(message, **named, changes=enumeration(changes, Items.CLAUSES)) if changes else ""
+
+    def otherwise(self, told: Sequence[Association]) -> Text:
+        """For when none of these changed. It claims no more than was refitted."""
+        if not self._rows or not any(each.estimated for each in told):
+            return ""
+        if self._rest is None:
+            message = _("The model could not be tested without {cases}.")
+        elif self.analysis.model.spec.exposure:
+            message = _("Leaving out {cases} did not change the conclusions about {names}.")
+        elif self.analysis.selection:
+            message = _("With the same terms kept, leaving out {cases} did not change the conclusions.")
+        else:
+            message = _("Leaving out {cases} did not change the conclusions of the main model.")
+        return rich(message, cases=self._named, names=enumeration([each.noun for each in told]))
+
+    @cached_property
+    def _rows(self) -> list[int]:
+        return sorted(facts.rows_named(self.analysis.findings))
+
+    @cached_property
+    def _cases(self) -> Indices:
+        return np.flatnonzero(np.isin(self.analysis.fit.design.rows, self._rows))
+
+    @cached_property
+    def _rest(self) -> FittedModel | None:
+        rest = self.analysis.fit.without(self._cases) if self._rows else None
+        return None if rest is None or rest.exact else rest
+
+    @property
+    def _named(self) -> str:
+        count = len(self._cases)
+        message = ngettext(
+            "{count} unusual observation ({rows})", "{count} unusual observations ({rows})", count
+        )
+        return message.format(count=count, rows=row_numbers(self._rows, most=5))
+
+
+def _estimate(fit: FittedModel, effect: contrasts.Effect) -> Estimate:
+    with suppress(InputError):
+        return contrasts.estimate(fit, effect.step, effect.at)
+    return contrasts.NO_ESTIMATE
+
+
+def _tests(association: Association, rest: FittedModel) -> Iterator[Text]:
+    """The tests of several coefficients whose verdict the text gives, and the refit overturns."""
+    refitted = replace(association, analysis=replace(association.analysis, fit=rest))
+
+    def overturned(before: float, after: float, gained: str, lost: str) -> Text:
+        if (before < rest.alpha) == (after < rest.alpha):
+            return ""
+        return rich(gained if after < rest.alpha else lost, p=p_clause(after, association.decimals))
+
+    if association.modifiers:
+        yield overturned(
+            association.interaction_p,
+            refitted.interaction_p,
+            _("there was an interaction ({p})"),
+            _("the interaction was no longer clear ({p})"),
+        )
+    elif not association.is_single:
+        yield overturned(
+            association.overall_p,
+            refitted.overall_p,
+            _("there was an association (overall {p})"),
+            _("it was no longer clear (overall {p})"),
+        )
+        if association.is_clear and association.bend and refitted.bend:
+            yield overturned(
+                association.bend.p,
+                refitted.bend.p,
+                _("there was a curve (non-linearity {p})"),
+                _("the curve was no longer clear (non-linearity {p})"),
+            )
+
+
+def _estimates(association: Association, after: Sequence[contrasts.Effect]) -> Text:
+    """Those with the gravest change. With no clear association overall, the text claims none of them."""
+    if not (association.is_single or association.modifiers or association.is_clear):
+        return ""
+    alpha, changed = association.analysis.fit.alpha, dict[Change, list[Text]]()
+    for before, effect in zip(association.estimated, after, strict=True):
+        if found := change(before.estimate, effect.estimate, alpha):
+            changed.setdefault(found, []).append(association.located(effect))
+    if not changed:
+        return ""
+    gravest = min(changed)
+    count = len(changed[gravest])
+    message = _of_the_one(gravest) if association.is_single else _of_several(gravest, count)
+    figures = joined(changed[gravest][:MOST_ESTIMATES], pgettext("between clauses", "; "))
+    return rich(message, count=count, figures=figures)
+
+
+def _of_the_one(found: Change) -> str:
+    return {
+        Change.REVERSED: _("its direction was reversed ({figures})"),
+        Change.LOST: _("it was no longer clear ({figures})"),
+        Change.GAINED: _("there was an association ({figures})"),
+        Change.WEAKER: _("the association was weaker ({figures})"),
+        Change.STRONGER: _("the association was stronger ({figures})"),
+    }[found]
+
+
+def _of_several(found: Change, count: int) -> str:
+    return {
+        Change.REVERSED: ngettext(
+            "{count} comparison changed direction ({figures})",
+            "{count} comparisons changed direction ({figures})",
+            count,
+        ),
+        Change.LOST: ngettext(
+            "{count} comparison was no longer clear ({figures})",
+            "{count} comparisons were no longer clear ({figures})",
+            count,
+        ),
+        Change.GAINED: ngettext(
+            "{count} comparison became clear ({figures})",
+            "{count} comparisons became clear ({figures})",
+            count,
+        ),
+        Change.WEAKER: ngettext(
+            "{count} difference was smaller ({figures})",
+            "{count} differences were smaller ({figures})",
+            count,
+        ),
+        Change.STRONGER: ngettext(
+            "{count} difference was larger ({figures})", "{count} differences were larger ({figures})", count
+        ),
+    }[found]
