@@ -1,16 +1,15 @@
 """The `regdesk` command: a command's name runs it, and anything else opens the window."""
 
-import errno
 import io
-import os
 import shlex
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
-from typing import TextIO
 
 from regdesk import i18n
 from regdesk.cli.arguments import COMMANDS, parser, window_parser
+from regdesk.cli.output import write
 from regdesk.cli.parsing import speaking
 from regdesk.errors import InputError
 from regdesk.i18n import _
@@ -43,9 +42,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _refuse(_("There is not enough memory. Close other programs, or use less data."))
     except KeyboardInterrupt:
         return INTERRUPTED
-    finally:
-        # The parser leaves its help in the buffer.
-        _write(sys.stdout, ())
 
 
 def _command(arguments: Sequence[str]) -> int:
@@ -54,7 +50,7 @@ def _command(arguments: Sequence[str]) -> int:
     i18n.set_language(given.lang or "en")
     from regdesk.cli.commands import run
 
-    _write(sys.stdout, chain(run(given), "\n"))
+    write(sys.stdout, chain(run(given), "\n"))
     return 0
 
 
@@ -76,23 +72,10 @@ def _with_options(question: Question) -> str:
 
 
 def _refuse(message: str) -> int:
-    _write(sys.stderr, [f"regdesk: {message}\n"])
+    # If that cannot be written either, the status alone tells.
+    with suppress(InputError):
+        write(sys.stderr, [f"regdesk: {message}\n"])
     return BAD_INPUT
-
-
-def _write(stream: TextIO | None, pieces: Iterable[str]) -> None:
-    """A reader that has had enough, as `head` and `more` do, is no fault. Nor is having none, in pythonw."""
-    if stream is None:
-        return
-    try:
-        stream.writelines(pieces)
-        stream.flush()
-    except OSError as error:
-        # Windows calls a closed pipe an invalid argument.
-        if error.errno not in (errno.EPIPE, errno.EINVAL):
-            raise
-        # Python flushes once more on the way out, which would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 if __name__ == "__main__":

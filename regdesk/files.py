@@ -104,7 +104,7 @@ def _draft_for(target: Path) -> Iterator[Path]:
                 patiently(draft.unlink)
     except OSError as error:
         raise InputError(
-            _("Cannot write {file}. {cause}").format(file=target, cause=_cause(error))
+            _("Cannot write {file}. {cause}").format(file=target, cause=cause_of(error))
         ) from error
 
 
@@ -118,7 +118,8 @@ def _require_replaceable(target: Path) -> None:
     patiently(lambda: target.open("r+b").close())
 
 
-def _cause(error: OSError) -> str:
+def cause_of(error: OSError) -> str:
+    """Why writing failed, with what the user can do about it."""
     if error.errno == errno.ENOSPC:
         return _("The disk is full. Free some space or choose another disk.")
     if isinstance(error, PermissionError) or error.errno == errno.EROFS:

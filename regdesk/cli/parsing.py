@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from regdesk import i18n
+from regdesk.cli.output import write
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
 
@@ -35,6 +36,10 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} ({self.prog} --help)")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        """argparse's own takes no notice of a failure to write."""
+        write(file, [message])
 
 
 class _Formatter(argparse.HelpFormatter):
