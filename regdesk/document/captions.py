@@ -38,6 +38,11 @@ class Caption:
         return self.template.format(number=self.number)
 
     @property
+    def counter(self) -> str:
+        """The label without its number, as Word names a series of captions: Table, or 表."""
+        return self.template.format(number="").replace(" ", "")
+
+    @property
     def anchor(self) -> str:
         return f"{self.series}{self.number}"
 

@@ -35,6 +35,7 @@ def render(rendered: RenderedDocument) -> bytes:
         body.paragraph(runs(f"{section.number}{GAP}{section.title}"), "Heading 1")
         for block in section.blocks:
             body.add(block)
+    word_xml.make_bookmarks_unique(body.file.element)
     saved = io.BytesIO()
     body.file.save(saved)
     return saved.getvalue()
@@ -119,6 +120,6 @@ class _Body:
 def _numbered(caption: Caption) -> str:
     """The number is a field, so a table pasted into a thesis takes its place in the count there."""
     before, after = caption.template.split("{number}")
-    number = word_xml.field(f"SEQ {caption.series} \\* ARABIC", str(caption.number), bold=True)
+    number = word_xml.field(f"SEQ {caption.counter} \\* ARABIC", str(caption.number), bold=True)
     label = word_xml.bookmarked(runs(before, bold=True) + number + runs(after, bold=True), caption.anchor)
     return label + runs(GAP, bold=True) + runs(caption.title)

@@ -1,12 +1,13 @@
 """Word's XML for tables, fields and equations, for which python-docx has no calls or only slow ones."""
 
+import secrets
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 from xml.sax.saxutils import escape
 
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 
 from regdesk.document.equation import Summand
 from regdesk.document.measure import printed_width
@@ -50,6 +51,14 @@ def field(instruction: str, shown: str, bold: bool = False) -> str:
 def bookmarked(xml: str, anchor: str) -> str:
     key = f'w:id="{zlib.crc32(anchor.encode()) // 2}"'
     return f'<w:bookmarkStart {key} w:name="_Ref{anchor}"/>{xml}<w:bookmarkEnd {key}/>'
+
+
+def make_bookmarks_unique(document: Any) -> None:
+    """A thesis keeps one bookmark of each name, so a second report's citations would lead to the first's."""
+    prefix = f"_Ref{secrets.token_hex(4)}"
+    for tag, attribute in (("w:bookmarkStart", qn("w:name")), ("w:fldSimple", qn("w:instr"))):
+        for element in document.iter(qn(tag)):
+            element.set(attribute, element.get(attribute).replace("_Ref", prefix))
 
 
 def table(segment: TableSegment, notes_follow: bool) -> str:

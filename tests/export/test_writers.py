@@ -183,6 +183,22 @@ def test_word_gets_three_line_tables_live_numbers_and_a_real_equation(reports):
     assert "PAGE" in file.sections[0].footer._element.xml
 
 
+def test_chinese_captions_join_the_counters_of_a_chinese_thesis(qapp, tmp_path):
+    export.write(replace(specimens.document(), language="zh_CN"), tmp_path / "a.docx")
+    fields = docx.Document(tmp_path / "a.docx").element.xpath("//w:fldSimple/@w:instr")
+    assert {field.split()[1] for field in fields if "SEQ" in field} == {"表", "图"}
+
+
+def test_two_reports_share_no_bookmark(reports, tmp_path):
+    export.write(specimens.document(), tmp_path / "a.docx")
+    first, second = (
+        set(docx.Document(path).element.xpath("//w:bookmarkStart/@w:name"))
+        for path in (reports[".docx"], tmp_path / "a.docx")
+    )
+    assert len(first) == len(second) > 0
+    assert first.isdisjoint(second)
+
+
 def test_excel_holds_unrounded_numbers_and_no_formula(reports):
     workbook = openpyxl.load_workbook(reports[".xlsx"])
     cells = [cell for sheet in workbook for row in sheet for cell in row]
