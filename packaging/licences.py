@@ -12,11 +12,16 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 import borrowed
-from product import ROOT, TEMPLATES
+from product import PACKAGING, ROOT, TEMPLATES
 
 _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
 # Their wheels hold no licence file. The section on Qt covers them.
 _QT = ("pyside6_essentials", "shiboken6")
+# Works inside other wheels, which lack their notices. Each file is its maker's own, unchanged.
+_NOTICES = {
+    "ICU, which Qt holds on Linux": PACKAGING / "notices" / "icu.txt",
+    "The fonts and other assets that typst holds": PACKAGING / "notices" / "typst-assets.txt",
+}
 
 
 def text() -> str:
@@ -26,11 +31,20 @@ def text() -> str:
 
 
 def _sections() -> Iterator[tuple[str, str]]:
+    yield from _python()
+    yield f"Qt and PySide6 {distribution('shiboken6').version}", _borrowed("LGPL-3", "GPL-3")
+    yield "WenQuanYi Micro Hei", _borrowed("wqy-microhei-copyright", "Apache-2.0")
+    yield from ((title, _read(file)) for title, file in _NOTICES.items())
+    yield from _packages()
+
+
+def _python() -> Iterator[tuple[str, str]]:
     folders = sysconfig.get_path("stdlib"), sys.base_prefix
     python = next(file for folder in folders for file in Path(folder).glob("LICENSE.txt"))
     yield f"Python {platform.python_version()}", _read(python)
-    yield f"Qt and PySide6 {distribution('shiboken6').version}", _borrowed("LGPL-3", "GPL-3")
-    yield "WenQuanYi Micro Hei", _borrowed("wqy-microhei-copyright", "Apache-2.0")
+
+
+def _packages() -> Iterator[tuple[str, str]]:
     project = tomllib.loads(_read(ROOT / "pyproject.toml"))["project"]
     shipped = {each.name.lower(): each for each in _with_dependencies(project["dependencies"])}
     # Its bootloader starts the program.

@@ -68,6 +68,8 @@ def check_contents(trial: Trial) -> str:
     names = {file.name for file in files}
     missing = {"licences.txt", "qtbase_zh_CN.qm", "wqy-microhei.ttc", "swiss.csv"} - names
     assert not missing, missing
+    licences = next(file for file in files if file.name == "licences.txt").read_text(encoding="utf-8")
+    assert "ICU License" in licences and "SIL OPEN FONT LICENSE" in licences
     assert not [name for name in names if re.search("Qt6?Network|^_ssl", name)]
     assert trial.run("--version").strip() == f"RegDesk {VERSION}"
     return f"{mebibytes:.0f} MiB"

@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: sudo apt-get update && sudo apt-get install --yes fonts-wqy-microhei
       - run: python3 packaging/borrowed.py
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: borrowed
           path: build/borrowed
@@ -39,7 +39,7 @@ jobs:
           python -m pip install uv
       - run: packaging/run build.py
       - run: packaging/run smoke.py
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: installer-Linux
           path: dist
@@ -58,7 +58,7 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: borrowed
           path: build/borrowed
@@ -72,7 +72,7 @@ jobs:
           python -m pip install --only-binary :all: --requirement packaging/requirements.txt
           python packaging/build.py
           python packaging/smoke.py
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: installer-${{ runner.os }}
           path: dist
@@ -86,7 +86,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: installer-*
           merge-multiple: true

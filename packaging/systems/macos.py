@@ -25,7 +25,8 @@ INFO = {
     "LSApplicationCategoryType": "public.app-category.education",
     # PyInstaller sets this when a bundle holds a console program, and it would hide the Dock icon.
     "LSBackgroundOnly": False,
-    "LSMinimumSystemVersion": "14.0",
+    # What Qt's libraries are built for, though the name of their wheel says 14.0.
+    "LSMinimumSystemVersion": "14.4",
     "NSHighResolutionCapable": True,
     "NSPrincipalClass": "NSApplication",
     "CFBundleDocumentTypes": [

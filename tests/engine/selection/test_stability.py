@@ -139,6 +139,8 @@ def test_resampling_keeps_to_one_blas_thread_and_gives_the_others_back(monkeypat
     def threads():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
+    if not threads():
+        pytest.skip("threadpoolctl cannot see this BLAS, as with Accelerate on macOS.")
     seen, cholesky = set(), np.linalg.cholesky
     monkeypatch.setattr(np.linalg, "cholesky", lambda *a, **k: seen.update(threads()) or cholesky(*a, **k))
     with threadpool_limits(2):
