@@ -12,6 +12,7 @@ from regdesk.analysis.models.linear import LinearModel
 from regdesk.caching import cached_property
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, pgettext
+from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure, step_name
@@ -158,7 +159,13 @@ class Association:
                 " ({tests})."
             )
         tests = joined(filter(None, [self._overall, curved, self.figure]), pgettext("between clauses", "; "))
-        return rich(message, name=self.noun, outcome=explained(self.measure), tests=tests)
+        name, outcome, design = self.noun, explained(self.measure), fit.design
+        # A line is straight only on the scale that was fitted.
+        if bend and (transform := design.coding.parts_of(self.name)[0].transform):
+            name = names.term_noun(design.data, Term.of(self.name, transform))
+        if bend and design.response_transform:
+            outcome = names.term_noun(design.data, design.response)
+        return rich(message, name=name, outcome=outcome, tests=tests)
 
     @cached_property
     def interaction_p(self) -> float:

@@ -70,7 +70,9 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
                 "There was evidence that the association with {name} is curved ({p}), so a single slope"
                 " describes it only roughly."
             )
-            return rich(message, name=nouns(power), p=p_clause(check.p, decimals))
+            part = power.parts[0]
+            fitted = Term.of(part.column, part.transform if part.power > 1 else "")
+            return rich(message, name=names.term_noun(data, fitted), p=p_clause(check.p, decimals))
         case violations.Nonlinearity(check=check):
             message = _("The residuals showed a curve that the model does not describe (RESET {p}).")
             return rich(message, p=p_clause(check.p, decimals))

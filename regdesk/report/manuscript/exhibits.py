@@ -133,6 +133,7 @@ EXHIBITS = (
     _exhibit("figures", N_("The model's figure"), by_family(_line, logistic=_roc, cox=_survival)),
     _exhibit("models", N_("Models"), _models, several),
     _exhibit("trend", N_("Trend"), of_study(effects.trends), lambda p, m: bool(m.queries.trend)),
+    _exhibit("spline", N_("Spline"), of_study(effects.splines), lambda p, m: bool(m.queries.curves)),
     _exhibit(
         "subgroups", N_("Subgroups"), of_study(effects.in_subgroups), lambda p, m: bool(m.queries.subgroups)
     ),

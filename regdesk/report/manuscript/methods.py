@@ -17,7 +17,7 @@ from regdesk.report.dataset import describing, preparation
 from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
 from regdesk.report.lists import Items, enumeration, nouns
-from regdesk.report.manuscript import phrases
+from regdesk.report.manuscript import further, phrases
 from regdesk.report.manuscript.account import Account
 from regdesk.report.model import clusters, comparison
 from regdesk.report.model.checks import Fault, checked_for
@@ -182,7 +182,9 @@ def _complete_cases(account: Account) -> str:
             "Those who lacked a value that any of the models needed were left out (complete-case analysis)."
         )
     if account.analysis.is_refitted:
-        return _("Those with a missing value in a selected variable were left out (complete-case analysis).")
+        return _(
+            "Those who lacked a value that the final model needed were left out (complete-case analysis)."
+        )
     return _("Those with a missing value in any of these variables were left out (complete-case analysis).")
 
 
@@ -250,12 +252,7 @@ def _effects(account: Account) -> Iterator[Text]:
                 else _("For {name}, a trend was tested by entering the rank of its levels as a number.")
             )
             yield message.format(name=names.noun(data[name]))
-    if account.cite("subgroups"):
-        message = _(
-            "The model was refitted in subgroups of {names}, and differences between subgroups were tested"
-            " with an interaction term."
-        )
-        yield rich(message, names=nouns(data, effects.queries.subgroups))
+    yield from further.methods(account)
     if isinstance(account.analysis.fit, CoxModel) and account.cite("figures"):
         yield _(
             "Survival was estimated by the Kaplan–Meier method, and any groups compared by the log-rank test."
