@@ -1,12 +1,14 @@
 """A reader's notes quote cells, which must not follow the data where their column does not."""
 
+import re
+from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
 
 from regdesk.data.readers import read_text
 from regdesk.export.text import render
-from regdesk.project.edits import data_edits
+from regdesk.project.edits import data_edits, formula_edits
 from regdesk.project.specification import Model, ModelSpec, Project
 from regdesk.project.storage import file
 from regdesk.project.terms import Term
@@ -41,3 +43,42 @@ def test_nothing_of_a_deleted_column_is_saved(project, tmp_path):
         saved = b"".join(map(archive.read, archive.namelist()))
     assert b"Female" in saved
     assert b"Ann Lee" not in saved and b"5550103" not in saved
+
+
+PATIENTS = "y,age,name,mrn,电话,case\n" + "".join(
+    f"{i * 7 % 11},{20 + i},{name},{880100 + i},{13900001200 + i},{i % 2}\n"
+    for i, name in enumerate(
+        ["Ann Lee", "Bo Chen", "Cy Diaz", "Di Egan", "Ed Fox", "Flo Gu", "Gil Ho", "Hal Ito"]
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("rule", "printed"),
+    [
+        ('name != "Ann Lee" and age > 20', "name ≠ [withheld] and age > 20"),
+        ('not oneof(name, "Ann Lee", "Bo Chen")', "not oneof(name, [withheld])"),
+        ("mrn != 880101", "mrn ≠ [withheld]"),
+        ("13900001201 != 电话", "[withheld] ≠ 电话"),
+        ("case = 1", "case = 1"),
+    ],
+)
+def test_a_report_prints_no_identifying_value_of_a_rule_or_a_formula(rule, printed):
+    model = Model(ModelSpec(Term.of("y"), (Term.of("age"),)))
+    plain = Project(read_text(PATIENTS), (model,))
+    computed = formula_edits.add_variable(plain, "kept", rule)
+    for made in (formula_edits.set_rules(plain, [rule]), formula_edits.set_rules(computed, ["kept = 1"])):
+        for each in (made, replace(made, models=(Model(ModelSpec()),))):
+            report = " ".join(render(document(study(each))).split())
+            assert printed in report
+            assert not re.search("Ann Lee|Bo Chen|880101|13900001201", report)
+
+
+def test_a_report_quotes_no_name_of_a_cluster():
+    table = "y,x,name\n" + "".join(
+        f"{i * 7 % 11},{i},{name}\n"
+        for i, name in enumerate(["Ann Lee", "ann lee", *["Bo Chen", "Cy Diaz", "Di Egan"] * 3])
+    )
+    made = Project(read_text(table), (Model(ModelSpec(Term.of("y"), (Term.of("x"),), cluster="name")),))
+    assert "name" in {note.quoted_column for note in made.data.source.notes}
+    assert "Ann Lee" not in render(document(study(made)))

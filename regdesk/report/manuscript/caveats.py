@@ -110,6 +110,9 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
             )
             return rich(message, names=nouns(*terms))
         case facts.Collinearity(term=term, partners=partners, vif=vif) if math.isfinite(vif):
+            # A variable overlaps with its own powers by design.
+            if len(columns_of((term, *partners, *finding.affected))) < 2:
+                return ""
             message = _(
                 "There was strong collinearity among {names} (variance inflation factor {vif}), so their"
                 " separate estimates are imprecise."

@@ -7,6 +7,7 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.logistic import LogisticModel
+from regdesk.analysis.models.violations import NonNormal
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, ngettext
 from regdesk.project.specification import FamilyName
@@ -266,6 +267,9 @@ def _effects(account: Account) -> Iterator[Text]:
 def _checks(account: Account) -> Iterator[Text]:
     fit = account.analysis.fit
     made = checked_for(fit)
+    # Robust errors need no check of normality, but one that fails is still told.
+    if any(isinstance(each, NonNormal) for each in account.analysis.findings):
+        made.append(Fault.NON_NORMALITY)
     if checks := [_(name) for fault, name in _CHECKS.items() if fault in made]:
         yield rich(_("The model was checked for {checks}."), checks=enumeration(checks))
     if checks and fit.cluster_count:

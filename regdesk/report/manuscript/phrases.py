@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.analysis.design.building import Design
-from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.effects.contrasts import Setting, Step
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.data.dataset import Column
@@ -86,8 +85,7 @@ def _rows_are_people(design: Design) -> bool:
     if design.spec.cluster or not (aged or any(map(_OF_PEOPLE.search, words))):
         return False
     ids = (data[name] for name in subject_names(data) if is_identifier(data[name], data))
-    rows = design.rows[first_cases(design.rows)]
-    return all(np.bincount(each.factor.codes[rows] + 1)[1:].max(initial=0) < 2 for each in ids)
+    return all(len(each.factor.levels) == np.count_nonzero(~each.missing) for each in ids)
 
 
 def quantity(design: Design) -> str:

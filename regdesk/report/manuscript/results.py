@@ -31,7 +31,7 @@ IN_A_SENTENCE = 3
 
 
 def paragraphs(account: Account) -> Iterator[list[Text]]:
-    analysis = account.analysis
+    analysis, decimals = account.analysis, account.decimals
     if analysis.fit.exact:
         yield [*_what_was_fitted(account), _("The model fitted the data exactly, so no test could be made.")]
         return
@@ -46,10 +46,13 @@ def paragraphs(account: Account) -> Iterator[list[Text]]:
     ]
     yield list(further.sentences(account, told))
     unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise(told)
+    checked = sensitivity.analysis
+    found = [*caveats.of_exposure(checked, decimals), unchanged, *caveats.others(checked, decimals)]
+    # The appendix has the checks of the selected model, whose figures differ.
+    apart = any(map(str, found)) and _is_other_model(checked, analysis)
     yield [
-        *caveats.of_exposure(sensitivity.analysis, account.decimals),
-        unchanged,
-        *caveats.others(sensitivity.analysis, account.decimals),
+        _("{where}, the checks found the following.").format(where=_in_full_model(analysis)) if apart else "",
+        *found,
         *_after_selection(account, told),
         *_unshared(account, told),
     ]
@@ -119,15 +122,19 @@ def _associations(account: Account) -> list[Association]:
 
 def _tell(account: Account, told: list[Association], changes: dict[Association, Text]) -> Iterator[Text]:
     analysis = account.analysis
-    design = (told[0].analysis if told else analysis).fit.design
-    if len(analysis.terms) < len(design.terms) or len(design.rows) != analysis.fit.n:
+    if told and _is_other_model(told[0].analysis, analysis):
         opening = _in_full_model(analysis)
-    elif len(told) < len(design.values):
+    elif len(told) < len(columns_of(analysis.fit.terms)):
         opening = _("After adjustment for the covariates")
     else:
         opening = _("With each variable adjusted for the others") if len(analysis.fit.term_groups) > 1 else ""
     first, *rest = [*filter(str, _associations_told(account, told, changes))] or [""]
     yield from (phrases.led_by(opening, first) if opening and str(first) else first, *rest)
+
+
+def _is_other_model(concluding: Analysis, analysis: Analysis) -> bool:
+    """Whether conclusions come from a model with every candidate that is not the one reported."""
+    return concluding is not analysis and (concluding.terms != analysis.terms or analysis.is_refitted)
 
 
 def _in_full_model(analysis: Analysis) -> str:
@@ -163,7 +170,9 @@ def _associations_told(
     if rest := [each.name for each in brief[MOST_UNCLEAR:]]:
         yield rich(_("Nor was there for {names}."), names=nouns(data, rest))
     yield from (changes[each] for each in (*ahead[MOST_TOLD:], *brief))
-    if lost := [each.name for each in told if len(each.estimated) < len(each.effects)]:
+    if lost := [each.name for each in told if not each.estimated]:
+        yield rich(_("No separate estimate was possible for {names}."), names=nouns(data, lost))
+    if lost := [each.name for each in estimated if len(each.estimated) < len(each.effects)]:
         yield rich(_("Not every comparison could be estimated for {names}."), names=nouns(data, lost))
 
 
