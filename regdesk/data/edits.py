@@ -9,6 +9,7 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices
 from regdesk.data.cells import is_gap, is_missing_mark, parse_number, tidy
+from regdesk.data.changes import ADDED, file_name, named, with_rows_inserted
 from regdesk.data.dataset import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Codes, Column, Dataset, Kind, number_text
 from regdesk.data.levels import parse_numbers, settled
 from regdesk.data.readers.inference.columns import column_from_texts
@@ -35,7 +36,7 @@ def default_names(taken: Container[str], position: int) -> Iterator[str]:
 
 
 def blank_column(name: str, rows: int) -> Column:
-    return Column(name, Kind.NUMERIC, np.full(rows, np.nan))
+    return Column(name, Kind.NUMERIC, np.full(rows, np.nan), source_name=ADDED)
 
 
 def is_blank(column: Column) -> bool:
@@ -47,9 +48,8 @@ def renamed(data: Dataset, names: Mapping[str, str]) -> Dataset:
     new = {names[name] for name in names if name in data}
     taken = new | data.by_name.keys()
     names = {**{name: unique_name(name, taken) for name in new}, **names}
-    return replace(
-        data, columns=tuple(replace(c, name=names[c.name]) if c.name in names else c for c in data.columns)
-    )
+    columns = (named(c, names[c.name], file_name(c)) if c.name in names else c for c in data.columns)
+    return replace(data, columns=tuple(columns))
 
 
 def with_counts(data: Dataset, name: str | None) -> Dataset:
@@ -79,7 +79,8 @@ def take_rows(data: Dataset, rows: Indices) -> Dataset:
 
 def insert_rows(data: Dataset, position: int, number: int) -> Dataset:
     check_size(data.rows + number, len(data.columns))
-    return take_rows(data, np.insert(np.arange(data.rows), position, np.full(number, -1)))
+    longer = take_rows(data, np.insert(np.arange(data.rows), position, np.full(number, -1)))
+    return with_rows_inserted(longer, position, number)
 
 
 def grown(data: Dataset, rows: int, columns: int) -> Dataset:
@@ -98,6 +99,13 @@ def clear_cells(column: Column, rows: Indices) -> Column:
     if _lone_text_row(column) in rows:
         column = replace(column, kind=Kind.NUMERIC)
     return _stored(column, rows, np.full(len(rows), np.nan), np.full(len(rows), -1, np.int32), ())
+
+
+def copy_cells(column: Column, rows: Indices, source: Column) -> Column:
+    """The column with the cells that another has in these rows."""
+    if not len(rows):
+        return column
+    return _stored(column, rows, source.numbers[rows], _codes(source)[rows], source.texts)
 
 
 def set_cells(column: Column, rows: Indices, texts: Sequence[str]) -> Column:
@@ -145,9 +153,9 @@ def _understood(column: Column, texts: Sequence[str]) -> tuple[Floats, list[str]
     """Each tidy text as a number, else NaN, and as a cell's text, else empty."""
     known = set() if column.kind is Kind.NUMERIC else set(column.texts)
     if column.kind is Kind.FACTOR:
-        named = {label: cell for cell, label in reversed([*column.labels.items()])}
+        cells_of = {label: cell for cell, label in reversed([*column.labels.items()])}
         own = {text for text in texts if text in known and column.labels.get(text, text) == text}
-        texts = [text if text in own else named.get(text, text) for text in texts]
+        texts = [text if text in own else cells_of.get(text, text) for text in texts]
     # Among codes such as 001, a typed 002 is another code. Among numbers it is 2.
     has_numbers = column.kind is Kind.NUMERIC or not np.isnan(column.numbers).all()
     # Among levels, a dash or None may be a test's result.

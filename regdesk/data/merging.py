@@ -1,41 +1,36 @@
 """Redoing the user's edits on a file that is read in another way.
 
-No record of the edits is kept, so this is a three-way merge: `base` is the file as it was read before,
-`ours` that table as the user has edited it, and `theirs` the new reading.
+Every name and cell may change with the reading, so this is a three-way merge: `base` is the file as it was
+read before, `ours` that table as the user has edited it, and `theirs` the new reading.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
-from pandas.util import hash_array
 
 from regdesk.arrays import Indices
 from regdesk.data import edits, pruning
 from regdesk.data.alignment import ABSENT, Alignment, align, merge, unrelated
+from regdesk.data.changes import ADDED, named
+from regdesk.data.checksums import Checksums, of_cells, of_rows
 from regdesk.data.dataset import Column, Dataset
 from regdesk.data.levels import with_kind
-from regdesk.data.transfer import understood_as
-
-Hashes = NDArray[np.uint64]
+from regdesk.data.transfer import edited_from, understood_as
 
 _NO_ITEMS = np.empty(0, np.intp)
-_BLANK = np.uint64(0)
-_PRIME = np.uint64(2**61 - 1)
 
 
 @dataclass(frozen=True)
 class MergedTable:
     """`rows` holds each row's position in ours, else ABSENT, and `names` what our columns are now called.
 
-    `edited` is whether ours differs from the base at all. The rest could not be carried over.
+    The rest could not be carried over.
     """
 
     data: Dataset
     rows: Indices
     names: Mapping[str, str]
-    edited: bool
     lost_rows: int
     lost_columns: tuple[str, ...]
 
@@ -55,7 +50,7 @@ def merge_tables(base: Dataset, ours: Dataset, theirs: Dataset) -> MergedTable:
     new_cells = edits.take_rows(theirs, rows.theirs)
 
     merged: dict[str, Column] = {}
-    names, their_names = {}, {}
+    names = {}
     for in_base, in_ours, in_theirs in zip(columns.base, columns.ours, columns.theirs, strict=True):
         if in_theirs == ABSENT:
             column = our_cells.columns[in_ours]
@@ -65,16 +60,11 @@ def merge_tables(base: Dataset, ours: Dataset, theirs: Dataset) -> MergedTable:
             versions = old_cells.columns[in_base], our_cells.columns[in_ours], new_cells.columns[in_theirs]
             column = _merge_column(*versions, rows.ours)
         name = edits.unique_name(column.name, merged)
-        column = replace(column, name=name)
+        column = named(column, name, ADDED if in_theirs == ABSENT else theirs.columns[in_theirs].name)
         if in_ours != ABSENT:
             names[ours.columns[in_ours].name] = name
             column = pruning.pruned(ours.columns[in_ours], column)
-        if in_theirs != ABSENT:
-            their_names[theirs.columns[in_theirs].name] = name
-            column = pruning.pruned(theirs.columns[in_theirs], column)
         merged[name] = column
-    as_read = Dataset(tuple(replace(theirs[old], name=name) for old, name in their_names.items()))
-    data = pruning.with_notes_renamed(Dataset(tuple(merged.values()), theirs.source), their_names.get)
 
     traced = our_rows.positions != ABSENT
     untouched = our_rows.positions[traced][old_hashes[traced] == our_hashes[our_rows.positions[traced]]]
@@ -83,10 +73,9 @@ def merge_tables(base: Dataset, ours: Dataset, theirs: Dataset) -> MergedTable:
     restored_columns = np.intersect1d(our_columns.deleted, their_columns.untraced)
     intact = {mine.name for old, mine in our_pairs if _is_intact(old, mine, our_rows)}
     return MergedTable(
-        pruning.without_stale_notes(as_read, data),
+        edited_from(theirs, Dataset(tuple(merged.values())), rows.theirs),
         rows.ours,
         names,
-        edited=list(base.by_name) != list(ours.by_name) or not np.array_equal(old_hashes, our_hashes),
         lost_rows=len(np.setdiff1d(edited_rows, rows.ours)) + len(restored_rows),
         lost_columns=(
             *(name for name in ours.by_name if name not in names and name not in intact),
@@ -117,7 +106,7 @@ def _merge_column(base: Column, ours: Column, theirs: Column, our_rows: Indices)
     """All three have the same rows. What the user left alone comes from the new reading."""
     kind = theirs.kind if ours.kind is base.kind else ours.kind
     base, column = _like(base, ours), with_kind(theirs, kind)
-    corrected = np.flatnonzero((_hashes(base) != _hashes(ours)) & (our_rows != ABSENT))
+    corrected = np.flatnonzero((of_cells(base) != of_cells(ours)) & (our_rows != ABSENT))
     if len(corrected):
         # With no labels, each text is taken as the cell itself.
         typed = edits.set_cells(
@@ -150,7 +139,7 @@ def _is_intact(base: Column, ours: Column, rows: Alignment) -> bool:
     return (
         base.name == ours.name
         and not (own.labels or own.missing_codes or own.description or own.unit or own.below_limit)
-        and np.array_equal(_hashes(base)[traced], _hashes(ours)[rows.positions[traced]])
+        and np.array_equal(of_cells(base)[traced], of_cells(ours)[rows.positions[traced]])
     )
 
 
@@ -165,16 +154,8 @@ def _like(column: Column, other: Column) -> Column:
     return with_kind(column, other.kind)
 
 
-def _row_hashes(pairs: Iterable[tuple[Column, Column]], *lengths: int) -> tuple[Hashes, Hashes]:
-    left, right = (np.zeros(length, np.uint64) for length in lengths)
-    for first, second in pairs:
-        left, right = left * _PRIME + _hashes(first), right * _PRIME + _hashes(second)
-    return left, right
-
-
-def _hashes(column: Column) -> Hashes:
-    hashes: Hashes = np.where(np.isnan(column.numbers), _BLANK, hash_array(column.numbers + 0.0) + _PRIME)
-    if column.text_codes is not None:
-        of_texts = np.array([*map(hash, column.texts), 0], np.int64).view(np.uint64)
-        hashes += of_texts[column.text_codes]
-    return hashes
+def _row_hashes(pairs: Sequence[tuple[Column, Column]], left: int, right: int) -> tuple[Checksums, Checksums]:
+    return (
+        of_rows((of_cells(first) for first, _second in pairs), left),
+        of_rows((of_cells(second) for _first, second in pairs), right),
+    )

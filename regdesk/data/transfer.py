@@ -1,11 +1,11 @@
 """Carrying what the user said about one table over to another."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
-from regdesk.arrays import Mask
+from regdesk.arrays import Indices
+from regdesk.data import changes, pruning
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.edits import is_blank, with_counts
@@ -56,32 +56,13 @@ def with_formulas_of(old: Dataset, new: Dataset) -> Dataset:
     return replace(new, columns=(*new.columns, *columns))
 
 
-def same_cases(old: Dataset, new: Dataset, rows: Collection[int]) -> frozenset[int]:
-    """Those of the rows that hold the same case in both tables.
+def edited_from(file: Dataset, table: Dataset, rows: Indices) -> Dataset:
+    """The table with the file's source, a record of how they differ, and nothing that quotes a lost cell.
 
-    A row must agree in every shared column, and so must most others, lest it agree by chance.
+    `rows` holds its rows' positions in the file, else ABSENT.
     """
-    shared = [column.name for column in old.columns if column.name in new and not column.formula]
-    length = min(old.rows, new.rows)
-    if not shared or not rows:
-        return frozenset()
-    same = np.ones(length, bool)
-    for name in shared:
-        same &= _same_cells(old[name], new[name], length)
-    if np.count_nonzero(same) <= 0.75 * old.rows:
-        return frozenset()
-    return frozenset(row for row in rows if row < length and same[row])
-
-
-def _same_cells(old: Column, new: Column, length: int) -> Mask:
-    positions: dict[str, int] = {}
-
-    def text_keys(column: Column) -> object:
-        if column.text_codes is None:
-            return -1
-        keys = [positions.setdefault(text, len(positions)) for text in column.texts]
-        return np.array([*keys, -1])[column.text_codes[:length]]
-
-    before, after = old.numbers[:length], new.numbers[:length]
-    same_number: Mask = (before == after) | (np.isnan(before) & np.isnan(after))
-    return same_number & (text_keys(old) == text_keys(new))
+    names = {name: column.name for name, column in changes.file_columns(table).items()}
+    as_read = Dataset(tuple(replace(file[old], name=name) for old, name in names.items()))
+    columns = (pruning.pruned(as_read[c.name], c) if c.name in as_read else c for c in table.columns)
+    table = pruning.with_notes_renamed(Dataset(tuple(columns), file.source), names.get)
+    return changes.compared_with(file, pruning.without_stale_notes(as_read, table), rows)

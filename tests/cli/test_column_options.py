@@ -9,7 +9,7 @@ from regdesk.data.readers import read_text
 from regdesk.gui.data_panel.cell_delegate import brief_text
 from regdesk.gui.data_panel.table_model import is_stray
 from regdesk.project.edits.cleaning_edits import set_below_limit
-from regdesk.project.edits.rereading import reread, with_reread_data
+from regdesk.project.edits.rereading import read_again, reread
 from regdesk.project.specification import Project
 from regdesk.project.storage.file import load
 
@@ -57,7 +57,7 @@ def test_the_choice_survives_rereading_and_shows_in_the_table():
     base, again = read_text(table(CRP)), read_text(table(CRP))
     project = set_below_limit(Project(base), ["crp"], Substitution.HALF)
     mostly = read_text(table(["<0.5"] * 6 + ["2", "2"]))
-    for each in (project, reread(project, base, again).project, with_reread_data(project, mostly)):
+    for each in (project, reread(project, base, again).project, read_again(project, mostly, None).project):
         assert (brief_text(each.data["crp"], 0), is_stray(each.data["crp"], 0)) == ("<0.5 → 0.25", False)
 
 

@@ -258,37 +258,39 @@ class TestLevels:
         assert data_edits.set_missing_codes(project, "sex", ["U"]).data["sex"].reference is None
 
 
+def with_new_data(project, data):
+    return rereading.replace_data(project, data).project
+
+
 class TestNewData:
     def test_what_the_user_set_is_kept(self):
         project = data_edits.set_missing_codes(
             data_edits.set_kind(modelled(), "w", Kind.FACTOR), "x", ["999"]
         )
         project = data_edits.set_reference(data_edits.set_labels(project, "sex", {"M": "Men"}), "sex", "Men")
-        new = rereading.with_new_data(project, table(w="1,2,1", sex="M,F,F", x="999,2,3", y="1,2,3"))
+        new = with_new_data(project, table(w="1,2,1", sex="M,F,F", x="999,2,3", y="1,2,3"))
         assert new.models == project.models
         assert (new.data["w"].kind, new.data["x"].missing[0]) == (Kind.FACTOR, True)
         assert (new.data["sex"].factor.levels, new.data["sex"].reference) == (("F", "Men"), "Men")
 
     def test_exclusions_stay_when_cases_were_appended(self):
         longer = table(y="5,6,7,9,8,1", x="1,2,3,4,999,1", sex="F,M,F,M,U,A", w="1,1,2,2,3,1")
-        assert rereading.with_new_data(modelled(), longer).excluded == {1, 3}
+        assert with_new_data(modelled(), longer).excluded == {1, 3}
 
     def test_exclusions_never_reach_other_cases_even_if_one_agrees_by_chance(self):
-        others = rereading.with_new_data(
-            modelled(), table(y="1,6,1,1", x="1,2,3,4", sex="F,M,F,M", w="1,1,2,2")
-        )
+        others = with_new_data(modelled(), table(y="1,6,1,1", x="1,2,3,4", sex="F,M,F,M", w="1,1,2,2"))
         assert others.excluded == frozenset()
         assert "2 excluded rows" in describe(others.data.source.notes[-1])
 
     def test_data_without_a_column_of_the_model_are_refused(self):
         with pytest.raises(InputError, match="sex, w"):
-            rereading.with_new_data(modelled(), table(y="1,2", x="3,4"))
+            with_new_data(modelled(), table(y="1,2", x="3,4"))
 
     def test_reading_again_mends_a_misread_kind_and_drops_vanished_columns(self):
         misread = replace(
             modelled(), data=table(y="1,2,3,4,5", x="a,b,c,d,e", sex="F,M,F,M,U", w="1,1,1,1,1")
         )
-        again = rereading.with_reread_data(misread, table(y="1,2", x="3,4"))
+        again = rereading.read_again(misread, table(y="1,2", x="3,4"), None).project
         assert again.data["x"].kind is Kind.NUMERIC
         assert (again.models[0].spec.predictors, again.models[0].spec.weights) == ((X, X2), None)
 

@@ -9,6 +9,7 @@ from regdesk.data.readers import read_text
 from regdesk.errors import InputError
 from regdesk.project.edits import data_edits as edits
 from regdesk.project.edits import formula_edits, pasting, rereading
+from regdesk.project.edits.consequences import losses_without
 from regdesk.project.edits.formula_edits import add_variable, set_counts, set_formula, set_rules
 from regdesk.project.edits.rereading import reread
 from regdesk.project.history import History
@@ -95,9 +96,9 @@ def test_a_rule_follows_a_renamed_level_of_a_computed_column(project):
 
 
 def test_deleting_a_source_keeps_the_values_and_drops_the_rules(project):
-    assert formula_edits.losses_without(project, {"bmi"}) == [
+    assert losses_without(project, {"bmi"}) == [
         "These variables will keep their values but lose their formulas: heavy.",
-        "These rules will be dropped: bmi < 50.",
+        "These rules will be dropped, and the rows that they left out will return: bmi < 50.",
     ]
     left = edits.delete_columns(project, {"bmi"})
     assert (left.rules, [*left.data.formulas], cells(left, "heavy")) == ((), ["man"], cells(project, "heavy"))
@@ -127,12 +128,12 @@ def test_the_first_row_names_no_computed_column(project):
 
 
 def test_other_data_are_computed_and_ruled_afresh(project):
-    other = rereading.with_new_data(
+    other = rereading.replace_data(
         set_counts(project, "n"), read_text("sex\tm\tkg\tn\nM\t1\t30\t7\nF\t1\t70\t1")
-    )
+    ).project
     assert (cells(other, "bmi"), inclusion_of(other).count()) == (["30", "70"], 7)
     with pytest.raises(InputError, match=r"lack columns.*kg"):
-        rereading.with_new_data(project, read_text("sex\tm\nM\t1\nF\t2"))
+        rereading.replace_data(project, read_text("sex\tm\nM\t1\nF\t2"))
 
 
 def test_reading_again_recomputes_and_says_what_goes(project):
@@ -140,7 +141,9 @@ def test_reading_again_recomputes_and_says_what_goes(project):
     assert (cells(again.project, "bmi")[-1], again.project.rules, again.losses) == ("10", project.rules, ())
     again = reread(project, read_text(WARD), read_text("sex\tn\nM\t1\nF\t2\nF\t3\nM\t4\n"))
     assert ([*again.project.data.formulas], again.project.rules) == (["man"], ())
-    assert "These rules will be dropped: bmi < 50." in again.losses
+    assert (
+        "These rules will be dropped, and the rows that they left out will return: bmi < 50." in again.losses
+    )
 
 
 def test_a_saved_project_still_computes(project, tmp_path):

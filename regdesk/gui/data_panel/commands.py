@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from regdesk.analysis.design.clusters import repeated_id
 from regdesk.arrays import Indices
 from regdesk.data import readers
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.identifiers import subject_names
 from regdesk.errors import InputError
 from regdesk.gui.data_panel import clipboard
 from regdesk.gui.data_panel.column_dialog import ColumnDialog
@@ -18,7 +20,8 @@ from regdesk.gui.state.controller import Controller
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.dialogs import Answer, Role
 from regdesk.i18n import _, listed
-from regdesk.project.edits import data_edits, formula_edits, pasting
+from regdesk.project.edits import data_edits, pasting
+from regdesk.project.edits.consequences import losses_without
 from regdesk.project.specification import Project
 
 _QUICK_PASTE_CHARACTERS = 100_000
@@ -115,7 +118,7 @@ class Commands:
         def delete() -> None:
             self._apply(_("Delete columns"), lambda p: data_edits.delete_columns(p, names))
 
-        if (project := self._controller.project) and (losses := formula_edits.losses_without(project, names)):
+        if (project := self._controller.project) and (losses := _losses_without(project, names)):
             headline = _("Delete {names}?").format(names=listed(sorted(names), most=5))
             answers = [
                 Answer(_("Cancel"), Role.RejectRole),
@@ -216,6 +219,20 @@ class Commands:
             rows = self._model.rows(np.arange(lines.start, lines.stop))
             project = data_edits.set_cells(project, rows, {position: [text] for position in positions})
         return project
+
+
+def _losses_without(project: Project, names: set[str]) -> list[str]:
+    """Deleting an ID that repeats would also answer the question whether its rows are independent."""
+    losses = losses_without(project, names)
+    if not names.isdisjoint(subject_names(project.data)):
+        undecided = (m.spec for m in project.models if m.spec.cluster is None and not m.spec.independent)
+        repeated = {found.name for spec in undecided if (found := repeated_id(project, spec))}
+        message = _(
+            "{name} repeats, so some rows may be one subject’s. Without it they count as independent, and the"
+            " standard errors may be wrong."
+        )
+        losses += [message.format(name=name) for name in sorted(repeated & names)]
+    return losses
 
 
 def _computed_cells(data: Dataset) -> int:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from regdesk.data.readers import SUFFIXES
 from regdesk.errors import InputError
 from regdesk.files import checksum
-from regdesk.gui.files.rereading import Reading, Rereader, read_again
+from regdesk.gui.files.rereading import Reading, Rereader, read_again, read_other
 from regdesk.gui.files.saving import Saver
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.preferences import Preferences
@@ -85,7 +85,7 @@ class Opener(QObject):
             from regdesk.project.storage import file
 
             # The checksum comes first, so that a change during the read counts as one after it.
-            found = checksum(path)
+            found = checksum(path) if is_project else ""
             return found, file.load(path, report) if is_project else Project(_read(path, options, report))
 
         def take(loaded: tuple[str, Project]) -> None:
@@ -95,7 +95,6 @@ class Opener(QObject):
                 self._controller.open(project, path, checksum=found)
             else:
                 self._controller.open(project)
-                self._rereader.source_checksum = found
 
         offers = [] if is_project else self._other_options(path, options, lambda new: self.open(path, new))
         self.replace_project(path.name, load, take, *offers)
@@ -138,7 +137,7 @@ class Opener(QObject):
                 self.reread(options)
 
         offers = self._other_options(path, options, self.reread)
-        self._load(path.name, partial(read_again, project, options), take, *offers)
+        self._load(path.name, partial(read_again, project, options, self._rereader.old_file), take, *offers)
 
     def choose_new_data(self) -> None:
         self._choose_data_file(_("Replace the data"), self._new_data)
@@ -186,20 +185,17 @@ class Opener(QObject):
         if (project := self._controller.project) is None:
             return
 
-        def load(report: Report) -> Project:
-            from regdesk.project.edits.rereading import with_new_data
-
-            return with_new_data(project, _read(path, options, report))
-
-        def take(new: Project) -> None:
+        def take(reading: Reading) -> None:
             self._saver.about_to_read.emit()
             if self._controller.project is project:
-                self._rereader.offer_new_data(project, new)
+                self._rereader.offer_new_data(reading)
             else:
                 self._new_data(path, options)
 
         offers = self._other_options(path, options, lambda new: self._new_data(path, new))
-        self._load(path.name, load, take, *offers)
+        self._load(
+            path.name, partial(read_other, project, path, options, self._rereader.old_file), take, *offers
+        )
 
     def _new_cases(self, path: Path, options: ReadOptions | None = None) -> None:
         def take(cases: Dataset) -> None:

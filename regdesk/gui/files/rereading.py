@@ -1,10 +1,9 @@
-"""Taking a new reading of the data file into the project, and asking first if that costs any work."""
+"""Taking another reading of the data file, or another file, into the project, and asking first."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +13,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from regdesk.data.readers import read
 from regdesk.errors import InputError
-from regdesk.files import checksum
+from regdesk.gui.files.changes_dialog import ChangesDialog
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.dialogs import Answer, Role
@@ -22,91 +21,99 @@ from regdesk.i18n import _
 from regdesk.progress import Progress, part_of
 
 if TYPE_CHECKING:
-    from regdesk.data.dataset import ReadOptions
-    from regdesk.project.edits.rereading import Reread
+    from regdesk.data.dataset import Dataset, ReadOptions
+    from regdesk.project.edits.rereading import Replacement
     from regdesk.project.specification import Project
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The project with its edits `merged` into the new reading, and with the file's cells alone."""
+    """A file's table, and what the project would become with it."""
 
-    merged: Reread
-    reloaded: Project
-    checksum: str
+    data: Dataset
+    replacement: Replacement
 
 
-def read_again(project: Project, options: ReadOptions, progress: Progress) -> Reading:
+def read_again(
+    project: Project, options: ReadOptions, old_file: Dataset | None, progress: Progress
+) -> Reading:
     """For a worker. The imports bring numpy, which must wait until the start page is painted."""
-    from regdesk.project.edits.rereading import reread, with_reread_data
+    from regdesk.project.edits import rereading
 
     source = project.data.source
-    path = Path(source.path)
-    base = data = read(path, options, part_of(progress, 0, 0.45))
-    if options != source.options:
-        # The earlier options fail only on a file that has changed, which the checksum will show.
+    path, base = Path(source.path), None
+    data = read(path, options, part_of(progress, 0, 0.45))
+    if data.source.options != source.options:
+        # The earlier options fail only on a file that has changed.
         with suppress(InputError):
             base = read(path, source.options, part_of(progress, 0.45, 0.9))
-    return Reading(reread(project, base, data), with_reread_data(project, data), checksum(path))
+    return Reading(data, rereading.read_again(project, data, base, old_file))
+
+
+def read_other(
+    project: Project, path: Path, options: ReadOptions | None, old_file: Dataset | None, progress: Progress
+) -> Reading:
+    """For a worker."""
+    from regdesk.data.dataset import ReadOptions
+    from regdesk.project.edits import rereading
+
+    data = read(path, options or ReadOptions(), part_of(progress, 0, 0.45))
+    old_file = old_file or rereading.earlier_file(project, path, part_of(progress, 0.45, 0.9))
+    return Reading(data, rereading.replace_data(project, data, old_file))
 
 
 class Rereader(QObject):
     def __init__(self, window: QMainWindow, controller: Controller) -> None:
         super().__init__(window)
         self._window, self._controller = window, controller
-        self.source_checksum = ""  # of the data file, if this window has read the project from it
-        controller.opened.connect(self._forget_source)
+        self._last_read: Dataset | None = None
+        controller.opened.connect(self._remember_opened)
+
+    @property
+    def old_file(self) -> Dataset | None:
+        """The data file as it was read, if this window has seen it. It may have been overwritten since."""
+        project, data = self._controller.project, self._last_read
+        # Each reading has its own options, which tells it from one that undo has brought back.
+        return data if project and data and data.source.options is project.data.source.options else None
 
     def apply(self, reading: Reading) -> None:
-        merged = reading.merged
-        if merged.edited and reading.checksum != self.source_checksum:
-            self._ask_which_values(reading)
+        """Ask only if work is at stake."""
+        found, label = reading.replacement, _("Read the file again")
+        if found.losses or found.unsure:
+            self._ask(_("Read {file} again?"), label, reading)
+        elif found.project is self._controller.project:
+            self._window.statusBar().showMessage(_("The data file has not changed."), 10_000)
         else:
-            self._take_merged(merged)
+            self._take(label, reading.data, found.project)
 
-    def offer_new_data(self, old: Project, new: Project) -> None:
-        detail = _(
-            "The number of rows goes from {old:,} to {new:,}. The models, labels, formulas and inclusion "
-            "criteria stay. Cells that you typed or corrected here are replaced too. You can undo this."
-        )
-        take = partial(self._controller.apply, _("Replace the data"), lambda _current: new)
-        dialogs.ask(
-            self._window,
-            _("Repeat the analysis on {file}?").format(file=Path(new.data.source.path).name),
-            detail.format(old=old.data.rows, new=new.data.rows),
-            [Answer(_("Replace the data"), Role.AcceptRole, take), Answer(_("Cancel"), Role.RejectRole)],
-        )
+    def offer_new_data(self, reading: Reading) -> None:
+        self._ask(_("Repeat the analysis on {file}?"), _("Replace the data"), reading)
 
-    def _forget_source(self) -> None:
-        self.source_checksum = ""
+    def _remember_opened(self) -> None:
+        self._last_read = None
+        if project := self._controller.project:
+            from regdesk.data.changes import has_edited_rows
 
-    def _ask_which_values(self, reading: Reading) -> None:
-        """A difference may be a correction made here or one made in the file, and only the user knows."""
-        dialogs.ask(
-            self._window,
-            _("The table differs from its data file."),
-            _(
-                "If you corrected the table here, keep your changes. If the file has been changed, take its "
-                "values: that discards the corrections made here, and includes changed rows again."
-            ),
-            [
-                Answer(_("&Keep my changes"), Role.AcceptRole, lambda: self._take_merged(reading.merged)),
-                Answer(_("&Take the file’s values"), Role.DestructiveRole, self._taker(reading.reloaded)),
-                Answer(_("Cancel"), Role.RejectRole),
-            ],
-        )
+            self._last_read = None if has_edited_rows(project.data) else project.data
 
-    def _take_merged(self, merged: Reread) -> None:
-        take = self._taker(merged.project)
-        if not merged.losses:
-            take()
-            return
-        dialogs.ask(
-            self._window,
-            _("Some of your work does not fit the file when it is read this way."),
-            "\n".join(merged.losses),
-            [Answer(_("Cancel"), Role.RejectRole), Answer(_("Read it this way"), Role.DestructiveRole, take)],
-        )
+    def _ask(self, headline: str, label: str, reading: Reading) -> None:
+        found, take = reading.replacement, partial(self._take, label, reading.data)
+        answers = [Answer(label, Role.AcceptRole, partial(take, found.project))]
+        advice = _("You can undo this.")
+        if found.uncorrected:
+            advice = _(
+                "Either way the file is read, and you can undo it. Taking its values gives up the cells that"
+                " you typed and the rows that you added or deleted."
+            )
+            answers = [
+                Answer(_("&Keep my changes"), Role.AcceptRole, partial(take, found.project)),
+                Answer(_("&Take the file’s values"), Role.DestructiveRole, partial(take, found.uncorrected)),
+            ]
+        # Enter must not cost any work.
+        answers.insert(0 if found.losses else len(answers), Answer(_("Cancel"), Role.RejectRole))
+        headline = headline.format(file=Path(reading.data.source.path).name)
+        dialogs.show(ChangesDialog(self._window, headline, found.sections, advice, answers))
 
-    def _taker(self, project: Project) -> Callable[[], None]:
-        return lambda: self._controller.apply(_("Read the file again"), lambda _current: project)
+    def _take(self, label: str, data: Dataset, project: Project) -> None:
+        self._last_read = replace(data, source=project.data.source)
+        self._controller.apply(label, lambda _current: project)

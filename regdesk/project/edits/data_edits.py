@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.arrays import Floats, Indices
+from regdesk.data import changes, levels, pruning
 from regdesk.data import edits as table
-from regdesk.data import levels, pruning
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.errors import InputError
 from regdesk.i18n import _
@@ -51,9 +51,11 @@ def clear_cells(project: Project, rows: Indices, names: Iterable[str]) -> Projec
 def with_edited_cells(project: Project, data: Dataset, excluded: frozenset[int] | None = None) -> Project:
     """Nothing in the project goes on quoting a cell that was deleted or overwritten.
 
-    `excluded` is given where the rows have moved.
+    `excluded` is given where the rows have moved, and then `data` must have its changes recorded.
     """
     before = project.data
+    if excluded is None:
+        data = changes.with_corrections(before, data)
     edited = {c.name: c for c in data.columns if before.by_name.get(c.name, c) is not c and not c.formula}
     pruned = {name: pruning.pruned(before[name], column) for name, column in edited.items()}
     data = replace(data, columns=tuple(pruned.get(column.name, column) for column in data.columns))
@@ -85,7 +87,8 @@ def delete_rows(project: Project, rows: Indices) -> Project:
     if not len(rows):
         return project
     kept = np.delete(np.arange(project.data.rows), rows)
-    return with_edited_cells(project, table.take_rows(project.data, kept), excluded_among(project, kept))
+    data = changes.with_rows_deleted(project.data, rows, table.take_rows(project.data, kept))
+    return with_edited_cells(project, data, excluded_among(project, kept))
 
 
 def excluded_among(project: Project, rows: Indices) -> frozenset[int]:
@@ -110,9 +113,8 @@ def add_columns(project: Project, columns: Mapping[str, Floats]) -> Project:
     """Append numeric columns. A name that is taken gets a number, and an infinite value is a gap."""
     data = project.data
     for name, values in columns.items():
-        column = Column(
-            table.unique_name(name, data.by_name), Kind.NUMERIC, np.where(np.isinf(values), np.nan, values)
-        )
+        blank = table.blank_column(table.unique_name(name, data.by_name), data.rows)
+        column = replace(blank, numbers=np.where(np.isinf(values), np.nan, values))
         data = table.insert_columns(data, len(data.columns), [column])
     return replace(project, data=data) if columns else project
 
@@ -134,7 +136,7 @@ def delete_columns(project: Project, names: Collection[str]) -> Project:
     data = references.formulas_renamed(replace(project.data, columns=columns), unless_deleted)
     return replace(
         references.renamed(project, unless_deleted),
-        data=pruning.with_notes_renamed(data, unless_deleted),
+        data=changes.with_columns_deleted(project.data, pruning.with_notes_renamed(data, unless_deleted)),
         excluded=project.excluded if columns else frozenset(),
     )
 

@@ -1,19 +1,20 @@
 """Edits of computed columns, inclusion rules and case counts. Each refuses what cannot be worked out."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from regdesk.data import edits as table
-from regdesk.data.computed import MAX_COMPUTED, compute, dependents, require_computed, with_formula
+from regdesk.data.changes import ADDED
+from regdesk.data.computed import MAX_COMPUTED, compute, require_computed, with_formula
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.formulas.evaluation import evaluate_condition
 from regdesk.data.formulas.rewriting import with_exact_names
-from regdesk.data.formulas.syntax import FormulaError, columns_in, parse
+from regdesk.data.formulas.syntax import FormulaError, parse
 from regdesk.data.inclusion import include
 from regdesk.errors import InputError
-from regdesk.i18n import _, listed
+from regdesk.i18n import _
 from regdesk.project.edits import data_edits, model_edits
 from regdesk.project.specification import Project
 
@@ -58,7 +59,9 @@ def _computed(project: Project, old: Column, typed: str) -> Project:
 def keep_values(project: Project, name: str) -> Project:
     """Drop a column's formula, so that its cells can be edited."""
     column = project.data[name]
-    return data_edits.with_columns(project, with_formula(column, "")) if column.formula else project
+    if not column.formula:
+        return project
+    return data_edits.with_columns(project, replace(with_formula(column, ""), source_name=ADDED))
 
 
 def set_rules(project: Project, rules: Iterable[str], model_id: int | None = None) -> Project:
@@ -70,25 +73,6 @@ def set_rules(project: Project, rules: Iterable[str], model_id: int | None = Non
         edit = model_edits.of_spec(lambda spec: replace(spec, rules=tidy))
         return model_edits.edit_model(project, model_id, edit)
     return project if tidy == project.rules else replace(project, rules=tidy)
-
-
-def rules_naming(project: Project, names: Collection[str]) -> list[str]:
-    """Of the project and of its models."""
-    rules = dict.fromkeys(rule for model in project.models for rule in project.rules_of(model.spec))
-    return [rule for rule in rules if not set(columns_in(rule)).isdisjoint(names)]
-
-
-def losses_without(project: Project, names: Collection[str]) -> list[str]:
-    """A sentence for each thing that needs these columns, on what deleting them would do to it."""
-    losses = []
-    if computed := dependents(project.data, names):
-        message = _("These variables will keep their values but lose their formulas: {names}.")
-        losses.append(message.format(names=listed(computed, most=8)))
-    if rules := rules_naming(project, names):
-        losses.append(_("These rules will be dropped: {rules}.").format(rules=listed(rules, most=8)))
-    if (counts := project.data.counts) and counts.name in names:
-        losses.append(_("Without {name}, each row will count as one case.").format(name=counts.name))
-    return losses
 
 
 def set_counts(project: Project, name: str | None) -> Project:

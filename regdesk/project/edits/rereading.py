@@ -1,32 +1,71 @@
-"""A project with other data, or with its file read in another way, and what work that would cost."""
+"""A project with other data, or with its file read again, and what work that would cost."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+import numpy as np
+
+from regdesk.data import changes
+from regdesk.data.comparison import Comparison, compare
 from regdesk.data.computed import sources
-from regdesk.data.dataset import Dataset, Kind, Note
+from regdesk.data.dataset import Dataset, Note
 from regdesk.data.edits import renamed, unique_name
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.merging import merge_tables
-from regdesk.data.transfer import counted_as, same_cases, understood_as, with_formulas_of
+from regdesk.data.readers import read
+from regdesk.data.transfer import counted_as, with_formulas_of
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed, ngettext
-from regdesk.project.edits import data_edits, formula_edits, references
+from regdesk.progress import Progress, unwatched
+from regdesk.project.edits import data_edits, differences, references
+from regdesk.project.edits.consequences import losses_without
 from regdesk.project.specification import Project
 
 
 @dataclass(frozen=True)
-class Reread:
-    """`edited` is whether the table differed from its file, and `losses` has a sentence for each loss."""
+class Replacement:
+    """The project with the new data, and lines on the work that is lost, on the changes and on what is kept.
+
+    `uncorrected` has the file's own cells and rows, if `project` does not. `unsure` is whether a correction
+    may cover a value that the file has changed.
+    """
 
     project: Project
-    edited: bool
     losses: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
+    uncorrected: Project | None = None
+    unsure: bool = False
+
+    @property
+    def sections(self) -> dict[str, tuple[str, ...]]:
+        """The lines under their headings."""
+        sections = {
+            _("What is lost"): self.losses,
+            _("What changes"): self.changes,
+            _("What is kept"): self.kept,
+        }
+        return {heading: lines for heading, lines in sections.items() if lines}
 
 
-def with_new_data(project: Project, data: Dataset) -> Project:
-    """The same analysis of other data, which must have every column of the models and the tables."""
-    old = project.data
+def earlier_file(project: Project, new: Path, progress: Progress = unwatched) -> Dataset | None:
+    """The project's data file, if there are edits to check against it and it is not the new one."""
+    source = project.data.source
+    with suppress(InputError, OSError, ValueError):
+        if changes.has_edited_rows(project.data) and not new.samefile(source.path):
+            return read(Path(source.path), source.options, progress)
+    return None
+
+
+def replace_data(
+    project: Project, data: Dataset, old_file: Dataset | None = None, *, corrected: bool = True
+) -> Replacement:
+    """The same analysis of other data, which must have every column of the models and the tables.
+
+    Unless `corrected`, typed cells and added or deleted rows are given up.
+    """
+    old, found = project.data, compare(project.data, data, old_file)
     rules = [rule for model in project.models for rule in project.rules_of(model.spec)]
     used = (
         *project.used_columns,
@@ -35,48 +74,98 @@ def with_new_data(project: Project, data: Dataset) -> Project:
         *(name for rule in rules for name in columns_in(rule)),
         *(c.name for c in old.columns if c.counts),
     )
-    if absent := [name for name in sources(old, used) if name not in data and name not in old.formulas]:
+    gone = set(found.gone_columns)
+    if absent := [old[name] for name in sources(old, used) if name in gone]:
+        names = (f"{c.name} ({c.source_name})" if c.source_name else c.name for c in absent)
         message = _("The new data lack columns that the model uses: {names}.")
-        raise InputError(message.format(names=listed(absent, most=20)))
-    return _carried(project, data, {column.name: column.kind for column in project.data.columns})
+        raise InputError(message.format(names=listed(names, most=20)))
+    return _replacement(project, found if corrected else found.without_corrections(), same_kinds=True)
 
 
-def with_reread_data(project: Project, data: Dataset) -> Project:
-    """The file as it is now, in place of the corrected table. Columns that are gone leave the model.
+def with_new_data(project: Project, data: Dataset) -> Project:
+    return replace_data(project, data).project
 
-    Kinds are inferred afresh, since they may be what was misread. Only numbers made a factor stay one.
+
+def read_again(
+    project: Project, data: Dataset, base: Dataset | None, old_file: Dataset | None = None
+) -> Replacement:
+    """`data` is the project's file as it is now. Columns that it has lost leave the models.
+
+    `base` is that file read with the project's options, if they were others and still serve.
     """
-    coded = [c.name for c in project.data.columns if c.kind is Kind.FACTOR and c.text_codes is None]
-    carried = _carried(project, data, dict.fromkeys(coded, Kind.FACTOR))
-    return data_edits.with_edited_cells(
-        replace(carried, data=project.data, excluded=project.excluded), carried.data, carried.excluded
+    found = compare(project.data, base or data, old_file)
+    if base and not found.match.related and (direct := compare(project.data, data, old_file)).match.related:
+        # The file has changed so that only the new options fit it.
+        found, base = direct, None
+    first = _replacement(project, found, same_kinds=False)
+    if found.is_unchanged:
+        first = replace(first, project=project)
+    if base is None:
+        return first
+    ours, theirs = first.project, first.uncorrected if first.unsure else None
+    if not (found.is_unchanged or project.data.source.changes.complete):
+        # Only the user knows whether the differences were made here or in the file.
+        ours, theirs = project, first.uncorrected or first.project
+    second = reread(ours, base, data)
+    return Replacement(
+        second.project,
+        losses=(*first.losses, *second.losses),
+        changes=() if found.is_unchanged else first.changes,
+        kept=first.kept if theirs else (),
+        uncorrected=theirs and reread(theirs, base, data).project,
+        unsure=first.unsure,
     )
 
 
-def _carried(project: Project, data: Dataset, kinds: Mapping[str, Kind]) -> Project:
-    """Exclusions stay only on the very same cases, and a note counts the others."""
+def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Replacement:
+    new = _carried(project, found, same_kinds)
+    excluded = np.array(sorted(project.excluded), np.intp)
+    is_gone = np.isin(excluded, found.gone_rows)
+    gone = project.data.by_name.keys() - new.data.by_name.keys()
+    length = _("The number of rows goes from {old:,} to {new:,}.")
+    losses = [*differences.lost(found, excluded[is_gone])]
+    if formulas := [name for name in project.data.formulas if name in gone]:
+        losses.append(
+            _("These variables can no longer be computed: {names}.").format(names=listed(formulas, 8))
+        )
+    return Replacement(
+        new,
+        losses=(*losses, *losses_without(project, gone), *differences.levels_lost(project, new)),
+        changes=(
+            *(
+                [length.format(old=found.old.rows, new=new.data.rows)]
+                if found.old.rows != new.data.rows
+                else []
+            ),
+            *differences.in_the_file(found),
+            *differences.levels_changed(project, new),
+        ),
+        kept=tuple(differences.kept(found, excluded[~is_gone])),
+        uncorrected=_carried(project, found.without_corrections(), same_kinds)
+        if found.has_corrections
+        else None,
+        unsure=found.is_unsure,
+    )
+
+
+def _carried(project: Project, found: Comparison, same_kinds: bool) -> Project:
+    """A note counts the exclusions whose rows are gone, so that the report tells of them too."""
     old = project.data
-    columns = tuple(
-        understood_as(new, old[new.name], kinds.get(new.name, new.kind)) if new.name in old else new
-        for new in data.columns
-        if new.name not in old.formulas
-    )
-    data = with_formulas_of(old, counted_as(replace(data, columns=columns), old))
-    excluded = same_cases(old, data, project.excluded)
+    data, rows = found.table(same_kinds)
+    data = with_formulas_of(old, counted_as(data, old))
+    excluded = data_edits.excluded_among(project, rows)
     if dropped := len(project.excluded) - len(excluded):
         notes = (*data.source.notes, Note("exclusions_dropped", {"count": dropped}))
         data = replace(data, source=replace(data.source, notes=notes))
     gone = old.by_name.keys() - data.by_name.keys()
     project = references.renamed(project, lambda name: None if name in gone else name)
-    return data_edits.with_data(project, data, excluded)
+    return data_edits.with_edited_cells(project, data, excluded)
 
 
-def reread(project: Project, base: Dataset, data: Dataset) -> Reread:
+def reread(project: Project, base: Dataset, data: Dataset) -> Replacement:
     """`base` is the file read with the project's options, and `data` with the new ones."""
     old = project.data
     merged = merge_tables(base, replace(old, columns=tuple(c for c in old.columns if not c.formula)), data)
-    if data is base:
-        return Reread(project, merged.edited)
     names, typed = dict(merged.names), merged.data.by_name.keys()
     names |= {
         name: unique_name(name, typed)
@@ -107,9 +196,6 @@ def reread(project: Project, base: Dataset, data: Dataset) -> Reread:
     if lost := (*merged.lost_columns, *(name for name in old.formulas if name in gone)):
         message = _("Your changes to these columns will be lost: {names}.")
         losses.append(message.format(names=listed(lost, most=8)))
-    if terms := [name for name in project.used_columns if name in gone]:
-        losses.append(_("These variables will leave the model: {names}.").format(names=listed(terms, most=8)))
-    if rules := formula_edits.rules_naming(project, gone):
-        losses.append(_("These rules will be dropped: {rules}.").format(rules=listed(rules, most=8)))
+    losses += losses_without(project, gone)
     whole = with_formulas_of(followed.data, counted_as(merged.data, followed.data))
-    return Reread(data_edits.with_edited_cells(followed, whole, excluded), merged.edited, tuple(losses))
+    return Replacement(data_edits.with_edited_cells(followed, whole, excluded), tuple(losses))

@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from regdesk.project.edits.data_edits import exclude_rows
+from regdesk.project.storage.file import save
 from tests.data.readers.saved import save_workbook, table
 from tests.gui.user import wait_until
 
@@ -54,18 +55,68 @@ def test_reading_an_unchanged_file_again_changes_nothing(corrected):
     assert corrected.project is before and corrected.dialog is None
 
 
+def read_again(user):
+    user.pick("File", "Read the data file again")
+    confirm(user)
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("way", [read_again, lambda user: (review(user), confirm(user))])
+def test_with_no_changes_made_a_changed_file_is_taken_without_a_question(user, path, saved, way):
+    user.open(path)
+    if saved:
+        reopen(user, path)
+    save_workbook(path, {"One": [*ROWS[:-1], [5, 55], [6, 66]]})
+    way(user)
+    assert (table(user.project.data)["y"][3:], user.dialog) == ([40, 55, 66], None)
+
+
+def reopen(user, path):
+    save(user.project, path.with_suffix(".regdesk"))
+    user.window.controller.open(None)
+    user.open(path.with_suffix(".regdesk"))
+
+
+def test_the_changes_of_the_file_join_those_of_the_user(corrected, path):
+    save_workbook(path, {"One": [ROWS[0], [5, 55], *ROWS[1:-1]]})
+    read_again(corrected)
+    assert (table(corrected.project.data)["y"], corrected.dialog) == ([55, 10, 20, 30, 44], None)
+    assert corrected.project.excluded == {4}
+
+
+def test_a_correction_gives_way_to_the_file_only_after_a_question_also_once_undone(corrected, path):
+    save_workbook(path, {"One": [*ROWS[:4], [4, 41], ROWS[5]]})
+    read_again(corrected)
+    assert "y, row 4: 44 in the table, 41 in the file" in corrected.labels()
+    corrected.answer("Read the file again")
+    assert table(corrected.project.data)["y"][3] == 41
+    corrected.pick("Edit", "Undo")
+    read_again(corrected)
+    assert "44 in the table, 41 in the file" in corrected.labels()
+
+
 @pytest.mark.parametrize(
-    ("answer", "last"), [("Keep my changes", [44, 50]), ("Take the file’s values", [40, 55])]
+    ("answer", "last"), [("Keep my changes", [44, 55]), ("Take the file’s values", [41, 55])]
 )
-def test_the_user_chooses_between_the_table_and_a_file_that_has_changed(corrected, path, answer, last):
-    save_workbook(path, {"One": [*ROWS[:-1], [5, 55]]})
-    corrected.pick("File", "Read the data file again")
-    confirm(corrected)
+def test_the_user_chooses_where_the_earlier_file_is_not_known(corrected, path, answer, last):
+    reopen(corrected, path)
+    save_workbook(path, {"One": [*ROWS[:4], [4, 41], [5, 55]]})
+    read_again(corrected)
     corrected.answer(answer)
-    assert table(corrected.project.data)["y"][3:] == last
+    assert (table(corrected.project.data)["y"][3:], corrected.project.excluded) == (last, {3})
 
 
-@pytest.mark.parametrize("answer", ["Cancel", "Read it this way"])
+def test_another_file_is_compared_with_the_earlier_one(corrected, path):
+    reopen(corrected, path)
+    corrected.pick("File", "Replace the data")
+    corrected.give_path(save_workbook(path.with_name("b.xlsx"), {"One": [ROWS[0], *ROWS[:0:-1]]}))
+    wait_until(lambda: not corrected.window.opener.busy and corrected.dialog)
+    assert "Corrections that stay: 1" in corrected.labels() and "not at hand" not in corrected.labels()
+    corrected.answer("Keep my changes")
+    assert (table(corrected.project.data)["y"], corrected.project.excluded) == ([50, 44, 30, 20, 10], {1})
+
+
+@pytest.mark.parametrize("answer", ["Cancel", "Read the file again"])
 def test_work_is_lost_only_after_a_question_and_can_be_undone(corrected, answer):
     before = corrected.project
     review(corrected)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
 
-from regdesk.data.dataset import Dataset, ReadOptions, Source
+from regdesk.data.dataset import Dataset, Source
 from regdesk.data.notes import describe, standing, summary
 from regdesk.gui.files.importing.dialog import PreviewDialog
 from regdesk.gui.widgets import dialogs
@@ -67,13 +67,9 @@ class SourceBar(QWidget):
     def _open_preview(self) -> None:
         if self._source:
             dialog = PreviewDialog(self, Path(self._source.path), self._source.options)
-            dialog.accepted.connect(lambda: self._read_with(dialog.options))
+            dialog.accepted.connect(lambda: self.reread.emit(dialog.options))
             dialogs.show(dialog)
 
     def _leave_out_hidden(self) -> None:
         if self._source:
-            self._read_with(replace(self._source.options, skip_hidden=True))
-
-    def _read_with(self, options: ReadOptions) -> None:
-        if self._source and options != self._source.options:
-            self.reread.emit(options)
+            self.reread.emit(replace(self._source.options, skip_hidden=True))

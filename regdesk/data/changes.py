@@ -1,0 +1,154 @@
+"""The record of where a table differs from its data file, by which edits can follow their rows to another."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regdesk.arrays import Indices, Mask
+from regdesk.data import checksums
+from regdesk.data.alignment import ABSENT
+from regdesk.data.dataset import Changes, Column, Correction, Dataset, Deletion
+
+# The `source_name` of a column that the user has added.
+ADDED = ""
+
+
+def file_name(column: Column) -> str:
+    """The column's name in the data file, or ADDED."""
+    if column.formula:
+        return ADDED
+    return column.name if column.source_name is None else column.source_name
+
+
+def named(column: Column, name: str, in_file: str) -> Column:
+    return replace(column, name=name, source_name=None if column.formula or in_file == name else in_file)
+
+
+def file_columns(data: Dataset) -> dict[str, Column]:
+    """The columns that come from the data file, by their names there."""
+    return {name: column for column in data.columns if (name := file_name(column))}
+
+
+def file_length(data: Dataset) -> int:
+    return data.rows - len(data.source.changes.added_rows) + len(deleted_rows(data))
+
+
+def deleted_rows(data: Dataset) -> Indices:
+    """Of the data file."""
+    return np.array([row for each in data.source.changes.deletions for row in each.rows], np.intp)
+
+
+def file_rows(data: Dataset) -> Indices:
+    """Each row's position in the data file, or ABSENT if the user has added it."""
+    changes = data.source.changes
+    rows, read = np.full(data.rows, ABSENT), np.ones(data.rows, bool)
+    read[list(changes.added_rows)] = False
+    rows[read] = np.delete(np.arange(file_length(data)), deleted_rows(data))
+    return rows
+
+
+def corrected_cells(data: Dataset) -> Mapping[str, Mask]:
+    """For each column with any, the rows that were typed over."""
+    columns, rows = file_columns(data), file_rows(data)
+    in_file: dict[str, Mask] = {}
+    for each in data.source.changes.corrections:
+        if each.column not in in_file:
+            in_file[each.column] = np.zeros(file_length(data) + 1, bool)
+        in_file[each.column][list(each.rows)] = True
+    return {columns[name].name: marked[rows] for name, marked in in_file.items() if name in columns}
+
+
+def has_edited_rows(data: Dataset) -> bool:
+    changes = data.source.changes
+    return bool(changes.corrections or changes.deletions or changes.added_rows)
+
+
+def with_corrections(before: Dataset, after: Dataset) -> Dataset:
+    """`after` has the rows of `before`, and perhaps more below."""
+    pairs = [
+        (name, before[column.name], column)
+        for name, column in file_columns(after).items()
+        if before.by_name.get(column.name, column) is not column
+    ]
+    rows = file_rows(after)[: before.rows]
+    found = (
+        Correction(name, _listed(rows[_differ(old, new) & (rows != ABSENT)])) for name, old, new in pairs
+    )
+    return _with(after, corrections=(*after.source.changes.corrections, *(c for c in found if c.rows)))
+
+
+def with_rows_inserted(data: Dataset, position: int, number: int) -> Dataset:
+    moved = (row + number if row >= position else row for row in data.source.changes.added_rows)
+    return _with(data, added_rows=(*moved, *range(position, position + number)))
+
+
+def with_rows_deleted(before: Dataset, rows: Indices, after: Dataset) -> Dataset:
+    in_file = file_rows(before)
+    return _with(
+        after,
+        deletions=(*before.source.changes.deletions, *_deletions(np.setdiff1d(in_file[rows], ABSENT))),
+        added_rows=_listed(np.flatnonzero(np.delete(in_file, rows) == ABSENT)),
+    )
+
+
+def with_columns_deleted(before: Dataset, after: Dataset) -> Dataset:
+    """A column that has lost its formula with them is now the user's own."""
+    gone, changes = file_columns(before).keys() - file_columns(after).keys(), before.source.changes
+    columns = (
+        replace(c, source_name=ADDED) if c.name in before.formulas and not c.formula else c
+        for c in after.columns
+    )
+    return _with(
+        replace(after, columns=tuple(columns)),
+        corrections=tuple(each for each in changes.corrections if each.column not in gone),
+        deleted_columns=(*changes.deleted_columns, *_names(gone)),
+    )
+
+
+def compared_with(file: Dataset, table: Dataset, rows: Indices) -> Dataset:
+    """The table with a record made afresh. `rows` holds its rows' positions in the file, else ABSENT."""
+    columns, read = file_columns(table), np.flatnonzero(rows != ABSENT)
+    corrections = (
+        Correction(name, _listed(rows[read][_differ(file[name].take(rows[read]), column.take(read))]))
+        for name, column in columns.items()
+    )
+    return _with(
+        table,
+        corrections=tuple(each for each in corrections if each.rows),
+        deletions=_deletions(np.delete(np.arange(file.rows), rows[read])),
+        added_rows=_listed(np.flatnonzero(rows == ABSENT)),
+        deleted_columns=_names(file.by_name.keys() - columns.keys()),
+    )
+
+
+def _deletions(rows: Indices) -> tuple[Deletion, ...]:
+    return (Deletion(_listed(rows)),) if len(rows) else ()
+
+
+def _differ(old: Column, new: Column) -> Mask:
+    """In the rows of `old`."""
+    if old.kind is new.kind and old.texts == new.texts:
+        # Checksums of a million names would slow down every keystroke.
+        first, second = old.numbers, new.numbers[: len(old)]
+        differ: Mask = (first != second) & ~(np.isnan(first) & np.isnan(second))
+        if old.text_codes is not None and new.text_codes is not None:
+            differ |= old.text_codes != new.text_codes[: len(old)]
+        return differ
+    before, after = checksums.of_versions(old, new)
+    return np.not_equal(before, after[: len(old)])
+
+
+def _names(names: Collection[str]) -> tuple[int, ...]:
+    return tuple(sorted(map(checksums.of_name, names)))
+
+
+def _listed(values: Iterable[Any]) -> tuple[int, ...]:
+    return tuple(np.asarray(values).tolist())
+
+
+def _with(data: Dataset, **changed: Any) -> Dataset:
+    """A table that was typed from the start has no file to differ from."""
+    changes = replace(data.source.changes, **changed) if file_columns(data) else Changes()
+    return replace(data, source=replace(data.source, changes=changes))
