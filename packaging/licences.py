@@ -15,7 +15,7 @@ import borrowed
 from product import PACKAGING, ROOT, TEMPLATES
 
 _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
-# Their wheels hold no licence file. The section on Qt covers them.
+# Their wheels hold no licence file, or only the commercial one. The section on Qt covers them.
 _QT = ("pyside6_essentials", "shiboken6")
 # Works inside other wheels, which lack their notices. Each file is its maker's own, unchanged.
 _NOTICES = {
@@ -50,11 +50,12 @@ def _packages() -> Iterator[tuple[str, str]]:
     # Its bootloader starts the program.
     shipped["pyinstaller"] = distribution("pyinstaller")
     for name, package in sorted(shipped.items()):
+        if name.replace("-", "_") in _QT:
+            continue
         files = [file for file in package.files or () if _LICENCE_FILE.search(file.as_posix())]
-        if files:
-            yield f"{package.name} {package.version}", "\n\n".join(_read(Path(f.locate())) for f in files)
-        elif name.replace("-", "_") not in _QT:
+        if not files:
             raise SystemExit(f"{package.name} has no licence file.")
+        yield f"{package.name} {package.version}", "\n\n".join(_read(Path(f.locate())) for f in files)
 
 
 def _with_dependencies(requirements: Iterable[str]) -> Iterator[Distribution]:
