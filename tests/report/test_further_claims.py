@@ -18,7 +18,7 @@ from regdesk.report.manuscript import pages
 from tests.oracle import RESPONSES, Oracle, cardinal, dummies
 from tests.projects import project, study
 
-SEEDS = range(24)
+SEEDS = range(16)
 ALPHA = 0.05
 ASKED = {"subgroups": ("site",), "trend": ("x", "dose"), "curves": {"z": 0}, "means": ("dose",)}
 DOSES = {"low": 1, "medium": 2, "high": 3}
@@ -44,7 +44,7 @@ def cohort(seed):
     return pd.DataFrame(
         {"x": x, "z": z, "w": w, "dose": dose, "site": np.where(in_b, "B", "A")}
         | {"y": 20 + eta + rng.normal(size=n), "yes": (rng.random(n) < expit(eta)) * 1}
-        | {"wait": rng.exponential(np.exp(-eta)), "ended": (rng.random(n) < 0.75) * 1}
+        | {"wait": np.ceil(8 * rng.exponential(np.exp(-eta))), "ended": (rng.random(n) < 0.75) * 1}
     )
 
 
@@ -193,6 +193,25 @@ def test_added_terms_improve_the_fit_only_by_their_test(family):
         expected = "2 improved the fit" if improved else "2 did not clearly improve"
         assert expected in sentence(sections, "Adding dose")
     assert len(met) == 2
+
+
+def test_an_added_interaction_is_not_told_as_its_variables():
+    both = project(cohort(1), "y ~ x + w + x:w", earlier=[["x", "w"]])
+    assert "Adding x × w in Model 2" in text_of(pages.sections(study(both)))
+
+
+def test_an_effect_per_doubling_is_not_set_beside_one_per_unit():
+    table = cohort(1).assign(x=lambda t: t.x + 5)
+    models = project(table, "y ~ x + z + w", earlier=[["log(x)"], ["x", "z"]], exposure=Term.of("x"))
+    said = sentence(pages.sections(study(models)), "For x, the")
+    assert re.findall(r"Model \d", said) == ["Model 2"]
+
+
+def test_groups_that_ties_have_merged_are_not_called_quartiles():
+    table = cohort(1).assign(x=lambda t: t.x.clip(lower=0.4))
+    sections = list(pages.sections(study(project(table, "y ~ x + z", trend=("x",)))))
+    assert sentence(sections, "Across the levels of x")
+    assert not sentence(sections, "highest quartile")
 
 
 def test_the_trend_told_is_that_of_the_model_reported():

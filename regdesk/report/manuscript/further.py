@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from regdesk.analysis.effects.subgroups import Grouping
+from regdesk.analysis.effects.trend import QUARTILES
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, pgettext
 from regdesk.project.terms import Term, columns_of
@@ -70,8 +71,8 @@ def methods(account: Account) -> Iterator[Text]:
         yield rich(_("The model was refitted in subgroups of {names}."), names=nouns(data, refitted))
     if small := [each.by for each in groupings if each.from_interaction]:
         message = _(
-            "Since a subgroup of {names} was too small for a model of its own, those estimates came from the"
-            " whole-sample model with the exposure × group interaction."
+            "The estimates by {names} came from the whole-sample model with the exposure × group interaction,"
+            " since a subgroup was too small for a model of its own."
         )
         yield rich(message, names=nouns(data, small))
     yield _("Differences between subgroups were tested with an interaction term.")
@@ -91,7 +92,7 @@ def _models(account: Account, exposure: Association | None) -> Iterator[Text]:
         estimates = [
             rich(_("{figures} in {model}"), figures=each.in_brackets(), model=project.name_of(analysis.model))
             for analysis, each in own
-            if each.estimated and each.is_plain
+            if each.is_single and each.estimated and each.effects[0].step == exposure.effects[0].step
         ]
         if estimates:
             yield rich(
@@ -102,7 +103,7 @@ def _models(account: Account, exposure: Association | None) -> Iterator[Text]:
             )
     elif not account.model.spec.exposure:
         for (earlier, later), step in zip(pairwise(analyses), comparison.steps[1:], strict=True):
-            added = columns_of(term for term in later.terms if term not in earlier.terms)
+            added = [names.term_noun(project.data, term) for term in later.terms if term not in earlier.terms]
             # A test of terms that were selected for passing it is no evidence.
             if step and step.p >= 0 and set(earlier.terms) < set(later.terms) and not later.selection:
                 message = (
@@ -112,7 +113,7 @@ def _models(account: Account, exposure: Association | None) -> Iterator[Text]:
                 )
                 yield rich(
                     message,
-                    names=nouns(project.data, added),
+                    names=enumeration(added),
                     model=project.name_of(later.model),
                     p=p_clause(step.p, account.decimals),
                 )
@@ -130,9 +131,11 @@ def _trend(account: Account, name: str, table: Text) -> Text:
         verdict = _("there was no clear trend")
     else:
         verdict = _("there was a rising trend") if rank.value > 0 else _("there was a falling trend")
+    # Tied values may leave fewer groups, which are then no quartiles.
+    in_quartiles = len(trend.cuts) == QUARTILES - 1
     message = (
         _("Across quartiles of {name}, {verdict} in {outcome} (trend {p}; {table}).")
-        if trend.cuts
+        if in_quartiles
         else _("Across the levels of {name}, {verdict} in {outcome} (trend {p}; {table}).")
     )
     said = rich(
@@ -143,7 +146,7 @@ def _trend(account: Account, name: str, table: Text) -> Text:
         p=p_clause(rank.p, account.decimals),
         table=table,
     )
-    if not trend.cuts or math.isnan((top := trend.effects[-1].estimate).p):
+    if not in_quartiles or math.isnan((top := trend.effects[-1].estimate).p):
         return said
     contrast = claim(measure, top) if top.p < fit.alpha else _("there was no clear difference")
     extremes = rich(
