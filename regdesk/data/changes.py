@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regdesk.arrays import Indices, Mask
 from regdesk.data import checksums
@@ -129,15 +130,18 @@ def _deletions(rows: Indices) -> tuple[Deletion, ...]:
 
 def _differ(old: Column, new: Column) -> Mask:
     """In the rows of `old`."""
-    if old.kind is new.kind and old.texts == new.texts:
-        # Checksums of a million names would slow down every keystroke.
-        first, second = old.numbers, new.numbers[: len(old)]
-        differ: Mask = (first != second) & ~(np.isnan(first) & np.isnan(second))
-        if old.text_codes is not None and new.text_codes is not None:
-            differ |= old.text_codes != new.text_codes[: len(old)]
-        return differ
-    before, after = checksums.of_versions(old, new)
-    return np.not_equal(before, after[: len(old)])
+    if old.kind is not new.kind:
+        before, after = checksums.of_versions(old, new)
+        return np.not_equal(before, after[: len(old)])
+    # Checksums of a million names would slow down every keystroke.
+    first, second = old.numbers, new.numbers[: len(old)]
+    differ: Mask = (first != second) & ~(np.isnan(first) & np.isnan(second))
+    return differ | np.not_equal(_texts(old), _texts(new)[: len(old)]) if old.texts or new.texts else differ
+
+
+def _texts(column: Column) -> NDArray[np.object_]:
+    codes = np.full(len(column), -1) if column.text_codes is None else column.text_codes
+    return np.array([*column.texts, ""], object)[codes]
 
 
 def _names(names: Collection[str]) -> tuple[int, ...]:

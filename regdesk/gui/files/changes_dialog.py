@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from regdesk.gui.widgets.dialogs import Answer
-from regdesk.i18n import _
 
 _WIDTH = 640
 _TALLEST = 420
