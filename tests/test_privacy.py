@@ -9,7 +9,7 @@ import pytest
 from regdesk.data.readers import read_text
 from regdesk.export.text import render
 from regdesk.project.edits import data_edits, formula_edits
-from regdesk.project.specification import Model, ModelSpec, Project
+from regdesk.project.specification import Model, ModelSpec, Project, Queries
 from regdesk.project.storage import file
 from regdesk.project.terms import Term
 from regdesk.report.assembly import document
@@ -82,3 +82,10 @@ def test_a_report_quotes_no_name_of_a_cluster():
     made = Project(read_text(table), (Model(ModelSpec(Term.of("y"), (Term.of("x"),), cluster="name")),))
     assert "name" in {note.quoted_column for note in made.data.source.notes}
     assert "Ann Lee" not in render(document(study(made)))
+
+
+def test_survival_curves_are_not_drawn_by_name():
+    spec = ModelSpec(Term.of("age"), (Term.of("y"),), status="case")
+    made = Project(read_text(PATIENTS), (Model(spec, Queries(along="name")),))
+    report = render(document(study(made)))
+    assert ("seems to identify people" in report, "Ann Lee" in report) == (True, False)

@@ -6,6 +6,7 @@ from decimal import ROUND_DOWN, Decimal, localcontext
 
 import numpy as np
 
+from regdesk.analysis.descriptive.choices import is_private
 from regdesk.analysis.design.building import build_design
 from regdesk.analysis.design.coding import Values
 from regdesk.analysis.design.rows import require_readable, use_rows
@@ -54,6 +55,9 @@ def observed_survival(analysis: CoxAnalysis) -> ObservedSurvival:
     column = analysis.project.data[by]
     require_readable(analysis.project, column.name, analysis.use.inclusion.rows, "along")
     require_answers(analysis.project, [by])
+    if is_private(column, analysis.project.data):
+        message = _("{name} seems to identify people, so it cannot form groups.")
+        raise InputError(message.format(name=by), field="along")
     present = ~column.missing[fit.design.rows]
     cut = _median_cut(column, fit.design.rows[present])
     names, groups = _groups(column, fit.design.rows[present], cut)

@@ -267,3 +267,13 @@ def test_the_exposures_curve_is_told_before_a_covariates(response):
     made = project(table, f"{response} ~ z + x")
     assert re.findall(r"with (\w) is curved", results(made)) == ["z"]
     assert re.findall(r"with (\w) is curved", results(exposed(made, "x"))) == ["x", "z"]
+
+
+@pytest.mark.parametrize("terms", ["race", "race + smoke + race:smoke"])
+def test_what_cannot_be_tested_is_not_called_unclear(terms):
+    table = example("birthwt").assign(ward=lambda t: t.index // 2)
+    table.loc[:1, "race"] = "rare"
+    table.loc[:1, "smoke"] = 0, 1
+    said = results(project(table, f"bwt ~ {terms}", cluster="ward"))
+    assert re.search("No test was possible of the association with race|with smoke could not be tested", said)
+    assert not re.search(r"(no clear evidence|did not clearly)[^.]*P undefined", said)

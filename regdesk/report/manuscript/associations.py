@@ -102,6 +102,8 @@ class Association:
             yield self._shape()
             if len(self.estimated) <= MOST_ESTIMATES:
                 yield phrases.sentence(self._against_reference(self.estimated))
+        elif math.isnan(self.p):
+            yield rich(_("No test was possible of the association with {name}."), name=self.in_brief())
         else:
             yield unclear([self])
 
@@ -181,6 +183,11 @@ class Association:
                 " (interaction {p})."
             )
         )
+        if math.isnan(self.interaction_p):
+            message = _(
+                "Whether the association between {name} and {outcome} differed with {others} could not be"
+                " tested."
+            )
         others = nouns(design.data, self.modifiers)
         return rich(
             message,
@@ -216,7 +223,9 @@ class Association:
         parts: dict[str, Text] = {"name": self.noun, "figures": self._figures(effect)}
         if not effect.estimate.p < self.analysis.fit.alpha:
             return rich(
-                _("there was no clear association with {name} ({figures})"),
+                _("the association with {name} could not be tested ({figures})")
+                if math.isnan(effect.estimate.p)
+                else _("there was no clear association with {name} ({figures})"),
                 name=self.noun,
                 figures=self.labelled(effect),
             )
@@ -248,18 +257,23 @@ class Association:
 
         clear: list[Text] = []
         rest: list[Text] = []
+        untested: list[Text] = []
         for effect in effects:
             parts = {"where": where(effect.step.end), "figures": self._figures(effect)}
             if effect.estimate.p < self.analysis.fit.alpha:
                 said = claim(self.measure, effect.estimate, brief=bool(clear))
                 clear.append(rich(_("{claim} {where} ({figures})"), claim=said, **parts))
             else:
-                rest.append(rich(_("{name} ({figures})"), name=parts["where"], figures=parts["figures"]))
+                told = rich(_("{name} ({figures})"), name=parts["where"], figures=parts["figures"])
+                (untested if math.isnan(effect.estimate.p) else rest).append(told)
         clauses = [enumeration(clear, Items.STATEMENTS)] if clear else []
         if rest:
             clauses.append(
                 rich(_("there was no clear difference {where}"), where=enumeration(rest, Items.ALTERNATIVES))
             )
+        if untested:
+            where_not = enumeration(untested, Items.ALTERNATIVES)
+            clauses.append(rich(_("no test was possible {where}"), where=where_not))
         reference = (
             _("{name} of {value}").format(name=self.noun, value=names.measured(column, first.step.start))
             if curve

@@ -66,7 +66,10 @@ class Sensitivity:
                 else _("Not every comparison could be estimated for {name} without {cases}.")
             )
             return rich(message, **named)
-        changes = [*filter(str, (*_tests(association, rest), _estimates(association, after)))]
+        try:
+            changes = [*filter(str, (*_tests(association, rest), _estimates(association, after)))]
+        except InputError:
+            return rich(_("The association with {name} could not be estimated without {cases}."), **named)
         message = _("The result for {name} depends on {cases}, without which {changes}.")
         return rich(message, **named, changes=enumeration(changes, Items.CLAUSES)) if changes else ""
 
