@@ -159,7 +159,10 @@ def compare(old: Dataset, new: Dataset, old_file: Dataset | None = None) -> Comp
 
     names = column_matching.by_name(typed, new)
     match = matched(names)
-    if found := _renamed_columns(old, new, names, match):
+    # With too few names in common to pair the rows, the columns may still stand in their old order.
+    in_order = dict(zip((column.name for column in typed if file_name(column)), new.by_name, strict=False))
+    trial = match if match.related or in_order == names else matched(in_order)
+    if found := _renamed_columns(old, new, names, trial):
         names = {ours: theirs for ours, theirs in names.items() if theirs not in found.values()} | found
         match = matched(names)
     rows, places = np.flatnonzero(match.partners != ABSENT), changes.file_rows(old)

@@ -93,8 +93,10 @@ class TestColumns:
     @pytest.mark.parametrize("names", [{2: "SBP"}, {1: "bp", 2: "age"}, dict(enumerate("wxyz"))])
     def test_the_cells_tell_a_name_that_an_earlier_version_did_not_record(self, names):
         project = unrecorded(data_edits.name_columns(modelled(file()), names))
-        found = replace_data(project, file([*ROWS, [200, 90, 100, "a"]]))
-        assert {name: cells[:-1] for name, cells in table(found.project.data).items()} == table(project.data)
+        found = replace_data(project, file([[200, 90, 100, "a"], *ROWS[::-1]]))
+        assert {name: cells[:0:-1] for name, cells in table(found.project.data).items()} == table(
+            project.data
+        )
         assert "which has the same cells" in told(found.changes)
 
     def test_a_refusal_gives_both_names(self):
