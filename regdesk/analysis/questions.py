@@ -1,21 +1,17 @@
 """Where the data suggest that the plain analysis would be wrong, the user is asked first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-import numpy as np
-
 from regdesk.analysis.design.clusters import RepeatedId, repeated_id
-from regdesk.analysis.design.rows import inclusion_of
+from regdesk.analysis.value_questions import value_questions
+from regdesk.data.blanks import sole_answer
 from regdesk.data.codes import suspected_missing_codes
-from regdesk.data.computed import sources
 from regdesk.data.dataset import Kind, number_text
-from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.levels import with_missing_codes
 from regdesk.data.outcomes import codes_of, plain_event, status_columns
-from regdesk.i18n import _, listed, ngettext
+from regdesk.i18n import _, listed
 from regdesk.project.edits.cluster_edits import set_cluster
-from regdesk.project.edits.data_edits import set_missing_codes, set_real_values
 from regdesk.project.edits.model_edits import ModelEdit, edit_peers, set_family, set_status
 from regdesk.project.specification import FamilyName, ModelSpec, Outcome, Project
 from regdesk.questions import Answer, Question, Unanswered
@@ -25,26 +21,15 @@ MOST_STATUSES_OFFERED = 3
 
 def require_answers(project: Project, columns: Iterable[str], specs: Iterable[ModelSpec] = ()) -> None:
     """Raise every open question about these models' outcomes and rows, and the columns that are used."""
-    specs, data = list(specs), project.data
+    specs = list(specs)
+    rules = [rule for spec in (None, *specs) for rule in project.rules_of(spec)]
     undecided = {spec.outcome(project.data): spec for spec in specs if spec.response}
     questions = [q for outcome, spec in undecided.items() for q in _outcome(project, outcome, spec)]
-    rules = [rule for spec in (None, *specs) for rule in project.rules_of(spec)]
-    used = sources(data, (*columns, *(name for rule in rules for name in columns_in(rule))))
-    # A code among the sources is asked about there, and not in what is computed from them.
-    typed = (name for name in used if not data[name].formula and not data[name].counts)
-    questions += [question for name in typed for question in _missing_codes(project, name)]
+    questions += value_questions(project, columns, rules)
     repeated = {found.name: found for spec in specs if (found := _unexplained_id(project, spec))}
     questions += map(_subjects, repeated.values())
     if questions:
         raise Unanswered(questions)
-
-
-def declare_missing(project: Project, name: str, values: Sequence[str]) -> Project:
-    return set_missing_codes(project, name, {*project.data[name].missing_codes, *values})
-
-
-def declare_real(project: Project, name: str, values: Sequence[str]) -> Project:
-    return set_real_values(project, name, {*project.data[name].real_values, *values})
 
 
 def _outcome(project: Project, outcome: Outcome, spec: ModelSpec) -> Iterator[Question]:
@@ -73,6 +58,8 @@ def _outcome(project: Project, outcome: Outcome, spec: ModelSpec) -> Iterator[Qu
             )
             yield Question(message.format(time=time, status=statuses[0]), (*cox, linear))
     elif name and name in data and not outcome.events and len(levels := codes_of(data[name])) > 1:
+        if not data[name].blank and sole_answer(data[name]):
+            return
         # Where a missing code is all that stands in the way, that question is enough.
         suspected = {number_text(code) for codes in suspected_missing_codes(data[name]) for code in codes}
         if suspected and plain_event(
@@ -124,28 +111,3 @@ def _subjects(found: RepeatedId) -> Question:
         Answer(_("No, independent rows"), partial(answer, cluster=None), ("--independent",)),
     )
     return Question(message.format(name=name, count=found.subjects, rows=found.rows), answers)
-
-
-def _missing_codes(project: Project, name: str) -> Iterator[Question]:
-    column = project.data[name]
-    for codes in suspected_missing_codes(column):
-        rows = np.flatnonzero(np.isin(column.values, codes) & inclusion_of(project).rows)
-        # A weight of zero leaves its row out either way.
-        if not len(rows) or (any(name == model.spec.weights for model in project.models) and codes == (0,)):
-            continue
-        values = [number_text(code) for code in codes]
-        message = ngettext(
-            "{name} holds {values} in {rows}, apart from its other values: is that a code for a missing"
-            " value, or real?",
-            "{name} holds {values} in {rows}, apart from its other values: are those codes for missing"
-            " values, or real?",
-            len(values),
-        )
-        count = ngettext("{rows:,} row", "{rows:,} rows", len(rows)).format(rows=len(rows))
-        pairs = [f"{name}={value}" for value in values]
-        answers = (
-            Answer(_("Missing"), partial(declare_missing, name=name, values=values), ("--missing", *pairs)),
-            Answer(_("Real"), partial(declare_real, name=name, values=values), ("--real", *pairs)),
-        )
-        text = message.format(name=name, values=listed(values).replace("-", "−"), rows=count)
-        yield Question(text, answers, tuple(rows.tolist()))

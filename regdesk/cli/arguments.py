@@ -78,6 +78,9 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help=_("the decimal mark, . or ,"))
     group.add_argument("--exclude-rows", type=int, metavar="N", help=_("data rows, from 1"), **_MANY)
     group.add_argument("--factor", metavar="COL", help=_("treat these columns as categorical"), **_MANY)
+    group.add_argument("--numeric", metavar="COL", help=_("treat these columns as numbers"), **_MANY)
+    group.add_argument("--date", metavar="COL=ymd|dmy|mdy|serial", help=_("how dates are written"), **_MANY)
+    group.add_argument("--blank", metavar="COL=no|missing", help=_("what a column's blanks mean"), **_MANY)
     group.add_argument("--skip-hidden", action="store_true", help=_("leave out a sheet's hidden rows"))
     group.add_argument("--missing", metavar="COL=VALUE", help=_("codes for missing values"), **_MANY)
     group.add_argument(

@@ -8,13 +8,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from regdesk.analysis.questions import declare_missing, declare_real
-from regdesk.cli.column_options import SETTINGS, with_column_options
+from regdesk.analysis.value_questions import require_settled_dates
+from regdesk.cli.column_options import ColumnOptions
 from regdesk.cli.effect_options import with_effects
-from regdesk.cli.pairs import number, pair, pairs
+from regdesk.cli.pairs import number, pairs
 from regdesk.cli.progress import Progress
-from regdesk.data.dataset import Column, Dataset, Kind, ReadOptions
-from regdesk.data.levels import find_level
+from regdesk.data.dataset import Dataset, Kind, ReadOptions
 from regdesk.data.names import find_column
 from regdesk.data.readers import read
 from regdesk.errors import InputError
@@ -78,36 +77,16 @@ def _read(given: Namespace) -> Dataset:
 def _with_variables(project: Project, given: Namespace) -> Project:
     """Each column is described as soon as it exists, since the next formula may rely on that."""
     formulas = [_definition(text) for text in given.compute]
-    column = partial(find_column, names={**project.data.by_name, **dict(formulas)})
-    factors, orders = {*map(column, given.factor)}, pairs(given.order, column)
-    missing, real = ({pair(text, column) for text in texts} for texts in (given.missing, given.real))
-    for name, value in missing & real:
-        message = _("{value} in {name} cannot be both missing and real. Give one answer.")
-        raise InputError(message.format(name=name, value=value))
-
-    limits = pairs(given.below_limit, column)
-    settings = {each: pairs(getattr(given, option), column) for option, each in SETTINGS.items()}
-
-    def described(project: Project, names: Collection[str]) -> Project:
-        for name in factors.intersection(names):
-            project = data_edits.set_kind(project, name, Kind.FACTOR)
-        for declare, values in ((declare_missing, missing), (declare_real, real)):
-            for name, value in values:
-                project = declare(project, name, [value]) if name in names else project
-        project = with_column_options(project, names, settings, limits)
-        for name in orders.keys() & names:
-            project = data_edits.set_kind(project, name, Kind.FACTOR)
-            project = data_edits.set_order(project, name, _levels(project.data[name], orders[name]))
-        return project
-
-    project = described(project, project.data.by_name)
+    options = ColumnOptions(given, partial(find_column, names={**project.data.by_name, **dict(formulas)}))
+    project = options.applied(project, project.data.by_name)
     for name, formula in formulas:
+        require_settled_dates(project, formula)
         with _quoting("--compute", f"{name} = {formula}"):
             define = (
                 formula_edits.set_formula if name in project.data.formulas else formula_edits.add_variable
             )
             project = define(project, name, formula)
-        project = described(project, [name])
+        project = options.applied(project, [name])
     return project
 
 
@@ -124,6 +103,7 @@ def _with_cases(project: Project, given: Namespace) -> Project:
             project, given.counts and find_column(given.counts, project.data.by_name)
         )
     for rule in given.where:
+        require_settled_dates(project, rule)
         with _quoting("--where", rule):
             project = formula_edits.set_rules(project, (*project.rules, rule))
     return project
@@ -136,17 +116,6 @@ def _quoting(option: str, text: str) -> Iterator[None]:
     except InputError as error:
         shown = text if len(text) <= _QUOTED else text[:_QUOTED] + "…"
         raise InputError(_("{name}: {text}").format(name=f'{option} "{shown}"', text=error)) from None
-
-
-def _levels(column: Column, text: str) -> list[str]:
-    """Split at commas, except at those within a level's name."""
-    pieces, levels = re.split("([,，])", text), []
-    while pieces:
-        ends = range(len(pieces), 0, -2)
-        end = next((end for end in ends if find_level(column, "".join(pieces[:end]))), 1)
-        levels.append("".join(pieces[:end]))
-        del pieces[: end + 1]
-    return levels
 
 
 def _stated(given: Namespace, *names: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from regdesk.arrays import Floats, Indices
+from regdesk.data.codebook import split_codes
 from regdesk.data.dataset import Column, Kind, number_text
 from regdesk.data.level_names import suggested_names
 
@@ -80,7 +81,8 @@ def _high_codes(values: Floats, counts: Indices) -> tuple[float, ...]:
         else:
             # The tail of a count thins out before it reaches 9, where a scale ends abruptly.
             abrupt = counts[-size - 1] >= max(3, 0.02 * counts.sum())
-            apart = _is_scale(rest) and abrupt and codes[0] - rest[-1] >= 3 and codes[-1] > 7
+            gap = codes[0] - rest[-1]
+            apart = (_is_scale(rest) and abrupt and gap >= 3 and codes[-1] > 7) or (gap >= 5 and codes[0] > 7)
         if apart:
             return tuple(codes.tolist())
     return ()
@@ -146,6 +148,9 @@ def looks_like_groups(column: Column) -> bool:
 
 def _is_count(column: Column, counts: Indices) -> bool:
     """Its name or unit says so, or its tail thins out. The longer the tail, the less thin it need be."""
-    named = _COUNT_NAME.search(f"{column.name} {column.description}") or column.shown_unit
+    named = (
+        _COUNT_NAME.search(f"{split_codes(column.name)[0]} {split_codes(column.description)[0]}")
+        or column.shown_unit
+    )
     thin = counts[-1] < _THIN_TAIL * (len(counts) - 1) * counts.sum() and counts[-1] <= counts[-2]
     return bool(named or thin)

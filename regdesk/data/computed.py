@@ -22,9 +22,7 @@ def recomputed(data: Dataset, excluded: frozenset[int], rules: Sequence[str]) ->
     if not data.formulas:
         return data
     needs = _needs(data, rules)
-    for name in TopologicalSorter(
-        {name: needs[name] & data.formulas.keys() for name in needs}
-    ).static_order():
+    for name in in_order(data, rules):
         column, own = data[name], _rules_of(name, rules, needs)
         sample = (excluded, own) if uses_sample(column.formula) else ()
         inputs = column.formula, data.rows, sample, {each: data.by_name.get(each) for each in needs[name]}
@@ -43,8 +41,14 @@ def recomputed(data: Dataset, excluded: frozenset[int], rules: Sequence[str]) ->
             )
         assert column.computation
         column = replace(column, computation=replace(column.computation, inputs=inputs))
-        data = replace(data, columns=tuple(column if each.name == name else each for each in data.columns))
+        data = data.with_column(column)
     return data
+
+
+def in_order(data: Dataset, rules: Sequence[str]) -> Iterable[str]:
+    """The computed columns, each after those that it needs."""
+    needs = _needs(data, rules)
+    return TopologicalSorter({name: needs[name] & data.formulas.keys() for name in needs}).static_order()
 
 
 def compute(data: Dataset, name: str, excluded: Collection[int], rules: Iterable[str]) -> Column:

@@ -13,7 +13,7 @@ from regdesk.caching import cached_property
 from regdesk.data.detection_limits import Limit, Substitution, limits_in
 from regdesk.data.level_order import scale_order
 from regdesk.data.unit_names import is_unit, split_unit
-from regdesk.i18n import pgettext
+from regdesk.i18n import _, pgettext
 from regdesk.rounding import representatives
 
 Codes = NDArray[np.int32]
@@ -22,6 +22,9 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 100_000_000
 
+NO = "no"
+
+_CONTROL = re.compile(r"(controls?|placebo)( (group|arm))?|([对對]照|安慰[剂劑])[组組]?", re.IGNORECASE)
 _NUMBER_TEXT = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
@@ -41,9 +44,41 @@ class Kind(StrEnum):
                 return pgettext("column kind", "Date")
 
 
+class DateOrder(StrEnum):
+    """How a column's dates are written. A serial number is a spreadsheet's count of days."""
+
+    YMD = "ymd"
+    DMY = "dmy"
+    MDY = "mdy"
+    SERIAL = "serial"
+
+    @property
+    def label(self) -> str:
+        match self:
+            case DateOrder.YMD:
+                return _("year, month, day")
+            case DateOrder.DMY:
+                return _("day, month, year")
+            case DateOrder.MDY:
+                return _("month, day, year")
+            case DateOrder.SERIAL:
+                return _("a spreadsheet's day numbers")
+
+
+class Blank(StrEnum):
+    """What the blanks mean in a column that marks only one answer."""
+
+    NO = "no"
+    MISSING = "missing"
+
+
 def number_text(number: float) -> str:
     """The shortest text that reads back as this number."""
     return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def is_control(level: str) -> bool:
+    return _CONTROL.fullmatch(level) is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +127,8 @@ class Column:
     as the user has arranged them. A column with a `formula` is computed, and one that `counts` says how many
     cases each row stands for. With no `unit` stated, the name may hold one. With `below_limit`, a text
     such as <0.5 in a numeric column stands for a number. `source_name` is its name in the data file, if the
-    user has renamed it, and "" if the user has added it.
+    user has renamed it, and "" if the user has added it. Where `blank` says no, an empty cell is 0, or
+    among words the text `NO`.
     """
 
     name: str
@@ -112,6 +148,8 @@ class Column:
     computation: Computation | None = None
     below_limit: Substitution | None = None
     source_name: str | None = None
+    date_order: DateOrder | None = None
+    blank: Blank | None = None
 
     def __post_init__(self) -> None:
         self.numbers.setflags(write=False)
@@ -172,10 +210,21 @@ class Column:
     @cached_property
     def values(self) -> Floats:
         """The numbers and substitutes, with NaN for gaps, missing codes and other texts."""
+        if self.blank is Blank.NO and not self._blanks_are_words:
+            return np.where(self.empty, 0, self.measured)
         if not self.substitutes:
             return self.measured
         of_texts = np.array([*(self.substitutes.get(text, np.nan) for text in self.texts), np.nan])
         return np.where(np.isnan(self.numbers), of_texts[self.text_codes], self.measured)
+
+    @property
+    def empty(self) -> Mask:
+        empty: Mask = np.isnan(self.numbers)
+        return empty if self.text_codes is None else empty & (self.text_codes < 0)
+
+    @property
+    def _blanks_are_words(self) -> bool:
+        return self.blank is Blank.NO and self.kind is Kind.FACTOR and bool(np.isnan(self.measured).all())
 
     @cached_property
     def text_rows(self) -> Indices:
@@ -195,7 +244,7 @@ class Column:
         """Gaps and missing codes. A stray is not missing until the user says so."""
         missing: Mask = np.isnan(self.values)
         missing[self.text_rows] = False
-        return missing
+        return missing & ~self.empty if self._blanks_are_words else missing
 
     @cached_property
     def factor(self) -> Factor:
@@ -207,6 +256,12 @@ class Column:
         by_number = not len(self.text_rows) or any(_NUMBER_TEXT.fullmatch(cell) for cell in self.labels)
         return plain.reordered((not by_number and scale_order(plain.levels)) or ()).reordered(self.order)
 
+    def references(self, levels: Sequence[str]) -> list[str]:
+        """These of its levels, the best reference first: the user's choice, a control group, or the first."""
+        return sorted(
+            levels, key=lambda level: (level != self.reference, bool(self.order) or not is_control(level))
+        )
+
     def factor_by_code_point(self) -> Factor:
         """Numbers in numeric order, then texts in code-point order."""
         codes = np.full(len(self), -1, np.int32)
@@ -215,6 +270,8 @@ class Column:
         def position(cell: str) -> int:
             return positions.setdefault(self.labels.get(cell, cell), len(positions))
 
+        if self._blanks_are_words and self.empty.any():
+            codes[self.empty] = position(NO)
         numeric = ~np.isnan(self.values)
         numbers, inverse = np.unique(self.values[numeric], return_inverse=True)
         # A number that has a label of its own keeps it, whatever it equals.
@@ -332,6 +389,12 @@ class Dataset:
         present = ~column.missing
         present[column.strays] = False
         return float(np.nansum(self.counts.values[present]) if self.counts else present.sum())
+
+    def with_column(self, column: Column) -> "Dataset":
+        """In place of the one of its name."""
+        return replace(
+            self, columns=tuple(column if each.name == column.name else each for each in self.columns)
+        )
 
     def __getitem__(self, name: str) -> Column:
         return self.by_name[name]

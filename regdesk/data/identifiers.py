@@ -5,12 +5,14 @@ import unicodedata
 
 import numpy as np
 
+from regdesk.data.codebook import bare_name
 from regdesk.data.dataset import Column, Dataset, Kind
 
 # A few repeats, such as two patients of one name, do not make an identifier a variable.
 _NEARLY_ALL = 0.8
 # With fewer values, "patient" may tell patients from controls, and "subject" one course from another.
 _FEWEST_SUBJECTS = 6
+_MOST_LISTED = 20
 
 _SUBJECT = r"patient|subject|participant|respondent|subj"
 _UNIT = rf"({_SUBJECT}|person|case|record|sample|student|serial|study|row|obs|observation|hospital|pat|pt)"
@@ -32,6 +34,9 @@ _SUBJECT_ID = re.compile(
     r" ?(id( [号號])?|[编編][号號码碼])|"
     r".*(患者|受[试試]者|住院|[门門][诊診]|病[案历歷例]|身份[证證]|登[记記]|[学學工卡])[号號][码碼]?"
 )
+_PERSONAL_NAME = re.compile(
+    r"((patient|pt|subject|participant|first|last|full|given|family|sur) ?)?names?|.*姓名|名字"
+)
 # What is measured repeatedly, or what subjects come in.
 _CLUSTER_NAME = re.compile(
     rf"{_PERSON}|name|tree|plant|chick|litter|family|household|pair|cluster|姓名|患者|病人|受试者|家庭"
@@ -45,7 +50,7 @@ _STAND_IN = re.compile(r"Unnamed: \d+(\.\d+)?|\.\.\.\d+")
 def is_identifier(column: Column, data: Dataset) -> bool:
     """A column named like an ID, a row counter with no name, or text that differs in nearly every row."""
     present = data.cases_in(column)
-    if column.kind is Kind.DATE or present < 3:
+    if column.kind is Kind.DATE or present < 3 or (column.kind is Kind.NUMERIC and column.shown_unit):
         return False
     name, unnamed = name_words(column.name), _is_unnamed(column, data)
     if column.kind is Kind.FACTOR:
@@ -63,6 +68,18 @@ def is_identifier(column: Column, data: Dataset) -> bool:
     return distinct > _NEARLY_ALL * present or bool(
         _SUBJECT_NAME.fullmatch(name) and distinct >= _FEWEST_SUBJECTS
     )
+
+
+def is_private(column: Column, data: Dataset) -> bool:
+    """Whether its levels may be patients' names or record numbers, which do not belong in a report."""
+    if column.kind is not Kind.FACTOR:
+        return False
+    return bool(_PERSONAL_NAME.fullmatch(name_words(column.name))) or is_identifier(column, data)
+
+
+def holds_names(column: Column) -> bool:
+    """Whether a message should refrain from listing its levels."""
+    return len(column.factor.levels) > _MOST_LISTED or is_private(column, Dataset((column,)))
 
 
 def subject_names(data: Dataset) -> list[str]:
@@ -83,6 +100,6 @@ def _is_unnamed(column: Column, data: Dataset) -> bool:
 
 
 def name_words(name: str) -> str:
-    """`PatientID`, `patient_id` and `患者ID` all end in the word `id`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    """`PatientID`, `patient_id` and `患者ID` all end in the word `id`. Codes and a unit are left out."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", bare_name(name)))
     return " ".join(re.findall(r"[a-z]+|[^\W_a-z]+|#", spaced.casefold()))

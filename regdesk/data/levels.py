@@ -8,7 +8,9 @@ import numpy as np
 
 from regdesk.arrays import Floats
 from regdesk.data.cells import is_missing_mark, parse_number, readings
-from regdesk.data.dataset import Column, Kind, number_text
+from regdesk.data.dataset import Column, Kind, is_control, number_text
+from regdesk.data.identifiers import holds_names
+from regdesk.data.level_order import scale_order
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 
@@ -127,23 +129,46 @@ def with_labels(column: Column, labels: Mapping[str, str]) -> Column:
     if not changed:
         return column
     # A label equal to its cell stays, as the record that the user split that level off.
-    edited = replace(column, labels={**column.labels, **changed}, order=())
-    # New names must not move the levels, and with them the reference.
-    order = tuple(dict.fromkeys(changed.get(value.cell, value.level) for value in distinct_values(column)))
-    if order != edited.factor.levels:
-        edited = replace(edited, order=order)
-    if column.reference is None:
-        return edited
-    return replace(edited, reference=renamed_level(column, edited, column.reference))
+    edited = replace(column, labels={**column.labels, **changed})
+    return in_place(
+        column, edited, [changed.get(value.cell, value.level) for value in distinct_values(column)]
+    )
 
 
-def renamed_level(old: Column, new: Column, level: str) -> str | None:
-    """What a level is called once its cells have other labels. A level that was split keeps its name."""
-    if level not in old.factor.levels:
-        return None
-    codes = new.factor.codes[old.factor.codes == old.factor.levels.index(level)]
-    names = [new.factor.levels[code] for code in np.unique(codes[codes >= 0])]
-    return level if level in names else next(iter(names), None)
+def in_place(old: Column, new: Column, order: Iterable[str]) -> Column:
+    """The new column in this order and with the old reference, unless it names a control group."""
+    order, new = tuple(dict.fromkeys(order)), replace(new, order=(), reference=None)
+    if not order:
+        return new
+    if order != new.factor.levels or (is_ordered(old) and not is_ordered(new)):
+        new = replace(new, order=order)
+    reference = renamed_levels(old, new).get(old.references(old.factor.levels)[0])
+    if old.reference is None and not old.order:
+        reference = next(filter(is_control, order), reference)
+    return (
+        replace(new, reference=reference) if old.reference or reference != new.references(order)[0] else new
+    )
+
+
+def is_ordered(column: Column) -> bool:
+    """Whether its levels have an order: they are numbers, lie on a scale, or were arranged."""
+    arranged = column.order or (column.computation and column.computation.ordered)
+    worded = column.kind is Kind.FACTOR and len(column.text_rows)
+    return bool(arranged or not worded or scale_order(column.factor.levels))
+
+
+def renamed_levels(old: Column, new: Column) -> dict[str, str]:
+    """What each level is called once its cells have other labels. A level that was split keeps its name."""
+    first, second = old.factor, new.factor
+    pairs = (first.codes.astype(np.int64) * len(second.levels) + second.codes)[
+        (first.codes >= 0) & (second.codes >= 0)
+    ]
+    names: dict[str, str] = {}
+    for pair in np.unique(pairs).tolist():
+        was, now = first.levels[pair // len(second.levels)], second.levels[pair % len(second.levels)]
+        if was not in names or was == now:
+            names[was] = now
+    return names
 
 
 def find_level(column: Column, text: str) -> str | None:
@@ -162,13 +187,16 @@ def require_level(column: Column, text: str) -> str:
     level = find_level(column, text)
     if level is None:
         message = _("“{column}” has no level “{level}”. Its levels are: {levels}.")
-        levels = listed(column.factor.levels, most=20)
-        raise InputError(message.format(column=column.name, level=text, levels=levels))
+        if holds_names(column):
+            message = _("“{column}” has no level “{level}”.")
+        raise InputError(
+            message.format(column=column.name, level=text, levels=listed(column.factor.levels, most=20))
+        )
     return level
 
 
 def with_reference(column: Column, level: str | None) -> Column:
-    """None leaves the choice to the default, the first level."""
+    """None leaves the choice to the default: a control group, or else the first level."""
     if level is not None and column.kind is not Kind.FACTOR:
         message = _("“{column}” is not categorical, so it has no reference level. Change its kind first.")
         raise InputError(message.format(column=column.name))

@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.dataset import Blank, Column, Dataset, Kind
 from regdesk.data.identifiers import name_words
 
 MAX_CODES = 20
@@ -32,15 +32,23 @@ _QUALIFIER = rf"{_UNIT}|{_ENDING}|overall|disease|free|up|to|last|in|of|length|d
 _CHINESE_TIME = r"(.*(生存|存活|[随隨][访訪])|[观觀]察|[复復][发發])?([时時][间間长長]|期|[天周月年][数數]?)"
 _TIME = re.compile(
     rf"(({_QUALIFIER}) )*({_TIME_WORD}|{_CHINESE_TIME})( ({_TIME_WORD}|{_QUALIFIER}|[时時][间間]))*"
-    rf"|(days|weeks|months|years)( to( ({_ENDING}|last follow ?up)))?"
+    rf"|[随隨][访訪]|生存|(days|weeks|months|years)( to( ({_ENDING}|last follow ?up)))?"
 )
-_CENSORING = r"cens|censor|censored|censoring|cnsr|alive|survived|survival|(是否)?([删刪]失|截尾|存活|生存)"
+_LIVING = (
+    r"cens|censor|censored|censoring|cnsr|alive|living|live[ds]?|surviv(e|ed|ing|or)"
+    r"|(是否|仍然?)?([删刪]失|截尾|存活|生存|健在|在世)(与否)?"
+)
+# Under such a name, 1 may well mean that nothing happened.
+_REVERSED = re.compile(
+    rf"\b({_LIVING})\b|\b(survival|free)$|\bfree (of|from)\b|^(no|not|non|without) "
+    r"|^(是否)?[未无無]|存活|[删刪]失"
+)
 _STATUS_WORD = (
-    rf"{_ENDPOINT}|{_ENDING}|{_CENSORING}|status|fu?stat|dead|died|delta|outcome"
+    rf"{_ENDPOINT}|{_ENDING}|{_LIVING}|survival|status|fu?stat|dead|died|delta|outcome"
     r"|(是否|生存|存活|[随隨][访訪]|[终終][点點])?([状狀][态態况況]|[结結]局|事件|死亡|[复復][发發]|[转轉][归歸])+"
 )
 _STATUS = re.compile(
-    rf"((vital|overall|surv|fu|follow up|final|is) )?({_STATUS_WORD})"
+    rf"((vital|overall|surv|fu|follow up|final|is|still) )?({_STATUS_WORD})"
     rf"( ({_STATUS_WORD}|indicator|flag))*( (dead|death|alive|censored|yes|no|死亡|存活|删失|是|否))*"
 )
 
@@ -71,12 +79,14 @@ def plain_event(column: Column, status: bool = False) -> str | None:
     levels = codes_of(column)
     if not 0 < len(levels) <= 2:
         return None
-    reversible = status and re.search(rf"\b({_CENSORING})$", name_words(column.name))
+    reversible = status and _REVERSED.search(name_words(column.name))
     words = {level: unicodedata.normalize("NFKC", level).casefold().strip() for level in levels}
     events = [level for level in levels if _EVENT.fullmatch(words[level])]
     others = [level for level in levels if _NO_EVENT.fullmatch(words[level])]
     if len(events) == 1 == len(levels) - len(others):
         return None if reversible and not re.search("d|死|event", words[events[0]]) else events[0]
+    if column.blank is Blank.NO and not reversible and levels[-1] not in others:
+        return levels[-1] if len(levels) == 2 else None
     zero, one = (column.labels.get(cell, cell) for cell in "01")
     coded = set(levels) <= {zero, one} and not reversible and one not in others and zero not in events
     return one if coded else None

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from regdesk.data.codebook import split_codes
 from regdesk.data.dataset import Column
-from regdesk.data.level_names import split_codes
 from regdesk.data.unit_names import is_unit, split_unit
 
 __all__ = ["label_of", "split_unit", "unit_of", "with_label", "with_unit"]

@@ -45,7 +45,7 @@ def test_codes_that_stand_apart_are_suspected(values, codes):
         [1, 2, 3, 4, 5, 1000],
         [1, 2, 999],
         [*range(10, 50), 77],
-        [0] * 40 + [1] * 20 + [2] * 8 + [3] * 3 + [4, 9],
+        [0] * 40 + [1] * 20 + [2] * 8 + [3] * 3 + [4, 5, 9],
         list(range(10)) * 5,
         list(range(0, 300, 10)),
         [-3, -2, -1, 0, 1, 2, 3] * 5,
@@ -92,3 +92,9 @@ def test_a_few_repeated_numbers_from_zero_or_one_look_like_groups(values, groups
 @pytest.mark.parametrize("name", ["parity", "n_falls", "No. of lesions", "产次", "住院次数", "stay (days)"])
 def test_numbers_from_zero_that_are_named_as_a_count_are_no_groups(name):
     assert not looks_like_groups(column(name, [0, 1, 2] * 10))
+
+
+@pytest.mark.parametrize(("top", "code"), [(3, 8), (3, 9), (4, 9)])
+def test_an_8_or_9_five_past_the_rest_is_suspected_though_they_thin_out(top, code):
+    values = [0] * 15 + [1] * 27 + [2] * 14 + [top, code]
+    assert suspected_missing_codes(column("score", values)) == [(code,)]

@@ -1,6 +1,8 @@
 import pytest
 
-from regdesk.data.level_names import names_text, parse_names, split_codes, with_level_names
+from regdesk.data.codebook import names_text, parse_names, split_codes
+from regdesk.data.dataset import Kind
+from regdesk.data.levels import with_kind
 from regdesk.data.readers import read_text
 from regdesk.data.units import label_of, split_unit, unit_of, with_label, with_unit
 from regdesk.errors import InputError
@@ -73,9 +75,9 @@ def test_a_stated_label_and_unit_stand_against_the_name():
 
 def test_a_row_of_units_gives_the_units_and_its_codes_join_the_label():
     data = read_text("age\talb\tsex\nyears\t(g/L)\t1=M, 2=F\n61\t35.5\t1\n45\t41.2\t2\n50\t39\t2\n")
-    sex = with_level_names(data["sex"], "1=M, 2=F")
+    sex = with_kind(data["sex"], Kind.NUMERIC)
     shown = [(label_of(each), unit_of(each)) for each in (*data.columns, sex)]
-    assert shown == [("age", "years"), ("alb", "g/L"), ("sex (1=M, 2=F)", ""), ("sex", "")]
+    assert shown == [("age", "years"), ("alb", "g/L"), ("sex", ""), ("sex (1=M, 2=F)", "")]
 
 
 @pytest.mark.parametrize(

@@ -16,11 +16,13 @@ import numpy as np
 import pytest
 
 from regdesk.data.dataset import (
+    Blank,
     Changes,
     Column,
     Computation,
     Correction,
     Dataset,
+    DateOrder,
     Deletion,
     Kind,
     Note,
@@ -164,6 +166,8 @@ def current_project():
     first, last = project.models
     last = replace(last, queries=replace(last.queries, curves={"年龄": 3}))
     project = data_edits.with_columns(project, replace(project.data["年龄"], source_name="age"))
+    dated = replace(project.data["#x_1 $"], date_order=DateOrder.DMY, blank=Blank.MISSING)
+    project = data_edits.with_columns(project, dated)
     changes = Changes((Correction("age", (1,)),), (Deletion((2,)),), (4,), (9,))
     project = replace(
         project, data=replace(project.data, source=replace(project.data.source, changes=changes))
@@ -382,6 +386,7 @@ def save_in_a_process(path, before="", progress="lambda share: None"):
 import os, pathlib, sys, numpy
 from regdesk.project.edits import data_edits
 from regdesk.project.storage import file
+from regdesk.data.dataset import Blank, DateOrder
 {before}
 values = numpy.random.default_rng(1).random(600_000)
 project = data_edits.add_columns(data_edits.empty_project(), {{"x": values}})

@@ -1,6 +1,6 @@
 """From a model's terms and rows to the numbers that the engine fits, refusing what cannot be fitted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -99,8 +99,14 @@ class Design:
 
 
 def build_design(
-    data: Dataset, spec: ModelSpec, terms: Sequence[Term], rows: Indices, selecting: bool = False
+    data: Dataset,
+    spec: ModelSpec,
+    terms: Sequence[Term],
+    rows: Indices,
+    selecting: bool = False,
+    references: Mapping[str, str] | None = None,
 ) -> Design:
+    """A refit gives the `references` of its model, which stay wherever they occur in these rows."""
     response = response_of(spec)
     outcome = spec.outcome(data)
     require_supported(spec, outcome)
@@ -121,16 +127,19 @@ def build_design(
             _require_defined(data[part.column], replace(part, power=power), rows, "predictors")
 
     values: dict[str, NDArray[Any]] = {}
-    levels, references = {}, {}
+    levels, references = {}, dict(references or {})
     for name in columns_of(terms):
         column = data[name]
         if column.kind is Kind.FACTOR:
             values[name], levels[name] = _levels_in_use(column, rows)
-            references[name] = column.reference if column.reference in levels[name] else levels[name][0]
+            if references.get(name) not in levels[name]:
+                with_events = values[name][event] if outcome.status else None
+                references[name] = _reference(column, levels[name], with_events)
         else:
             values[name] = values_at(column, rows)
 
     knots = {part: _knots(part, values[part.column]) for term in terms for part in splines_in(term)}
+    references = {name: references[name] for name in levels}
     coding = Coding(tuple(terms), levels, references, spec.intercept, selecting, knots)
     _require_within_limits(coding, len(rows))
     columns, remainders = coding.encode(values)
@@ -151,6 +160,15 @@ def _levels_in_use(column: Column, rows: Indices) -> tuple[Indices, tuple[str, .
     codes, levels = column.factor.codes[rows], column.factor.levels
     occurs = np.bincount(codes, minlength=len(levels)) > 0
     return (np.cumsum(occurs) - 1)[codes], tuple(levels[code] for code in np.flatnonzero(occurs))
+
+
+def _reference(column: Column, levels: tuple[str, ...], with_events: Indices | None) -> str:
+    """Against a level with no events every hazard ratio is infinite, so only the user can choose it."""
+    best = column.references(levels)
+    if with_events is None or best[0] == column.reference:
+        return best[0]
+    eventful = {levels[code] for code in np.unique(with_events)}
+    return next(level for level in best if level in eventful)
 
 
 def _knots(part: Part, values: Floats) -> tuple[float, ...]:

@@ -20,9 +20,11 @@ def refit_with(fit: FittedModel, column: Column, terms: Sequence[Term], rows: In
     unchanged = column is data[column.name] or column.name not in design.values
     if unchanged and tuple(terms) == design.terms and len(rows) == fit.n:
         return fit
-    data = replace(data, columns=tuple(column if each.name == column.name else each for each in data.columns))
+    data = data.with_column(column)
     spec = replace(fit.spec, intercept=True) if design.coding.cell_means_term else fit.spec
-    return fit.fit(build_design(data, spec, terms, rows), fit.conventions)
+    return fit.fit(
+        build_design(data, spec, terms, rows, references=design.coding.references), fit.conventions
+    )
 
 
 def distinct(terms: Iterable[Term]) -> list[Term]:

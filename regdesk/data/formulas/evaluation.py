@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from regdesk.data.dataset import Column, Computation, Dataset, Kind
 from regdesk.data.dates import date_text
 from regdesk.data.formulas import grouping, logic
 from regdesk.data.formulas.functions import FUNCTIONS, function_name, power
+from regdesk.data.formulas.rewriting import named_levels
 from regdesk.data.formulas.syntax import (
     COMPARISONS,
     Call,
@@ -61,6 +62,24 @@ def uses_sample(formula: str) -> bool:
 def evaluate_condition(formula: str, data: Dataset) -> Condition:
     found = _Evaluation(formula, data, None).read(parse(formula), as_condition)
     return Condition(np.broadcast_to(found.true, data.rows), np.broadcast_to(found.unknown, data.rows))
+
+
+def require_levels(formula: str, data: Dataset) -> None:
+    """Refuse a level that the data lack, which in a formula that is being typed is a mistake."""
+    evaluation = _Evaluation(formula, data, np.arange(data.rows))
+    for node, constant, ranking in named_levels(formula):
+        value = evaluation.read(node, lambda value: value)
+        # A number may lie between the codes.
+        if is_text(value) or isinstance(constant.value, str) or not ranking:
+            evaluation.read(constant, partial(logic.require_named, value))
+
+
+def lacks_level(formula: str, data: Dataset) -> InputError | None:
+    try:
+        require_levels(formula, data)
+    except InputError as error:
+        return error
+    return None
 
 
 def evaluate_column(column: Column, data: Dataset, cases: Indices) -> Column:

@@ -24,11 +24,13 @@ from regdesk.data.formulas.values import (
     is_text,
     recoded,
 )
-from regdesk.data.levels import require_level
+from regdesk.data.level_order import scale_order
+from regdesk.data.levels import find_level, require_level
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.rounding import equal
 
+_MOST_LISTED = 10
 _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
     "!=": operator.ne,
@@ -63,7 +65,7 @@ def compare(relation: str, left: Value, right: Value) -> Condition:
     swapped = is_constant(left)
     a, b = _comparable(right, left, ranking)[::-1] if swapped else _comparable(left, right, ranking)
     unknown = _is_gap(a) | _is_gap(b)
-    if a.dtype.kind == "f":
+    if a.dtype.kind == b.dtype.kind == "f":
         a = np.where(equal(a, b), b, a)
     return Condition(_RELATIONS[relation](a, b) & ~unknown, unknown)
 
@@ -83,7 +85,7 @@ def choose(condition: Condition, a: Value, b: Value) -> Value:
     if not (is_text(a) or is_text(b)):
         numbers: Floats = pick(as_numbers(a), as_numbers(b), np.nan)
         return numbers
-    first, second = _groups(a), _groups(b)
+    first, second = (_groups(_joined(other, each) or each) for each, other in ((a, b), (b, a)))
     widest = max(first, second, key=lambda levels: len(levels.names))
     names = tuple(dict.fromkeys((*widest.names, *first.names, *second.names)))
     codes = pick(recoded(first, names), recoded(second, names), -1)
@@ -96,10 +98,10 @@ def recode(value: Value, *pairs: Value) -> Value:
         raise InputError(_("The old and new values must be numbers, or texts in quotes."))
     source = as_levels(value)
     olds, news = [_level(value, old) for old in pairs[:-1:2]], pairs[1::2]
-    if len(set(olds)) < len(olds):
-        twice = next(old for old in olds if olds.count(old) > 1)
-        raise InputError(_("“{level}” is given two new values.").format(level=twice))
     given = dict(zip(olds, news, strict=True))
+    for old, new in zip(olds, news, strict=True):
+        if _text(new) != _text(given[old]):
+            raise InputError(_("“{level}” is given two new values.").format(level=old))
     rest = pairs[-1:] if len(pairs) % 2 else ()
     targets = [given.get(name, rest[0] if rest else name) for name in source.names]
     if not any(map(is_text, (*news, *rest))):
@@ -109,7 +111,11 @@ def recode(value: Value, *pairs: Value) -> Value:
             return np.where(changed, table[source.codes], as_numbers(value))
         if not any(map(is_text, targets)):
             return np.array([*targets, GAP])[source.codes]
-    texts = [_text(target) for target in targets]
+    # A new value that names one of the levels that stay, by any of its names, joins it.
+    joined = {
+        old: level for old, new in given.items() if not rest and (level := _joined(value, new)) not in given
+    }
+    texts = [joined.get(name) or _text(target) for name, target in zip(source.names, targets, strict=True)]
     names = tuple(filter(None, dict.fromkeys(texts)))
     positions = {name: position for position, name in enumerate(names)}
     codes = np.array([*(positions.get(text, -1) for text in texts), -1], np.int32)[source.codes]
@@ -120,15 +126,9 @@ def _comparable(value: Value, other: Value, ranking: bool) -> tuple[Any, Any]:
     """If only one of them is a constant, it is the `other`."""
     if is_date(value) or is_date(other):
         return as_dates(value), as_dates(other)
-    if isinstance(value, Column) and not is_text(value) and is_constant(other):
-        if (
-            isinstance(other, str)
-            and parse_number(other) is None
-            and (value.labels or value.kind is Kind.FACTOR)
-        ):
-            return value.factor.codes, _position(value, other)
-        if value.kind is Kind.FACTOR and not ranking:
-            _level(value, other)
+    coded = isinstance(value, Column) and not is_text(value) and (value.labels or value.kind is Kind.FACTOR)
+    if coded and isinstance(other, str) and parse_number(other) is None:
+        return as_levels(value).codes, _position(value, other, ranking)
     if not is_text(value) and (not is_text(other) or isinstance(other, str)):
         return as_numbers(value), as_numbers(other)
     first = as_levels(value)
@@ -136,7 +136,7 @@ def _comparable(value: Value, other: Value, ranking: bool) -> tuple[Any, Any]:
     if ranking and not (first.ordered and first.names == second.names):
         raise InputError(_("These levels have no order, so they can only be compared with = or !=."))
     if is_constant(other) and not is_constant(value):
-        return first.codes, _position(value, other)
+        return first.codes, _position(value, other, ranking)
     second = as_levels(other)
     return first.codes, recoded(second, tuple(dict.fromkeys((*first.names, *second.names))))
 
@@ -145,22 +145,57 @@ def _is_gap(values: Any) -> Any:
     return np.isnan(values) if values.dtype.kind == "f" else values < 0
 
 
-def _position(value: Value, constant: Value) -> Any:
-    return np.int32(as_levels(value).names.index(_level(value, constant)))
+def _position(value: Value, constant: Value, ranking: bool) -> Any:
+    """Of a level that no row has, it is between those of its neighbours on their scale."""
+    names, level = as_levels(value).names, _level(value, constant)
+    if level in names or not ranking:
+        return np.int32((*names, level).index(level))
+    known = [value.order, _coded_order(value)] if isinstance(value, Column) else []
+    for order in (*known, scale_order((*names, level)) or ()):
+        if level in order and [name for name in order if name in names] == list(names):
+            return np.float64(len(set(names).intersection(order[: order.index(level)])) - 0.5)
+    raise InputError(
+        _("“{level}” has no place among these levels, so it cannot be ranked.").format(level=level)
+    )
+
+
+def _coded_order(column: Column) -> list[str]:
+    codes = {
+        number: label for cell, label in column.labels.items() if (number := parse_number(cell)) is not None
+    }
+    return [codes[number] for number in sorted(codes)]
 
 
 def _level(value: Value, constant: Value) -> str:
-    """The level that a constant names. A number need not occur among numbers."""
+    """The level that a constant names, which need not occur."""
     text = _text(constant)
     if isinstance(value, Column) and (value.kind is Kind.FACTOR or parse_number(text) is None):
-        return require_level(value, text)
-    if not isinstance(value, Levels):
-        cell = number_text(float(as_numbers(constant)))
-        return value.labels.get(cell, cell) if isinstance(value, Column) else cell
-    if text not in value.names:
+        return find_level(value, text) or value.labels.get(text, text)
+    if isinstance(value, Levels):
+        return text
+    cell = number_text(float(as_numbers(constant)))
+    return value.labels.get(cell, cell) if isinstance(value, Column) else cell
+
+
+def _joined(column: Value, constant: Value) -> str | None:
+    """The level of the column's cell that the constant spells, if no level has that very name."""
+    if isinstance(column, Column) and is_constant(constant) and _text(constant) not in column.factor.levels:
+        return column.shown_labels.get(_text(constant))
+    return None
+
+
+def require_named(value: Value, constant: Value) -> None:
+    """Refuse a constant that names no level of the value. A number need not occur among numbers."""
+    if not is_constant(constant) or is_constant(value) or is_date(value):
+        return
+    text = _text(constant)
+    if isinstance(value, Column) and (value.kind is Kind.FACTOR or parse_number(text) is None):
+        require_level(value, text)
+    elif isinstance(value, Levels) and text not in value.names:
         message = _("There is no level “{level}”. The levels are: {levels}.")
-        raise InputError(message.format(level=text, levels=listed(value.names, most=20)))
-    return text
+        if len(value.names) > _MOST_LISTED:
+            message = _("There is no level “{level}”.")
+        raise InputError(message.format(level=text, levels=listed(value.names, most=_MOST_LISTED)))
 
 
 def _text(constant: Value) -> str:

@@ -1,7 +1,8 @@
 """Keeping a formula true when a column or a level that it names is renamed, and setting it for print."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
 
 from regdesk.data.formulas.functions import function_name
 from regdesk.data.formulas.syntax import (
@@ -37,13 +38,63 @@ def with_exact_names(formula: str, names: Collection[str]) -> str:
 
 
 def relabelled(formula: str, column: str, relabel: Callable[[str], str | None]) -> str:
-    """A level that is gone stays, so that the user is told."""
-    levels = (
-        (node, relabel(node.value)) for node in _levels_of(formula, column) if isinstance(node.value, str)
+    """With the column's levels under their new names. One that is gone stays as it was written."""
+    constants = {
+        constant for node, constant, _ranking in named_levels(formula) if has_levels_of(node, column)
+    }
+    constants.update(
+        new for node in nodes(formula) if has_levels_of(node, column) for new in _new_levels(node)
     )
+    levels = ((each, relabel(each.value)) for each in constants if isinstance(each.value, str))
     return _spliced(
         formula, ((node.span, text_literal(new)) for node, new in levels if new and new != node.value)
     )
+
+
+def under_old_names(formula: str, column: str, old_names: Mapping[str, str]) -> str:
+    """With the column recoded to its old names, wherever its levels are compared or passed on."""
+    pairs = ", ".join(text_literal(name) for pair in old_names.items() for name in pair)
+    places: list[Node] = []
+    for node in nodes(formula):
+        if isinstance(node, Call) and function_name(node.function) in ("recode", "oneof", "if"):
+            places += node.operands[function_name(node.function) == "if" :]
+        elif isinstance(node, Chain) and node.operators[0] in COMPARISONS:
+            numbers = any(
+                isinstance(each, Constant) and not isinstance(each.value, str) for each in node.operands
+            )
+            places += () if numbers else node.operands
+    named = (node for node in places if isinstance(node, Name) and node.name == column)
+    return _spliced(formula, ((node.span, f"recode({name_literal(column)}, {pairs})") for node in named))
+
+
+def named_levels(formula: str) -> Iterator[tuple[Node, Constant, bool]]:
+    """Each part with a constant that it is compared with or recoded from, and whether that ranks them."""
+    for node in nodes(formula):
+        pairs: Iterable[tuple[Node, Node, bool]] = ()
+        if isinstance(node, Chain) and node.operators[0] in COMPARISONS:
+            sides = zip(node.operators, pairwise(node.operands), strict=True)
+            pairs = ((a, b, sign not in ("=", "!=")) for sign, both in sides for a, b in (both, both[::-1]))
+        elif isinstance(node, Call):
+            listed = {"oneof": node.operands[1:], "recode": node.operands[1:-1:2]}
+            pairs = ((node.operands[0], each, False) for each in listed.get(function_name(node.function), ()))
+        yield from ((part, other, ranking) for part, other, ranking in pairs if isinstance(other, Constant))
+
+
+def tested_for_gaps(formula: str) -> Iterator[str]:
+    """The columns that it passes to `missing`."""
+    for node in nodes(formula):
+        if isinstance(node, Call) and function_name(node.function) == "missing":
+            yield from (operand.name for operand in node.operands if isinstance(operand, Name))
+
+
+def has_levels_of(node: Node, column: str) -> bool:
+    """Whether it is the column, or passes some of the column's levels on."""
+    match node:
+        case Call(operands=(first, *rest)) if function_name(node.function) == "recode":
+            return len(rest) % 2 == 0 and has_levels_of(first, column)
+        case Call(operands=(_condition, *branches)) if function_name(node.function) == "if":
+            return any(has_levels_of(branch, column) for branch in branches)
+    return isinstance(node, Name) and node.name == column
 
 
 def printed(formula: str, words: Callable[[str], str] = str, label: Callable[[str], str] = str) -> str:
@@ -65,24 +116,11 @@ def _signs(text: str, words: Callable[[str], str]) -> str:
     )
 
 
-def _levels_of(formula: str, column: str) -> Iterator[Constant]:
-    """The constants that the column is compared with."""
-
-    def is_column(node: Node) -> bool:
-        return isinstance(node, Name) and node.name == column
-
-    for node in nodes(formula):
-        others: Iterable[Node] = ()
-        if (
-            isinstance(node, Chain)
-            and node.operators[0] in COMPARISONS
-            and any(map(is_column, node.operands))
-        ):
-            others = node.operands
-        elif isinstance(node, Call) and node.operands and is_column(node.operands[0]):
-            listed = {"oneof": node.operands[1:], "recode": node.operands[1:-1:2]}
-            others = listed.get(function_name(node.function), ())
-        yield from (other for other in others if isinstance(other, Constant))
+def _new_levels(node: Node) -> Iterator[Constant]:
+    """The constants that a recode or a choice sets beside the levels that it passes on."""
+    if isinstance(node, Call):
+        given = node.operands[2::2] if function_name(node.function) == "recode" else node.operands[1:]
+        yield from (each for each in given if isinstance(each, Constant))
 
 
 def _spliced(formula: str, changes: Iterable[tuple[Span, str]]) -> str:

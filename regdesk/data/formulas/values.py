@@ -11,7 +11,7 @@ from regdesk.arrays import Floats, Mask
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Codes, Column, Kind, number_text
 from regdesk.data.dates import day_numbers, parse_date
-from regdesk.data.level_order import scale_order
+from regdesk.data.levels import is_ordered
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.rounding import tied
@@ -120,9 +120,7 @@ def as_levels(value: Value) -> Levels:
         case str():
             return Levels(np.array(0 if value.strip() else -1, np.int32), (value.strip(),))
         case Column() if not is_date(value):
-            levels = value.factor.levels
-            own = value.order or (value.computation and value.computation.ordered)
-            return Levels(value.factor.codes, levels, bool(own or not is_text(value) or scale_order(levels)))
+            return Levels(value.factor.codes, value.factor.levels, is_ordered(value))
     numbers = tied(as_numbers(value))
     distinct = np.unique(numbers[~np.isnan(numbers)])
     codes = np.where(np.isnan(numbers), -1, np.searchsorted(distinct, numbers)).astype(np.int32)

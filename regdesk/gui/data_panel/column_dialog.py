@@ -18,17 +18,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regdesk.data.dataset import Kind
-from regdesk.data.level_names import codes_text, parse_codes, suggested_names
+from regdesk.data.blanks import sole_answer
+from regdesk.data.codebook import codes_text, parse_codes
+from regdesk.data.dataset import Blank, DateOrder, Kind
+from regdesk.data.level_names import suggested_names
 from regdesk.data.levels import Value, distinct_values
 from regdesk.data.units import unit_of
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.level_table import LevelTable
 from regdesk.gui.data_panel.style import kind_box, plain_label
+from regdesk.gui.widgets.controls import Choice
 from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.i18n import _, ngettext
 from regdesk.project.edits import data_edits
-from regdesk.project.edits.cleaning_edits import Setting, set_settings
+from regdesk.project.edits.cleaning_edits import Setting, set_blanks, set_date_order, set_settings
 from regdesk.project.specification import Project
 
 _MOST_VALUES = 500
@@ -60,6 +63,10 @@ class ColumnDialog(QDialog):
         self.missing.setPlaceholderText(_("For example: 999, -1, unknown"))
         self.real = QLineEdit(codes_text(self._column.real_values))
         self.real.setToolTip(_("Values that look like missing codes, but that you have confirmed as real."))
+        self.date_order = Choice({None: _("As the dates show")} | {each: each.label for each in DateOrder})
+        self.date_order.display(self._column.date_order)
+        self.blank = Choice({None: _("Ask me"), Blank.NO: _("No"), Blank.MISSING: _("Unknown")})
+        self.blank.display(self._column.blank)
         self.levels = LevelTable()
         self.up, self.down = (
             _arrow(Qt.ArrowType.UpArrow, _("Move up")),
@@ -69,10 +76,11 @@ class ColumnDialog(QDialog):
         self.split = QPushButton(_("&Split"), autoDefault=False)
         self.reference = QComboBox()
         self.message = plain_label()
-        self._group = self._levels_group()
+        self._form, self._group = QFormLayout(), self._levels_group()
         self._lay_out()
 
         self.kind.currentIndexChanged.connect(lambda: self._refresh())
+        self.blank.edited.connect(lambda: self._refresh())
         self.missing.textChanged.connect(lambda: self._refresh())
         self.levels.itemChanged.connect(lambda item: self._label([item.row()], item.text()))
         self.levels.itemDelegate().closeEditor.connect(self._leave_level)
@@ -110,6 +118,10 @@ class ColumnDialog(QDialog):
         if self.missing.text() != codes_text(self._column.missing_codes):
             project = data_edits.set_missing_codes(project, name, parse_codes(self.missing.text()))
         project = data_edits.set_kind(project, name, kind)
+        if self.blank.value is not self._column.blank:
+            project = set_blanks(project, name, self.blank.value)
+        if kind is Kind.DATE and self.date_order.value is not self._column.date_order:
+            project = set_date_order(project, name, self.date_order.value)
         if kind is not Kind.FACTOR:
             return project
         project = data_edits.set_labels(project, name, self._labels)
@@ -146,13 +158,18 @@ class ColumnDialog(QDialog):
         return group
 
     def _lay_out(self) -> None:
-        form = QFormLayout()
+        form = self._form
         form.addRow(_("&Name:"), self.name)
         form.addRow(_("&Label:"), self.label)
         form.addRow(_("&Unit:"), self.unit)
         form.addRow(_("&Kind:"), self.kind)
+        form.addRow(_("&Dates are written as:"), self.date_order)
+        form.addRow(_("&Blanks mean:"), self.blank)
+        form.setRowVisible(self.blank, bool(self._column.blank or sole_answer(self._column)))
         form.addRow("", self.from_name)
-        form.setRowVisible(self.from_name, bool(suggested_names(self._column)))
+        form.setRowVisible(
+            self.from_name, not suggested_names(self._column).items() <= self._column.shown_labels.items()
+        )
         form.addRow(_("Missing &codes:"), self.missing)
         form.addRow(_("Real &values:"), self.real)
         form.setRowVisible(self.real, bool(self._column.real_values))
@@ -176,9 +193,10 @@ class ColumnDialog(QDialog):
         if keep_lines:
             self._values.sort(key=lambda value: lines.get(value.cell, len(lines)))
         self._group.setVisible(listable)
+        self._form.setRowVisible(self.date_order, column.kind is Kind.DATE and not column.formula)
         self._show_values()
         self.reference.clear()
-        self.reference.addItem(_("The first level"), "")
+        self.reference.addItem(_("A control group, or the first level"), "")
         for level, cell in {value.level: value.cell for value in self._values}.items():
             self.reference.addItem(level, cell)
             if level == column.reference:

@@ -16,8 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regdesk.data.codebook import names_text
 from regdesk.data.dataset import Column, Dataset, Kind
-from regdesk.data.level_names import few_cells, names_text, suggested_names
+from regdesk.data.level_names import few_cells, suggested_names
 from regdesk.data.names import folded
 from regdesk.gui.data_panel.bulk_editor import BulkEditor
 from regdesk.gui.data_panel.style import plain_label

@@ -201,12 +201,11 @@ def _ask_range(current: Expectation, expect: Callable[[Expectation | None], None
 def _offer_references(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> None:
     column = plain_column(editor.project.data, terms[0]) if len(terms) == 1 else None
     if column is not None and column.kind is Kind.FACTOR:
-        levels = column.factor.levels
+        levels, reference = column.factor.levels, editor.reference_of(column)
         label = undo_label(menu.title())
         for level in levels[: 5 * MAX_LISTED]:
-            ticked = level == (column.reference if column.reference in levels else levels[0])
             edit = partial(set_reference, name=column.name, level=level)
-            add_check(menu, literal(level), ticked, partial(editor.apply, label, edit))
+            add_check(menu, literal(level), level == reference, partial(editor.apply, label, edit))
         menu.addSeparator()
         add_command(menu, _("Reorder the levels…"), partial(editor.column_requested.emit, column.name))
     menu.setEnabled(not menu.isEmpty())

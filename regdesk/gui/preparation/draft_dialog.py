@@ -1,15 +1,18 @@
 """A dialog that tries its edit as the user works, off the GUI thread, and shows what comes of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Protocol, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from regdesk.errors import InputError
 from regdesk.gui.tasks.jobs import Worker
+from regdesk.gui.widgets.controls import button
 from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.project.specification import Project
+from regdesk.questions import Answer, Unanswered
 
 T = TypeVar("T")
 Edit = Callable[[Project], Project]
@@ -37,6 +40,8 @@ class DraftDialog(QDialog):
         self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.answers = QHBoxLayout()
+        self._retry: Callable[[], None] = lambda: None
         self.buttons = ok_and_cancel(self)
         self.ok = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
 
@@ -45,14 +50,15 @@ class DraftDialog(QDialog):
         return self._worker.busy
 
     def open(self) -> None:
-        for button in self.findChildren(QPushButton):
-            button.setAutoDefault(button is self.ok)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(each is self.ok)
         self.ok.setDefault(True)
         super().open()
 
     def try_edit(self, edit: Edit, examine: Callable[[Project], T], show: Callable[[T], None]) -> None:
         """`edit` and `examine` run on a worker, and must touch no widget."""
         before = self.project
+        self._retry = partial(self.try_edit, edit, examine, show)
 
         def done(found: tuple[Project, T]) -> None:
             self._edit = lambda project: found[0] if project is before else edit(project)
@@ -63,13 +69,32 @@ class DraftDialog(QDialog):
 
         self._edit, self._accepting = None, False
         self.ok.setEnabled(True)
+        self._offer(())
         self._worker.start(lambda _report: (draft := edit(before), examine(draft)), done, self.refuse)
 
     def refuse(self, error: InputError) -> None:
         self._worker.cancel()
         self._edit = None
         self.ok.setEnabled(False)
-        self.message.setText(str(error))
+        question = error.questions[0] if isinstance(error, Unanswered) else None
+        self.message.setText(question.text if question else str(error))
+        self._offer(question.answers if question else ())
+
+    def _offer(self, answers: Sequence[Answer]) -> None:
+        while item := self.answers.takeAt(0):
+            if widget := item.widget():
+                widget.hide()
+                widget.deleteLater()
+        for answer in answers:
+            self.answers.addWidget(made := button(answer.label, partial(self._answer, answer)))
+            made.setAutoDefault(False)
+        self.answers.addStretch()
+
+    def _answer(self, answer: Answer) -> None:
+        """It is about the data, so it stands even if the dialog is cancelled."""
+        self._owner.apply(answer.label, answer.edit)
+        self.project = self._owner.project or self.project
+        self._retry()
 
     def accept(self) -> None:
         """Pressed while the edit is still being tried, OK waits for it."""

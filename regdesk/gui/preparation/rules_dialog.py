@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QTableWidgetItem, QVBoxLayout, QWidget
 
 from regdesk.analysis.design.rows import inclusion_of
+from regdesk.analysis.value_questions import require_settled_dates
 from regdesk.data.formulas.evaluation import evaluate_condition
 from regdesk.data.formulas.rewriting import with_exact_names
 from regdesk.data.inclusion import Inclusion
@@ -81,9 +82,10 @@ class RulesDialog(DraftDialog):
             caption(_("Or &type it"), self.field),
             self.field,
             self.message,
-            self.buttons,
         ):
             layout.addWidget(widget)
+        layout.addLayout(self.answers)
+        layout.addWidget(self.buttons)
         self.resize(680, 500)
 
     def _start(self, clear: bool = True) -> None:
@@ -152,6 +154,7 @@ class RulesDialog(DraftDialog):
 def _with_rules(rules: Mapping[Scope, Sequence[str]], edited: str, project: Project) -> Project:
     """Only a fault of the rule being edited keeps its place in the text."""
     if edited.strip():
+        require_settled_dates(project, edited)
         evaluate_condition(edited, project.data)
     for rule in {rule for own in rules.values() for rule in own} - {edited}:
         try:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regdesk.analysis.value_questions import require_settled_dates
 from regdesk.data.computed import sources
 from regdesk.data.edits import unique_name
 from regdesk.errors import InputError
@@ -111,7 +112,7 @@ class VariableDialog(DraftDialog):
         self.message.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(12)
-        grid.addWidget(self.forms, 0, 0, 4, 1)
+        grid.addWidget(self.forms, 0, 0, 5, 1)
         grid.addWidget(self._stack, 0, 1, 1, 2)
         grid.addWidget(self.preview, 0, 3)
         grid.addWidget(caption(_("F&ormula"), self.field, bold=True), 1, 1)
@@ -119,7 +120,8 @@ class VariableDialog(DraftDialog):
         grid.addWidget(caption(_("&Name"), self.name, bold=True), 2, 1)
         grid.addWidget(self.name, 2, 2)
         grid.addWidget(self.message, 3, 2, 1, 2)
-        grid.addWidget(self.buttons, 4, 0, 1, 4)
+        grid.addLayout(self.answers, 4, 2, 1, 2)
+        grid.addWidget(self.buttons, 5, 0, 1, 4)
         grid.setRowStretch(0, 1)
         grid.setColumnStretch(2, 1)
         self.resize(1000, 600)
@@ -181,6 +183,7 @@ class VariableDialog(DraftDialog):
 def _defined(
     target: str | None, name: str, formula: str, traits: Mapping[str, Any], project: Project
 ) -> Project:
+    require_settled_dates(project, formula)
     if target is None:
         project = formula_edits.add_variable(project, name, formula)
     else:

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from regdesk.data.dataset import Column
 from regdesk.errors import InputError
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.results import Results
@@ -26,6 +27,12 @@ class Editor(QObject):
         self._tab_problem: InputError | None = None
         results.switched.connect(self.follow)
         results.changed.connect(self.problems_changed)
+
+    def reference_of(self, column: Column) -> str | None:
+        """In the model as it was fitted, or else by default."""
+        analysis = self._results.analysis if self._results.active.current else None
+        fitted = analysis.fit.design.coding.references if analysis else {}
+        return fitted.get(column.name, next(iter(column.references(column.factor.levels)), None))
 
     @property
     def project(self) -> Project:

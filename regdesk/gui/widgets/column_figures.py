@@ -46,7 +46,7 @@ class Summary:
                 "{count:,} level, reference {level}", "{count:,} levels, reference {level}", count
             )
             names = [name for name, _count in summary.levels]
-            reference = self.column.reference if self.column.reference in names else names[0]
+            reference = self.column.references(names)[0]
             lines.append(levels.format(count=count, level=str(reference)[:40]))
         if self.fault:
             lines.append(_("A criterion or the counts are at fault, so none is applied here."))

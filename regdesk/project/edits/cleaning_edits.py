@@ -6,10 +6,14 @@ from enum import Enum, auto
 
 from regdesk.arrays import Indices
 from regdesk.data import levels, searching
+from regdesk.data.blanks import with_blanks
 from regdesk.data.cells import parse_range
-from regdesk.data.dataset import Column, Kind
+from regdesk.data.codebook import codes_text, names_text, parse_codes
+from regdesk.data.computed import sources
+from regdesk.data.dataset import Blank, Column, DateOrder, Kind
+from regdesk.data.date_faults import with_date_order
 from regdesk.data.detection_limits import Substitution
-from regdesk.data.level_names import codes_text, names_text, parse_codes, with_level_names
+from regdesk.data.level_names import with_level_names
 from regdesk.data.searching import Search
 from regdesk.data.units import unit_of, with_label, with_unit
 from regdesk.errors import InputError
@@ -66,10 +70,16 @@ def set_settings(
         if column.formula and column.kind is not old[name].kind:
             data_edits.set_kind(project, name, column.kind)  # refuses a kind that the formula cannot give
         edited.append(column)
-    project = data_edits.with_columns(project, *edited)
-    for column in edited:
-        if column.labels != old[column.name].labels:
-            project = references.labels_changed(project, old[column.name], column)
+    relabelled = {column.name: column for column in edited if column.labels != old[column.name].labels}
+    # Formulas follow one column at a time, and each column before those that it is computed from.
+    named = references.named_by_formulas(project) & relabelled.keys()
+    project = data_edits.with_columns(project, *(column for column in edited if column.name not in named))
+    for name in sorted(
+        relabelled, key=lambda name: -len(sources(old, [name])) if name in old.formulas else 0
+    ):
+        if name in named:
+            project = data_edits.with_columns(project, relabelled[name])
+        project = references.labels_changed(project, old[name], relabelled[name])
     names = {name: settings[Setting.NAME] for name, settings in texts.items() if Setting.NAME in settings}
     if len(names) == 1:
         return data_edits.rename_column(project, *names.popitem())
@@ -92,6 +102,22 @@ def set_below_limit(project: Project, names: Iterable[str], substitution: Substi
         return column if column.below_limit is substitution else replace(column, below_limit=substitution)
 
     return data_edits.with_columns(project, *(edited(project.data[name]) for name in names))
+
+
+def set_date_order(project: Project, name: str, order: DateOrder | None) -> Project:
+    """It makes the column one of dates."""
+    return data_edits.with_columns(project, with_date_order(_typed(project, name), order))
+
+
+def set_blanks(project: Project, name: str, meaning: Blank | None) -> Project:
+    return data_edits.with_columns(project, with_blanks(_typed(project, name), meaning))
+
+
+def _typed(project: Project, name: str) -> Column:
+    if project.data[name].formula:
+        message = _("{name} is computed from a formula. Change the formula, or the cells that it uses.")
+        raise InputError(message.format(name=name))
+    return project.data[name]
 
 
 def takes_limits(column: Column) -> bool:

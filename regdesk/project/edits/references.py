@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from regdesk.data.computed import with_formula
 from regdesk.data.dataset import Column, Dataset
 from regdesk.data.formulas import rewriting
-from regdesk.data.levels import renamed_level
+from regdesk.data.formulas.syntax import columns_in
+from regdesk.data.outcomes import plain_event
+from regdesk.data.relabelling import Relabelling
 from regdesk.project.specification import FamilyName, Model, ModelSpec, Project, Queries
 from regdesk.project.terms import Part, Term
 
@@ -53,20 +56,57 @@ def levels_renamed(project: Project, name: str, relabel: Rename) -> Project:
     def rewrite(formula: str) -> str:
         return rewriting.relabelled(formula, name, relabel)
 
-    def follow(model: Model) -> Model:
-        model = _relabelled(model, name, relabel)
-        return replace(model, spec=replace(model.spec, rules=tuple(map(rewrite, model.spec.rules))))
-
-    return replace(
-        project,
-        data=_with_formulas(project.data, rewrite),
-        models=tuple(map(follow, project.models)),
-        rules=tuple(map(rewrite, project.rules)),
-    )
+    models = tuple(_relabelled(model, name, relabel) for model in project.models)
+    return _with_rules(replace(project, data=_with_formulas(project.data, rewrite), models=models), rewrite)
 
 
 def labels_changed(project: Project, old: Column, new: Column) -> Project:
-    return levels_renamed(project, old.name, lambda level: renamed_level(old, new, level) or level)
+    """The project, which holds the `new` column, with all that named or passed on the old one's levels."""
+    if old.name in named_by_formulas(project):
+        relabelling = Relabelling(replace(project, data=project.data.with_column(old)).data, new)
+        project = _with_rules(replace(project, data=relabelling.data), relabelling.formula)
+    else:
+        relabelling = Relabelling(Dataset((replace(old, formula=""),)), replace(new, formula=""))
+    models = project.models
+    for name in relabelling.names:
+        models = tuple(
+            _relabelled(
+                _with_event_kept(
+                    model, relabelling.before[name], relabelling.data[name], relabelling.names[name]
+                ),
+                name,
+                partial(relabelling.level, name),
+            )
+            for model in models
+        )
+    return replace(project, models=models)
+
+
+def named_by_formulas(project: Project) -> set[str]:
+    """The columns that a formula or a rule names."""
+    rules = (rule for model in project.models for rule in project.rules_of(model.spec))
+    return {name for formula in (*project.data.formulas.values(), *rules) for name in columns_in(formula)}
+
+
+def _with_event_kept(model: Model, old: Column, new: Column, names: Mapping[str, str]) -> Model:
+    """An event that went without saying is stated, if the new names would hide it or make it the other level.
+
+    The first names of bare codes, such as 0 = dead, say more than the codes did.
+    """
+    spec = model.spec
+    if spec.events or spec.family is FamilyName.LINEAR or old.name != (spec.status or str(spec.response)):
+        return model
+    was, now = (plain_event(column, bool(spec.status)) for column in (old, new))
+    if was is None or len(names) != 2 or now == names.get(was) or (now and was.isdecimal()):
+        return model
+    return replace(model, spec=replace(spec, events=(was,)))
+
+
+def _with_rules(project: Project, rewrite: Callable[[str], str]) -> Project:
+    models = (
+        replace(m, spec=replace(m.spec, rules=tuple(map(rewrite, m.spec.rules)))) for m in project.models
+    )
+    return replace(project, models=tuple(models), rules=tuple(map(rewrite, project.rules)))
 
 
 def rekinded(model: Model, name: str, numeric: bool) -> Model:

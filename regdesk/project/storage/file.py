@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.data.computed import MAX_COMPUTED
-from regdesk.data.dataset import Changes, Column, Dataset
+from regdesk.data.dataset import Column, Dataset
 from regdesk.data.edits import check_size
 from regdesk.errors import InputError
 from regdesk.files import replacing
@@ -34,6 +34,7 @@ from regdesk.project.storage.migrations import (
     manifest_from_version_1,
     manifest_from_version_2,
     project_from_version_1,
+    project_from_version_2,
 )
 from regdesk.project.storage.validation import check_column, check_project
 
@@ -123,8 +124,6 @@ class _Reader:
         cases = self._table("new_cases", manifest.new_cases) if manifest.new_cases else None
         if manifest.version == 1:
             data = replace(data, columns=tuple(map(column_from_version_1, data.columns)))
-        if manifest.version < 3:
-            data = replace(data, source=replace(data.source, changes=Changes(complete=False)))
         if manifest.excluded > data.rows:
             raise Malformed("excluded")
         excluded = frozenset(self._array(_EXCLUDED, "<i4", manifest.excluded).tolist())
@@ -132,7 +131,9 @@ class _Reader:
             raise Malformed("excluded")
         project = manifest.project(data, excluded, cases)
         check_project(project)
-        return project_from_version_1(project) if manifest.version == 1 else project
+        for migrated in (project_from_version_1, project_from_version_2)[manifest.version - 1 :]:
+            project = migrated(project)
+        return project
 
     def _manifest(self) -> Manifest:
         if _MANIFEST not in self._members:

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any, Self
 
 from regdesk.arrays import Floats
-from regdesk.data.dataset import Codes, Column, Dataset, Deletion, Kind, Source
+from regdesk.data.dataset import Blank, Codes, Column, Dataset, DateOrder, Deletion, Kind, Source
 from regdesk.data.detection_limits import Substitution
 from regdesk.project.specification import Conventions, Model, Project, ReportSpec
 from regdesk.project.tables import TableSpec
@@ -26,6 +26,8 @@ class ColumnEntry:
     formula: str = ""
     below_limit: Substitution | None = None
     source_name: str | None = None
+    date_order: DateOrder | None = None
+    blank: Blank | None = None
 
     @classmethod
     def of(cls, column: Column) -> Self:

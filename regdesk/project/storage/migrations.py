@@ -1,15 +1,26 @@
 """Bringing a project of an earlier version up to this one, with nothing lost."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
-from regdesk.data.dataset import Column, Kind
+import numpy as np
+
+from regdesk.data.dataset import Changes, Column, Dataset, Kind, is_control, number_text
 from regdesk.data.level_order import MAX_ORDERED
-from regdesk.project.specification import FamilyName, Project
+from regdesk.data.outcomes import status_columns
+from regdesk.project.specification import FamilyName, ModelSpec, Project
 from regdesk.project.storage.codec import Malformed
+from regdesk.project.terms import columns_of
+from regdesk.rounding import is_inexact
 
 # Sections of version 1, with the others that now hold some of their tables.
 _SPLIT_SECTIONS = {"variables": ("describe", "univariable"), "model": ("details",), "intervals": ("figures",)}
+# The names of times and statuses that version 2 did not know: with codes, and some words.
+_NEWLY_KNOWN = re.compile(
+    r"\d|living|live[ds]?\b(?<!alive)|surviv(e\b|ing|or)|still|仍|健在|在世|与否|^(随访|生存)[(（]",
+    re.IGNORECASE,
+)
 
 
 def manifest_from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
@@ -63,3 +74,34 @@ def manifest_from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
                 del spec["event"]
                 spec["events"] = [] if event is None else [event]
     return manifest
+
+
+def project_from_version_2(project: Project) -> Project:
+    """Later defaults must not move its levels, references or families, so those are stated."""
+    data, specs = project.data, [model.spec for model in project.models]
+    hazards = {name for spec in specs if spec.status for name in columns_of(spec.predictors)}
+    for column in (column for column in data.columns if column.kind is Kind.FACTOR):
+        inexact = map(number_text, np.unique(column.values[is_inexact(np.nan_to_num(column.values))]))
+        if apart := {cell: cell for cell in inexact}:
+            column = replace(column, labels=apart | dict(column.labels))
+        levels = column.factor.levels if len(column.texts) <= MAX_ORDERED else ()
+        if levels and column.reference is None and (column.name in hazards or any(map(is_control, levels))):
+            column = replace(column, reference=levels[0])
+        data = data if column is data[column.name] else data.with_column(column)
+    models = (
+        replace(model, spec=replace(model.spec, family=FamilyName.LINEAR))
+        if _was_linear(model.spec, data)
+        else model
+        for model in project.models
+    )
+    data = replace(data, source=replace(data.source, changes=Changes(complete=False)))
+    return replace(project, data=data, models=tuple(models))
+
+
+def _was_linear(spec: ModelSpec, data: Dataset) -> bool:
+    """Whether it was fitted as linear unasked, where a status is now recognised beside its time."""
+    if spec.family or not spec.response or spec.outcome(data).family is not FamilyName.LINEAR:
+        return False
+    time = spec.response.columns[0]
+    statuses = status_columns(time, data)
+    return bool(statuses) and all(_NEWLY_KNOWN.search(time) or _NEWLY_KNOWN.search(name) for name in statuses)

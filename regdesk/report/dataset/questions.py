@@ -6,7 +6,8 @@ from functools import partial, reduce
 import numpy as np
 
 from regdesk.data.cells import parse_number
-from regdesk.data.dataset import Column, Dataset
+from regdesk.data.dataset import Blank, Column, Dataset, DateOrder, Kind
+from regdesk.data.units import label_of
 from regdesk.document.action import Action
 from regdesk.document.blocks import Block, Callout, Heading, Paragraph, Tone
 from regdesk.errors import InputError
@@ -47,8 +48,19 @@ def in_place_of_result(error: InputError, title: str) -> Iterator[Block]:
 
 
 def answers(data: Dataset, names: Sequence[str]) -> Iterator[str]:
-    """The numbers that were declared missing or real in these columns."""
+    """What the user said of these columns' cells: missing codes, real values, blanks and dates."""
     columns = [data[name] for name in names]
+    for meaning, message in (
+        (Blank.NO, _("A blank in {names} was taken to mean no.")),
+        (Blank.MISSING, _("A blank in {names} was treated as missing.")),
+    ):
+        if blank := [label_of(column) for column in columns if column.blank is meaning]:
+            yield message.format(names=listed(blank))
+    for order in DateOrder:
+        if dated := [label_of(c) for c in columns if c.date_order is order and c.kind is Kind.DATE]:
+            yield _("The dates in {names} were read as {order}.").format(
+                names=listed(dated), order=order.label
+            )
     for message, declared in (
         (_("These entries were treated as missing: {values}."), [_held(c, c.missing_codes) for c in columns]),
         (
@@ -65,8 +77,9 @@ def _held(column: Column, cells: frozenset[str]) -> str:
     held = sorted(
         (cell for cell in numbers if np.any(column.numbers == numbers[cell])), key=numbers.__getitem__
     )
-    held += sorted(cells & column.real_values & set(column.texts))
-    return _("{code} in {name}").format(code=listed(held).replace("-", "−"), name=column.name) if held else ""
+    held = [cell.replace("-", "−") for cell in held]
+    held += sorted((cells if column.kind is Kind.DATE else cells & column.real_values) & set(column.texts))
+    return _("{code} in {name}").format(code=listed(held), name=column.name) if held else ""
 
 
 def _answer_all(project: Project, answers: Sequence[Answer]) -> Project:

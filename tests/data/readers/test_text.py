@@ -18,12 +18,17 @@ MANY = "".join(f"{row},{row}.5\n" for row in range(600))
         ("utf-8-sig", "年龄,体重"),
         ("utf-16", "年龄,体重"),
         ("gbk", "母亲年龄,出生体重"),
-        ("big5", "母親年齡,出生體重"),
+        ("cp1252", "dose (µg),temp (°C)"),
         ("cp1252", "Débit d’air,Température (°C)"),
     ],
 )
 def test_encodings(opened, encoding, names):
     assert list(table(opened(f"{names}\n1,2\n3,4\n", encoding))) == names.split(",")
+
+
+def test_big5_is_read_where_the_system_uses_it(opened, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "zh_TW.UTF-8")
+    assert list(table(opened("母親年齡,出生體重\n1,2\n3,4\n", "big5"))) == ["母親年齡", "出生體重"]
 
 
 def test_a_chosen_encoding_is_used_or_refused(opened):

@@ -37,7 +37,7 @@ def _code_pages() -> list[str]:
         return ["cp950"]
     if system.startswith("zh") or locale.getencoding() == "cp936" or current_language() == "zh_CN":
         return ["gb18030"]
-    return ["cp1252", "gb18030", "cp950"]
+    return ["cp1252", "gb18030"]
 
 
 def check_encoding(encoding: str) -> None:

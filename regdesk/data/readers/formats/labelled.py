@@ -14,6 +14,7 @@ import pyreadstat
 
 from regdesk.data.cells import tidy
 from regdesk.data.dataset import Column, Dataset, Kind, Note, ReadOptions, Source, number_text
+from regdesk.data.level_names import with_header_names
 from regdesk.data.readers.formats.decoding import detect_encoding, encoding_name, undecodable
 from regdesk.data.readers.formats.timestamps import date_texts
 from regdesk.data.readers.grid import HEAD_ROWS, cells_from_texts
@@ -68,7 +69,7 @@ def read_labelled(
     columns = []
     for name in meta.column_names:
         column, column_notes = _column(name, values.pop(name), meta, lambda text: decoded.get(text, text))
-        columns.append(column)
+        columns.append(with_header_names(column))
         notes += column_notes
     if is_spss and (position := _weight_variable(raw, meta)) is not None:
         columns[position] = replace(columns[position], counts=True)

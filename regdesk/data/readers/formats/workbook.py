@@ -21,9 +21,14 @@ from regdesk.i18n import _, listed
 from regdesk.progress import Progress, part_of, unwatched
 
 _CELLS_AT_ONCE = 100_000
-# A sheet with this many rows of several numbers is data, not a cover or a list of codes.
+# A sheet with this many rows of several values is data, not a cover or a list of codes.
 _CLEARLY_DATA = 10
 _XLS_ROW = re.compile(rb"\x08\x02\x10\x00.{12}(.)", re.DOTALL)
+_CODEBOOK = re.compile(
+    r"(variable|field|column)s?( ?name)?|description|meaning|coding"
+    r"|([变變]量|字段)(名称?)?|[说說]明|含[义義]|[赋賦]值",
+    re.IGNORECASE,
+)
 _FAILURES = (calamine.CalamineError, OSError, OverflowError)
 _Loaded = TypeVar("_Loaded")
 
@@ -147,10 +152,18 @@ def _understood() -> Iterator[None]:
 
 
 def _data_rows(sheet: calamine.CalamineSheet) -> tuple[int, int]:
-    """Among the first rows, how many hold several numbers, and how many hold any."""
-    columns = [collector.finish() for collector in _collect(sheet, 50, unwatched)]
-    numbers = (Grid(columns, Source()).types() == CellType.NUMBER).sum(axis=0)
-    return int(np.count_nonzero(numbers > 1)), int(np.count_nonzero(numbers))
+    """Among the first rows, how many hold several values, and how many hold any.
+
+    Unless the sheet lists variables, a date is a value too, and so is a word that recurs in its column.
+    """
+    grid = Grid([collector.finish() for collector in _collect(sheet, 50, unwatched)], Source())
+    types = grid.types()
+    values = types == CellType.NUMBER
+    if not any(_CODEBOOK.fullmatch(text) for row in range(min(3, grid.rows)) for text in grid.row(row)):
+        for is_value, own, cells in zip(values, types, grid.columns, strict=True):
+            is_value |= (own == CellType.DATE) | np.append(cells.counts() > 1, False)[cells.codes]
+    counts = values.sum(axis=0)
+    return int(np.count_nonzero(counts > 1)), int(np.count_nonzero(counts))
 
 
 def _collect(sheet: calamine.CalamineSheet, most_rows: int | None, progress: Progress) -> list[CellCollector]:

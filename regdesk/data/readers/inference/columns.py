@@ -9,8 +9,10 @@ from itertools import takewhile
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
+from regdesk.data.blanks import sole_answer
 from regdesk.data.cells import is_gap, parse_range
 from regdesk.data.dataset import Column, Kind, Note, number_text
+from regdesk.data.level_order import scale_order
 from regdesk.data.readers.grid import Cells, CellType, cells_from_texts
 from regdesk.data.readers.inference.decimals import MARKS, evidence_in
 from regdesk.data.readers.inference.spellings import MOST_LEVELS, gaps_among, merge_spellings
@@ -46,7 +48,9 @@ def infer_column(name: str, cells: Cells, decimal: str | None, are_codes: bool =
     numbers, almost, dates, words = of_type[[CellType.NUMBER, CellType.ALMOST, CellType.DATE, CellType.WORD]]
     if _marks_are_answers(cells, counts, bool(numbers + dates)):
         words += of_type[CellType.MARK]
-    if dates > numbers and dates >= words:
+    if (dates > numbers and dates >= words) or (
+        dates and _are_serials(name, cells.values(of_texts), dates, words)
+    ):
         column, notes = _without_marks(name, Kind.DATE, cells, counts, np.full(len(counts), np.nan))
         return column, [Note("dates", {"column": name}), *notes]
     if are_codes or _holds_codes(cells, counts, of_texts) or _holds_answers(cells, counts, of_texts):
@@ -166,10 +170,24 @@ def _check_percents(name: str, cells: Cells, counts: Indices, of_texts: Floats) 
     return [Note("percent", {"column": name})]
 
 
+def _is_named_as_date(name: str) -> bool:
+    return _DATE_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)) is not None
+
+
+def _are_serials(name: str, numbers: Floats, dates: float, words: float) -> bool:
+    """Whether the numbers among some dates are dates too, and not a measurement that Excel took for one."""
+    numbers = numbers[~np.isnan(numbers)]
+    serial = (_SERIAL_DAYS[0] <= numbers) & (numbers <= _SERIAL_DAYS[1])
+    enough = 10 * dates >= len(numbers) or _is_named_as_date(name)
+    return bool(
+        enough and dates + len(numbers) >= words and (serial.all() or _are_dates("date", numbers[~serial]))
+    )
+
+
 def _are_dates(name: str, numbers: Floats) -> bool:
     """Dates written as 20240131, or as a spreadsheet's count of days under a name that says date."""
     low, high = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=-np.inf)
-    named = _DATE_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)) is not None
+    named = _is_named_as_date(name)
     if named and _SERIAL_DAYS[0] <= low <= high <= _SERIAL_DAYS[1]:
         return True
     if not 1900_01_01 <= low <= high <= 2100_12_31:
@@ -182,8 +200,13 @@ def _are_dates(name: str, numbers: Floats) -> bool:
 
 def _without_marks(name: str, kind: Kind, cells: Cells, counts: Indices, of_texts: Floats) -> Inferred:
     marks = (counts > 0) & (cells.text_types == CellType.MARK)
-    column = _column(name, kind, cells, of_texts, (counts > 0) & ~marks & np.isnan(of_texts))
-    return column, _marks_note(cells.texts_where(marks))
+    kept = (counts > 0) & ~marks & np.isnan(of_texts)
+    column, texts = _column(name, kind, cells, of_texts, kept), cells.texts_where(marks)
+    if (gaps := frozenset(filter(is_gap, texts))) and sole_answer(column):
+        # Where the blanks may mean no, an NA beside them must not.
+        kept[marks] = [text in gaps for text in texts]
+        column = replace(_column(name, kind, cells, of_texts, kept), missing_codes=gaps)
+    return column, _marks_note(texts)
 
 
 def _marks_note(marks: Sequence[str]) -> list[Note]:
@@ -202,8 +225,14 @@ def _factor(name: str, cells: Cells, counts: Indices, of_texts: Floats) -> Infer
         return replace(column, missing_codes=frozenset(filter(is_gap, marks))), []
     uses = dict(zip(column.texts, counts[kept].tolist(), strict=True))
     gaps = gaps_among(uses)
-    labels, notes = merge_spellings(name, {text: count for text, count in uses.items() if text not in gaps})
-    return replace(column, missing_codes=gaps, labels=labels), notes + _marks_note(sorted(gaps))
+    uses = {text: count for text, count in uses.items() if text not in gaps}
+    numbers = np.unique(column.numbers[~np.isnan(column.numbers)])[:3]
+    labels, notes = merge_spellings(name, uses | dict.fromkeys(map(number_text, numbers), 0))
+    column = replace(column, missing_codes=gaps, labels=labels)
+    if labels.keys() - uses.keys():
+        # A 1 among the yeses must not put them first, as a number would.
+        column = replace(column, order=tuple(scale_order(column.factor.levels) or ()))
+    return column, notes + _marks_note(sorted(gaps))
 
 
 def _column(name: str, kind: Kind, cells: Cells, of_texts: Floats, kept: Mask) -> Column:

@@ -7,6 +7,7 @@ import numpy as np
 
 from regdesk.arrays import Indices, Mask
 from regdesk.data.dataset import Column, Dataset, Kind, Note, ReadOptions
+from regdesk.data.level_names import with_header_names
 from regdesk.data.readers.grid import Cells, CellType, CellTypes, Grid
 from regdesk.data.readers.inference.columns import infer_column
 from regdesk.data.readers.inference.decimals import decimal_mark, evidence_in, hides_thousands, pooled
@@ -40,7 +41,7 @@ def find_table(grid: Grid, options: ReadOptions, progress: Progress) -> Dataset:
     cells, merge_notes = _case_cells(grid, header, used, rows)
     columns, decimal, column_notes = _columns(names, cells, grid, options, progress)
     columns = [
-        replace(each, description=label, unit=each.unit or unit)
+        with_header_names(replace(each, description=label, unit=each.unit or unit))
         for each, (label, unit) in zip(columns, (descriptions[at] for at in used), strict=True)
     ]
     notes = [*grid.source.notes, *_header_notes(grid, header, filled), *shift_notes, *row_notes]

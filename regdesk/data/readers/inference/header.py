@@ -17,6 +17,7 @@ _SAMPLE_ROWS = 200
 _STEADY_ROWS = 3
 _MOST_DETAILS = 20
 
+_VALUES = (CellType.NUMBER, CellType.ALMOST, CellType.DATE)
 _DIGITS = re.compile(r"\d+")
 _NO_VALUE = re.compile(
     r"(not|no \w+|nd|lost|died|pending|below)\b|un(kno|det|ava)|withdr|refus|declin|drop|absent|exclu"
@@ -61,15 +62,23 @@ class Top:
         self._types = types[:, self.rows].T
         self._codes = np.array([cells.codes[self.rows] for cells in grid.columns]).T
         self._filled = self._types != CellType.BLANK
-        is_value = np.isin(self._types, (CellType.NUMBER, CellType.ALMOST, CellType.DATE))
-        is_word = self._types == CellType.WORD
+        self._widths = self._filled.sum(axis=1)
+        self._usual_width = np.median(self._widths[len(self.rows) // 2 :])
+        self._take_numbers_for_words(int(np.argmax(self._widths >= self._usual_width - 1)))
+        is_value, is_word = np.isin(self._types, _VALUES), self._types == CellType.WORD
         cases = is_value.any(axis=1)
         values, words = is_value[cases].sum(axis=0), is_word[cases].sum(axis=0)
         self.valued: Mask = (values > 0) & (values >= words)
         self._values = is_value[:, self.valued].sum(axis=1)
         self._words = is_word[:, self.valued].sum(axis=1)
-        self._widths = self._filled.sum(axis=1)
-        self._usual_width = np.median(self._widths[len(self.rows) // 2 :])
+
+    def _take_numbers_for_words(self, at: int) -> None:
+        """Numbers or dates that stand above columns of words name them."""
+        own, below = np.isin(self._types[at], _VALUES), self._types[at + 1 :]
+        worded = ((below == CellType.WORD).sum(axis=0) > 1) & ~np.isin(below, _VALUES).any(axis=0)
+        recurs = ((self._codes[at + 1 :] == self._codes[at]) & (below == CellType.WORD)).any()
+        if 2 * np.count_nonzero(own & worded) >= own.sum() and not recurs:
+            self._types[at, own] = CellType.WORD
 
     def find_header(self) -> Header:
         names = self._worded_header() if self.valued.any() else self._header_of_text_table()

@@ -1,10 +1,10 @@
 """Which spellings in a column of words are one level, and which words mean a gap."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 
+from regdesk.data.answers import answers
 from regdesk.data.cells import DASHES, is_gap
 from regdesk.data.dataset import Note
 
@@ -13,7 +13,6 @@ MOST_LEVELS = 2_000
 _RARE = 0.2
 
 _GENOTYPE = re.compile(r"(([a-z])[/|]?\2 ?)+|c{1,2}d{1,2}e{1,2}", re.IGNORECASE)
-_FULL_STOP = re.compile(r"(?<=[^\W\d])[.。]$")
 _TEST_RESULT = re.compile(r"[+＋±]|pos|neg|trace|[阳陽阴陰]", re.IGNORECASE)
 
 
@@ -30,10 +29,11 @@ def gaps_among(counts: Mapping[str, int]) -> frozenset[str]:
 
 
 def merge_spellings(name: str, counts: Mapping[str, int]) -> tuple[dict[str, str], list[Note]]:
-    """Labels that give rarer spellings the commonest one's name, except where case carries meaning."""
+    """Labels that give an answer's rarer spellings the commonest one's name, unless case matters."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
-    for text in sorted(counts, key=lambda text: (-counts[text], text)):
-        groups[_key(text)].append(text)
+    meanings = answers(counts)
+    for text in sorted(counts, key=lambda text: (text.isdecimal(), -counts[text], text)):
+        groups[meanings[text]].append(text)
     genotypes = [text for text in counts if _GENOTYPE.fullmatch(text)]
     genetic = len(genotypes) == len(counts) or any(_is_mixed_case(text) for text in genotypes)
     labels: dict[str, str] = {}
@@ -42,19 +42,13 @@ def merge_spellings(name: str, counts: Mapping[str, int]) -> tuple[dict[str, str
         if len(spellings) == 1:
             continue
         values = {"column": name, "spellings": "\n".join(spellings)}
-        alleles = len(groups) == 1 and len(key) == 1
+        alleles = len(groups) == 1 and all(len(text) == 1 and text.isascii() for text in spellings)
         if alleles or (genetic and _GENOTYPE.fullmatch(key)):
             notes.append(Note("levels_apart", values))
         else:
             labels |= dict.fromkeys(spellings[1:], spellings[0])
             notes.append(Note("levels_merged", values))
     return labels, notes
-
-
-def _key(text: str) -> str:
-    """The same for spellings that differ in case, in width or by a full stop after a word."""
-    text = "-" if text in DASHES else unicodedata.normalize("NFKC", text).casefold()
-    return _FULL_STOP.sub("", text)
 
 
 def _is_mixed_case(text: str) -> bool:

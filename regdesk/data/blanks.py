@@ -1,0 +1,81 @@
+"""Columns that mark only where something happened. Only the user knows what their blanks mean."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regdesk.arrays import Mask
+from regdesk.data.answers import answers, spelling
+from regdesk.data.cells import DASHES, is_gap
+from regdesk.data.dataset import NO, Blank, Column, Kind, number_text
+from regdesk.errors import InputError
+from regdesk.i18n import _
+
+_MARKS = DASHES | {"无", "無"}
+_MOST_SPELLINGS = 12
+
+
+def sole_answer(column: Column) -> str | None:
+    """The one value, if the other cells are blanks, dashes or 无, and those are not plainly its opposite."""
+    if (
+        column.kind is Kind.DATE
+        or column.formula
+        or len(column.texts) > _MOST_SPELLINGS
+        or len(column.strays)
+    ):
+        return None
+    measured, marks = column.measured, _marks(column)
+    ends = np.fmin.reduce(measured, initial=np.nan), np.fmax.reduce(measured, initial=np.nan)
+    cells = {number_text(end) for end in ends if not np.isnan(end)}
+    cells |= set(column.texts) - marks - column.missing_codes
+    levels = {column.labels.get(cell, cell) for cell in cells}
+    if len(levels) != 1 or not (marks or column.empty.any()):
+        return None
+    (level,) = levels
+    said, signs = answers([level])[level], set(map(spelling, marks))
+    opposed = (said == "yes" and level != "1" and signs & {"无", "無"}) or (
+        said == "positive" and "-" in signs
+    )
+    return None if opposed or said in ("no", "negative") or "0" in cells else level
+
+
+def unmarked(column: Column) -> Mask:
+    """The rows that hold a blank, or a mark in its place."""
+    return column.empty | _holding(column, _marks(column))
+
+
+def with_blanks(column: Column, meaning: Blank | None) -> Column:
+    """Let the blanks, dashes and 无 be the answer no, or missing. With None, that is asked again."""
+    if meaning is column.blank:
+        return column
+    marks = _marks(column)
+    if meaning is Blank.NO and not len(column.factor.levels) <= 2 + len(marks):
+        message = _("{name} holds several values, so its blanks cannot stand for no. Type that answer in.")
+        raise InputError(message.format(name=column.name))
+    labels = {cell: label for cell, label in column.labels.items() if cell not in (*marks, NO, "0")}
+    column = replace(
+        column, blank=meaning, labels=labels, order=(), missing_codes=column.missing_codes | marks
+    )
+    if meaning is not Blank.NO:
+        return column
+    if not np.isnan(column.measured).all():
+        # Among numbers a mark is an empty cell, as it is when a file is read.
+        codes = column.text_codes
+        return replace(
+            column, text_codes=None if codes is None else np.where(_holding(column, marks), -1, codes)
+        )
+    answer = "".join(column.factor.levels)
+    no = "无" if "有" in answer or marks & {"无", "無"} else "否" if any(c > "\u2e7f" for c in answer) else NO
+    labels |= dict.fromkeys({*marks, NO} - {no}, no)
+    return replace(column, labels=labels, order=(no,), missing_codes=column.missing_codes - marks)
+
+
+def _marks(column: Column) -> frozenset[str]:
+    """The texts that stand for a blank. NA does only where nothing else does, as in a file from R."""
+    marks = _MARKS.intersection(column.texts)
+    return marks if marks or column.empty.any() else frozenset(filter(is_gap, column.texts))
+
+
+def _holding(column: Column, texts: frozenset[str]) -> Mask:
+    codes = np.full(len(column), -1) if column.text_codes is None else column.text_codes
+    return np.array([*(text in texts for text in column.texts), False])[codes]

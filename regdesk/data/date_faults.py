@@ -1,0 +1,78 @@
+"""Dates that read well but may be wrong: those that Excel swapped, and those far from the rest."""
+
+import datetime
+from dataclasses import replace
+
+import numpy as np
+
+from regdesk.arrays import Floats, Indices
+from regdesk.data.dataset import Column, DateOrder, Kind
+from regdesk.data.dates import date_text, legible_days, possible_orders, three_numbers
+from regdesk.data.edits import set_cells
+from regdesk.data.levels import with_kind
+
+# A few cells may have been corrected by hand.
+_NEARLY_ALL = 0.9
+_YEAR = 365.25
+_MANY_DATES = 20
+# Spreadsheets and databases show an empty date as one of the days around New Year 1900.
+_END_OF_1900 = -25_203
+
+
+def swapped_rows(column: Column) -> Indices:
+    """The rows whose day and month Excel seems to have swapped.
+
+    Set to the other order, it makes a true date of each text whose day could be a month, and leaves the rest.
+    """
+    none, column = np.empty(0, np.intp), replace(column, date_order=None)
+    texts = three_numbers(column)
+    if not texts or possible_orders(column) not in ([DateOrder.DMY], [DateOrder.MDY]):
+        return none
+    days = legible_days(column)
+    rows = np.flatnonzero(~np.isnan(days))
+    is_text = np.array([*(text in texts for text in column.texts), False])[column.text_codes][rows]
+    dates = days[rows].astype("datetime64[D]")
+    months = dates.astype("datetime64[M]")
+    day, month = (dates - months).astype(int) + 1, months.astype(int) % 12 + 1
+    if is_text.all() or min((day[is_text] > 12).mean(), (day[~is_text] <= 12).mean()) < _NEARLY_ALL:
+        return none
+    return np.asarray(rows[~is_text & (day <= 12) & (day != month)])
+
+
+def with_date_order(column: Column, order: DateOrder | None) -> Column:
+    """As dates in this order. Those that Excel swapped are written again as they were typed."""
+    if order is None:
+        return replace(column, date_order=None) if column.date_order else column
+    if order is column.date_order and column.kind is Kind.DATE:
+        return column
+    column = replace(with_kind(column, Kind.DATE), date_order=None)
+    if possible_orders(column) == [order] and len(rows := swapped_rows(column)):
+        form = "{1}/{2}/{0}" if order is DateOrder.DMY else "{2}/{1}/{0}"
+        days = legible_days(column)[rows]
+        column = set_cells(column, rows, [form.format(*date_text(each).split("-")) for each in days])
+    return replace(column, date_order=order)
+
+
+def remote_rows(column: Column) -> Indices:
+    """The rows whose dates lie further from all the others than those span, and years away."""
+    days = legible_days(column)
+    known = days[~np.isnan(days)]
+    distinct = np.unique(known)
+    if len(distinct) < 2:
+        return np.empty(0, np.intp)
+    # A code such as 9999-12-31 may fill most rows, so the distinct dates tell where the body lies.
+    ends = max(1, len(distinct) // 10)
+    low, high = (
+        distinct[[ends, -1 - ends]] if len(distinct) > 2 else [np.quantile(known, 0.5, method="lower")] * 2
+    )
+    least = _YEAR * (5 if len(distinct) >= _MANY_DATES else 50)
+    today = (datetime.date.today() - datetime.date(1970, 1, 1)).days
+    last = _reach(distinct[distinct >= high], low, least, today + _YEAR)
+    first = -_reach(-distinct[distinct <= low][::-1], -high, least, -_END_OF_1900)
+    return np.flatnonzero((days < first) | (days > last))
+
+
+def _reach(rising: Floats, start: float, least: float, likely: float) -> float:
+    """The last of these dates before a wide gap. Beyond those that are `likely`, a quarter of it will do."""
+    wide = np.diff(rising) > np.maximum(least, rising[:-1] - start) / np.where(rising[1:] > likely, 4, 1)
+    return float(rising[np.argmax(wide)] if wide.any() else rising[-1])
