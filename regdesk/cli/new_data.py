@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from regdesk.cli.output import write
 from regdesk.cli.progress import Progress
 from regdesk.data.dataset import Dataset
 from regdesk.i18n import _
@@ -15,8 +16,8 @@ def with_new_data(project: Project, data: Dataset, given: Namespace) -> Project:
     with Progress(_("Reading")) as progress:
         old_file = earlier_file(project, given.data, progress)
     found = replace_data(project, data, old_file, corrected=not given.no_corrections)
-    for heading, lines in found.sections.items():
-        print(heading, *lines, sep="\n  ", file=sys.stderr)
+    told = ["\n  ".join((heading, *lines)) for heading, lines in found.sections.items()]
     if found.uncorrected:
-        print(_("To take the file’s own cells and rows, add --no-corrections."), file=sys.stderr)
+        told.append(_("To take the file’s own cells and rows, add --no-corrections."))
+    write(sys.stderr, (f"{text}\n" for text in told))
     return found.project

@@ -66,6 +66,14 @@ def has_edited_rows(data: Dataset) -> bool:
     return bool(changes.corrections or changes.deletions or changes.added_rows)
 
 
+def as_read(data: Dataset) -> Dataset | None:
+    """The file's cells, if the table still has them all, without settings that may be the user's."""
+    if has_edited_rows(data):
+        return None
+    cells = (Column(name, c.kind, c.numbers, c.text_codes, c.texts) for name, c in file_columns(data).items())
+    return Dataset(tuple(cells), data.source)
+
+
 def with_corrections(before: Dataset, after: Dataset) -> Dataset:
     """`after` has the rows of `before`, and perhaps more below."""
     pairs = [

@@ -115,7 +115,7 @@ class Comparison:
     def table(self, same_kinds: bool) -> tuple[Dataset, Indices]:
         """The new table without computed columns, and each row's position in the old one, else ABSENT.
 
-        Without `same_kinds`, a column of words that the file has changed gets its kind from the file.
+        Without `same_kinds`, a column that the file has changed may get another kind.
         """
         ours, theirs = self._rows()
         old, new = edits.take_rows(self.old, ours), edits.take_rows(self.new, theirs)
@@ -124,11 +124,13 @@ class Comparison:
         for column in new.columns:
             if name := our_names.get(column.name):
                 mine, cells = self.old[name], self.cells[name]
-                worded = mine.kind is not Kind.NUMERIC and bool(mine.texts)
-                afresh = worded and not same_kinds and (len(cells.changed) > 0 or not self.match.related)
-                kind = column.kind if afresh or edits.is_blank(mine) else mine.kind
+                changed = len(cells.changed) > 0 or not self.match.related
+                kind = mine.kind if same_kinds or not changed else _kind_afresh(mine, column)
+                kind = column.kind if edits.is_blank(mine) else kind
                 typed = np.flatnonzero((theirs == ABSENT) | np.isin(ours, cells.corrected))
                 merged = edits.copy_cells(with_kind(column, kind), typed, old[name])
+                if same_kinds and mine.kind is Kind.FACTOR and not (mine.labels or mine.texts):
+                    merged = replace(merged, labels={})  # codes stay codes, though this reading names them
                 columns[name] = named(understood_as(merged, mine, kind), name, column.name)
             elif column.name in added:
                 name = edits.unique_name(column.name, {*columns, *self.old.by_name})
@@ -182,6 +184,13 @@ def compare(old: Dataset, new: Dataset, old_file: Dataset | None = None) -> Comp
 
     cells = {c.name: differing(c, new[names[c.name]]) for c in typed if c.name in names}
     return Comparison(old, new, names, match, cells, before is not None)
+
+
+def _kind_afresh(old: Column, new: Column) -> Kind:
+    """The file's, unless the user may have chosen the old one and it still fits."""
+    if old.kind is Kind.NUMERIC:
+        return new.kind if len(with_kind(new, old.kind).strays) and not old.texts else old.kind
+    return new.kind if old.texts else old.kind
 
 
 def _as_read(table: Dataset, file: Dataset) -> Dataset | None:

@@ -16,7 +16,7 @@ from regdesk.data.changes import ADDED, named
 from regdesk.data.checksums import Checksums, of_cells, of_rows
 from regdesk.data.dataset import Column, Dataset
 from regdesk.data.levels import with_kind
-from regdesk.data.transfer import edited_from, understood_as
+from regdesk.data.transfer import edited_from, own_settings, understood_as
 
 _NO_ITEMS = np.empty(0, np.intp)
 
@@ -119,23 +119,11 @@ def _merge_column(base: Column, ours: Column, theirs: Column, our_rows: Indices)
         name=theirs.name if ours.name == base.name else ours.name,
         missing_codes=column.missing_codes - withdrawn,
     )
-    return understood_as(column, _own_settings(base, ours), kind)
-
-
-def _own_settings(base: Column, ours: Column) -> Column:
-    """Our column without what the reader made of the file, which may be what was misread."""
-    labels = {cell: label for cell, label in ours.labels.items() if base.labels.get(cell) != label}
-    return replace(
-        ours,
-        labels=labels,
-        missing_codes=ours.missing_codes - base.missing_codes,
-        description="" if ours.description == base.description else ours.description,
-        unit=None if ours.unit == base.unit else ours.unit,
-    )
+    return understood_as(column, own_settings(base, ours), kind)
 
 
 def _is_intact(base: Column, ours: Column, rows: Alignment) -> bool:
-    traced, own = rows.positions != ABSENT, _own_settings(base, ours)
+    traced, own = rows.positions != ABSENT, own_settings(base, ours)
     return (
         base.name == ours.name
         and not (own.labels or own.missing_codes or own.description or own.unit or own.below_limit)

@@ -32,6 +32,18 @@ def understood_as(new: Column, old: Column, kind: Kind) -> Column:
     return new if old.reference is None else replace(new, reference=find_level(new, old.reference))
 
 
+def own_settings(base: Column, ours: Column) -> Column:
+    """Our column without what the reader made of the file, which may be what was misread."""
+    labels = {cell: label for cell, label in ours.labels.items() if base.labels.get(cell) != label}
+    return replace(
+        ours,
+        labels=labels,
+        missing_codes=ours.missing_codes - base.missing_codes,
+        description="" if ours.description == base.description else ours.description,
+        unit=None if ours.unit == base.unit else ours.unit,
+    )
+
+
 def counted_as(new: Dataset, old: Dataset) -> Dataset:
     """The user's choice of case counts, or of none, stands against the new file's own."""
     if new.counts and new.counts.name not in old and not old.counts:

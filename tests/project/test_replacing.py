@@ -226,6 +226,11 @@ class TestLevels:
         assert "reference level of arm changes from c to b" in told(found.losses)
         assert "typed for predictions" in told(found.losses) and "Levels gone from arm: c" in found.changes
 
+    def test_a_level_that_the_new_reading_takes_for_missing_is_told_of(self):
+        data = file([[*row[:3], ["Male", "Female"][row[0] % 2]] for row in ROWS * 4] + [[1, 2, 3, "-"]])
+        project = data_edits.set_missing_codes(Project(data), "arm", [])
+        assert replace_data(project, data).losses == ("Now read as missing in arm: -",)
+
     def test_no_other_level_takes_the_place_of_the_event(self):
         spec = ModelSpec(Term.of("arm"), (Term.of("age"),), events=("b",))
         found = replace_data(

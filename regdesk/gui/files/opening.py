@@ -95,6 +95,7 @@ class Opener(QObject):
                 self._controller.open(project, path, checksum=found)
             else:
                 self._controller.open(project)
+                self._rereader.remember(project.data)
 
         offers = [] if is_project else self._other_options(path, options, lambda new: self.open(path, new))
         self.replace_project(path.name, load, take, *offers)

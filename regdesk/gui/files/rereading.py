@@ -76,6 +76,9 @@ class Rereader(QObject):
         # Each reading has its own options, which tells it from one that undo has brought back.
         return data if project and data and data.source.options is project.data.source.options else None
 
+    def remember(self, data: Dataset) -> None:
+        self._last_read = data
+
     def apply(self, reading: Reading) -> None:
         """Ask only if work is at stake."""
         found, label = reading.replacement, _("Read the file again")
@@ -92,9 +95,9 @@ class Rereader(QObject):
     def _remember_opened(self) -> None:
         self._last_read = None
         if project := self._controller.project:
-            from regdesk.data.changes import has_edited_rows
+            from regdesk.data.changes import as_read
 
-            self._last_read = None if has_edited_rows(project.data) else project.data
+            self._last_read = as_read(project.data)
 
     def _ask(self, headline: str, label: str, reading: Reading) -> None:
         found, take = reading.replacement, partial(self._take, label, reading.data)
@@ -115,5 +118,5 @@ class Rereader(QObject):
         dialogs.show(ChangesDialog(self._window, headline, found.sections, advice, answers))
 
     def _take(self, label: str, data: Dataset, project: Project) -> None:
-        self._last_read = replace(data, source=project.data.source)
+        self.remember(replace(data, source=project.data.source))
         self._controller.apply(label, lambda _current: project)

@@ -9,6 +9,7 @@ from regdesk.data import changes, checksums
 from regdesk.data.comparison import Comparison
 from regdesk.data.dataset import Column, Kind
 from regdesk.data.levels import find_level
+from regdesk.data.pruning import held
 from regdesk.i18n import N_, _, listed, ngettext
 from regdesk.project.specification import Project
 
@@ -106,7 +107,11 @@ def levels_changed(before: Project, after: Project) -> Iterator[str]:
 
 
 def levels_lost(before: Project, after: Project) -> Iterator[str]:
-    """The settings that rested on a level."""
+    """The settings that rested on a level, and values that no longer count."""
+    for old in (column for column in before.data.columns if column.name in after.data):
+        if codes := held(old, after.data[old.name].missing_codes - old.missing_codes):
+            message = _("Now read as missing in {name}: {codes}")
+            yield message.format(name=old.name, codes=listed(sorted(codes), _MOST_LISTED))
     predictors = {name for m in after.models for term in m.spec.predictors for name in term.columns}
     for name, old, new in _factors(before, after):
         was, now = (c.reference or next(iter(c.factor.levels), "") for c in (old, new))

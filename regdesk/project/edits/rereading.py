@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from regdesk.data.edits import renamed, unique_name
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.merging import merge_tables
 from regdesk.data.readers import read
-from regdesk.data.transfer import counted_as, with_formulas_of
+from regdesk.data.transfer import counted_as, own_settings, with_formulas_of
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed, ngettext
 from regdesk.progress import Progress, unwatched
@@ -93,12 +94,13 @@ def read_again(
 
     `base` is that file read with the project's options, if they were others and still serve.
     """
-    found = compare(project.data, base or data, old_file)
-    if base and not found.match.related and (direct := compare(project.data, data, old_file)).match.related:
+    table = _relabelled(project.data, old_file, base or data) if old_file else project.data
+    found = compare(table, base or data, old_file)
+    if base and not found.match.related and (direct := compare(table, data, old_file)).match.related:
         # The file has changed so that only the new options fit it.
         found, base = direct, None
     first = _replacement(project, found, same_kinds=False)
-    if found.is_unchanged:
+    if found.is_unchanged and table is project.data:
         first = replace(first, project=project)
     if base is None:
         return first
@@ -115,6 +117,18 @@ def read_again(
         uncorrected=theirs and reread(theirs, base, data).project,
         unsure=first.unsure,
     )
+
+
+def _relabelled(table: Dataset, old_file: Dataset, file: Dataset) -> Dataset:
+    """Without the labels and missing codes that came from the file, where it now has others."""
+    codebook = attrgetter("labels", "missing_codes", "description")
+    columns, before = changes.file_columns(table), changes.file_columns(old_file)
+    own = {
+        column.name: own_settings(before[name], column)
+        for name, column in columns.items()
+        if name in before and name in file and codebook(before[name]) != codebook(file[name])
+    }
+    return replace(table, columns=tuple(own.get(c.name, c) for c in table.columns)) if own else table
 
 
 def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Replacement:

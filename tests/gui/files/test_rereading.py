@@ -1,7 +1,10 @@
+import pandas as pd
 import pytest
+from pyreadstat import write_sav
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from regdesk.data.dataset import Kind
 from regdesk.project.edits.data_edits import exclude_rows
 from regdesk.project.storage.file import save
 from tests.data.readers.saved import save_workbook, table
@@ -69,6 +72,28 @@ def test_with_no_changes_made_a_changed_file_is_taken_without_a_question(user, p
     save_workbook(path, {"One": [*ROWS[:-1], [5, 55], [6, 66]]})
     way(user)
     assert (table(user.project.data)["y"][3:], user.dialog) == ([40, 55, 66], None)
+
+
+def test_new_labels_in_the_file_are_taken_though_no_cell_has_changed(user, tmp_path):
+    def write(*names):
+        labels = {"arm": dict(enumerate(names, 1))}
+        frame = pd.DataFrame({"arm": [1, 2, 1, 2]})
+        write_sav(
+            frame, tmp_path / "a.sav", variable_value_labels=labels, variable_measure={"arm": "nominal"}
+        )
+
+    write("Old", "New")
+    user.open(tmp_path / "a.sav")
+    write("Surgery", "Drug")
+    read_again(user)
+    assert (user.project.data["arm"].factor.levels, user.dialog) == (("Surgery", "Drug"), None)
+
+
+def test_numbers_that_the_file_has_turned_into_words_are_levels(user, path):
+    user.open(path)
+    save_workbook(path, {"One": [ROWS[0], *([n, "ab"[n % 2]] for n in range(1, 6))]})
+    read_again(user)
+    assert user.project.data["y"].kind is Kind.FACTOR
 
 
 def reopen(user, path):
