@@ -68,6 +68,8 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
         command.add_argument(
             "--data", type=Path, metavar="NEW", help=_("use this file in place of the saved data")
         )
+        give_up = _("with --data, give up typed cells and added or deleted rows")
+        command.add_argument("--no-corrections", action="store_true", help=give_up)
     else:
         command.add_argument("data", type=Path, metavar="DATA", help=_("the data file"))
     group = command.add_argument_group(pgettext("options", "reading"))

@@ -11,6 +11,7 @@ from typing import Any
 from regdesk.analysis.value_questions import require_settled_dates
 from regdesk.cli.column_options import ColumnOptions
 from regdesk.cli.effect_options import with_effects
+from regdesk.cli.new_data import with_new_data
 from regdesk.cli.pairs import number, pairs
 from regdesk.cli.progress import Progress
 from regdesk.data.dataset import Dataset, Kind, ReadOptions
@@ -18,7 +19,7 @@ from regdesk.data.names import find_column
 from regdesk.data.readers import read
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
-from regdesk.project.edits import data_edits, formula_edits, model_edits, rereading
+from regdesk.project.edits import data_edits, formula_edits, model_edits
 from regdesk.project.edits.model_edits import add_predictors
 from regdesk.project.edits.study_edits import add_model
 from regdesk.project.specification import (
@@ -62,7 +63,7 @@ def _opened(given: Namespace) -> Project:
     if given.command != "run":
         return Project(_read(given))
     project = file.load(given.project)
-    return project if given.data is None else rereading.with_new_data(project, _read(given))
+    return project if given.data is None else with_new_data(project, _read(given), given)
 
 
 def _read(given: Namespace) -> Dataset:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from regdesk.arrays import Indices, Mask
 from regdesk.data import checksums
 from regdesk.data.alignment import ABSENT
-from regdesk.data.dataset import Changes, Column, Correction, Dataset, Deletion
+from regdesk.data.dataset import Changes, Column, Correction, Dataset
 
 # The `source_name` of a column that the user has added.
 ADDED = ""
@@ -38,7 +38,7 @@ def file_length(data: Dataset) -> int:
 
 def deleted_rows(data: Dataset) -> Indices:
     """Of the data file."""
-    return np.array([row for each in data.source.changes.deletions for row in each.rows], np.intp)
+    return np.array(data.source.changes.deleted_rows, np.intp)
 
 
 def file_rows(data: Dataset) -> Indices:
@@ -63,7 +63,7 @@ def corrected_cells(data: Dataset) -> Mapping[str, Mask]:
 
 def has_edited_rows(data: Dataset) -> bool:
     changes = data.source.changes
-    return bool(changes.corrections or changes.deletions or changes.added_rows)
+    return bool(changes.corrections or changes.deleted_rows or changes.added_rows)
 
 
 def as_read(data: Dataset) -> Dataset | None:
@@ -97,7 +97,7 @@ def with_rows_deleted(before: Dataset, rows: Indices, after: Dataset) -> Dataset
     in_file = file_rows(before)
     return _with(
         after,
-        deletions=(*before.source.changes.deletions, *_deletions(np.setdiff1d(in_file[rows], ABSENT))),
+        deleted_rows=(*before.source.changes.deleted_rows, *_listed(np.setdiff1d(in_file[rows], ABSENT))),
         added_rows=_listed(np.flatnonzero(np.delete(in_file, rows) == ABSENT)),
     )
 
@@ -126,14 +126,10 @@ def compared_with(file: Dataset, table: Dataset, rows: Indices) -> Dataset:
     return _with(
         table,
         corrections=tuple(each for each in corrections if each.rows),
-        deletions=_deletions(np.delete(np.arange(file.rows), rows[read])),
+        deleted_rows=_listed(np.delete(np.arange(file.rows), rows[read])),
         added_rows=_listed(np.flatnonzero(rows == ABSENT)),
         deleted_columns=_names(file.by_name.keys() - columns.keys()),
     )
-
-
-def _deletions(rows: Indices) -> tuple[Deletion, ...]:
-    return (Deletion(_listed(rows)),) if len(rows) else ()
 
 
 def _differ(old: Column, new: Column) -> Mask:

@@ -324,27 +324,15 @@ class Correction:
 
 
 @dataclass(frozen=True)
-class Deletion:
-    """Deleted rows of the data file, each with one checksum of all its cells in these columns.
-
-    The checksums are never saved, since a short row could be guessed back from its own.
-    """
-
-    rows: tuple[int, ...]
-    checksums: tuple[int, ...] = ()
-    columns: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
 class Changes:
     """Where the user has edited the table since it was read. It holds no old text.
 
-    `added_rows` are rows of the table. A column that is or may be deleted goes by the checksum of its name.
-    The record is not `complete` in a project that was saved before version 3.
+    `deleted_rows` are rows of the data file, and `added_rows` of the table. A deleted column goes by the
+    checksum of its name. The record is not `complete` in a project that was saved before version 3.
     """
 
     corrections: tuple[Correction, ...] = ()
-    deletions: tuple[Deletion, ...] = ()
+    deleted_rows: tuple[int, ...] = ()
     added_rows: tuple[int, ...] = ()
     deleted_columns: tuple[int, ...] = ()
     complete: bool = True

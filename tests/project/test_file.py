@@ -23,7 +23,6 @@ from regdesk.data.dataset import (
     Correction,
     Dataset,
     DateOrder,
-    Deletion,
     Kind,
     Note,
     ReadOptions,
@@ -168,7 +167,7 @@ def current_project():
     project = data_edits.with_columns(project, replace(project.data["年龄"], source_name="age"))
     dated = replace(project.data["#x_1 $"], date_order=DateOrder.DMY, blank=Blank.MISSING)
     project = data_edits.with_columns(project, dated)
-    changes = Changes((Correction("age", (1,)),), (Deletion((2,)),), (4,), (9,))
+    changes = Changes((Correction("age", (1,)),), (2,), (4,), (9,))
     project = replace(
         project, data=replace(project.data, source=replace(project.data.source, changes=changes))
     )

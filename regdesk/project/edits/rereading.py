@@ -83,10 +83,6 @@ def replace_data(
     return _replacement(project, found if corrected else found.without_corrections(), same_kinds=True)
 
 
-def with_new_data(project: Project, data: Dataset) -> Project:
-    return replace_data(project, data).project
-
-
 def read_again(
     project: Project, data: Dataset, base: Dataset | None, old_file: Dataset | None = None
 ) -> Replacement:

@@ -1,11 +1,11 @@
 """The JSON of a project file: each part beside its way there and back. docs/project-file.md describes it."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from itertools import chain
 from typing import Any, Self
 
 from regdesk.arrays import Floats
-from regdesk.data.dataset import Blank, Codes, Column, Dataset, DateOrder, Deletion, Kind, Source
+from regdesk.data.dataset import Blank, Codes, Column, Dataset, DateOrder, Kind, Source
 from regdesk.data.detection_limits import Substitution
 from regdesk.project.specification import Conventions, Model, Project, ReportSpec
 from regdesk.project.tables import TableSpec
@@ -81,9 +81,7 @@ class TableEntry:
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        changes = data.source.changes
-        changes = replace(changes, deletions=tuple(Deletion(each.rows) for each in changes.deletions))
-        return cls(data.rows, tuple(map(ColumnEntry.of, data.columns)), replace(data.source, changes=changes))
+        return cls(data.rows, tuple(map(ColumnEntry.of, data.columns)), data.source)
 
 
 @dataclass(frozen=True)

@@ -63,11 +63,9 @@ def _are_valid_changes(data: Dataset) -> bool:
         return not rows or (len(set(rows)) == len(rows) and min(rows) >= 0 and max(rows) < count)
 
     changes = data.source.changes
-    deleted = [row for each in changes.deletions for row in each.rows]
-    in_file = data.rows - len(changes.added_rows) + len(deleted)
+    in_file = data.rows - len(changes.added_rows) + len(changes.deleted_rows)
     return (
         are_rows(changes.added_rows, data.rows)
-        and are_rows(deleted, in_file)
+        and are_rows(changes.deleted_rows, in_file)
         and all(are_rows(each.rows, in_file) for each in changes.corrections)
-        and not any(each.checksums for each in changes.deletions)
     )
