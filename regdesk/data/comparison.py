@@ -12,7 +12,7 @@ from regdesk.data.changes import ADDED, file_name, named
 from regdesk.data.dataset import Column, Dataset, Kind, Source
 from regdesk.data.levels import with_kind
 from regdesk.data.row_matching import RowMatch, match_rows
-from regdesk.data.transfer import edited_from, understood_as
+from regdesk.data.transfer import all_written_as, edited_from, understood_as, written_as
 
 
 @dataclass(frozen=True)
@@ -160,12 +160,14 @@ def compare(old: Dataset, new: Dataset, old_file: Dataset | None = None) -> Comp
         return match_rows(old, new, shared, before)
 
     names = column_matching.by_name(typed, new)
+    new = all_written_as(new, old, names)
     match = matched(names)
     # With too few names in common to pair the rows, the columns may still stand in their old order.
     in_order = dict(zip((column.name for column in typed if file_name(column)), new.by_name, strict=False))
     trial = match if match.related or in_order == names else matched(in_order)
     if found := _renamed_columns(old, new, names, trial):
         names = {ours: theirs for ours, theirs in names.items() if theirs not in found.values()} | found
+        new = all_written_as(new, old, found)
         match = matched(names)
     rows, places = np.flatnonzero(match.partners != ABSENT), changes.file_rows(old)
     marked = changes.corrected_cells(old)
@@ -198,6 +200,7 @@ def _as_read(table: Dataset, file: Dataset) -> Dataset | None:
     ours, theirs = changes.file_columns(table), changes.file_columns(file)
     if file.rows != changes.file_length(table) or not ours.keys() <= theirs.keys():
         return None
+    theirs = {name: written_as(theirs[name], column) for name, column in ours.items()}
     places, corrected = changes.file_rows(table), changes.corrected_cells(table)
     for name, column in ours.items():
         rows = np.flatnonzero((places != ABSENT) & ~corrected.get(column.name, np.False_))

@@ -16,7 +16,7 @@ from regdesk.data.changes import ADDED, named
 from regdesk.data.checksums import Checksums, of_cells, of_rows
 from regdesk.data.dataset import Column, Dataset
 from regdesk.data.levels import with_kind
-from regdesk.data.transfer import edited_from, own_settings, understood_as
+from regdesk.data.transfer import edited_from, own_settings, understood_as, written_as
 
 _NO_ITEMS = np.empty(0, np.intp)
 
@@ -104,6 +104,7 @@ def _align_readings(base: Dataset, theirs: Dataset) -> tuple[Alignment, Alignmen
 
 def _merge_column(base: Column, ours: Column, theirs: Column, our_rows: Indices) -> Column:
     """All three have the same rows. What the user left alone comes from the new reading."""
+    theirs = written_as(theirs, ours)
     kind = theirs.kind if ours.kind is base.kind else ours.kind
     base, column = _like(base, ours), with_kind(theirs, kind)
     corrected = np.flatnonzero((of_cells(base) != of_cells(ours)) & (our_rows != ABSENT))
@@ -127,6 +128,7 @@ def _is_intact(base: Column, ours: Column, rows: Alignment) -> bool:
     return (
         base.name == ours.name
         and not (own.labels or own.missing_codes or own.description or own.unit or own.below_limit)
+        and not (own.date_order or own.blank)
         and np.array_equal(of_cells(base)[traced], of_cells(ours)[rows.positions[traced]])
     )
 
@@ -139,7 +141,7 @@ def _pairs(base: Dataset, other: Dataset, columns: Alignment) -> Iterable[tuple[
 
 def _like(column: Column, other: Column) -> Column:
     """A change of kind can turn the text 01 into the number 1, which is no correction."""
-    return with_kind(column, other.kind)
+    return with_kind(written_as(column, other), other.kind)
 
 
 def _row_hashes(pairs: Sequence[tuple[Column, Column]], left: int, right: int) -> tuple[Checksums, Checksums]:

@@ -1,15 +1,33 @@
 """Carrying what the user said about one table over to another."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from regdesk.arrays import Indices
 from regdesk.data import changes, pruning
+from regdesk.data.blanks import sole_answer, with_blanks
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.date_faults import with_date_order
 from regdesk.data.edits import is_blank, with_counts
 from regdesk.data.levels import find_level, with_kind
+
+
+def written_as(new: Column, old: Column) -> Column:
+    """With the old column's order of dates and meaning of blanks. Both rewrite cells, so they come first."""
+    if old.date_order:
+        return with_date_order(new, old.date_order)
+    if old.blank and sole_answer(alike := with_kind(new, old.kind)):
+        return with_blanks(alike, old.blank)
+    return new
+
+
+def all_written_as(new: Dataset, old: Dataset, names: Mapping[str, str]) -> Dataset:
+    """`names` holds the new table's names for the old one's columns."""
+    written = {theirs: written_as(new[theirs], old[ours]) for ours, theirs in names.items()}
+    return replace(new, columns=tuple(written.get(column.name, column) for column in new.columns))
 
 
 def understood_as(new: Column, old: Column, kind: Kind) -> Column:
@@ -74,6 +92,7 @@ def edited_from(file: Dataset, table: Dataset, rows: Indices) -> Dataset:
     `rows` holds its rows' positions in the file, else ABSENT.
     """
     names = {name: column.name for name, column in changes.file_columns(table).items()}
+    file = all_written_as(file, table, {ours: theirs for theirs, ours in names.items()})
     as_read = Dataset(tuple(replace(file[old], name=name) for old, name in names.items()))
     columns = (pruning.pruned(as_read[c.name], c) if c.name in as_read else c for c in table.columns)
     table = pruning.with_notes_renamed(Dataset(tuple(columns), file.source), names.get)

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from regdesk.data.dataset import Changes, Kind
+from regdesk.analysis.design.rows import inclusion_of
+from regdesk.data.dataset import Blank, Changes, DateOrder, Kind
 from regdesk.data.readers import read_text
 from regdesk.data.searching import Search
 from regdesk.errors import InputError
@@ -231,12 +232,53 @@ class TestLevels:
         project = data_edits.set_missing_codes(Project(data), "arm", [])
         assert replace_data(project, data).losses == ("Now read as missing in arm: -",)
 
+    def test_a_rule_about_a_level_that_is_gone_is_no_error(self, reopened):
+        project = formula_edits.set_rules(modelled(file(changed(0, 3, "c"))), ['arm != "c"'])
+        found = replace_data(reopened(project), file())
+        assert inclusion_of(found.project).count() == 12 and 'arm != "c" stays' in told(found.losses)
+        more = formula_edits.set_rules(found.project, [*project.rules, "age > 30"])
+        assert inclusion_of(more).count() == 11
+
+    def test_codes_stay_codes_though_the_header_now_names_them(self):
+        data = file([[1], [2], [1]], ["sex (1=male, 2=female)"])
+        (named,) = data.columns
+        assert named.labels
+        saved = replace(data, columns=(replace(named, labels={}, order=("2", "1")),))
+        assert replace_data(Project(saved), data).project.data.columns[0].factor.levels == ("2", "1")
+
     def test_no_other_level_takes_the_place_of_the_event(self):
         spec = ModelSpec(Term.of("arm"), (Term.of("age"),), events=("b",))
         found = replace_data(
             Project(file(), (Model(spec),)), file([[*r[:3], r[3].replace("b", "c")] for r in ROWS])
         )
         assert found.project.models[0].spec == spec and "event arm = b" in told(found.losses)
+
+
+class TestSettingsThatRewriteCells:
+    DATES = ("13/01/2020", "2020-03-02", "25/04/2020", "2020-06-05", "17/08/2020", "2020-11-09")
+
+    @pytest.fixture
+    def rows(self):
+        return [[n + 101, date, "1" if n % 2 else "无", n] for n, date in enumerate(self.DATES)]
+
+    @pytest.mark.parametrize("way", ["replace", "options"])
+    def test_they_reach_the_new_rows_and_count_as_no_change(self, reopened, rows, way):
+        header = ["id", "seen", "died", "y"]
+        old, new = file(rows, header), file([*rows, [200, "2020-02-01", "", 9]], header)
+        project = cleaning_edits.set_date_order(Project(old), "seen", DateOrder.DMY)
+        project = reopened(typed(cleaning_edits.set_blanks(project, "died", Blank.NO), "y", 0, "7"))
+        found = replace_data(project, new, old) if way == "replace" else read_again(project, new, old, old)
+        data = found.project.data
+        assert [data["seen"].cell(row) for row in (1, 6)] == ["03/02/2020", "02/01/2020"]
+        assert not data["died"].missing.any() and data["died"].blank is Blank.NO
+        assert (found.losses, found.unsure) == ((), False) and "Rows changed" not in told(found.changes)
+        assert [each.column for each in data.source.changes.corrections] == ["y"]
+
+    def test_blanks_that_no_longer_mean_no_are_told_of(self):
+        project = Project(file([[101, 1], [102, ""], [103, 1]], ["id", "died"]))
+        project = cleaning_edits.set_blanks(project, "died", Blank.NO)
+        found = replace_data(project, file([[101, 1], [102, ""], [103, 1], [104, 0]], ["id", "died"]))
+        assert "no longer stand for no" in told(found.losses)
 
 
 @given(st.data(), st.sampled_from([[], ["id"]]), st.booleans())

@@ -7,7 +7,9 @@ import numpy as np
 from regdesk.arrays import Indices
 from regdesk.data import changes, checksums
 from regdesk.data.comparison import Comparison
-from regdesk.data.dataset import Column, Kind
+from regdesk.data.dataset import Blank, Column, Kind
+from regdesk.data.formulas.evaluation import lacks_level
+from regdesk.data.identifiers import is_private
 from regdesk.data.levels import find_level
 from regdesk.data.pruning import held
 from regdesk.i18n import N_, _, listed, ngettext
@@ -16,7 +18,6 @@ from regdesk.project.specification import Project
 _MOST_LISTED = 8
 _MOST_CHANGES = 10
 _MOST_CORRECTIONS = 200
-# More levels than this may be patients' names.
 _MOST_LEVELS = 20
 
 
@@ -112,9 +113,17 @@ def levels_lost(before: Project, after: Project) -> Iterator[str]:
         if codes := held(old, after.data[old.name].missing_codes - old.missing_codes):
             message = _("Now read as missing in {name}: {codes}")
             yield message.format(name=old.name, codes=listed(sorted(codes), _MOST_LISTED))
+        if old.blank is Blank.NO and after.data[old.name].blank is None and after.data[old.name].empty.any():
+            yield _("The blanks of {name} no longer stand for no, but are missing.").format(name=old.name)
+    rules = (rule for model in after.models for rule in after.rules_of(model.spec))
+    for formula in dict.fromkeys((*rules, *after.data.formulas.values())):
+        if (cause := lacks_level(formula, after.data)) and not lacks_level(formula, before.data):
+            yield _("{formula} stays, but may no longer do what you meant. {cause}").format(
+                formula=formula, cause=cause
+            )
     predictors = {name for m in after.models for term in m.spec.predictors for name in term.columns}
     for name, old, new in _factors(before, after):
-        was, now = (c.reference or next(iter(c.factor.levels), "") for c in (old, new))
+        was, now = (next(iter(c.references(c.factor.levels)), "") for c in (old, new))
         if name in predictors and was and now and find_level(new, was) != now:
             message = _("The reference level of {name} changes from {old} to {new}.")
             yield message.format(name=name, old=was, new=now)
@@ -131,7 +140,7 @@ def _factors(before: Project, after: Project) -> Iterator[tuple[str, Column, Col
     clusters = {model.spec.cluster for model in after.models}
     for name in after.used_columns:
         old, new = before.data[name], after.data[name]
-        if old.kind is new.kind is Kind.FACTOR and name not in clusters:
+        if old.kind is new.kind is Kind.FACTOR and name not in clusters and not is_private(new, after.data):
             yield name, old, new
 
 

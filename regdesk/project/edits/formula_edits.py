@@ -9,7 +9,7 @@ from regdesk.data import edits as table
 from regdesk.data.changes import ADDED
 from regdesk.data.computed import MAX_COMPUTED, compute, require_computed, with_formula
 from regdesk.data.dataset import Column, Dataset, Kind
-from regdesk.data.formulas.evaluation import evaluate_condition
+from regdesk.data.formulas.evaluation import evaluate_condition, require_levels
 from regdesk.data.formulas.rewriting import with_exact_names
 from regdesk.data.formulas.syntax import FormulaError, parse
 from regdesk.data.inclusion import include
@@ -53,6 +53,7 @@ def _computed(project: Project, old: Column, typed: str) -> Project:
         # Again as it was typed, since the fault's place is counted in that text.
         compute(written(typed), old.name, project.excluded, ())
         raise
+    require_levels(typed, computed.data)
     return data_edits.with_columns(project, *computed.data.columns)
 
 
@@ -67,8 +68,11 @@ def keep_values(project: Project, name: str) -> Project:
 def set_rules(project: Project, rules: Iterable[str], model_id: int | None = None) -> Project:
     """The inclusion criteria of one model, or else of the whole project."""
     tidy = tuple(dict.fromkeys(with_exact_names(rule, project.data.by_name).strip() for rule in rules))
+    saved = {rule for model in project.models for rule in project.rules_of(model.spec)}
     for rule in tidy:
         evaluate_condition(rule, project.data)
+        if rule not in saved:
+            require_levels(rule, project.data)
     if model_id is not None:
         edit = model_edits.of_spec(lambda spec: replace(spec, rules=tidy))
         return model_edits.edit_model(project, model_id, edit)
