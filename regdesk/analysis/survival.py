@@ -6,7 +6,6 @@ from decimal import ROUND_DOWN, Decimal, localcontext
 
 import numpy as np
 
-from regdesk.analysis.descriptive.choices import is_private
 from regdesk.analysis.design.building import build_design
 from regdesk.analysis.design.coding import Values
 from regdesk.analysis.design.rows import require_readable, use_rows
@@ -17,12 +16,14 @@ from regdesk.analysis.profile import MAX_LINES, HeldValue, along_column, profile
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, Kind, number_text
+from regdesk.data.identifiers import is_private
 from regdesk.engine.likelihood.survival import kaplan_meier, log_rank
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.inference import Check
 from regdesk.records.performance import KaplanMeier, SurvivalCurve
+from regdesk.rounding import tied
 
 # A number with more values than this is split at its median.
 MOST_NUMERIC_GROUPS = 5
@@ -105,7 +106,7 @@ def grouping_column(analysis: CoxAnalysis) -> str | None:
 
 
 def _median_cut(column: Column, rows: Indices) -> float | None:
-    values = column.values[rows]
+    values = tied(column.values[rows])
     if column.kind is not Kind.NUMERIC or len(np.unique(values)) <= MOST_NUMERIC_GROUPS:
         return None
     median = float(np.quantile(values, 0.5, method="lower"))
@@ -114,7 +115,8 @@ def _median_cut(column: Column, rows: Indices) -> float | None:
 
 def _groups(column: Column, rows: Indices, cut: float | None) -> tuple[list[str], Indices]:
     if cut is not None:
-        return [f"≤ {number_text(cut)}", f"> {number_text(cut)}"], (column.values[rows] > cut).astype(np.intp)
+        above = tied(column.values[rows]) > cut
+        return [f"≤ {number_text(cut)}", f"> {number_text(cut)}"], above.astype(np.intp)
     codes, groups = np.unique(column.factor.codes[rows], return_inverse=True)
     return [column.factor.levels[code] for code in codes], groups
 

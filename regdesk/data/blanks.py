@@ -36,7 +36,9 @@ def sole_answer(column: Column) -> str | None:
     opposed = (said == "yes" and level != "1" and signs & {"无", "無"}) or (
         said == "positive" and "-" in signs
     )
-    return None if opposed or said in ("no", "negative") or "0" in cells else level
+    # One case with a number of its own is a measurement that the others lack.
+    measurement = level != "1" and np.count_nonzero(~np.isnan(measured)) == 1
+    return None if opposed or measurement or said in ("no", "negative") or "0" in cells else level
 
 
 def unmarked(column: Column) -> Mask:

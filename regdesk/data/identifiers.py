@@ -37,6 +37,10 @@ _SUBJECT_ID = re.compile(
 _PERSONAL_NAME = re.compile(
     r"((patient|pt|subject|participant|first|last|full|given|family|sur) ?)?names?|.*姓名|名字"
 )
+_PERSONAL_DETAIL = re.compile(
+    r"(.* )?((tele)?phone|tel|mobile|e ?mail|address|post ?code|zip( ?code)?|ssn|passport)( (no|number))?"
+    r"|initials|dob|birth ?(date|day)|date of birth|.*([电電][话話]|手[机機][号號]|[住地]址|邮箱|出生日期)"
+)
 # What is measured repeatedly, or what subjects come in.
 _CLUSTER_NAME = re.compile(
     rf"{_PERSON}|name|tree|plant|chick|litter|family|household|pair|cluster|姓名|患者|病人|受试者|家庭"
@@ -77,9 +81,20 @@ def is_private(column: Column, data: Dataset) -> bool:
     return bool(_PERSONAL_NAME.fullmatch(name_words(column.name))) or is_identifier(column, data)
 
 
+def is_identifying(column: Column, data: Dataset) -> bool:
+    """Whether one of its values, quoted by itself, may point to a person."""
+    if _PERSONAL_DETAIL.fullmatch(name_words(column.name)) or is_private(column, data):
+        return True
+    if column.kind is Kind.FACTOR and len(column.factor.levels) > _MOST_LISTED:
+        return True
+    named = may_name_clusters(column, data) or column.name in subject_names(data)
+    # Under such a name as case or mother, a column may also hold yes and no, or a measurement.
+    return named and not (column.values % 1 > 0).any() and len(column.factor.levels) != 2
+
+
 def holds_names(column: Column) -> bool:
     """Whether a message should refrain from listing its levels."""
-    return len(column.factor.levels) > _MOST_LISTED or is_private(column, Dataset((column,)))
+    return len(column.factor.levels) > _MOST_LISTED or is_identifying(column, Dataset((column,)))
 
 
 def subject_names(data: Dataset) -> list[str]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, Kind
+from regdesk.data.dates import legible_days, possible_orders
 from regdesk.data.level_order import MAX_ORDERED
 
 
@@ -18,13 +19,23 @@ def sorted_rows(column: Column, descending: bool = False) -> Indices:
 def _keys(column: Column) -> Floats:
     if column.kind is Kind.NUMERIC:
         return column.values
+    if column.kind is Kind.DATE and len(possible_orders(column)) == 1:
+        days = legible_days(column)
+        # A time of day orders the rows of one date, and a cell that is no date comes after them all.
+        within = _texts_in_order(column) / (len(column.texts) + 1)
+        return np.where(column.missing, np.nan, np.nan_to_num(days, nan=1e9) + within)
     few = len(column.texts) <= MAX_ORDERED
     if column.text_codes is None or few or column.labels or not np.isnan(column.numbers).all():
         return np.where(column.missing, np.nan, column.factor.codes)
     # The order of the levels, without the cost of building a million of them from a column of names.
-    ranks = np.empty(len(column.texts))
-    ranks[sorted(range(len(ranks)), key=column.texts.__getitem__)] = np.arange(len(ranks))
-    return np.where(column.missing, np.nan, ranks[column.text_codes])
+    return np.where(column.missing, np.nan, _texts_in_order(column))
+
+
+def _texts_in_order(column: Column) -> Floats:
+    """Each row's rank among the texts, by code point."""
+    ranks = np.zeros(len(column.texts) + 1)
+    ranks[sorted(range(len(column.texts)), key=column.texts.__getitem__)] = np.arange(len(column.texts))
+    return np.zeros(len(column)) if column.text_codes is None else ranks[column.text_codes]
 
 
 def _stable_order(keys: Floats) -> Indices:

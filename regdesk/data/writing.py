@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from regdesk.data.dataset import Column, Dataset, number_text
+from regdesk.data.dataset import NO, Column, Dataset, number_text
 from regdesk.errors import InputError
 from regdesk.files import replacing, require_target
 from regdesk.i18n import _
@@ -62,7 +62,9 @@ def _cells(column: Column, rows: slice) -> list[Cell]:
     missing = column.missing[rows]
     labels = column.shown_labels
     for offset in np.flatnonzero(np.isnan(column.values[rows]) | bool(labels)).tolist():
-        text = "" if missing[offset] else column.cell(rows.start + offset)
+        # An empty cell that is not missing is a blank that means no.
+        blank = NO if np.isnan(column.values[rows.start + offset]) else "0"
+        text = "" if missing[offset] else column.cell(rows.start + offset) or blank
         if text in labels or np.isnan(column.values[rows.start + offset]):
             cells[offset] = labels.get(text, text)
     return cells

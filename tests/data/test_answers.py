@@ -11,6 +11,7 @@ from regdesk.data.level_names import with_level_names
 from regdesk.data.outcomes import plain_event, status_columns
 from regdesk.data.readers import read, read_text
 from regdesk.data.units import label_of
+from regdesk.data.writing import write
 from regdesk.project.edits import data_edits
 from regdesk.project.edits.cleaning_edits import set_blanks
 from regdesk.project.specification import Project
@@ -82,8 +83,12 @@ def test_a_status_marked_only_where_it_happened_is_asked_about(cox, answer, caps
     fit = answer(*cox(event, other), "--blank", "status=no")
     assert (fit["n"], fit["events"]) == (137, 128)
     assert fit["coefficients"][0]["estimate"] == pytest.approx(KARNO, rel=1e-4)
-    assert main([*cox(event, other), "--blank", "status=missing", "--event", event]) == 0
-    assert "128" in capsys.readouterr().out
+    assert answer(*cox(event, other), "--blank", "status=missing", "--event", event)["n"] == 128
+
+
+def test_the_methods_state_the_answer(cox, capsys):
+    assert main([*cox("1", ""), "--blank", "status=no", "--sections", "manuscript"]) == 0
+    assert "A blank in status was taken to mean no." in " ".join(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize(("event", "other"), [("有", "无"), ("+", "-"), ("阳性", "-")])
@@ -191,3 +196,9 @@ def test_in_a_cox_model_a_first_level_with_no_events_gives_way():
     assert analyse(data_edits.set_reference(made, "grade", "a")).fit.design.coding.references == {
         "grade": "a"
     }
+
+
+@pytest.mark.parametrize(("mark", "no"), [("1", "0"), ("yes", "no"), ("是", "否")])
+def test_a_blank_that_means_no_is_exported_as_no(tmp_path, mark, no):
+    write(set_blanks(Project(typed("a", [mark, "", mark])), "a", Blank.NO).data, tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text("utf-8").splitlines()[2] == f"{no},1.5"

@@ -8,6 +8,7 @@ import pytest
 
 from regdesk.analysis.questions import require_answers
 from regdesk.data.readers import read, read_text
+from regdesk.data.sorting import sorted_rows
 from regdesk.errors import InputError
 from regdesk.project.edits.formula_edits import add_variable
 from regdesk.project.specification import Project
@@ -123,3 +124,8 @@ def test_dates_of_birth_and_a_long_tail_raise_no_question():
         assert not questions(
             typed(ORIGIN + datetime.timedelta(draw.expovariate(1 / 300)) for _ in range(size))
         )
+
+
+def test_dates_sort_by_the_calendar():
+    column = typed(date.strftime("%d/%m/%Y") for date in DATES).data["seen"]
+    assert [DAYS[row] for row in sorted_rows(column)] == sorted(DAYS)

@@ -50,6 +50,7 @@ from regdesk.project.storage.file import load, save
 from regdesk.project.terms import Part, Term
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
+from tests import projects
 from tests.project.table_fixture import current_table
 
 # Never save these files again: they stand for the projects that users already have.
@@ -233,6 +234,37 @@ def test_a_version_1_model_of_a_response_with_two_values_stays_linear(tmp_path):
     assert [model.spec.outcome(project.data).family for model in project.models] == ["linear", "linear"]
 
 
+def as_version_2(tmp_path, project):
+    save(project, tmp_path / "new.regdesk")
+    with ZipFile(tmp_path / "new.regdesk") as new, ZipFile(tmp_path / "old.regdesk", "w") as old:
+        for name in new.namelist():
+            old.writestr(name, new.read(name).replace(b'"version": 3', b'"version": 2'))
+    return load(tmp_path / "old.regdesk")
+
+
+def test_a_version_2_project_keeps_its_references(tmp_path):
+    table = projects.example("veteran").assign(arm=lambda t: np.where(t.index % 2, "Drug", "Placebo"))
+    table["grade"] = np.where(table.status == 0, "a", "b")
+    made = projects.project(table, "time ~ arm + grade", status="status")
+    assert projects.analyse(made).fit.design.coding.references == {"arm": "Placebo", "grade": "b"}
+    old = as_version_2(tmp_path, made)
+    assert projects.analyse(old).fit.design.coding.references == {"arm": "Drug", "grade": "a"}
+
+
+def test_a_version_2_project_keeps_its_levels(tmp_path):
+    made = Project(Dataset((Column("dose", Kind.FACTOR, np.array([0.3, 0.1 + 0.2])),)))
+    assert made.data["dose"].factor.levels == ("0.3",)
+    assert as_version_2(tmp_path, made).data["dose"].factor.levels == ("0.3", "0.30000000000000004")
+
+
+@pytest.mark.parametrize(
+    ("status", "family"), [("living", "linear"), ("status (0=a, 1=b)", "linear"), ("alive", None)]
+)
+def test_a_version_2_project_keeps_its_family_and_any_open_question(tmp_path, status, family):
+    made = projects.project(projects.example("veteran").rename(columns={"status": status}), "time ~ karno")
+    assert as_version_2(tmp_path, made).models[0].spec.family == family
+
+
 def test_the_fixture_uses_every_field():
     project = current_project()
     data, last = project.data, project.models[-1]
@@ -386,6 +418,7 @@ import os, pathlib, sys, numpy
 from regdesk.project.edits import data_edits
 from regdesk.project.storage import file
 from regdesk.data.dataset import Blank, DateOrder
+
 {before}
 values = numpy.random.default_rng(1).random(600_000)
 project = data_edits.add_columns(data_edits.empty_project(), {{"x": values}})

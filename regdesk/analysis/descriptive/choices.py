@@ -1,13 +1,12 @@
 """The variables, groups and rows of the descriptive tables, where the user has not chosen them."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 
 from regdesk.analysis.design.rows import RowUse, inclusion_of, no_rows, response_of, use_rows
 from regdesk.arrays import Indices
-from regdesk.data.dataset import Column, Dataset, Kind
-from regdesk.data.identifiers import is_identifier, may_name_clusters, name_words, subject_names
+from regdesk.data.dataset import Kind
+from regdesk.data.identifiers import is_private
 from regdesk.data.inclusion import Inclusion
 from regdesk.data.outcomes import codes_of
 from regdesk.errors import InputError
@@ -18,14 +17,6 @@ from regdesk.project.usable import why_unusable
 MOST_LEVELS = 20
 MOST_GROUPS = 12
 MOST_CODES = 5
-
-_PERSONAL_NAME = re.compile(
-    r"((patient|pt|subject|participant|first|last|full|given|family|sur) ?)?names?|.*姓名|名字"
-)
-_PERSONAL_DETAIL = re.compile(
-    r"(.* )?((tele)?phone|tel|mobile|e ?mail|address|post ?code|zip( ?code)?|ssn|passport)( (no|number))?"
-    r"|initials|dob|birth ?(date|day)|date of birth|.*([电電][话話]|手[机機][号號]|[住地]址|邮箱|出生日期)"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,22 +91,3 @@ def perhaps_codes(project: Project) -> list[str]:
         if column.name not in settled
         and 2 < len(codes_of(column)) <= min(MOST_CODES, project.data.cases_in(column) / 5)
     ]
-
-
-def is_identifying(column: Column, data: Dataset) -> bool:
-    """Whether one of its values, quoted by itself, may point to a person."""
-    if _PERSONAL_DETAIL.fullmatch(name_words(column.name)) or is_private(column, data):
-        return True
-    if column.kind is Kind.FACTOR and len(column.factor.levels) > MOST_LEVELS:
-        return True
-    named = may_name_clusters(column, data) or column.name in subject_names(data)
-    # Under such a name as case or mother, a column may also hold yes and no, or a measurement.
-    return named and len(codes_of(column)) != 2 and not (column.values % 1 > 0).any()
-
-
-def is_private(column: Column, data: Dataset) -> bool:
-    """Whether its levels may be patients' names or record numbers, which do not belong in a report."""
-    if column.kind is not Kind.FACTOR:
-        return False
-    named = _PERSONAL_NAME.fullmatch(name_words(column.name))
-    return bool(named) or is_identifier(column, data)

@@ -11,7 +11,6 @@ from regdesk.analysis.descriptive.choices import (
     Cases,
     default_variables,
     grouping_of,
-    is_private,
     variables_of,
 )
 from regdesk.analysis.design.building import require_ordinary_size
@@ -19,6 +18,7 @@ from regdesk.analysis.design.rows import RowUse, require_readable
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, Kind
+from regdesk.data.identifiers import is_private
 from regdesk.data.summary import ColumnSummary
 from regdesk.engine import standardized_differences
 from regdesk.engine.correlation import correlate, correlate_ranks

@@ -109,7 +109,8 @@ class FittedModel(ABC):
         """The largest `Prediction.distance` of its own cases."""
 
     def refit(self, terms: Sequence[Term], rows: Indices) -> Self:
-        return self.fit(build_design(self.design.data, self.spec, terms, rows), self.conventions)
+        data, references = self.design.data, self.design.coding.references
+        return self.fit(build_design(data, self.spec, terms, rows, references=references), self.conventions)
 
     def without(self, cases: Indices) -> Self | None:
         kept = np.ones(self.n, bool)

@@ -88,6 +88,7 @@ class DraftDialog(QDialog):
         for answer in answers:
             self.answers.addWidget(made := button(answer.label, partial(self._answer, answer)))
             made.setAutoDefault(False)
+            made.show()
         self.answers.addStretch()
 
     def _answer(self, answer: Answer) -> None:

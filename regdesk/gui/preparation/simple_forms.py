@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regdesk.data.dataset import Column, Kind
-from regdesk.data.formulas.syntax import name_literal
+from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.formulas.syntax import columns_in, name_literal
+from regdesk.data.identifiers import is_identifying
 from regdesk.data.units import label_of, split_unit, unit_of
 from regdesk.errors import InputError
 from regdesk.gui.preparation import choices
@@ -142,11 +143,14 @@ class StandardizeForm(Form):
 class IndicatorForm(Form):
     def build(self, columns: Sequence[Column], wanted: str | None) -> None:
         self.explain(_("1 where the condition holds, 0 where it fails, and missing where it is unknown."))
-        self.builder = ConditionBuilder(columns, wanted)
+        self._data, self.builder = Dataset(tuple(columns)), ConditionBuilder(columns, wanted)
         self.builder.changed.connect(self.changed)
         self.rows.addRow(self.builder)
 
     def definition(self) -> tuple[str, str]:
         if not (condition := self.builder.condition):
             raise InputError(_("Choose a value to compare with."))
+        # A report prints the name, and a patient's must not be in it.
+        if any(is_identifying(self._data[name], self._data) for name in columns_in(condition)):
+            return pgettext("name", "New variable"), condition
         return formula_text(condition).replace('"', "")[:40], condition

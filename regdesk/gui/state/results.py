@@ -105,7 +105,7 @@ class Results(QObject):
             results = self.of(model)
             if results.selecting.problem and not results.selecting.stopped:
                 self.search_again(model)
-            elif results.problem:
+            elif results.problem or not results.current:
                 results.refresh()
         self.changed.emit()
 

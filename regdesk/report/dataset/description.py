@@ -3,8 +3,9 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import PureWindowsPath
 
-from regdesk.analysis.descriptive.choices import MOST_LEVELS, is_identifying
+from regdesk.analysis.descriptive.choices import MOST_LEVELS
 from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.identifiers import is_identifying
 from regdesk.data.inclusion import Inclusion
 from regdesk.data.notes import describe, standing
 from regdesk.data.summary import summarise

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 
-from regdesk.analysis.descriptive.choices import is_identifying
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Computation, Dataset
 from regdesk.data.formulas.rewriting import printed
@@ -19,6 +18,7 @@ from regdesk.data.formulas.syntax import (
     nodes,
     walk,
 )
+from regdesk.data.identifiers import is_identifying
 from regdesk.data.inclusion import Inclusion
 from regdesk.data.units import label_of
 from regdesk.document.text import Text
@@ -70,8 +70,7 @@ def excluded_rows(project: Project) -> str:
 
 def variables(data: Dataset, inclusion: Inclusion, columns: Iterable[str]) -> Iterator[str]:
     used = sources(data, (*columns, *(name for step in inclusion.steps for name in columns_in(step.rule))))
-    declared = (name for name in used if data[name].missing_codes or data[name].real_values)
-    yield from answers(data, [name for name in declared if not _identifies(data, [name])])
+    yield from answers(data, used)
     for column in (data[name] for name in used):
         yield from limits.substitutions(column, inclusion)
         if column.computation:

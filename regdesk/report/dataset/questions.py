@@ -7,6 +7,7 @@ import numpy as np
 
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Blank, Column, Dataset, DateOrder, Kind
+from regdesk.data.identifiers import is_identifying
 from regdesk.data.units import label_of
 from regdesk.document.action import Action
 from regdesk.document.blocks import Block, Callout, Heading, Paragraph, Tone
@@ -61,6 +62,7 @@ def answers(data: Dataset, names: Sequence[str]) -> Iterator[str]:
             yield _("The dates in {names} were read as {order}.").format(
                 names=listed(dated), order=order.label
             )
+    columns = [c for c in columns if (c.missing_codes or c.real_values) and not is_identifying(c, data)]
     for message, declared in (
         (_("These entries were treated as missing: {values}."), [_held(c, c.missing_codes) for c in columns]),
         (

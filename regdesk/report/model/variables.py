@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from regdesk.analysis.descriptive.choices import MOST_LEVELS, is_private
+from regdesk.analysis.descriptive.choices import MOST_LEVELS
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.data.dataset import number_text
+from regdesk.data.identifiers import is_private
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import label_of, unit_of
 from regdesk.document.table import Table, TableColumn

@@ -32,7 +32,7 @@ def merge_spellings(name: str, counts: Mapping[str, int]) -> tuple[dict[str, str
     """Labels that give an answer's rarer spellings the commonest one's name, unless case matters."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
     meanings = answers(counts)
-    for text in sorted(counts, key=lambda text: (text.isdecimal(), -counts[text], text)):
+    for text in sorted(counts, key=lambda text: (_is_sign(text) and text.isalnum(), -counts[text], text)):
         groups[meanings[text]].append(text)
     genotypes = [text for text in counts if _GENOTYPE.fullmatch(text)]
     genetic = len(genotypes) == len(counts) or any(_is_mixed_case(text) for text in genotypes)
@@ -42,13 +42,17 @@ def merge_spellings(name: str, counts: Mapping[str, int]) -> tuple[dict[str, str
         if len(spellings) == 1:
             continue
         values = {"column": name, "spellings": "\n".join(spellings)}
-        alleles = len(groups) == 1 and all(len(text) == 1 and text.isascii() for text in spellings)
+        alleles = len(groups) == 1 and all(map(_is_sign, spellings))
         if alleles or (genetic and _GENOTYPE.fullmatch(key)):
             notes.append(Note("levels_apart", values))
         else:
             labels |= dict.fromkeys(spellings[1:], spellings[0])
             notes.append(Note("levels_merged", values))
     return labels, notes
+
+
+def _is_sign(text: str) -> bool:
+    return len(text) == 1 and text.isascii()
 
 
 def _is_mixed_case(text: str) -> bool:
