@@ -100,8 +100,8 @@ def _phrase(note: Note) -> str:
             )
         case "exclusions_dropped":
             return ngettext(
-                "{count} excluded row is included again, as these data do not hold the same case there",
-                "{count} excluded rows are included again, as these data do not hold the same cases there",
+                "{count} excluded row of the earlier data was not found in these",
+                "{count} excluded rows of the earlier data were not found in these",
                 count,
             )
         case "strays":

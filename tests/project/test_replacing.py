@@ -149,6 +149,11 @@ class TestRows:
             "    age, row 4: 39 in the table, 88 in the file",
         )
 
+    def test_no_name_of_a_patient_is_told(self):
+        header, rows = [*HEADER, "name"], [[*row, f"Ann {'abcdefghijkl'[n]}"] for n, row in enumerate(ROWS)]
+        found = replace_data(Project(file(rows, header)), file([[*ROWS[0], "Ann Lee"], *rows[1:]], header))
+        assert "name, row 1" in told(found.changes) and "Ann" not in told(found.changes)
+
     def test_without_an_id_a_changed_row_is_known_by_its_neighbours(self):
         project = data_edits.exclude_rows(Project(file(without=["id"])), [3])
         assert excluded(replace_data(project, file(changed(3, 1, 88)[1:], without=["id"])).project) == [88]

@@ -167,8 +167,11 @@ def _cells(found: Comparison, cells: Mapping[str, Indices], most: int) -> Iterat
         for at in np.lexsort((firsts, counts))[:most]:
             mine, filed = ours.cell(rows[firsts[at]]), theirs.cell(partners[firsts[at]])
             groups.append((name, rows[pairs == keys[at]], mine or blank, filed or blank))
+    private = {name for name in cells if is_private(found.old[name], found.old)}
     for name, rows, mine, filed in sorted(groups, key=lambda group: len(group[1]))[:most]:
         message = _("{name}, {rows}: {ours} in the table, {theirs} in the file")
+        if name in private:
+            message = _("{name}, {rows}: another value in the file")
         yield "    " + message.format(name=name, rows=_numbers(rows), ours=mine, theirs=filed)
     if total > most:
         yield "    " + _("and {count:,} more").format(count=total - most)
