@@ -13,7 +13,7 @@ from regdesk.data.computed import sources
 from regdesk.data.dataset import Blank, Column, DateOrder, Kind, number_text
 from regdesk.data.date_faults import remote_rows, swapped_rows
 from regdesk.data.dates import date_text, legible_days, possible_orders, three_numbers
-from regdesk.data.formulas.rewriting import tested_for_gaps
+from regdesk.data.formulas.rewriting import read_as_dates, tested_for_gaps
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.names import match_column
 from regdesk.i18n import _, listed, ngettext
@@ -31,7 +31,7 @@ def value_questions(project: Project, columns: Iterable[str], rules: Sequence[st
     used = sources(data, (*columns, *(name for rule in rules for name in columns_in(rule))))
     typed = [data[name] for name in used if not data[name].formula and not data[name].counts]
     # Until its dates can be read, a rule cannot tell which rows matter.
-    _require_order(typed)
+    _require_order(column for column in typed if column.kind is Kind.DATE)
     # A formula that looks for the gaps has its own use for them.
     formulas = (*rules, *(data[name].formula for name in used))
     tested = {name for formula in formulas for name in tested_for_gaps(formula)}.difference(columns)
@@ -43,12 +43,17 @@ def value_questions(project: Project, columns: Iterable[str], rules: Sequence[st
 
 def require_settled_dates(project: Project, formula: str) -> None:
     """Raise the questions about the order of the dates that a new formula or rule names."""
-    names = (match_column(name, project.data.by_name) for name in columns_in(formula))
-    _require_order(project.data[name] for name in names if name)
+    data, as_dates = project.data, set(read_as_dates(formula))
+    named = {
+        typed: data[name] for typed in columns_in(formula) if (name := match_column(typed, data.by_name))
+    }
+    _require_order(
+        c for typed, c in named.items() if c.kind is Kind.DATE or (typed in as_dates and not c.formula)
+    )
 
 
 def _require_order(columns: Iterable[Column]) -> None:
-    if questions := [question for c in columns if c.kind is Kind.DATE and (question := _order(c))]:
+    if questions := [question for column in columns if (question := _order(column))]:
         raise Unanswered(questions)
 
 
@@ -58,6 +63,11 @@ def _order(column: Column) -> Question | None:
         return Answer(label, edit, ("--date", f"{column.name}={order}"))
 
     orders, name = possible_orders(column), column.name
+    if column.kind is Kind.NUMERIC and len(rows := np.flatnonzero(~np.isnan(legible_days(column)))):
+        message = _("{name} holds numbers such as {number}: is that the date {date}?")
+        date = date_text(legible_days(column)[rows[0]])
+        text = message.format(name=name, number=column.cell(rows[0]), date=date)
+        return Question(text, (answer(_("Yes"), DateOrder.SERIAL),))
     if len(orders) > 1:
         message = _("{name} holds dates such as “{text}”: in which order are they written?")
         text = message.format(name=name, text=max(three_numbers(column), key=lambda text: len(set(text))))

@@ -87,7 +87,8 @@ def test_a_reference_with_no_event_is_named_with_a_better_one(family):
     table.loc[table.f == "p", ["event", "died"]] = 0
     findings = found(family, table, "a + f", expectations={"f": Expectation(high=0)}, important=["f"])
     (level,) = findings["separation"].levels
-    best = table.groupby("f")["died" if family == "cox" else "event"].sum().idxmax()
+    # In a Cox model it has given way already.
+    best = None if family == "cox" else table.groupby("f")["event"].sum().idxmax()
     assert (level.level, level.events, len(level.rows), level.other_reference) == ("p", 0, 50, best)
     assert ("unexpected_sign" in findings) == (family == "logistic")
 

@@ -34,7 +34,7 @@ def leaves(value, path=""):
 @pytest.mark.parametrize("command", [["fit"], ["compare", "--resamples", "10"]])
 def test_counts_give_what_repeated_rows_give(tmp_path, capsys, outcome, rows, command):
     table = TABLE[["x", "arm", "other", "f", *outcome[1::2], *["id"] * bool(rows)]].copy()
-    table.loc[2, "x"] = 9
+    table.loc[2, "x"] = 9.5
     table.loc[40:60, "other"] = np.nan
     table.to_csv(tmp_path / "counted.csv", index=False)
     table.loc[table.index.repeat(table.f)].drop(columns="f").to_csv(tmp_path / "repeated.csv", index=False)
@@ -65,7 +65,7 @@ def test_a_row_is_listed_and_labelled_once(response, settings):
 
 def test_refitting_without_a_counted_row_gives_what_its_finding_said():
     table = TABLE.drop(columns="id")
-    table.loc[3, ["x", "y"]] = 9, -20
+    table.loc[3, ["x", "y"]] = 9.5, -20
     model = set_counts(project(table, "y ~ x"), "f")
     analysis = analyse(model)
     finding = next(each for each in analysis.findings if each.code == "influential_rows")

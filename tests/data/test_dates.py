@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from regdesk.analysis.questions import require_answers
+from regdesk.analysis.value_questions import require_settled_dates
 from regdesk.data.readers import read, read_text
 from regdesk.data.sorting import sorted_rows
 from regdesk.errors import InputError
@@ -129,3 +130,10 @@ def test_dates_of_birth_and_a_long_tail_raise_no_question():
 def test_dates_sort_by_the_calendar():
     column = typed(date.strftime("%d/%m/%Y") for date in DATES).data["seen"]
     assert [DAYS[row] for row in sorted_rows(column)] == sorted(DAYS)
+
+
+def test_numbers_that_a_formula_takes_for_dates_are_asked_about():
+    project = typed(43466 + days for days in DAYS)
+    with pytest.raises(Unanswered, match=str(DATES[0])) as open_:
+        require_settled_dates(project, 'days("2019-01-01", seen)')
+    assert days(open_.value.questions[0].answers[0].edit(project)) == DAYS

@@ -256,7 +256,7 @@ def test_precedence_and_rounding(formula, expected):
         ("lgo(a)", "lgo", "no function named"),
         ("a + g", "g", "holds text"),
         ("IL-6 * 2", "IL-6", "in brackets"),
-        ('g = "z"', 'g = "z"', "no level “z”"),
+        ('g = "z"', '"z"', "no level “z”"),
         ("new + 1", "new + 1", "its own result"),
         ("(" * 40 + "a" + ")" * 40, "(", f"at most {MAX_NESTING} deep"),
         ("a" + " " * (MAX_LENGTH - 1) + "+1", "+1", "at most 10,000 characters"),

@@ -9,6 +9,7 @@ from regdesk.cli.cases_json import likelihood_cases
 from regdesk.cli.findings_json import findings as findings_json
 from regdesk.document.table import Table
 from regdesk.document.text import plain
+from regdesk.project.edits.data_edits import set_reference
 from regdesk.project.specification import Expectation, FamilyName
 from regdesk.report.likelihood import findings, residuals
 from regdesk.report.linear import summary
@@ -58,7 +59,7 @@ def test_non_proportional_hazards_are_given_their_direction():
 def test_another_reference_gives_the_sound_levels_their_ratios():
     table = sound(150)
     table.loc[table.f == "p", "died"] = 0
-    study = study_of("cox", table, "a + f")
+    study = set_reference(study_of("cox", table, "a + f"), "f", "p")
     callout = told(study)["Separation by f"]
     assert "No row where f is p had the event (0 of 50)" in text(callout)
     assert [each.level for each in analyse(pressed(callout, "Make", study)).fit.infinite] == ["p"]

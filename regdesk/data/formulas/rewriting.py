@@ -81,9 +81,17 @@ def named_levels(formula: str) -> Iterator[tuple[Node, Constant, bool]]:
 
 
 def tested_for_gaps(formula: str) -> Iterator[str]:
-    """The columns that it passes to `missing`."""
+    return _passed_to(formula, ("missing",))
+
+
+def read_as_dates(formula: str) -> Iterator[str]:
+    return _passed_to(formula, ("days", "months", "years", "age"))
+
+
+def _passed_to(formula: str, functions: Collection[str]) -> Iterator[str]:
+    """The columns that it gives to any of these functions."""
     for node in nodes(formula):
-        if isinstance(node, Call) and function_name(node.function) == "missing":
+        if isinstance(node, Call) and function_name(node.function) in functions:
             yield from (operand.name for operand in node.operands if isinstance(operand, Name))
 
 

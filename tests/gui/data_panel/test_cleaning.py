@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -11,6 +13,12 @@ from regdesk.project.edits.cleaning_edits import Setting
 from regdesk.project.specification import Project
 
 CODED = "体重(kg)\tsmoke\t性别(1=男,2=女)\tR&D\n61\t0\t1\t1\n72\t1\t2\t0\n\t1\t2\t0\n"
+
+
+def coded():
+    """With the header's codes left as numbers, as in a project of an earlier version."""
+    data = read_text(CODED)
+    return Project(data.with_column(replace(data.columns[2], kind=Kind.NUMERIC, labels={})))
 
 
 def choose(menu, text):
@@ -30,7 +38,7 @@ def finder(user):
 
 @pytest.fixture
 def sheet(user):
-    user.controller.open(Project(read_text(CODED)))
+    user.controller.open(coded())
     user.press("Ctrl+L")
     return user.panel.cleaning.sheet
 
@@ -154,7 +162,7 @@ def test_the_sheet_goes_to_a_spreadsheet_and_back(user, sheet):
 
 
 def test_the_column_dialog_sets_the_label_the_unit_and_the_codes_of_the_header(user):
-    user.controller.open(Project(read_text(CODED)))
+    user.controller.open(coded())
     user.panel.edit_column("性别(1=男,2=女)")
     dialog = user.dialog
     dialog.label.setText("Sex")
