@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from regdesk.analysis.design.clusters import RepeatedId, repeated_id
-from regdesk.analysis.value_questions import value_questions
+from regdesk.analysis.value_questions import outcome_blanks, value_questions
 from regdesk.data.blanks import sole_answer
 from regdesk.data.codes import suspected_missing_codes
 from regdesk.data.dataset import Kind, number_text
@@ -40,6 +40,8 @@ def _outcome(project: Project, outcome: Outcome, spec: ModelSpec) -> Iterator[Qu
     linear = answer(
         _("Linear regression"), partial(set_family, family=FamilyName.LINEAR), "--model", "linear"
     )
+    if name and name in data:
+        yield from outcome_blanks(project, name, outcome.events, bool(spec.status))
     if spec.family is None and outcome.family is FamilyName.LINEAR and spec.response:
         time = spec.response.columns[0]
         if statuses := status_columns(time, data)[:MOST_STATUSES_OFFERED]:

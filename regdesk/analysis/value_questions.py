@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.arrays import Indices
-from regdesk.data.blanks import sole_answer, unmarked
+from regdesk.data.blanks import marked_answers, marks_only_events, sole_answer, unmarked
 from regdesk.data.codes import suspected_missing_codes
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Blank, Column, DateOrder, Kind, number_text
@@ -96,10 +96,20 @@ def declare_real(project: Project, name: str, values: Sequence[str]) -> Project:
 
 
 def _blanks(project: Project, column: Column) -> Iterator[Question]:
-    if column.blank or (level := sole_answer(column)) is None:
-        return
+    if not column.blank and (level := sole_answer(column)):
+        yield from _no_or_unknown(project, column, marked_answers(column) or [level])
+
+
+def outcome_blanks(project: Project, name: str, events: Sequence[str], status: bool) -> Iterator[Question]:
+    """About an outcome with several marks. One with a single mark is asked about as any column is."""
+    column = project.data[name]
+    if not column.blank and not sole_answer(column) and marks_only_events(column, events, status):
+        yield from _no_or_unknown(project, column, marked_answers(column))
+
+
+def _no_or_unknown(project: Project, column: Column, levels: Sequence[str]) -> Iterator[Question]:
     if len(rows := np.flatnonzero(unmarked(column) & inclusion_of(project).rows)):
-        message = _("{name} holds only “{level}”, and {blanks} in {rows}: does that mean no, or unknown?")
+        message = _("{name} holds only {levels}, and {blanks} in {rows}: does that mean no, or unknown?")
         marks = [cell for cell in dict.fromkeys(map(column.cell, rows[:1000])) if cell]
         blanks = listed(f"“{mark}”" for mark in marks) or _("a blank")
         answers = tuple(
@@ -110,7 +120,8 @@ def _blanks(project: Project, column: Column) -> Iterator[Question]:
             )
             for label, meaning in ((_("No"), Blank.NO), (_("Unknown"), Blank.MISSING))
         )
-        text = message.format(name=column.name, level=level, rows=_count(rows), blanks=blanks)
+        held = listed(f"“{level}”" for level in levels)
+        text = message.format(name=column.name, levels=held, rows=_count(rows), blanks=blanks)
         yield Question(text, answers, tuple(rows.tolist()))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from regdesk.data.cells import parse_number
 from regdesk.data.unit_names import split_unit
@@ -17,9 +18,27 @@ _PAIR = re.compile(
     rf"\s*({_CODE})\s*[{_EQUALS}]\s*({_QUOTED}|.*?)"
     rf"(?:\s*[{_COMMAS}\n]\s*(?=(?:{_CODE})\s*[{_EQUALS}]|$)|\s+(?=-?\d+\s*[=＝])|$)"
 )
-_BRACKETED = re.compile(r"(.+?)\s*[(（\[【]([^(（\[【]+)[)）\]】]")
-_TRAILING = re.compile(rf"(.+?)[\s{_COMMAS}:：]+(-?\d+\s*[=＝].+)")
-_TERSE = re.compile(rf"(\d)[-.、 ]?([^\W\d_]+)[{_COMMAS}/ ]*")
+
+_GAP = rf"[{_COMMAS}/／|。\s]"
+_IS = r"\s*(?:[=＝]|[记記]?[为為]|代表|表示)\s*"
+_MEANS = rf"(?:{_IS}|\s*[:：]\s*)"
+_TITLE = r"((?:[^(（\[【]|[(（\[【][^)）\]】]*[)）\]】])+?)"
+# A header's name and its codes, which are in brackets or else follow it.
+_HEADERS = [
+    re.compile(r"(.+?)\s*[(（\[【]([^(（\[【]+)[)）\]】][.。:：]?"),
+    re.compile(rf"{_TITLE}(?:{_GAP}|[:：])*(-?\d+{_IS}.+)"),
+    re.compile(rf"{_TITLE}(?:{_GAP}|[:：])+([^\W\d]+{_IS}\d.+)"),
+    re.compile(rf"{_TITLE}(?:{_GAP}|[:：])*(\d\D*(?:[是否有无男女死活]|dead|alive)\D*(?:\d\D+)+)"),
+]
+# One code and its name, as in 1=男, 男=1, 1男 and 男1. The last must not take in T1N0 or "ECOG 0 or 1".
+_HEADER_PAIRS = [
+    re.compile(rf"(?P<code>-?\d+){_MEANS}(?P<name>.+?){_GAP}*(?=(?<!\d)-?\d+{_MEANS}|$)"),
+    re.compile(rf"(?P<name>[^{_EQUALS}]+?){_MEANS}(?P<code>-?\d+){_GAP}*"),
+    re.compile(rf"(?P<code>\d)(?:[-.、 ]|是(?=[^\W\d]))?(?P<name>[^\W\d_]+(?: [^\W\d_]+)*){_GAP}*"),
+    re.compile(
+        rf"(?!and|versus|[或至到和与及比])(?P<name>[A-Za-z]{{3,}}|[Nn]o|[一-鿿]+)[- ]?(?P<code>\d){_GAP}*"
+    ),
+]
 
 
 def codes_text(codes: Iterable[str]) -> str:
@@ -54,26 +73,39 @@ def parse_names(text: str) -> list[tuple[str, str]]:
     return pairs
 
 
-def split_codes(header: str) -> tuple[str, dict[str, str]]:
-    """Such as 性别 and its level names from 性别(1=男,2=女), 性别(1男2女) or 性别 1=男 2=女."""
-    if len(header) > _LONGEST_HEADER or not (
-        found := _BRACKETED.fullmatch(header) or _TRAILING.fullmatch(header)
-    ):
-        return header, {}
-    try:
-        pairs = codes_first(parse_names(found[2]))
-    except InputError:
-        pairs = [] if _TERSE.sub("", found[2]) else _TERSE.findall(found[2])
-    are_codes = len(dict(pairs)) == len(pairs) > 1 and all(
-        re.fullmatch(r"-?\d+", code) for code, _name in pairs
-    )
-    return (found[1], dict(pairs)) if are_codes else (header, {})
+def split_codes(header: str, fewest: int = 2) -> tuple[str, dict[str, str]]:
+    """Such as 性别 and its level names from 性别(1=男,2=女), 性别(男1女2) or 性别 1=男 2=女."""
+    if len(header) <= _LONGEST_HEADER:
+        for found in filter(None, (form.fullmatch(header) for form in _HEADERS)):
+            if len(names := _header_names(found[2].strip())) >= fewest:
+                return found[1], names
+    return header, {}
+
+
+def _header_names(text: str) -> dict[str, str]:
+    """By the reading that finds the most codes."""
+    readings = []
+    with suppress(InputError):
+        readings.append(codes_first(parse_names(text)))
+    for form in _HEADER_PAIRS:
+        pairs, start = [], 0
+        while pair := form.match(text, start):
+            pairs.append((pair["code"], pair["name"]))
+            start = pair.end()
+        readings.append(pairs if start == len(text) else [])
+    best: dict[str, str] = {}
+    for pairs in readings:
+        names = {str(int(code)): name for code, name in pairs if re.fullmatch(r"-?\d+", code)}
+        # The 1期 and 2期 of a stage are not two codes for 期.
+        if len(best) < len(names) == len(pairs) and (len(names) == 1 or len(set(names.values())) > 1):
+            best = names
+    return best
 
 
 def bare_name(header: str) -> str:
     """Without its codes and its unit."""
-    name = split_unit(split_codes(header)[0])[0]
-    return re.sub(r"(?<=\S)\s*[(（\[【](\d ?[=＝/].*|.*[=＝] ?\d|[Yy是有]\w*/\w+)[)）\]】]$", "", name)
+    name = split_unit(split_codes(header, 1 if re.search("[=＝为為]", header) else 2)[0])[0]
+    return re.sub(r"(?<=\S)\s*[(（\[【](\d ?/.*|.*[=＝].*|[Yy是有]\w*/\w+)[)）\]】]$", "", name)
 
 
 def codes_first(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ import unicodedata
 
 import numpy as np
 
+from regdesk.data.codebook import split_codes
 from regdesk.data.dataset import Blank, Column, Dataset, Kind
 from regdesk.data.identifiers import name_words
 
@@ -23,6 +24,10 @@ _NO_EVENT = re.compile(
     r"|存活|生存|[删刪]失|截尾|[对對]照[组組]?|正常"
     rf"|[未无無非不]({_EVENT.pattern})"
 )
+# Words for what befell a patient, which stay events under any name and within a longer label.
+_HARM = re.compile(
+    r"dead|died|death|deceased|expired|event|relaps|recur|progress|死|去世|[复復][发發]|[进進]展"
+)
 
 _ENDPOINT = r"os|pfs|dfs|rfs|efs|dss|css|dmfs"
 _TIME_WORD = rf"{_ENDPOINT}|times?|(fu|f|s|d|surv|rfs|os)time|surv|survival|fu|follow|followup|lenfol|tte"
@@ -40,15 +45,17 @@ _LIVING = (
 )
 # Under such a name, 1 may well mean that nothing happened.
 _REVERSED = re.compile(
-    rf"\b({_LIVING})\b|\b(survival|free)$|\bfree (of|from)\b|^(no|not|non|without) "
-    r"|^(是否)?[未无無]|存活|[删刪]失"
+    r"alive|living|\blive[ds]?\b|surviv(e|ing|or)|cens(?!e|us)|cnsr|lost to|free$|\bfree (of|from)\b"
+    r"|\bsurv(ival)?\b(?! (stat|event|outcome|ind))|^(no|not|non|without) |^(是否)?[未无無]"
+    r"|存活|生存(?![状狀情结結事])|健在|在世|活[着著]|[删刪]失|截尾|失[访訪]"
 )
 _STATUS_WORD = (
     rf"{_ENDPOINT}|{_ENDING}|{_LIVING}|survival|status|fu?stat|dead|died|delta|outcome"
     r"|(是否|生存|存活|[随隨][访訪]|[终終][点點])?([状狀][态態况況]|[结結]局|事件|死亡|[复復][发發]|[转轉][归歸])+"
+    r"|(生存|存活|死亡|[复復][发發]|[随隨][访訪])(情[况況]|[结結]果)|[\d一三五十]+年(生存|存活)|(is|still)alive"
 )
 _STATUS = re.compile(
-    rf"((vital|overall|surv|fu|follow up|final|is|still) )?({_STATUS_WORD})"
+    rf"((vital|overall|surv|fu|follow up|final|is|still) )?({_STATUS_WORD})( at .+| \d+ ({_UNIT}))?"
     rf"( ({_STATUS_WORD}|indicator|flag))*( (dead|death|alive|censored|yes|no|死亡|存活|删失|是|否))*"
 )
 
@@ -79,23 +86,55 @@ def plain_event(column: Column, status: bool = False) -> str | None:
     levels = codes_of(column)
     if not 0 < len(levels) <= 2:
         return None
-    reversible = status and _REVERSED.search(name_words(column.name))
-    words = {level: unicodedata.normalize("NFKC", level).casefold().strip() for level in levels}
-    events = [level for level in levels if _EVENT.fullmatch(words[level])]
-    others = [level for level in levels if _NO_EVENT.fullmatch(words[level])]
+    headers = column.name, column.description
+    reversible = status and any(map(_is_reversed, headers))
+    events = [level for level in levels if _EVENT.fullmatch(_plain(level))]
+    others = [level for level in levels if is_no_event(level)]
     if len(events) == 1 == len(levels) - len(others):
-        return None if reversible and not re.search("d|死|event", words[events[0]]) else events[0]
-    if column.blank is Blank.NO and not reversible and levels[-1] not in others:
-        return levels[-1] if len(levels) == 2 else None
+        return None if reversible and not is_harm(events[0]) else events[0]
     zero, one = (column.labels.get(cell, cell) for cell in "01")
-    coded = set(levels) <= {zero, one} and not reversible and one not in others and zero not in events
-    return one if coded else None
+    if column.blank is Blank.NO and len(levels) == 2:
+        zero, one = levels
+    # A code that only the header explains, as in status (1=censored), can cast doubt on the usual reading.
+    stated = {code: name for header in headers for code, name in split_codes(header, 1)[1].items()}
+    low, high = (_plain(stated.get(level, level)) for level in (zero, one))
+    if is_no_event(high) or _EVENT.fullmatch(low):
+        return None
+    if status and (reversible or _REVERSED.search(high) or is_harm(low)):
+        return None
+    return one if set(levels) <= {zero, one} else None
+
+
+def is_no_event(level: str) -> bool:
+    return _NO_EVENT.fullmatch(_plain(level)) is not None
+
+
+def is_harm(level: str) -> bool:
+    """Whether it tells of a death, a relapse or the like, and not of being spared one."""
+    words = _plain(level)
+    return bool(_HARM.search(words)) and not (is_no_event(level) or _REVERSED.search(words))
+
+
+def _plain(level: str) -> str:
+    return unicodedata.normalize("NFKC", level).casefold().strip()
+
+
+def _is_reversed(header: str) -> bool:
+    """Whether its 1 may mean no event: by its name, or by codes in it that could not be read."""
+    return bool(_REVERSED.search(name_words(header))) or "=" in _plain(split_codes(header, 1)[0])
+
+
+def _is_status(column: Column) -> bool:
+    if not any(_STATUS.fullmatch(name_words(header)) for header in (column.name, column.description)):
+        return False
+    levels = codes_of(column)
+    codes = len(levels) + (len(levels) == 1 and bool(column.missing.any()))
+    return codes in (2, 3) or any(map(is_harm, levels))
 
 
 def status_columns(time: str, data: Dataset) -> list[str]:
     """If this is named like a follow-up time, the columns that look like its status, the likeliest first."""
     if not _TIME.fullmatch(words := name_words(time)):
         return []
-    named = (c for c in data.columns if c.name != time and _STATUS.fullmatch(name_words(c.name)))
-    found = [column.name for column in named if len(codes_of(column)) in (2, 3)]
+    found = [column.name for column in data.columns if column.name != time and _is_status(column)]
     return sorted(found, key=lambda name: set(words.split()).isdisjoint(name_words(name).split()))

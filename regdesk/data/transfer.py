@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.arrays import Indices
 from regdesk.data import changes, pruning
-from regdesk.data.blanks import sole_answer, with_blanks
+from regdesk.data.blanks import marked_answers, sole_answer, with_blanks
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.date_faults import with_date_order
@@ -19,7 +19,7 @@ def written_as(new: Column, old: Column) -> Column:
     """With the old column's order of dates and meaning of blanks. Both rewrite cells, so they come first."""
     if old.date_order:
         return with_date_order(new, old.date_order)
-    if old.blank and sole_answer(alike := with_kind(new, old.kind)):
+    if old.blank and (sole_answer(alike := with_kind(new, old.kind)) or marked_answers(alike)):
         return with_blanks(alike, old.blank)
     return new
 
