@@ -11,7 +11,7 @@ from regdesk.data.blanks import marked_answers, marks_only_events, sole_answer, 
 from regdesk.data.codes import suspected_missing_codes
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Blank, Column, DateOrder, Kind, number_text
-from regdesk.data.date_faults import remote_rows, swapped_rows
+from regdesk.data.date_faults import has_unswappable_dates, remote_rows, swapped_rows
 from regdesk.data.dates import date_text, legible_days, possible_orders, three_numbers
 from regdesk.data.formulas.rewriting import read_as_dates, tested_for_gaps
 from regdesk.data.formulas.syntax import columns_in
@@ -71,13 +71,15 @@ def _order(column: Column) -> Question | None:
     if len(orders) > 1:
         message = _("{name} holds dates such as “{text}”: in which order are they written?")
         text = message.format(name=name, text=max(three_numbers(column), key=lambda text: len(set(text))))
-        return Question(text, tuple(answer(order.label.capitalize(), order) for order in orders))
-    if column.date_order or not len(rows := swapped_rows(column)):
+        return Question(text, tuple(answer(_order_label(column, order), order) for order in orders))
+    if column.date_order or not len(rows := swapped_rows(column, orders[0])):
         return None
     message = _(
         "In {name}, Excel seems to have swapped the day and the month of {rows}: is {date} in row {row}"
         " really {swapped}?"
     )
+    if has_unswappable_dates(column):
+        message += " " + _("Some dates were entered properly, so check these rows against your records.")
     date = date_text(legible_days(column)[rows[0]])
     year, month, day = date.split("-")
     text = message.format(
@@ -85,6 +87,14 @@ def _order(column: Column) -> Question | None:
     )
     answers = answer(_("Yes, swap them back"), orders[0]), answer(_("No, they are right"), DateOrder.YMD)
     return Question(text, answers, tuple(rows.tolist()))
+
+
+def _order_label(column: Column, order: DateOrder) -> str:
+    label = order.label.capitalize()
+    if len(rows := swapped_rows(column, order)):
+        message = _("{order}, and swap back the day and the month that Excel swapped in {rows}")
+        return message.format(order=label, rows=_count(rows))
+    return label
 
 
 def declare_missing(project: Project, name: str, values: Sequence[str]) -> Project:

@@ -7,36 +7,50 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, DateOrder, Kind
-from regdesk.data.dates import date_text, legible_days, possible_orders, three_numbers
+from regdesk.data.dates import date_text, legible_days, parse_date, possible_orders, three_numbers
 from regdesk.data.edits import set_cells
 from regdesk.data.levels import with_kind
 
 # A few cells may have been corrected by hand.
 _NEARLY_ALL = 0.9
+_BEYOND_CHANCE = 3
+# The text that Excel misread, from the year, month and day that it made of it.
+_AS_TYPED = {DateOrder.DMY: "{1}/{2}/{0}", DateOrder.MDY: "{2}/{1}/{0}"}
 _YEAR = 365.25
 _MANY_DATES = 20
 # Spreadsheets and databases show an empty date as one of the days around New Year 1900.
 _END_OF_1900 = -25_203
 
 
-def swapped_rows(column: Column) -> Indices:
-    """The rows whose day and month Excel seems to have swapped.
+def swapped_rows(column: Column, order: DateOrder) -> Indices:
+    """The rows whose day and month Excel seems to have swapped, if the texts were typed in this order.
 
     Set to the other order, it makes a true date of each text whose day could be a month, and leaves the rest.
     """
-    none, column = np.empty(0, np.intp), replace(column, date_order=None)
-    texts = three_numbers(column)
-    if not texts or possible_orders(column) not in ([DateOrder.DMY], [DateOrder.MDY]):
+    none, texts = np.empty(0, np.intp), three_numbers(column)
+    if not texts or order not in _AS_TYPED or order not in possible_orders(replace(column, date_order=None)):
         return none
-    days = legible_days(column)
+    days = legible_days(replace(column, date_order=order))
     rows = np.flatnonzero(~np.isnan(days))
     is_text = np.array([*(text in texts for text in column.texts), False])[column.text_codes][rows]
+    if is_text.all() or not is_text.any():
+        return none
     dates = days[rows].astype("datetime64[D]")
     months = dates.astype("datetime64[M]")
     day, month = (dates - months).astype(int) + 1, months.astype(int) % 12 + 1
-    if is_text.all() or min((day[is_text] > 12).mean(), (day[~is_text] <= 12).mean()) < _NEARLY_ALL:
+    late = day > 12
+    of_texts, of_dates = late[is_text].mean(), late[~is_text].mean()
+    # Among dates that were entered properly, the sign is a difference of shares that chance does not explain.
+    standard_error = late.std() * np.sqrt(1 / is_text.sum() + 1 / (~is_text).sum())
+    if min(of_texts, 1 - of_dates) < _NEARLY_ALL and of_texts - of_dates <= _BEYOND_CHANCE * standard_error:
         return none
-    return np.asarray(rows[~is_text & (day <= 12) & (day != month)])
+    return np.asarray(rows[~is_text & ~late & (day != month)])
+
+
+def has_unswappable_dates(column: Column) -> bool:
+    """Whether a true date has a day over 12, which shows that some were entered properly."""
+    days = map(parse_date, set(column.texts).difference(three_numbers(column), column.missing_codes))
+    return any(int(date_text(each)[-2:]) > 12 for each in filter(None, days))
 
 
 def with_date_order(column: Column, order: DateOrder | None) -> Column:
@@ -45,12 +59,11 @@ def with_date_order(column: Column, order: DateOrder | None) -> Column:
         return replace(column, date_order=None) if column.date_order else column
     if order is column.date_order and column.kind is Kind.DATE:
         return column
-    column = replace(with_kind(column, Kind.DATE), date_order=None)
-    if possible_orders(column) == [order] and len(rows := swapped_rows(column)):
-        form = "{1}/{2}/{0}" if order is DateOrder.DMY else "{2}/{1}/{0}"
-        days = legible_days(column)[rows]
-        column = set_cells(column, rows, [form.format(*date_text(each).split("-")) for each in days])
-    return replace(column, date_order=order)
+    column = replace(with_kind(column, Kind.DATE), date_order=order)
+    if len(rows := swapped_rows(column, order)):
+        parts = (date_text(days).split("-") for days in legible_days(column)[rows])
+        return set_cells(column, rows, [_AS_TYPED[order].format(*each) for each in parts])
+    return column
 
 
 def remote_rows(column: Column) -> Indices:

@@ -100,10 +100,9 @@ def possible_orders(column: Column) -> list[DateOrder]:
     """The user's order, or else those that the dates leave open and that read them differently."""
     dates = three_numbers(column)
     faults = {order: sum(not _can_be(parts, order) for parts in dates.values()) for order in _PLACES}
-    # Where the year has four digits, saying that it comes first settles nothing.
-    if column.date_order in _PLACES and (
-        column.date_order is not DateOrder.YMD or all(len(parts[2]) < 4 for parts in dates.values())
-    ):
+    # Saying that the year comes first settles nothing where the texts show that it comes last.
+    year_last = any(len(parts[2]) == 4 for parts in dates.values()) or faults[DateOrder.YMD] > len(dates) / 2
+    if column.date_order in _PLACES and not (column.date_order is DateOrder.YMD and year_last):
         return [column.date_order]
     if all("." in text and len(parts[2]) == 4 for text, parts in dates.items()) and not faults[DateOrder.DMY]:
         return [DateOrder.DMY]
