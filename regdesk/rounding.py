@@ -90,16 +90,34 @@ def from_single(values: Floats) -> Floats:
     return decimals
 
 
-def were_single(values: Floats) -> bool:
-    """Whether these are short decimals that went through single precision, as 5.59999990463257 did."""
-
-    def pass_for_it(some: Floats) -> bool:
-        some = some[np.abs(some) < 1e30]
-        short = significant(some, _SHORT_DIGITS).astype(np.float32)
-        return bool(np.allclose(short, some, rtol=1e-14, atol=0) and is_inexact(some).any())
-
+def without_single_noise(values: Floats) -> Floats:
+    """With the short decimals restored, if these went through single precision as 5.5999999 did."""
     # A glance spares nearly every column the whole test.
-    return pass_for_it(values[:: len(values) // 500 + 1]) and pass_for_it(values)
+    if not len(_once_single(values[:: len(values) // 500 + 1])):
+        return values
+    noisy, restored = np.isin(values, _once_single(values)), values.copy()
+    restored[noisy] = from_single(values[noisy])
+    return restored
+
+
+def _once_single(values: Floats) -> Floats:
+    """The distinct numbers that are a short decimal's single-precision form, written to 8 digits or more.
+
+    One true measurement of 8 digits in a hundred looks so. Hence nearly all the long numbers must.
+    """
+
+    def same(a: Floats, b: Floats) -> Mask:
+        return np.isclose(a, b, rtol=1e-14, atol=0)
+
+    values = np.unique(values[(np.abs(values) < 1e30) & (values != np.rint(values))])
+    long = values[~same(values, significant(values, _SHORT_DIGITS))]
+    inexact = is_inexact(long)
+    short = np.where(inexact, significant(long, _SHORT_DIGITS), significant(long, _SHORT_DIGITS - 1))
+    single = short.astype(np.float32).astype(float)
+    found = np.any([same(long, significant(single, digits)) for digits in range(8, 16)], axis=0)
+    # Fewer than three prove it only by their length, or by the shortness of their decimals.
+    telling = found.sum() >= 3 or (found & (inexact | same(short, significant(long, 4)))).any()
+    return long[found] if telling and (~found).sum() <= max(1, len(long) / 10) else long[:0]
 
 
 def _by_rounding(difference: Floats, a: Floats, b: Floats) -> Mask:

@@ -24,7 +24,7 @@ from regdesk.data.readers.limits import check_size
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.progress import Progress
-from regdesk.rounding import from_single, were_single
+from regdesk.rounding import from_single, without_single_noise
 
 _CELLS_AT_ONCE = 2_000_000
 # SPSS calls many a count or an age nominal by default. Unlabelled codes are seldom as many as this.
@@ -159,8 +159,8 @@ def _column(
         column, notes = infer_column(name, cells, evidence_in(cells).leader or ".", codes)
     else:
         numbers = np.concatenate(values)
-        if meta.readstat_variable_types[key] == "float" or were_single(numbers):
-            numbers = from_single(numbers)
+        is_single = meta.readstat_variable_types[key] == "float"
+        numbers = from_single(numbers) if is_single else without_single_noise(numbers)
         column, notes = Column(name, Kind.NUMERIC, np.where(np.isinf(numbers), np.nan, numbers)), []
     missing: set[str] = set()
     for low, high in ((bounds["lo"], bounds["hi"]) for bounds in meta.missing_ranges.get(key, [])):

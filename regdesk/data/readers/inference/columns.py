@@ -16,7 +16,7 @@ from regdesk.data.level_order import scale_order
 from regdesk.data.readers.grid import Cells, CellType, cells_from_texts
 from regdesk.data.readers.inference.decimals import MARKS, evidence_in
 from regdesk.data.readers.inference.spellings import MOST_LEVELS, gaps_among, merge_spellings
-from regdesk.rounding import from_single, were_single
+from regdesk.rounding import without_single_noise
 
 Inferred = tuple[Column, list[Note]]
 
@@ -141,8 +141,7 @@ def _numeric(name: str, cells: Cells, counts: Indices, of_texts: Floats) -> Infe
     column, marks = _without_marks(name, Kind.NUMERIC, cells, counts, of_texts)
     if _are_dates(name, column.numbers):
         return replace(column, kind=Kind.DATE), [Note("dates", {"column": name}), *marks]
-    if were_single(column.numbers):
-        column = replace(column, numbers=from_single(column.numbers))
+    column = replace(column, numbers=without_single_noise(column.numbers))
     if len(strays := column.strays):
         first = int(strays[0])
         notes.append(
