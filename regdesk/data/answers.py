@@ -20,6 +20,8 @@ _PLAIN = {
     word: each.split("|")[0] for pair in _PAIRS for each in pair for word in each.split(";")[0].split("|")
 }
 _UNKNOWN = re.compile(r"unknown|unk|u|\?|-|not known|other|不[详詳]|未知|不清楚|其[他它]")
+_OTHER_WORD = re.compile(r".*([a-z].|.[a-z]|[\u4e00-\u9fff]).*")
+_MOST_OTHER_WORDS = 3
 _FULL_STOP = re.compile(r"(?<=[^\W\d])[.。]$")
 
 
@@ -29,11 +31,23 @@ def spelling(text: str) -> str:
 
 
 def answers(texts: Collection[str]) -> dict[str, str]:
-    """What each text says, in one word for each answer. A sign counts only where all are answers."""
+    """What each text says, in one word for each answer."""
     spelled = {text: spelling(text) for text in texts}
-    known = {word for word in spelled.values() if not _UNKNOWN.fullmatch(word)}
-    words = next((words for words in _WORDS if known <= words.keys()), _PLAIN)
+    words = _meanings({word for word in spelled.values() if not _UNKNOWN.fullmatch(word)})
     return {text: words.get(word, word) for text, word in spelled.items()}
+
+
+def _meanings(known: set[str]) -> dict[str, str]:
+    """A sign counts where all are answers. Beside a few other words, it joins only an answer spelled out."""
+    if whole := next((words for words in _WORDS if known <= words.keys()), None):
+        return whole
+    spelled_out = {_PLAIN[word] for word in known & _PLAIN.keys()}
+    for words in _WORDS:
+        others = known - words.keys()
+        few = len(others) <= _MOST_OTHER_WORDS and all(map(_OTHER_WORD.fullmatch, others))
+        if few and spelled_out and spelled_out <= words.keys():
+            return {word: answer for word, answer in words.items() if answer in spelled_out}
+    return _PLAIN
 
 
 def are_synonyms(first: str, second: str) -> bool:

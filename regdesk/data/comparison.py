@@ -12,7 +12,7 @@ from regdesk.data.changes import ADDED, file_name, named
 from regdesk.data.dataset import Column, Dataset, Kind, Source
 from regdesk.data.levels import with_kind
 from regdesk.data.row_matching import RowMatch, match_rows
-from regdesk.data.transfer import all_written_as, edited_from, understood_as, written_as
+from regdesk.data.transfer import all_written_as, edited_from, levelled_as, understood_as, written_as
 
 
 @dataclass(frozen=True)
@@ -129,8 +129,7 @@ class Comparison:
                 kind = column.kind if edits.is_blank(mine) else kind
                 typed = np.flatnonzero((theirs == ABSENT) | np.isin(ours, cells.corrected))
                 merged = edits.copy_cells(with_kind(column, kind), typed, old[name])
-                if same_kinds and mine.kind is Kind.FACTOR and not (mine.labels or mine.texts):
-                    merged = replace(merged, labels={})  # codes stay codes, though this reading names them
+                merged = levelled_as(merged, mine, takes_codebook=not same_kinds)
                 columns[name] = named(understood_as(merged, mine, kind), name, column.name)
             elif column.name in added:
                 name = edits.unique_name(column.name, {*columns, *self.old.by_name})

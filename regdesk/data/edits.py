@@ -13,7 +13,7 @@ from regdesk.data.changes import ADDED, file_name, named, with_rows_inserted
 from regdesk.data.dataset import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Codes, Column, Dataset, Kind, number_text
 from regdesk.data.levels import parse_numbers, settled
 from regdesk.data.readers.inference.columns import column_from_texts
-from regdesk.data.readers.inference.spellings import MOST_LEVELS, merge_spellings
+from regdesk.data.readers.inference.spellings import MOST_LEVELS, levels_joined
 from regdesk.errors import InputError
 from regdesk.i18n import _
 
@@ -144,9 +144,7 @@ def _with_spellings_merged(column: Column, before: Column) -> Column:
     new = set() if len(column.texts) > MOST_LEVELS else set(column.texts) - set(before.texts)
     if column.kind is not Kind.FACTOR or not new:
         return column
-    spellings, _notes = merge_spellings(column.name, {text: int(text not in new) for text in column.texts})
-    labels = {text: column.labels.get(usual, usual) for text, usual in spellings.items() if text in new}
-    return replace(column, labels={**labels, **column.labels})
+    return replace(column, labels={**levels_joined(before, new), **column.labels})
 
 
 def _understood(column: Column, texts: Sequence[str]) -> tuple[Floats, list[str]]:

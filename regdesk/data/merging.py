@@ -114,11 +114,12 @@ def _merge_column(base: Column, ours: Column, theirs: Column, our_rows: Indices)
             replace(column, labels={}), corrected, [ours.cell(row) for row in corrected.tolist()]
         )
         column = replace(typed, labels=column.labels)
-    withdrawn = base.missing_codes - ours.missing_codes
+    withdrawn, unnamed = base.missing_codes - ours.missing_codes, base.labels.keys() - ours.labels.keys()
     column = replace(
         column,
         name=theirs.name if ours.name == base.name else ours.name,
         missing_codes=column.missing_codes - withdrawn,
+        labels={cell: label for cell, label in column.labels.items() if cell not in unnamed},
     )
     return understood_as(column, own_settings(base, ours), kind)
 

@@ -60,10 +60,13 @@ def summary(notes: Sequence[Note]) -> str:
 
 
 def standing(data: Dataset) -> tuple[Note, ...]:
-    """The reader's notes, less those on stray cells that have since been corrected or given a number."""
+    """The reader's notes, less those on strays that are settled and on spellings that are kept apart."""
 
     def corrected(note: Note) -> bool:
         column = data.by_name.get(str(note.values.get("column")))
+        if note.code == "levels_merged" and column is not None:
+            spellings = str(note.values["spellings"]).split("\n")
+            return len({column.labels.get(text, text) for text in spellings}) == len(spellings)
         if note.code != "strays" or column is None:
             return note.code == "strays"
         return note.values.get("text") not in column.texts or note.values["text"] in column.substitutes

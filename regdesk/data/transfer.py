@@ -12,7 +12,9 @@ from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.date_faults import with_date_order
 from regdesk.data.edits import is_blank, with_counts
+from regdesk.data.level_names import suggested_names
 from regdesk.data.levels import find_level, with_kind
+from regdesk.data.readers.inference.spellings import levels_joined
 
 
 def written_as(new: Column, old: Column) -> Column:
@@ -28,6 +30,27 @@ def all_written_as(new: Dataset, old: Dataset, names: Mapping[str, str]) -> Data
     """`names` holds the new table's names for the old one's columns."""
     written = {theirs: written_as(new[theirs], old[ours]) for ours, theirs in names.items()}
     return replace(new, columns=tuple(written.get(column.name, column) for column in new.columns))
+
+
+def levelled_as(new: Column, old: Column, takes_codebook: bool) -> Column:
+    """With each cell in the level that the old column has for it, or for another spelling of it.
+
+    The new reading's own level names serve for the other cells. If it `takes_codebook`, the file's value
+    labels for numbers and its missing codes count for all.
+    """
+    if is_blank(old):
+        return new
+    if old.kind is Kind.FACTOR and not takes_codebook:
+        new = replace(new, missing_codes=new.missing_codes.difference(old.texts))
+    labels = dict(new.labels)
+    if old.texts or not takes_codebook or labels == suggested_names(new):
+        known = pruning.held(old, labels) if old.labels or old.texts else labels.keys()
+        labels = {cell: label for cell, label in labels.items() if cell not in known}
+    if old.kind is new.kind is Kind.FACTOR and (old.labels or old.texts):
+        levels = replace(new, labels={**labels, **old.labels}).factor.levels
+        joined = levels_joined(old, set(levels).difference(old.factor.levels, old.missing_codes))
+        labels = joined | {cell: joined.get(label, label) for cell, label in labels.items()}
+    return replace(new, labels=labels)
 
 
 def understood_as(new: Column, old: Column, kind: Kind) -> Column:

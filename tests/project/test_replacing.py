@@ -232,10 +232,14 @@ class TestLevels:
         assert "reference level of arm changes from c to b" in told(found.losses)
         assert "typed for predictions" in told(found.losses) and "Levels gone from arm: c" in found.changes
 
-    def test_a_level_that_the_new_reading_takes_for_missing_is_told_of(self):
+    def test_a_level_that_the_new_reading_takes_for_missing_stays_a_level(self):
         data = file([[*row[:3], ["Male", "Female"][row[0] % 2]] for row in ROWS * 4] + [[1, 2, 3, "-"]])
         project = data_edits.set_missing_codes(Project(data), "arm", [])
-        assert replace_data(project, data).losses == ("Now read as missing in arm: -",)
+        assert "-" in replace_data(project, data).project.data["arm"].factor.levels
+
+    def test_a_number_that_the_new_file_declares_missing_is_told_of(self):
+        declared = file().with_column(replace(file()["age"], missing_codes=frozenset({"30"})))
+        assert replace_data(Project(file()), declared).losses == ("Now read as missing in age: 30",)
 
     def test_a_rule_about_a_level_that_is_gone_is_no_error(self, reopened):
         project = formula_edits.set_rules(modelled(file(changed(0, 3, "c"))), ['arm != "c"'])

@@ -10,7 +10,7 @@ import numpy as np
 from regdesk.data import changes
 from regdesk.data.comparison import Comparison, compare
 from regdesk.data.computed import sources
-from regdesk.data.dataset import Dataset, Note
+from regdesk.data.dataset import Column, Dataset, Note
 from regdesk.data.edits import renamed, unique_name
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.merging import merge_tables
@@ -116,15 +116,36 @@ def read_again(
 
 
 def _relabelled(table: Dataset, old_file: Dataset, file: Dataset) -> Dataset:
-    """Without the labels and missing codes that came from the file, where it now has others."""
+    """With the labels and missing codes that came from the file given up, where it now has others."""
     codebook = attrgetter("labels", "missing_codes", "description")
     columns, before = changes.file_columns(table), changes.file_columns(old_file)
     own = {
-        column.name: own_settings(before[name], column)
+        column.name: _with_labels_of(file[name], before[name], column)
         for name, column in columns.items()
         if name in before and name in file and codebook(before[name]) != codebook(file[name])
     }
     return replace(table, columns=tuple(own.get(c.name, c) for c in table.columns)) if own else table
+
+
+def _with_labels_of(new: Column, base: Column, ours: Column) -> Column:
+    """With the new file's value labels in place of the earlier one's. Merged spellings are none of those."""
+    own = own_settings(base, ours)
+    merged = {cell: label for cell, label in ours.labels.items() if label in base.texts}
+    filed = {cell: label for cell, label in new.labels.items() if label not in new.texts}
+    taken = {cell: label for cell, label in filed.items() if ours.labels.get(cell) == base.labels.get(cell)}
+    return replace(own, labels={**merged, **taken, **own.labels})
+
+
+def _respelled(project: Project, before: Dataset) -> Project:
+    """A level that went by a spelling which the new data lack takes theirs, and the models follow."""
+    for new in (column for column in project.data.columns if column.labels and column.name in before):
+        old = before[new.name]
+        gone = set(old.texts).difference(new.texts)
+        fresh = set(new.texts).difference(old.texts, old.labels)
+        names = {level: cell for cell, level in new.labels.items() if level in gone and cell in fresh}
+        if labels := {cell: names[level] for cell, level in new.labels.items() if level in names}:
+            project = data_edits.set_labels(project, new.name, labels)
+    return project
 
 
 def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Replacement:
@@ -139,7 +160,7 @@ def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Repla
             _("These variables can no longer be computed: {names}.").format(names=listed(formulas, 8))
         )
     return Replacement(
-        new,
+        _respelled(new, project.data),
         losses=(*losses, *losses_without(project, gone), *differences.levels_lost(project, new)),
         changes=(
             *(
@@ -151,7 +172,7 @@ def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Repla
             *differences.levels_changed(project, new),
         ),
         kept=tuple(differences.kept(found, excluded[~is_gone])),
-        uncorrected=_carried(project, found.without_corrections(), same_kinds)
+        uncorrected=_respelled(_carried(project, found.without_corrections(), same_kinds), project.data)
         if found.has_corrections
         else None,
         unsure=found.is_unsure,

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from regdesk.data.answers import answers
 from regdesk.data.cells import DASHES, is_gap
-from regdesk.data.dataset import Note
+from regdesk.data.dataset import Column, Note
 
 # With more distinct texts than this, a column holds names or remarks, not levels.
 MOST_LEVELS = 2_000
@@ -49,6 +49,25 @@ def merge_spellings(name: str, counts: Mapping[str, int]) -> tuple[dict[str, str
             labels |= dict.fromkeys(spellings[1:], spellings[0])
             notes.append(Note("levels_merged", values))
     return labels, notes
+
+
+def levels_joined(column: Column, texts: Collection[str]) -> dict[str, str]:
+    """The level that each text new to the column joins, as yes joins Y. Levels kept apart take in none."""
+    if (
+        not texts
+        or max(len(texts), len(column.texts)) > MOST_LEVELS
+        or len(column.factor.levels) > MOST_LEVELS
+    ):
+        return {}
+    known = {text: column.labels.get(text, text) for text in column.texts if text not in column.missing_codes}
+    known |= {level: level for level in column.factor.levels}
+    usual, _notes = merge_spellings(column.name, dict.fromkeys(texts, 0) | dict.fromkeys(known, 1))
+    levels: defaultdict[str, set[str]] = defaultdict(set)
+    for text, level in known.items():
+        levels[usual.get(text, text)].add(level)
+    keys = {text: usual.get(text, text) for text in texts if text not in known}
+    found = {text: levels.get(key, {key}) for text, key in keys.items()}
+    return {text: min(names) for text, names in found.items() if len(names) == 1 and text not in names}
 
 
 def _is_sign(text: str) -> bool:
