@@ -11,9 +11,10 @@ from scipy.special import expit, log_ndtr, ndtr
 from measuring import print_header, print_row
 from regdesk.analysis.design.building import build_design
 from regdesk.analysis.findings.dependence import repeated_rows
-from regdesk.analysis.models.families import family_of
+from regdesk.analysis.models.families import IMPLEMENTATIONS
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.engine.blas import one_blas_thread
+from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Conventions, ModelSpec
 from regdesk.project.terms import Term
 
@@ -42,9 +43,11 @@ def simulated(family, clusters, rng, correlation=CORRELATION):
 
 def fitted(table, cluster=None):
     data = Dataset(tuple(Column(name, Kind.NUMERIC, values.astype(float)) for name, values in table.items()))
-    spec = ModelSpec(Term.of("y"), TERMS, status="status" if "status" in table else None, cluster=cluster)
+    spec = ModelSpec(
+        Term.of("y"), TERMS, outcome=Survival("status") if "status" in table else None, cluster=cluster
+    )
     design = build_design(data, spec, TERMS, np.arange(data.rows))
-    return family_of(design).model.fit(design, Conventions())
+    return IMPLEMENTATIONS[design.family].model.fit(design, Conventions())
 
 
 def coverage(runs):

@@ -17,24 +17,23 @@ from measuring import print_header, print_row
 from regdesk.analysis.model_analysis import analyse
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.errors import InputError
-from regdesk.project.specification import Expectation, FamilyName, Model, ModelSpec, Project, Queries
+from regdesk.project.outcomes import stated
+from regdesk.project.specification import Expectation, Model, ModelSpec, Project, Queries
 from regdesk.project.terms import Term
 
 SOUND_SIZES = (30, 100, 300, 1_000, 10_000, 100_000)
-EVENT_SHARES = {FamilyName.LINEAR: (1, 1), FamilyName.LOGISTIC: (0.15, 0.5), FamilyName.COX: (0.3, 0.9)}
+EVENT_SHARES = {"linear": (1, 1), "logistic": (0.15, 0.5), "cox": (0.3, 0.9)}
 
 
 @dataclass
 class Study:
     """Data are made as a linear predictor plus the family's own noise. The highest values are the events."""
 
-    family: FamilyName
+    family: str
     random: np.random.Generator
 
     def __post_init__(self):
-        self.share = (
-            1 if self.family is FamilyName.LINEAR else self.random.uniform(*EVENT_SHARES[self.family])
-        )
+        self.share = 1 if self.family == "linear" else self.random.uniform(*EVENT_SHARES[self.family])
 
     def log_uniform(self, low, high):
         return float(np.exp(self.random.uniform(np.log(low), np.log(high))))
@@ -55,16 +54,16 @@ class Study:
         random, others = self.random, x.shape[1] - 1
         slopes = np.r_[first, random.uniform(0.2, 0.8, others) * random.choice([-1, 1], others)]
         noise = {
-            FamilyName.LINEAR: random.normal,
-            FamilyName.LOGISTIC: random.logistic,
-            FamilyName.COX: random.gumbel,
+            "linear": random.normal,
+            "logistic": random.logistic,
+            "cox": random.gumbel,
         }
         return x @ slopes + noise[self.family](size=len(x))
 
     def outcome(self, y):
-        if self.family is FamilyName.LINEAR:
+        if self.family == "linear":
             return {"y": y}
-        if self.family is FamilyName.LOGISTIC:
+        if self.family == "logistic":
             return {"y": 1.0 * (y > np.quantile(y, 1 - self.share))}
         time, entry = np.exp(np.median(y) - y), self.random.uniform(0.2, 1, len(y))
         end = entry * np.quantile(time / entry, self.share)
@@ -76,7 +75,7 @@ class Study:
         values = dict(zip(names, (x * units).T, strict=True)) | self.outcome(y)
         data = Dataset(tuple(Column(name, Kind.NUMERIC, v.copy()) for name, v in values.items()))
         status = "status" if "status" in values else None
-        spec = ModelSpec(Term.of("y"), tuple(map(Term.of, names)), family=self.family, status=status)
+        spec = ModelSpec(Term.of("y"), tuple(map(Term.of, names)), outcome=stated(self.family, status=status))
         model = Model(spec, Queries(expectations=expectations))
         return analyse(Project(data, (model,)), model)
 
@@ -176,7 +175,7 @@ def main(family, count, seed):
     print()
     print_header(f"Rows of sound data, {family} ({count} sets each)", "No finding", "Commonest false one")
     # Thirty rows are too few for any model of events.
-    for n in SOUND_SIZES[family is not FamilyName.LINEAR :]:
+    for n in SOUND_SIZES[family != "linear" :]:
         found = [sound_findings(family, random, n) for _ in range(count)]
         false = Counter(code for codes in found for code in codes).most_common(1)
         commonest = "".join(f"{code}, {times / count:.1%}" for code, times in false) or "none"
@@ -187,8 +186,8 @@ def main(family, count, seed):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("count", nargs="?", type=int, default=300)
-    parser.add_argument("--family", type=FamilyName, action="append")
+    parser.add_argument("--family", choices=EVENT_SHARES, action="append")
     parser.add_argument("--seed", type=int, default=2027)
     arguments = parser.parse_args()
-    for each in arguments.family or FamilyName:
+    for each in arguments.family or EVENT_SHARES:
         main(each, arguments.count, arguments.seed)

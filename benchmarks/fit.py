@@ -22,7 +22,8 @@ from regdesk.analysis.model_analysis import analyse
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.project.specification import Model, ModelSpec, Project
 from regdesk.project.terms import Term
-from regdesk.report.registry import TABS, Subject, tab
+from regdesk.report.entries import Subject
+from regdesk.report.registry import TABS, tab
 
 PREDICTORS = 50
 REPEATS = 3

@@ -22,6 +22,7 @@ from regdesk.engine.likelihood.fitting import fit
 from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio
 from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.likelihood.proportional_hazards import ProportionalHazards
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.stepwise import step
 from regdesk.records.rules import Direction, StepRules, Ties
@@ -122,13 +123,13 @@ def window_work(likelihood, x):
         "AUC or C": lambda: auc(fitted.eta, likelihood.event, 0.95),
     }
     if isinstance(likelihood, PartialLikelihood):
-        work["AUC or C"] = lambda: harrell_c(fitted.eta, likelihood.time, likelihood.event, 0.95)
+        work["AUC or C"] = lambda: harrell_c(fitted.eta, likelihood.sets.time, likelihood.event, 0.95)
         work["Proportional hazards"] = lambda: [*map(ProportionalHazards(fitted, likelihood).test, terms)]
     return {name: seconds(each, repeats=1) for name, each in work.items()}
 
 
 def cox_fit(x, days, status):
-    return our_fit(PartialLikelihood(days, status, Ties.EFRON), x)
+    return our_fit(PartialLikelihood(RiskSets(days, status, Ties.EFRON)), x)
 
 
 def main():
@@ -141,7 +142,8 @@ def main():
     print()
     print_header("Work", "Logistic", "Cox")
     logistic, cox = (
-        window_work(each, x) for each in (Bernoulli(event), PartialLikelihood(days, status, Ties.EFRON))
+        window_work(each, x)
+        for each in (Bernoulli(event), PartialLikelihood(RiskSets(days, status, Ties.EFRON)))
     )
     for name in cox:
         print_row(name, *(f"{each[name]:.2f} s" if name in each else "" for each in (logistic, cox)))

@@ -18,8 +18,9 @@ from threadpoolctl import threadpool_limits
 from inputs import cox, logistic, predictors
 from measuring import has_r, plain_candidates, print_header, print_row, run_r_on
 from regdesk.engine.likelihood.cox import PartialLikelihood
+from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.logistic import Bernoulli
-from regdesk.engine.likelihood.newton import Likelihood
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.subsets import kernel, search
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.records.criteria import Criterion
@@ -58,7 +59,9 @@ def problem(table: pd.DataFrame, as_logistic: bool = False) -> tuple[Likelihood,
     else:
         follow_up, event = table.pop("time").to_numpy(), table.pop("status").to_numpy() == 1
         early = event & (follow_up <= np.median(follow_up))
-        likelihood = Bernoulli(early) if as_logistic else PartialLikelihood(follow_up, event, Ties.EFRON)
+        likelihood = (
+            Bernoulli(early) if as_logistic else PartialLikelihood(RiskSets(follow_up, event, Ties.EFRON))
+        )
     return likelihood, ModelMatrix(tuple(np.array(table).T.copy()), np.zeros(len(table)))
 
 

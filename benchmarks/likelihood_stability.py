@@ -17,6 +17,7 @@ from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio
 from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.likelihood.reselection import Reselection
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.resampling import bootstraps
 from regdesk.engine.selection.stability import expected_seconds, resample
@@ -48,7 +49,9 @@ def make_problem(family, rows, binary=False):
         likelihood = Bernoulli(eta + random.logistic(size=rows) > 1.5)
     else:
         death, censoring = random.exponential(1000 / np.exp(eta)), random.uniform(0, 600, rows)
-        likelihood = PartialLikelihood(np.ceil(np.minimum(death, censoring)), death < censoring, Ties.EFRON)
+        likelihood = PartialLikelihood(
+            RiskSets(np.ceil(np.minimum(death, censoring)), death < censoring, Ties.EFRON)
+        )
     return likelihood, ModelMatrix(tuple(x), likelihood.event.astype(float)), plain_candidates(PREDICTORS)
 
 

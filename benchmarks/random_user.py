@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.data.formulas.syntax import name_literal
-from regdesk.gui.files.report_dialog import ReportDialog
+from regdesk.gui.files.report_dialog.dialog import ReportDialog
 from regdesk.gui.preparation.draft_dialog import DraftDialog
 from regdesk.gui.preparation.formula_field import FormulaField
 from regdesk.gui.preparation.groups_form import CutHistogram

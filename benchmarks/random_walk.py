@@ -27,7 +27,8 @@ from regdesk.export.text import render
 from regdesk.gui.app import start
 from regdesk.gui.preparation.draft_dialog import DraftDialog
 from regdesk.gui.tasks.jobs import threads_ended
-from regdesk.report.registry import Subject, tab
+from regdesk.report.entries import Subject
+from regdesk.report.registry import tab
 
 ROUNDS = 6
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from measuring import print_header, print_row
 from regdesk.data.dataset import Column, Dataset, Kind
-from regdesk.gui.data_panel import DataPanel
+from regdesk.gui.data_panel.panel import DataPanel
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.tasks.jobs import threads_ended
 from regdesk.project.specification import Project

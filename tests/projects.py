@@ -8,7 +8,7 @@ import pandas as pd
 from regdesk.analysis import model_analysis
 from regdesk.analysis.study import Runner
 from regdesk.data.dataset import Column, Dataset, Kind
-from regdesk.project.edits.model_edits import edit_model, of_spec
+from regdesk.project.edits.model_edits import edit_model, of_spec, stated
 from regdesk.project.specification import (
     Conventions,
     Method,
@@ -63,6 +63,10 @@ def project(table, formula, method="enter", selection=None, excluded=(), earlier
     def taken(record):
         return {field.name: settings.pop(field.name) for field in fields(record) if field.name in settings}
 
+    own = {
+        name: settings.pop(name) for name in ("status", "person_time", "events", "ties") if name in settings
+    }
+    settings.setdefault("outcome", stated(settings.pop("family", None), **own))
     rules = SelectionSpec(Method(method), **selection or {})
     rules = replace(rules, forced=terms(rules.forced))
     spec = ModelSpec(*terms([response]), terms(predictors.split(" + ")), selection=rules, **taken(ModelSpec))

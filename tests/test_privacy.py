@@ -9,6 +9,7 @@ import pytest
 from regdesk.data.readers import read_text
 from regdesk.export.text import render
 from regdesk.project.edits import data_edits, formula_edits
+from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Model, ModelSpec, Project, Queries
 from regdesk.project.storage import file
 from regdesk.project.terms import Term
@@ -85,7 +86,7 @@ def test_a_report_quotes_no_name_of_a_cluster():
 
 
 def test_survival_curves_are_not_drawn_by_name():
-    spec = ModelSpec(Term.of("age"), (Term.of("y"),), status="case")
+    spec = ModelSpec(Term.of("age"), (Term.of("y"),), outcome=Survival("case"))
     made = Project(read_text(PATIENTS), (Model(spec, Queries(along="name")),))
     report = render(document(study(made)))
     assert ("seems to identify people" in report, "Ann Lee" in report) == (True, False)

@@ -14,7 +14,8 @@ from regdesk.export.text import render
 from regdesk.project.specification import Expectation, ReportSpec
 from regdesk.records.rules import StepCriterion
 from regdesk.report.assembly import document
-from regdesk.report.registry import TABS, Subject, tab
+from regdesk.report.entries import Subject
+from regdesk.report.registry import TABS, tab
 from resources.translations import update
 from tests.english import english_in, texts_in
 from tests.projects import example, project, study

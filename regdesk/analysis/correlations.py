@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analysis.design.building import require_ordinary_size, values_at
 from regdesk.analysis.design.coding import transformed
+from regdesk.analysis.design.numbers import require_ordinary_size, values_at
 from regdesk.analysis.design.rows import inclusion_of, require_readable
 from regdesk.analysis.models.interface import require_confidence
 from regdesk.analysis.questions import require_answers
@@ -16,7 +16,7 @@ from regdesk.data.dataset import Dataset, Kind
 from regdesk.engine.correlation import Correlation, correlate_all, correlate_ranks
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName, ModelSpec, Project
+from regdesk.project.specification import ModelSpec, Project
 from regdesk.project.terms import Part
 from regdesk.project.usable import why_unusable
 
@@ -55,7 +55,7 @@ def described_numbers(project: Project, spec: ModelSpec) -> list[Part]:
 def correlated_variables(data: Dataset, spec: ModelSpec) -> list[Part]:
     """The model's numeric variables, or before there are two of those, all usable numeric columns."""
     # A censored time or an event has no correlation worth the name.
-    linear = spec.outcome(data).family is FamilyName.LINEAR
+    linear = spec.outcome_in(data).family.least_squares
     terms = ([spec.response] if spec.response and linear else []) + list(spec.predictors)
     parts = dict.fromkeys(Part(part.column, part.transform) for term in terms for part in term.parts)
     numeric = [part for part in parts if data[part.column].kind is Kind.NUMERIC]

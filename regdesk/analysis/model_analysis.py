@@ -1,7 +1,7 @@
 """One model's whole analysis. Each part is computed when something first asks for it."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
@@ -16,7 +16,8 @@ from regdesk.analysis.findings.detect import detect
 from regdesk.analysis.findings.evidence import Evidence
 from regdesk.analysis.findings.facts import Finding
 from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.models.families import family_of
+from regdesk.analysis.models.diagnostics import Diagnostics
+from regdesk.analysis.models.families import IMPLEMENTATIONS, diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.linear import LinearModel
@@ -84,6 +85,10 @@ class AnalysisOf(Generic[Fitted]):
         return detect(Evidence(self.project, self.model.queries, self.fit, candidates), self.use)
 
     @cached_property
+    def diagnostics(self) -> Diagnostics:
+        return diagnostics_of(self.fit)
+
+    @cached_property
     def predictions(self) -> tuple[Predictions, ...]:
         return predict_all(self.project, self.model.queries.points, self.fit)
 
@@ -95,6 +100,20 @@ class AnalysisOf(Generic[Fitted]):
             for group in self.fit.term_groups
             for regressor, e in self.fit.unadjusted(group).items()
         }
+
+    @property
+    def factors_alone(self) -> Iterator[Fitted]:
+        """The unadjusted fit of each variable with a term of several coefficients, for the test of that."""
+        fit = self.fit
+        for group in fit.term_groups:
+            if fit.spec.intercept and any(len(fit.terms[term]) > 1 for term in group):
+                with suppress(InputError):
+                    yield fit.refit(group, fit.design.rows)
+
+    def without(self, rows: Sequence[int]) -> "AnalysisOf[Fitted] | None":
+        """The same terms without these data rows, if something is left to test."""
+        rest = self.fit.without(np.flatnonzero(np.isin(self.fit.design.rows, rows)))
+        return None if rest is None or rest.exact else replace(self, fit=rest)
 
     @cached_property
     def passed_over(self) -> list[Fitted]:
@@ -124,7 +143,7 @@ class AnalysisOf(Generic[Fitted]):
             fit = self.fit.fit(
                 build_design(project.data, spec, spec.predictors, use.rows), project.conventions
             )
-            if isinstance(fit, LikelihoodModel) and not fit.scores.deviance and fit.size > MOST_SEPARATED:
+            if fit.infinite and not fit.scores.deviance and fit.size > MOST_SEPARATED:
                 return None
             # Firth's intervals are sought only on demand, and the search can fail.
             _estimates = fit.estimates
@@ -163,13 +182,13 @@ class AnalysisOf(Generic[Fitted]):
 
     @cached_property
     def apparent_performance(self) -> float:
-        """The selected model's R², AUC or C on the rows that chose it."""
+        """The selected model's R², AUC, C or deviance explained, on the rows that chose it."""
         assert self.selection
-        selection, fit = self.selection, self.fit
-        if not isinstance(fit, LikelihoodModel):
-            return self.score(selection.chosen(selection.method)).r2
-        same = not self.adopted and not self.is_refitted
-        return (fit if same else fit.refit(_winner(selection), selection.use.rows)).concordance.estimate
+        design = self.selection.design
+        if not self.adopted and not self.is_refitted and design.family is self.fit.design.family:
+            return self.fit.performance
+        chosen = build_design(design.data, design.spec, _winner(self.selection), design.rows)
+        return IMPLEMENTATIONS[design.family].model.fit(chosen, self.project.conventions).performance
 
     def score(self, subset: Subset) -> Scores:
         """The criteria of one of the selection's models."""
@@ -204,7 +223,7 @@ def analyse(
             terms = tuple(term for term in spec.predictors if term in spec.adopted)
     use = selection.use if selection and not spec.refit_on_all_rows else use_rows(project, spec, terms)
     design = build_design(project.data, spec, terms, use.rows)
-    fit = family_of(design).model.fit(design, project.conventions)
+    fit = IMPLEMENTATIONS[design.family].model.fit(design, project.conventions)
     return Analysis(project, use, fit, selection, stability)
 
 

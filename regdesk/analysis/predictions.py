@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from regdesk.analysis.design.coding import Values, transformed
 from regdesk.analysis.design.rows import inclusion_of
+from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.data.cells import is_missing_mark, parse_number
@@ -102,7 +103,7 @@ def explain(problem: PredictionProblem) -> str:
         message = _("{name} has no level “{text}” in the fitted rows. Its levels are: {levels}.")
         return message.format(**facts, levels=listed(problem.levels, most=12))
     if problem.weight:
-        return _("The weight {name} cannot be “{text}”. Give a positive number, or none.").format(**facts)
+        return _("{name} cannot be “{text}”. Give a positive number, or none.").format(**facts)
     if problem.undefined:
         return _("{term} is undefined where {name} is {text}.").format(**facts)
     return _("{name} must be a number, not “{text}”.").format(**facts)
@@ -126,8 +127,8 @@ def _predict(
         problems += [problem] if problem else []
 
     weights, mean_weight = None, None
-    if fit.spec.weights is not None and (fitted_weights := fit.design.weights) is not None:
-        name = fit.spec.weights
+    # A count's person-time is read as a weight is, and stands at one unit where none is given.
+    if name := fit.spec.weights or fit.spec.roles.get("person_time", ""):
         given = _matching(table, name)
         weights, problem = _read(fit, project.data[name], given, rows)
         if given is not None and np.any(weights < 0):
@@ -135,7 +136,7 @@ def _predict(
             problem = PredictionProblem(name, row, given.cell(row))
         problems += [replace(problem, weight=True)] if problem and problem.text else []
         if not np.all(weights > 0):
-            mean_weight = float(fitted_weights.mean())
+            mean_weight = 1.0 if fit.design.weights is None else float(fit.design.weights.mean())
             weights = np.where(weights > 0, weights, mean_weight)
 
     usable, complete, count = complete_cases(values, len(rows))
@@ -197,7 +198,7 @@ def design_points(fit: FittedModel, values: Values, count: int, weights: Floats 
 def _beyond_the_data(fit: FittedModel, values: Values, distance: Floats) -> Mask:
     """Further out than every fitted row, outside a column's range, or off a dependence among the columns."""
     design = fit.design
-    beyond: Mask = distance > fit.greatest_distance * (1 + _ROUNDING)
+    beyond: Mask = distance > diagnostics_of(fit).greatest_distance * (1 + _ROUNDING)
     for name, column in values.items():
         beyond |= (column < design.values[name].min()) | (column > design.values[name].max())
     if (null_space := fit.aliasing.null_space / fit.aliasing.scales[:, None]).size:

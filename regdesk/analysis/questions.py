@@ -1,30 +1,35 @@
 """Where the data suggest that the plain analysis would be wrong, the user is asked first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
+from itertools import chain, islice
+
+import numpy as np
 
 from regdesk.analysis.design.clusters import RepeatedId, repeated_id
+from regdesk.analysis.design.rows import inclusion_of, response_of
 from regdesk.analysis.value_questions import outcome_blanks, value_questions
 from regdesk.data.blanks import sole_answer
 from regdesk.data.codes import suspected_missing_codes
 from regdesk.data.dataset import Kind, number_text
 from regdesk.data.levels import with_missing_codes
-from regdesk.data.outcomes import codes_of, plain_event, status_columns
+from regdesk.data.outcomes import codes_of, is_count, person_time_columns, plain_event, status_columns
 from regdesk.i18n import _, listed
 from regdesk.project.edits.cluster_edits import set_cluster
-from regdesk.project.edits.model_edits import ModelEdit, edit_peers, set_family, set_status
-from regdesk.project.specification import FamilyName, ModelSpec, Outcome, Project
+from regdesk.project.edits.model_edits import edit_peers, set_outcome
+from regdesk.project.outcomes import Continuous, Count, Outcome, Survival, with_events
+from regdesk.project.specification import ModelSpec, Project
 from regdesk.questions import Answer, Question, Unanswered
 
-MOST_STATUSES_OFFERED = 3
+MOST_COLUMNS_OFFERED = 3
 
 
 def require_answers(project: Project, columns: Iterable[str], specs: Iterable[ModelSpec] = ()) -> None:
     """Raise every open question about these models' outcomes and rows, and the columns that are used."""
     specs = list(specs)
     rules = [rule for spec in (None, *specs) for rule in project.rules_of(spec)]
-    undecided = {spec.outcome(project.data): spec for spec in specs if spec.response}
-    questions = [q for outcome, spec in undecided.items() for q in _outcome(project, outcome, spec)]
+    undecided = {_asked_of(project, spec): spec for spec in specs if spec.response}
+    questions = [question for spec in undecided.values() for question in _outcome(project, spec)]
     questions += value_questions(project, columns, rules)
     repeated = {found.name: found for spec in specs if (found := _unexplained_id(project, spec))}
     questions += map(_subjects, repeated.values())
@@ -32,63 +37,84 @@ def require_answers(project: Project, columns: Iterable[str], specs: Iterable[Mo
         raise Unanswered(questions)
 
 
-def _outcome(project: Project, outcome: Outcome, spec: ModelSpec) -> Iterator[Question]:
-    def answer(label: str, edit: ModelEdit, *arguments: str) -> Answer:
-        return Answer(label, partial(_edit_outcome, outcome=outcome, edit=edit), arguments)
-
-    data, name = project.data, outcome.event_column
-    linear = answer(
-        _("Linear regression"), partial(set_family, family=FamilyName.LINEAR), "--model", "linear"
-    )
-    if name and name in data:
-        yield from outcome_blanks(project, name, outcome.events, bool(spec.status))
-    if spec.family is None and outcome.family is FamilyName.LINEAR and spec.response:
-        time = spec.response.columns[0]
-        if statuses := status_columns(time, data)[:MOST_STATUSES_OFFERED]:
-            message = _(
-                "“{time}” looks like a follow-up time, and “{status}” like its status: are some times"
-                " censored, which calls for Cox regression?"
-            )
-            cox = (
-                answer(
-                    _("Cox, with “{name}” as the status").format(name=s),
-                    partial(set_status, status=s),
-                    "--status",
-                    s,
-                )
-                for s in statuses
-            )
-            yield Question(message.format(time=time, status=statuses[0]), (*cox, linear))
-    elif name and name in data and not outcome.events and len(levels := codes_of(data[name])) > 1:
-        if not data[name].blank and sole_answer(data[name]):
-            return
-        # Where a missing code is all that stands in the way, that question is enough.
-        suspected = {number_text(code) for codes in suspected_missing_codes(data[name]) for code in codes}
-        if suspected and plain_event(
-            with_missing_codes(data[name], data[name].missing_codes | suspected), bool(spec.status)
-        ):
-            return
-        answers = [
-            answer(
-                f"{name} = {level}",
-                partial(set_family, family=outcome.family, events=(level,)),
-                "--event",
-                level,
-            )
-            for level in levels
-        ]
-        if spec.status:
-            message = _("{name} holds {levels}: which is the event? Any other counts as censored.")
-        else:
-            message = _("{name} holds {levels}: which is the event, whose odds a logistic model explains?")
-            if data[name].kind is Kind.NUMERIC:
-                answers.append(linear)
-        yield Question(message.format(name=name, levels=listed(levels)), tuple(answers))
+def _asked_of(project: Project, spec: ModelSpec) -> Hashable:
+    """What the models that share a question about their outcome have in common."""
+    return spec.response, spec.outcome_in(project.data)
 
 
-def _edit_outcome(project: Project, outcome: Outcome, edit: ModelEdit) -> Project:
-    asked = [model.id for model in project.models if model.spec.outcome(project.data) == outcome]
-    return edit_peers(project, asked[0], edit) if asked else project
+def _outcome(project: Project, spec: ModelSpec) -> Iterator[Question]:
+    if spec.outcome is None and isinstance(spec.outcome_in(project.data), Continuous):
+        yield from islice(chain(_censoring(project, spec), _counting(project, spec)), 1)
+    else:
+        yield from _event(project, spec)
+
+
+def _answer(project: Project, spec: ModelSpec, label: str, outcome: Outcome, *arguments: str) -> Answer:
+    subject = _asked_of(project, spec)
+
+    def edit(project: Project) -> Project:
+        asked = [model.id for model in project.models if _asked_of(project, model.spec) == subject]
+        return edit_peers(project, asked[0], partial(set_outcome, outcome=outcome)) if asked else project
+
+    return Answer(label, edit, arguments)
+
+
+def _linear(project: Project, spec: ModelSpec) -> Answer:
+    return _answer(project, spec, _("Linear regression"), Continuous(), "--model", "linear")
+
+
+def _censoring(project: Project, spec: ModelSpec) -> Iterator[Question]:
+    time = response_of(spec).columns[0]
+    if statuses := status_columns(time, project.data)[:MOST_COLUMNS_OFFERED]:
+        message = _(
+            "“{time}” looks like a follow-up time, and “{status}” like its status: are some times"
+            " censored, which calls for Cox regression?"
+        )
+        label = _("Cox, with “{name}” as the status")
+        cox = (_answer(project, spec, label.format(name=s), Survival(s), "--status", s) for s in statuses)
+        yield Question(message.format(time=time, status=statuses[0]), (*cox, _linear(project, spec)))
+
+
+def _counting(project: Project, spec: ModelSpec) -> Iterator[Question]:
+    """A transform, weights or the like already say that the user means a linear model."""
+    data, name = project.data, str(spec.response)
+    if name not in data or spec.weights or spec.robust or not spec.intercept:
+        return
+    if is_count(data[name], data, np.flatnonzero(inclusion_of(project, spec).rows)):
+        label, model = _("Count model, with “{name}” as the person-time"), ("--model", "count")
+        rates = (
+            _answer(project, spec, label.format(name=time), Count(time), *model, "--person-time", time)
+            for time in person_time_columns(name, data)[:MOST_COLUMNS_OFFERED]
+        )
+        counts = _answer(project, spec, _("Count model"), Count(), *model)
+        message = _("“{name}” looks like a count: should it have a count model, which gives rate ratios?")
+        yield Question(message.format(name=name), (*rates, counts, _linear(project, spec)))
+
+
+def _event(project: Project, spec: ModelSpec) -> Iterator[Question]:
+    outcome, name = spec.outcome_in(project.data), spec.event_column(project.data) or ""
+    column, censored = project.data.by_name.get(name), isinstance(outcome, Survival)
+    if column is not None:
+        yield from outcome_blanks(project, name, outcome.events, censored)
+    if column is None or outcome.events or len(levels := codes_of(column)) < 2:
+        return
+    if not column.blank and sole_answer(column):
+        return
+    # Where a missing code is all that stands in the way, that question is enough.
+    suspected = {number_text(code) for codes in suspected_missing_codes(column) for code in codes}
+    if suspected and plain_event(with_missing_codes(column, column.missing_codes | suspected), censored):
+        return
+    answers = [
+        _answer(project, spec, f"{name} = {level}", with_events(outcome, (level,)), "--event", level)
+        for level in levels
+    ]
+    if censored:
+        message = _("{name} holds {levels}: which is the event? Any other counts as censored.")
+    else:
+        message = _("{name} holds {levels}: which is the event that the model explains?")
+        if column.kind is Kind.NUMERIC:
+            answers.append(_linear(project, spec))
+    yield Question(message.format(name=name, levels=listed(levels)), tuple(answers))
 
 
 def _unexplained_id(project: Project, spec: ModelSpec) -> RepeatedId | None:

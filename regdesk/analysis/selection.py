@@ -7,24 +7,24 @@ from dataclasses import dataclass, field, replace
 
 from regdesk.analysis.design.building import Design, build_design
 from regdesk.analysis.design.rows import RowUse, use_rows
-from regdesk.analysis.models.families import family_of
+from regdesk.analysis.models.families import IMPLEMENTATIONS
 from regdesk.analysis.models.interface import Selector, converging
 from regdesk.analysis.questions import require_answers
+from regdesk.analysis.selection_methods import PROCEDURES, Procedure, Result, subset_criterion
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.identifiers import subject_names
-from regdesk.data.outcomes import status_columns
-from regdesk.engine.selection.stepwise import Stepped, step
+from regdesk.data.outcomes import person_time_columns, status_columns
+from regdesk.engine.selection.stepwise import Stepped
 from regdesk.errors import InputError
 from regdesk.i18n import _
+from regdesk.project.outcomes import Binary
 from regdesk.project.specification import MAX_BEST, Method, ModelSpec, Project, SelectionSpec
 from regdesk.project.terms import Term, with_parents
 from regdesk.records.criteria import Criterion
-from regdesk.records.rules import Candidates, Direction, SearchRules, StepCriterion, StepRules
-from regdesk.records.selection import Move, Search, StepwiseResult, Subset
+from regdesk.records.rules import Candidates, StepCriterion
+from regdesk.records.selection import Search, Subset
 
 COMPARED = (Method.FORWARD, Method.BACKWARD, Method.STEPWISE, Method.SUBSETS)
-LIST_ALL_UP_TO = 6
-DEFAULT_BEST = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Selection:
     design: Design
     candidates: Candidates
     selector: Selector
-    outcomes: Mapping[Method, StepwiseResult | Search] = field(default_factory=dict)
+    outcomes: Mapping[Method, Result] = field(default_factory=dict)
     seconds: Mapping[Method, float] = field(default_factory=dict)
     refused: frozenset[Method] = frozenset()
     finished: bool = False
@@ -56,7 +56,7 @@ class Selection:
     @property
     def criterion(self) -> Criterion:
         """The one that picks the best subset."""
-        return self.spec.subset_criterion or self.selector.default_criterion
+        return subset_criterion(self.design)
 
     @property
     def search(self) -> Search | None:
@@ -69,14 +69,13 @@ class Selection:
 
     @property
     def full_df(self) -> int:
-        return self.n - self.design.spec.intercept - self.selector.full.size
+        return self.procedure(self.method).full_df
 
     def stopped(self) -> "Selection":
         return replace(self, finished=True)
 
     def chosen(self, method: Method) -> Subset:
-        outcome = self.outcomes[method]
-        return outcome.selected if isinstance(outcome, StepwiseResult) else outcome.winners[self.criterion]
+        return self.procedure(method).chosen(self.outcomes[method])
 
     def terms(self, subset: Subset | tuple[int, ...]) -> tuple[Term, ...]:
         return tuple(self.design.terms[i] for i in (subset.terms if isinstance(subset, Subset) else subset))
@@ -86,49 +85,19 @@ class Selection:
         spec = replace(self.design.spec, selection=replace(self.spec, method=method))
         return replace(self, design=replace(self.design, spec=spec))
 
-    def step_rules(self, method: Method) -> StepRules:
-        spec = self.spec
-        return StepRules(Direction(method), spec.step_criterion, spec.enter, spec.remove, spec.overall_test)
-
-    @property
-    def search_rules(self) -> SearchRules:
-        spec, count = self.spec, len(self.design.terms)
-        best = spec.best or (2**count if count <= LIST_ALL_UP_TO else DEFAULT_BEST)
-        return SearchRules(
-            self.criterion, best, spec.max_size, spec.winner_only, spec.time_limit, spec.threads
-        )
-
-    def refusal(self, method: Method) -> InputError | None:
-        """Why this method cannot run on these rows."""
-        sizes = {"rows": self.n, "count": self.design.coding.width}
-        if method is Method.BACKWARD and self.full_df < 1:
-            message = _(
-                "Backward elimination starts from the full model, and {rows} rows are too few for its"
-                " {count} coefficients. Use forward or stepwise selection, or fewer candidates."
-            )
-            return InputError(message.format(**sizes), field="method")
-        if method is Method.SUBSETS and self.full_df < 1 and self.spec.max_size is None:
-            message = _(
-                "With {rows} rows and {count} candidate coefficients, large subsets fit by chance alone."
-                " Set a maximum size well below the number of rows."
-            )
-            return InputError(message.format(**sizes), field="max_size")
-        if method is Method.SUBSETS and self.criterion not in self.selector.criteria:
-            message = _(
-                "Cp is undefined, because the full model fits these {rows} rows exactly. Choose another"
-                " criterion."
-            )
-            return InputError(message.format(**sizes), field="method")
-        return None
+    def procedure(self, method: Method) -> Procedure:
+        return PROCEDURES[method](method, self.design, self.selector)
 
 
 def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     """Everything but what cannot change a selection, or None if there is none to run."""
     if spec.selection.method is Method.ENTER or spec.response is None or not spec.predictors:
         return None
-    # A column outside the model can raise the question of censoring, or of repeated measures.
+    # A column outside the model can raise the question of censoring, of counts, or of repeated measures.
     data, ruling = project.data, (name for rule in project.rules_of(spec) for name in columns_in(rule))
-    names = (*spec.columns, *status_columns(spec.response.columns[0], data), *subject_names(data), *ruling)
+    response = spec.response.columns[0]
+    telling = *status_columns(response, data), *person_time_columns(response, data), *subject_names(data)
+    names = (*spec.columns, *telling, *ruling)
     return (
         tuple(map(data.by_name.get, names)),
         data.counts,
@@ -148,46 +117,25 @@ def _select(project: Project, spec: ModelSpec, stepped: Stepped | None) -> Itera
     selection, preparing = _prepare(project, spec.before_selection)
     methods = COMPARED if selection.spec.method is Method.COMPARE else (selection.method,)
     for method in methods:
-        if refusal := selection.refusal(method):
+        procedure, start = selection.procedure(method), time.perf_counter() - preparing
+        if refusal := procedure.refusal():
             if method is selection.method:
                 raise refusal
             selection = replace(selection, refused=selection.refused | {method})
-        elif method is Method.SUBSETS:
-            for found in selection.selector.search(selection.search_rules):
-                selection = _with_outcome(selection, method, found, preparing + found.seconds)
+            continue
+        for result in procedure.run(stepped):
+            seconds = (
+                preparing + result.seconds if isinstance(result, Search) else time.perf_counter() - start
+            )
+            selection = replace(
+                selection,
+                outcomes={**selection.outcomes, method: result},
+                seconds={**selection.seconds, method: seconds},
+            )
+            # A comparison has no model until its own method has run.
+            if selection.method in selection.outcomes:
                 yield selection
-        else:
-            start = time.perf_counter()
-            path = step(selection.selector.tester(), selection.step_rules(method), stepped)
-            path = _without_artefacts(path, selection.design)
-            selection = _with_outcome(selection, method, path, preparing + time.perf_counter() - start)
     yield selection.stopped()
-
-
-def _without_artefacts(path: StepwiseResult, design: Design) -> StepwiseResult:
-    """Ahead of its parents, an interaction with a factor has no test, as it would vary with the reference."""
-    crossed = {i for i, t in enumerate(design.terms) if len(t.parts) > 1 and design.coding.factors_in(t)}
-
-    def masked(moves: tuple[Move, ...]) -> tuple[Move, ...]:
-        return tuple(
-            replace(move, statistic=math.nan, p=math.nan)
-            if move.term in crossed and move.action == "enter" and not move.allowed
-            else move
-            for move in moves
-        )
-
-    steps = tuple(replace(step, weighed=masked(step.weighed)) for step in path.steps)
-    return replace(path, steps=steps, excluded=masked(path.excluded))
-
-
-def _with_outcome(
-    selection: Selection, method: Method, outcome: StepwiseResult | Search, seconds: float
-) -> Selection:
-    return replace(
-        selection,
-        outcomes={**selection.outcomes, method: outcome},
-        seconds={**selection.seconds, method: seconds},
-    )
 
 
 def _prepare(project: Project, spec: ModelSpec) -> tuple[Selection, float]:
@@ -198,6 +146,9 @@ def _prepare(project: Project, spec: ModelSpec) -> tuple[Selection, float]:
         raise InputError(_("There are no candidates to select from. Add predictors."), field="predictors")
     require_answers(project, spec.columns, [spec])
     use = use_rows(project, spec, terms)
+    if isinstance(spec.outcome, Binary):
+        # Risk ratios have no likelihood to select by.
+        spec = replace(spec, outcome=replace(spec.outcome, risk_ratio=False))
     design = build_design(project.data, spec, terms, use.rows, selecting=True)
     forced = with_parents(spec.forced, terms)
     candidates = Candidates(
@@ -205,15 +156,8 @@ def _prepare(project: Project, spec: ModelSpec) -> tuple[Selection, float]:
         parents=tuple(_parents(term, terms) for term in terms),
         forced=frozenset(terms.index(term) for term in forced),
     )
-    searches = spec.selection.method in (Method.SUBSETS, Method.COMPARE)
-    if (
-        searches
-        and design.event is not None
-        and spec.selection.subset_criterion in (Criterion.ADJ_R2, Criterion.CP)
-    ):
-        raise InputError(_("Adjusted R² and Cp belong to linear models. Choose AIC or BIC."), field="method")
     start = time.perf_counter()
-    selector = family_of(design).selector(design, candidates)
+    selector = IMPLEMENTATIONS[design.family].selector(design, candidates)
     seconds = time.perf_counter() - start
     _require_room_for(selector.subset(candidates.forced).size, design)
     return Selection(use, design, candidates, selector), seconds

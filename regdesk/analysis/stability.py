@@ -1,12 +1,13 @@
 """Whether the selection would repeat on other samples."""
 
+import math
 from collections.abc import Hashable, Iterator
 
 from regdesk.analysis.selection import Selection, selection_key
-from regdesk.engine.selection.stability import Reselector, expected_seconds, resample
+from regdesk.engine.selection.stability import expected_seconds, resample
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import MAX_RESAMPLES, Method, Model, Project
+from regdesk.project.specification import MAX_RESAMPLES, Model, Project
 from regdesk.records.selection import Stability
 
 QUICK_SECONDS = 3.0
@@ -23,12 +24,11 @@ def stability_key(project: Project, model: Model, selection: Selection) -> Hasha
 
 def is_quick(model: Model, selection: Selection) -> bool:
     """Whether to run it unasked."""
-    search = selection.search if selection.method is Method.SUBSETS else None
-    if search and not search.proven:
-        return False
+    procedure = selection.procedure(selection.method)
+    searched = procedure.search_seconds(selection.outcomes[selection.method])
     return (
-        expected_seconds(_reselector(selection), model.resamples, search.seconds if search else 0)
-        <= QUICK_SECONDS
+        searched < math.inf
+        and expected_seconds(procedure.reselector(), model.resamples, searched) <= QUICK_SECONDS
     )
 
 
@@ -39,13 +39,5 @@ def assess(model: Model, selection: Selection) -> Iterator[float | Stability]:
         raise InputError(message.format(most=MAX_RESAMPLES, count=model.resamples))
     if model.seed < 0:
         raise InputError(_("The seed must be zero or more, not {seed}.").format(seed=model.seed))
-    return resample(
-        _reselector(selection), selection.chosen(selection.method).terms, model.resamples, model.seed
-    )
-
-
-def _reselector(selection: Selection) -> Reselector:
-    searched = selection.method is Method.SUBSETS
-    return selection.selector.reselector(
-        selection.search_rules if searched else selection.step_rules(selection.method)
-    )
+    reselector = selection.procedure(selection.method).reselector()
+    return resample(reselector, selection.chosen(selection.method).terms, model.resamples, model.seed)

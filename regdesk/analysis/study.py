@@ -121,7 +121,7 @@ class Study:
         if response := project.table.response:
             return across(project, self.cases, response) if model == project.described_model else None
         design = self.analysis(model).fit.design
-        if design.event is not None or model.spec.cluster or len(columns_of(model.spec.predictors)) < 2:
+        if design.events is not None or model.spec.cluster or len(columns_of(model.spec.predictors)) < 2:
             return None
         return across(project, self.cases_of(model), design.response_column.name, model)
 
@@ -167,7 +167,7 @@ class Runner:
         selection = analysis.selection
         assert selection
         for method in COMPARED:
-            if refusal := selection.refusal(method):
+            if refusal := selection.procedure(method).refusal():
                 yield method, refusal
                 continue
             model, alone = adopt(set_method(analysis.model, method), None), selection.as_method(method)

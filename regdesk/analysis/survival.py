@@ -83,10 +83,10 @@ def log_rank_of_all(analysis: CoxAnalysis, observed: ObservedSurvival) -> tuple[
         design = build_design(project.data, spec, (), rows)
     except InputError:
         return None
-    if design.event is None or len(rows) == observed.n:
+    if len(rows) == observed.n:
         return None
     groups = _groups(project.data[observed.by], rows, observed.cut)[1]
-    return len(rows), log_rank(design.y, design.event, groups)
+    return len(rows), log_rank(design.y, np.asarray(design.events == 1), groups)
 
 
 def median_follow_up(fit: CoxModel) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 from regdesk import __version__
 from regdesk.cli.parsing import Parser
 from regdesk.i18n import LANGUAGES, N_, _, pgettext
+from regdesk.project.outcomes import MODELS
 
 COMMANDS = {
     "describe": N_("columns, kinds, gaps, summaries, and how the file was read"),
@@ -167,11 +168,12 @@ def _model(command: argparse.ArgumentParser) -> None:
         "--block", metavar="TERM", help=_("add these terms, to make the next model; repeatable"), **_LISTS
     )
     several.add_argument("--pin", metavar="TERM", help=_("a model to compare this one with"), **_MANY)
-    group.add_argument("--model", choices=["linear", "logistic", "cox"], help=_("default: as the outcome is"))
+    group.add_argument("--model", choices=list(MODELS), help=_("default: as the outcome is"))
     group.add_argument("--status", metavar="COL", help=_("tells events from censored times, for a Cox model"))
     group.add_argument(
         "--event", metavar="LEVEL", help=_("the levels of the response or status that are the event"), **_MANY
     )
+    group.add_argument("--person-time", metavar="COL", help=_("the time in which a count's events fell"))
     group.add_argument("--ties", choices=["efron", "breslow"], help=_("for a Cox model (efron)"))
     group.add_argument("--reference", metavar="COL=LEVEL", help=_("a factor's reference level"), **_MANY)
     group.add_argument("--weights", metavar="COL", help=_("precision weights"))

@@ -8,7 +8,6 @@ from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.likelihood_diagnostics import LikelihoodDiagnostics
-from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.arrays import Floats, Indices
 from regdesk.cli.data_json import Json
 from regdesk.cli.json_text import in_runs
@@ -27,11 +26,12 @@ def by_row(
 
 
 def likelihood_cases(model: LikelihoodModel) -> Iterator[list[Json]]:
-    """`fitted` is the predicted risk, and a Cox model's `residual` the martingale residual."""
-    cases = LikelihoodDiagnostics(model).cases
+    """`fitted` is the predicted risk or count, and a Cox model's `residual` the martingale residual."""
+    diagnostics = LikelihoodDiagnostics(model)
+    cases, fitted, eta = diagnostics.cases, diagnostics.fitted, diagnostics.linear_predictors
     whole = {
-        **({"fitted": model.risks} if isinstance(model, LogisticModel) else {}),
-        "linear_predictor": np.where(model.firth or not model.infinite, model.result.eta, np.nan),
+        **({} if fitted is None else {"fitted": fitted}),
+        "linear_predictor": np.full(model.n, np.nan) if eta is None else eta,
         "residual": cases.residual,
         "deviance_residual": cases.deviance_residual,
         "leverage": cases.leverage,

@@ -8,7 +8,6 @@ from regdesk.analysis.effects.subgroups import Subgroup
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.cli.data_json import Json
 from regdesk.data.dataset import number_text
-from regdesk.project.specification import FamilyName
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.inference import Estimate, JointTest
 
@@ -94,7 +93,7 @@ def _curve(refit: Effects, name: str) -> Json:
 
 
 def _test(fit: FittedModel, test: JointTest) -> Json:
-    return {"df": test.df, "f" if fit.family is FamilyName.LINEAR else "chi2": test.statistic, "p": test.p}
+    return {"df": test.df, "f" if fit.family.least_squares else "chi2": test.statistic, "p": test.p}
 
 
 def _effect(fit: FittedModel, effect: Effect) -> Json:

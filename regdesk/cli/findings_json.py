@@ -2,7 +2,7 @@
 
 from regdesk.analysis.findings import facts
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.models.interface import Shifts
+from regdesk.analysis.models.diagnostics import Shifts
 from regdesk.analysis.models.violations import Nonlinearity, NonProportionalHazards, NotEstimable, Separation
 from regdesk.cli.data_json import Json
 from regdesk.document.text import plain

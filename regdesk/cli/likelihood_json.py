@@ -1,10 +1,12 @@
-"""What the JSON of a logistic or Cox model has besides that of every model."""
+"""What the JSON of a likelihood model has besides that of every model."""
 
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 
-from regdesk.analysis.model_analysis import Analysis, CoxAnalysis
+from regdesk.analysis.model_analysis import Analysis, AnalysisOf, CoxAnalysis, LogisticAnalysis
+from regdesk.analysis.models.counts import CountModel
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.logistic import LogisticModel
@@ -14,6 +16,7 @@ from regdesk.cli.cases_json import likelihood_cases
 from regdesk.cli.data_json import Json
 from regdesk.records.inference import Check, Estimate, JointTest
 from regdesk.records.performance import Concordance
+from regdesk.report.terminology import ties_of
 
 
 def fit(analysis: Analysis, with_cases: bool) -> Json:
@@ -21,16 +24,17 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
     assert isinstance(model, LikelihoodModel)
     answer: Json = {
         "events": model.events,
-        "event": ", ".join(model.design.outcome.events),
-        "event_levels": model.design.outcome.events,
         "deviance": model.scores.deviance,
         "null_deviance": model.null_deviance,
         "overall": _test(model.overall),
     }
+    answer |= model.measures
+    if levels := model.design.outcome.events:
+        answer |= {"event": ", ".join(levels), "event_levels": levels}
+    if model.concordance:
+        answer[model.family.performance] = _concordance(model.concordance)
     answer |= {"cases": likelihood_cases(model)} if with_cases else {}
-    if isinstance(model, LogisticModel):
-        return answer | _logistic(model, analysis.model.queries.cutoff)
-    return answer | _cox(cast(CoxAnalysis, analysis))
+    return answer | (own(analysis) if (own := _OWN.get(type(model))) else {})
 
 
 def estimate(e: Estimate) -> Json:
@@ -57,13 +61,19 @@ def survival(analysis: Analysis, found: Predictions) -> dict[str, Any] | None:
     }
 
 
-def _logistic(model: LogisticModel, cutoff: float | None) -> Json:
-    table = model.classification(cutoff)
+def _count(analysis: AnalysisOf[CountModel]) -> Json:
+    model = analysis.fit
+    return {
+        "person_time": model.spec.roles.get("person_time"),
+        "checks": {"overdispersion": _test(model.overdispersion)},
+    }
+
+
+def _logistic(analysis: LogisticAnalysis) -> Json:
+    model = analysis.fit
+    table = model.classification(analysis.model.queries.cutoff)
     return {
         "firth": model.firth,
-        "nagelkerke_r2": model.nagelkerke_r2,
-        "brier": model.brier_score,
-        "auc": _concordance(model.concordance),
         "classification": {
             "cutoff": table.cutoff,
             "sensitivity": table.sensitivity,
@@ -84,12 +94,19 @@ def _cox(analysis: CoxAnalysis) -> Json:
         for level, each in observed.groups.items()
     ]
     return {
-        "status": model.spec.status,
-        "ties": model.spec.ties,
-        "concordance": _concordance(model.concordance),
+        "status": model.spec.roles["status"],
+        "ties": ties_of(model.design),
         "checks": {"proportional_hazards": _test(model.proportional_hazards) | {"terms": by_term}},
         "kaplan_meier": {"by": observed.by, "groups": groups, "log_rank": _test(observed.log_rank)},
     }
+
+
+# What only one kind of model has.
+_OWN: dict[type, Callable[[AnalysisOf[Any]], Json]] = {
+    LogisticModel: _logistic,
+    CountModel: _count,
+    CoxModel: _cox,
+}
 
 
 def _test(test: JointTest | Check) -> Json:

@@ -11,7 +11,7 @@ from regdesk.analysis.predictions import Origin
 from regdesk.cli import data_json, effects_json, findings_json, likelihood_json
 from regdesk.cli.cases_json import by_row
 from regdesk.cli.data_json import Json
-from regdesk.project.specification import FamilyName
+from regdesk.project.families import Family
 from regdesk.project.terms import CONSTANT
 from regdesk.project.usable import unused_columns
 from regdesk.records.criteria import Scores
@@ -22,7 +22,7 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
     model, use = analysis.fit, analysis.use
     unused = unused_columns(model.design.data, model.spec)
     answer = {
-        "family": model.family,
+        "family": model.family.name,
         "response": str(model.design.response),
         "n": model.n,
         "clusters": model.cluster_count,
@@ -56,7 +56,7 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
 def coefficients(effects: Effects, unadjusted: Mapping[Regressor, Estimate]) -> list[Json]:
     """With their effects per amount, and any unadjusted estimates."""
     model = effects.fit
-    linear = isinstance(model, LinearModel)
+    linear = not model.family.is_ratio
     described = _estimate if linear else likelihood_json.estimate
     rows = []
     for regressor, e in {Regressor(CONSTANT): model.constant, **model.estimates}.items():
@@ -75,13 +75,13 @@ def scores(s: Scores) -> Json:
     return {"size": s.size, **own, "aic": s.aic, "bic": s.bic}
 
 
-def statistic_key(family: FamilyName) -> str:
+def statistic_key(family: Family) -> str:
     """The key of a joint test's statistic."""
-    return "f" if family is FamilyName.LINEAR else "chi2"
+    return "f" if family.least_squares else "chi2"
 
 
-def joint_test(test: JointTest, family: FamilyName) -> Json:
-    squares = {"ss": test.deviance} if family is FamilyName.LINEAR else {}
+def joint_test(test: JointTest, family: Family) -> Json:
+    squares = {"ss": test.deviance} if family.least_squares else {}
     return {"df": test.df, **squares, statistic_key(family): test.statistic, "p": test.p}
 
 
@@ -123,7 +123,7 @@ def _estimate(e: Estimate) -> Json:
 
 
 def _tests(analysis: Analysis) -> Iterator[Json]:
-    key = "t" if analysis.fit.family is FamilyName.LINEAR else "z"
+    key = "t" if analysis.fit.family.least_squares else "z"
     for term, value in analysis.model.queries.tests.items():
         if term in analysis.untested:
             yield {**_regressor(Regressor(term)), "value": value, key: None, "p": None}
@@ -136,7 +136,7 @@ def _predictions(analysis: Analysis) -> Iterator[Json]:
     for found in analysis.predictions:
         p = found.prediction
         columns = {"fit": p.fit, "mean_low": p.mean_low, "mean_high": p.mean_high}
-        if isinstance(analysis.fit, LinearModel):
+        if analysis.fit.family.least_squares:
             columns |= {"prediction_low": p.low, "prediction_high": p.high}
         own = likelihood_json.survival(analysis, found) or columns
         for i, row in enumerate(found.rows):

@@ -18,13 +18,14 @@ from regdesk.data.dataset import Dataset, Kind, ReadOptions
 from regdesk.data.names import find_column
 from regdesk.data.readers import read
 from regdesk.errors import InputError
-from regdesk.i18n import _, listed
+from regdesk.i18n import _, alternatives, listed
+from regdesk.project import outcomes
 from regdesk.project.edits import data_edits, formula_edits, model_edits
 from regdesk.project.edits.model_edits import add_predictors
 from regdesk.project.edits.study_edits import add_model
+from regdesk.project.outcomes import MODELS
 from regdesk.project.specification import (
     Conventions,
-    FamilyName,
     Method,
     Model,
     ModelSpec,
@@ -156,31 +157,40 @@ def _with_models(project: Project, given: Namespace) -> Project:
 
 def _outcome(data: Dataset, given: Namespace) -> ModelSpec:
     """A model with no predictors yet. An option of another family is refused."""
-    named = given.weights, given.status, given.cluster
-    weights, status, cluster = (name and find_column(name, data.by_name) for name in named)
+    named = given.weights, given.status, given.person_time, given.cluster
+    weights, status, time, cluster = (name and find_column(name, data.by_name) for name in named)
+    settings = {
+        "status": status,
+        "person_time": time,
+        "events": tuple(given.event),
+        "ties": given.ties and Ties(given.ties),
+    }
     spec = ModelSpec(
         parse_term(given.y, data.by_name),
         weights=weights,
         intercept=not given.no_intercept,
         robust=given.robust,
-        family=given.model and FamilyName(given.model),
-        status=status,
-        events=tuple(given.event),
+        outcome=outcomes.stated(given.model, **settings),
         cluster=cluster,
         independent=given.independent,
-        ties=Ties(given.ties or Ties.EFRON),
     )
-    owners = {
-        "--ties": (given.ties, FamilyName.COX),
-        "--times": (given.times, FamilyName.COX),
-        "--cutoff": (given.cutoff is not None, FamilyName.LOGISTIC),
-        "--aic textbook": (given.aic == AicForm.TEXTBOOK, FamilyName.LINEAR),
+    options = {
+        "status": ("--status", status),
+        "person_time": ("--person-time", time),
+        "events": ("--event", given.event),
+        "ties": ("--ties", given.ties),
+        "times": ("--times", given.times),
+        "cutoff": ("--cutoff", given.cutoff is not None),
+        "aic_form": ("--aic textbook", given.aic == AicForm.TEXTBOOK),
     }
-    for option, (stated, owner) in owners.items():
-        if stated and (family := spec.outcome(data).family) is not owner:
+    for setting, (option, value) in options.items():
+        if value and setting not in (family := spec.outcome_in(data).family).settings:
+            owners = [
+                name for name, (outcome, _label) in MODELS.items() if setting in outcome.family.settings
+            ]
             message = _("{option} is for --model {owner}, and this model is {family}.")
-            raise InputError(message.format(option=option, owner=owner, family=family))
-    if any(time < 0 for time in given.times):
+            raise InputError(message.format(option=option, owner=alternatives(owners), family=family.name))
+    if min(given.times, default=0) < 0:
         raise InputError(_("Times must be zero or more."))
     return spec
 

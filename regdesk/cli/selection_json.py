@@ -7,15 +7,8 @@ from regdesk.analysis.selection import Selection
 from regdesk.cli import model_json
 from regdesk.cli.data_json import Json
 from regdesk.errors import InputError
-from regdesk.project.specification import FamilyName, Method
-from regdesk.records.criteria import Criterion
+from regdesk.project.specification import Method
 from regdesk.records.selection import Move, Search, Stability, StepwiseResult, Subset
-
-_VALIDATED = {
-    FamilyName.LINEAR: "validated_r2",
-    FamilyName.LOGISTIC: "validated_auc",
-    FamilyName.COX: "validated_concordance",
-}
 
 Describe = Callable[[Analysis], Json]
 
@@ -89,8 +82,7 @@ def _search(analysis: Analysis, selection: Selection, search: Search) -> Json:
         ],
         "best_by": {
             c: _names(selection, search.winners[c]) if c in search.winners else None
-            for c in Criterion
-            if selection.design.event is None or c in selection.selector.criteria
+            for c in selection.design.family.criteria
         },
         "proven": search.proven,
         "proven_sizes": sorted(search.proven_sizes),
@@ -120,7 +112,7 @@ def _stability(selection: Selection, found: Stability) -> Json:
         "resamples": found.resamples,
         "seconds": found.seconds,
         "selected_share": found.selected_share,
-        _VALIDATED[selection.design.outcome.family]: found.validated,
+        f"validated_{selection.design.family.performance}": found.validated,
         "folds": found.folds,
         "repeats": found.repeats,
         "lost_level": found.lost_level,

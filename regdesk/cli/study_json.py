@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from regdesk.analysis.comparison import Comparison, compare, nested_test
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.study import Runner, Study
 from regdesk.cli import model_json, selection_json
 from regdesk.cli.data_json import Json
@@ -74,7 +73,7 @@ def _compared(comparison: Comparison, current: Analysis) -> Json:
         return {"blocks": blocks}
     # With one other model, `pinned` is that one, and its test is never HC3.
     fits = comparison.fits[:: 1 if comparison.analyses[1] is current else -1]
-    test = nested_test(*(fit.with_ordinary_errors() if isinstance(fit, LinearModel) else fit for fit in fits))
+    test = nested_test(*(fit.with_ordinary_errors() for fit in fits))
     pinned, own = ({"terms": [*map(str, fit.design.terms)], **model_json.scores(fit.scores)} for fit in fits)
     sides = {
         "n": comparison.n,

@@ -1,10 +1,11 @@
-"""Columns that record an event, or the time until one."""
+"""Columns that record an event, a count of events, or the time in which they can happen."""
 
 import re
 import unicodedata
 
 import numpy as np
 
+from regdesk.arrays import Indices
 from regdesk.data.codebook import split_codes
 from regdesk.data.dataset import Blank, Column, Dataset, Kind
 from regdesk.data.identifiers import name_words
@@ -12,6 +13,7 @@ from regdesk.data.identifiers import name_words
 MAX_CODES = 20
 # In fewer rows, two numbers other than 0 and 1 are likely to be measurements that happen to repeat.
 FEWEST_CODED_ROWS = 10
+FEWEST_COUNTS = 20
 
 _EVENT = re.compile(
     r"y|yes|t|true|positive|pos|\+|present|dead|died|death|deceased|expired|event|case|abnormal"
@@ -58,6 +60,13 @@ _STATUS = re.compile(
     rf"((vital|overall|surv|fu|follow up|final|is|still) )?({_STATUS_WORD})( at .+| \d+ ({_UNIT}))?"
     rf"( ({_STATUS_WORD}|indicator|flag))*( (dead|death|alive|censored|yes|no|死亡|存活|删失|是|否))*"
 )
+_PERSON_TIME = re.compile(
+    r"(.* )?((person|patient|pt|catheter|bed) ?(time|years?|yrs?|months?|weeks?|days?)|at risk)( .*)?"
+    r"|p ?(y|yrs?|years?|time)|(follow ?up|fu|exposure|observation) ?(time|years|months|weeks|days)"
+    r"|.*(人[年月周天日时時]|([随隨][访訪]|暴露|[观觀]察)([时時][间間长長]|[年月天][数數])).*"
+)
+# These may be what a count is set against, though they are often something else.
+_SIZE = re.compile(r"exposure|offset|service|pop|population|holders|duration|人口数?|人数")
 
 
 def codes_of(column: Column) -> tuple[str, ...]:
@@ -138,3 +147,32 @@ def status_columns(time: str, data: Dataset) -> list[str]:
         return []
     found = [column.name for column in data.columns if column.name != time and _is_status(column)]
     return sorted(found, key=lambda name: set(words.split()).isdisjoint(name_words(name).split()))
+
+
+def person_time_columns(count: str, data: Dataset, surely: bool = False) -> list[str]:
+    """The columns that are named like a count's person-time, the likeliest first."""
+    varied = (c for c in data.columns if c.name != count and c.kind is Kind.NUMERIC and not c.counts)
+    patterns = [_PERSON_TIME] if surely else [_PERSON_TIME, _TIME, _SIZE]
+    ranked = [(column, name_words(column.name)) for column in varied]
+    named = [column for pattern in patterns for column, words in ranked if pattern.fullmatch(words)]
+    return list(
+        dict.fromkeys(
+            column.name
+            for column in named
+            if np.fmin.reduce(column.values) >= 0 and len(codes_of(column)) not in (1, 2)
+        )
+    )
+
+
+def is_count(column: Column, data: Dataset, rows: Indices) -> bool:
+    """Whole numbers whose least is 0, with a skewness over 1 or beside a column named as person-time."""
+    values = column.values[rows]
+    values = values[~np.isnan(values)]
+    if column.kind is not Kind.NUMERIC or len(values) < FEWEST_COUNTS or values.min() != 0:
+        return False
+    if not 0 < values.max() < 2**53 or (values % 1).any():
+        return False
+    centred = values - values.mean()
+    return bool(
+        np.mean(centred**3) > np.mean(centred**2) ** 1.5 or person_time_columns(column.name, data, True)
+    )

@@ -26,7 +26,7 @@ class Sandwich:
     root: Floats
     ordinary: Floats
     lone: Floats
-    df: int
+    df: float
 
     def errors(self, combinations: Floats) -> Floats:
         """The standard error of each row's combination of the coordinates, or NaN."""

@@ -34,6 +34,7 @@ class Example:
         # Not at the top: the start page lists the examples before numpy is imported.
         from regdesk.data.readers import read
         from regdesk.project.edits.data_edits import set_reference
+        from regdesk.project.outcomes import Survival
         from regdesk.project.specification import Method, Model, ModelSpec, Project, SelectionSpec
         from regdesk.project.terms import Term
 
@@ -41,7 +42,7 @@ class Example:
             Term.of(self.response),
             tuple(Term.of(name) for name in self.predictors.split()),
             selection=SelectionSpec(Method(self.method)),
-            status=self.status,
+            outcome=Survival(self.status) if self.status else None,
         )
         project = Project(read(self.path))
         for name, level in self.references:

@@ -1,7 +1,7 @@
 """Everything that the user has chosen. An edit makes a new Project."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
@@ -14,6 +14,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.levels import find_level
 from regdesk.data.outcomes import is_binary, plain_event
 from regdesk.i18n import _
+from regdesk.project.outcomes import Binary, Continuous, Outcome, Survival, with_events
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.criteria import AicForm, Criterion
@@ -22,33 +23,6 @@ from regdesk.records.rules import StepCriterion, Ties
 MAX_MODELS = 20
 MAX_BEST = 1000
 MAX_RESAMPLES = 100_000
-
-
-class FamilyName(StrEnum):
-    LINEAR = "linear"
-    LOGISTIC = "logistic"
-    COX = "cox"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What a model explains. `events` are levels of the status or else the response, if they are known."""
-
-    family: FamilyName
-    response: Term | None
-    status: str | None = None
-    events: tuple[str, ...] = ()
-
-    @property
-    def event_column(self) -> str | None:
-        if self.family is FamilyName.LOGISTIC and self.response:
-            return self.response.columns[0]
-        return self.status
-
-    def occurred(self, data: Dataset) -> Mask:
-        """The rows that have the event."""
-        factor = data[self.event_column or ""].factor
-        return np.array([*(level in self.events for level in factor.levels), False])[factor.codes]
 
 
 class Method(StrEnum):
@@ -64,7 +38,7 @@ class Method(StrEnum):
 class SelectionSpec:
     """How to choose among the predictors. No `best` lists all subsets up to six terms, else 3 a size.
 
-    No `subset_criterion` means the family's own: adjusted R² for a linear model, and otherwise AIC.
+    No `subset_criterion` means the family's own: the first of its criteria.
     """
 
     method: Method = Method.ENTER
@@ -116,10 +90,7 @@ class ModelSpec:
     # Fit the selected model on every row that it can use, not only those complete in all candidates.
     refit_on_all_rows: bool = False
     # What the user has said of the outcome. The data decide the rest.
-    family: FamilyName | None = None
-    status: str | None = None
-    events: tuple[str, ...] = ()
-    ties: Ties = Ties.EFRON
+    outcome: Outcome | None = None
     # Conditions that its rows must meet, after the project's.
     rules: tuple[str, ...] = ()
     # The predictor that the study is about. Selection always keeps it.
@@ -128,31 +99,51 @@ class ModelSpec:
     cluster: str | None = None
     independent: bool = False
 
-    def outcome(self, data: Dataset) -> Outcome:
-        """A status makes it Cox, and an event or a response of two values logistic."""
-        response = self.response
-        column = data.by_name.get(str(response)) if response and response.is_plain else None
-        if self.family is FamilyName.COX or (self.status and not self.family):
-            family, column = FamilyName.COX, data.by_name.get(self.status or "")
-        elif self.family is FamilyName.LOGISTIC or (
-            not self.family and (self.events or (column and is_binary(column, data)))
-        ):
-            family = FamilyName.LOGISTIC
-        else:
-            return Outcome(FamilyName.LINEAR, response)
-        events = self.events
-        if column and events:
-            events = tuple(dict.fromkeys(find_level(column, event) or event for event in events))
-        elif column and (plain := plain_event(column, bool(self.status))):
-            events = (plain,)
-        return Outcome(family, response, self.status, events)
+    def outcome_in(self, data: Dataset) -> Outcome:
+        """With what the data decide: a response of two values is binary, and its event may be plain."""
+        outcome = self.outcome or (Binary() if self._is_binary(data) else Continuous())
+        column = data.by_name.get(self._event_column(outcome) or "")
+        if column is None:
+            return outcome
+        if outcome.events:
+            return with_events(
+                outcome, tuple(dict.fromkeys(find_level(column, e) or e for e in outcome.events))
+            )
+        plain = plain_event(column, isinstance(outcome, Survival))
+        return with_events(outcome, (plain,) if plain else ())
+
+    def event_column(self, data: Dataset) -> str | None:
+        """The column whose levels say who had the event."""
+        return self._event_column(self.outcome_in(data))
+
+    def occurred(self, data: Dataset) -> Mask:
+        """The rows that have the event."""
+        factor, events = data[self.event_column(data) or ""].factor, self.outcome_in(data).events
+        return np.array([*(level in events for level in factor.levels), False])[factor.codes]
+
+    def _is_binary(self, data: Dataset) -> bool:
+        column = data.by_name.get(str(self.response)) if self.response and self.response.is_plain else None
+        return column is not None and is_binary(column, data)
+
+    def _event_column(self, outcome: Outcome) -> str | None:
+        if isinstance(outcome, Binary) and self.response:
+            return self.response.columns[0]
+        return outcome.columns.get("status")
+
+    @property
+    def roles(self) -> Mapping[str, str]:
+        """The outcome's columns besides the response, by their settings."""
+        return self.outcome.columns if self.outcome else {}
+
+    @property
+    def outcome_columns(self) -> tuple[str, ...]:
+        return (*(self.response.columns if self.response else ()), *self.roles.values())
 
     @property
     def columns(self) -> tuple[str, ...]:
         terms = filter(None, (self.response, *self.predictors))
-        return tuple(
-            dict.fromkeys((*columns_of(terms), *filter(None, [self.status, self.weights, self.cluster])))
-        )
+        others = *self.roles.values(), self.weights, self.cluster
+        return tuple(dict.fromkeys((*columns_of(terms), *filter(None, others))))
 
     @property
     def forced(self) -> tuple[Term, ...]:
@@ -270,8 +261,10 @@ class Project:
         """The models of this one's outcome and rules, itself among them."""
         return tuple(each for each in self.models if self._subject(each) == self._subject(model))
 
-    def _subject(self, model: Model) -> tuple[Outcome, frozenset[str]]:
-        return model.spec.outcome(self.data), frozenset(self.rules_of(model.spec))
+    def _subject(self, model: Model) -> Hashable:
+        outcome = model.spec.outcome_in(self.data)
+        outcome = replace(outcome, ties=Ties.EFRON) if isinstance(outcome, Survival) else outcome
+        return model.spec.response, outcome, frozenset(self.rules_of(model.spec))
 
     @property
     def complete_models(self) -> tuple[Model, ...]:
@@ -287,8 +280,8 @@ class Project:
     def described_model(self) -> Model | None:
         """The one whose cases Table 1 describes: the last, and by preference one with a yes/no outcome."""
         models = self.detailed_models
-        logistic = [each for each in models if each.spec.outcome(self.data).family is FamilyName.LOGISTIC]
-        return next(reversed(logistic or models), None)
+        binary = [each for each in models if isinstance(each.spec.outcome_in(self.data), Binary)]
+        return next(reversed(binary or models), None)
 
     @property
     def used_columns(self) -> tuple[str, ...]:

@@ -19,8 +19,9 @@ from regdesk.report.lists import enumeration
 from regdesk.report.manuscript import pages
 from regdesk.report.model import rows
 from regdesk.report.model.cautions import inference_notes
+from regdesk.report.names import sentence_case
 from regdesk.report.registry import report_sections
-from regdesk.report.terminology import subject, terminology
+from regdesk.report.terminology import WORDS, subject
 from regdesk.report.words import sentences
 
 
@@ -60,10 +61,11 @@ def assemble(project: Project, default_title: str, sections: Iterable[Section]) 
 
 
 def _title(study: Study) -> str:
-    designs = [study.analysis(model).fit.design for model in study.project.detailed_models]
-    titles = {terminology(design).title for design in designs}
-    title = _(titles.pop()) if len(titles) == 1 else _("Regression of {response}")
-    return title.format(response=enumeration([*dict.fromkeys(map(subject, designs))]))
+    fits = [study.analysis(model).fit for model in study.project.detailed_models]
+    methods = {_(WORDS[fit.family].method) for fit in fits}
+    response = enumeration([*dict.fromkeys(subject(fit.design) for fit in fits)])
+    method = methods.pop() if len(methods) == 1 else _("regression")
+    return _("{method} of {response}").format(method=sentence_case(method), response=response)
 
 
 def _without_model(project: Project) -> Iterator[Section]:

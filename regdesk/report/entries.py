@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from typing import Any
 
-from regdesk.analysis.model_analysis import Analysis, AnalysisOf, Fitted
-from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.models.likelihood import LikelihoodModel
-from regdesk.analysis.models.linear import LinearModel
-from regdesk.analysis.models.logistic import LogisticModel
+from regdesk.analysis.model_analysis import Analysis, AnalysisOf
 from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.errors import InputError
-from regdesk.project.specification import FamilyName, Model, Project
+from regdesk.project.specification import Model, Project, ReportSpec
 from regdesk.questions import Unanswered
 from regdesk.report.dataset import questions
 
@@ -47,7 +43,6 @@ class Needs(Flag):
 
 Applies = Callable[[Project, Model], bool]
 Builder = Callable[[Subject], Iterable[Block]]
-Build = Callable[[AnalysisOf[Fitted], Subject], Iterable[Block]]
 
 
 @dataclass(frozen=True)
@@ -63,31 +58,20 @@ class Entry:
     draft: Builder | None = None
 
 
-def by_family(
-    linear: Build[LinearModel] | None = None,
-    likelihood: Build[LikelihoodModel] | None = None,
-    logistic: Build[LogisticModel] | None = None,
-    cox: Build[CoxModel] | None = None,
-) -> Builder:
-    """`likelihood` serves both logistic and Cox models."""
-    builds: dict[FamilyName, Build[Any] | None] = {
-        FamilyName.LINEAR: linear,
-        FamilyName.LOGISTIC: logistic or likelihood,
-        FamilyName.COX: cox or likelihood,
-    }
-    return lambda s: build(s.analysis, s) if s.analysis and (build := builds[s.analysis.fit.family]) else ()
-
-
-def of_analysis(build: Callable[[Analysis], Iterable[Block]]) -> Builder:
+def of_analysis(build: Callable[[AnalysisOf[Any]], Iterable[Block]]) -> Builder:
     return lambda subject: build(subject.analysis) if subject.analysis else ()
 
 
-def with_decimals(build: Callable[[Analysis, int], Iterable[Block]]) -> Builder:
+def with_decimals(build: Callable[[AnalysisOf[Any], int], Iterable[Block]]) -> Builder:
     return lambda subject: build(subject.analysis, subject.decimals) if subject.analysis else ()
 
 
-def only(family: FamilyName) -> Applies:
-    return lambda project, model: model.spec.outcome(project.data).family is family
+def with_report(build: Callable[[AnalysisOf[Any], ReportSpec], Iterable[Block]]) -> Builder:
+    return lambda subject: build(subject.analysis, subject.project.report) if subject.analysis else ()
+
+
+def in_turn(*builders: Builder) -> Builder:
+    return lambda subject: (block for build in builders for block in build(subject))
 
 
 def or_why_not(blocks: Callable[[], Iterable[Block]]) -> tuple[Block, ...]:

@@ -75,7 +75,7 @@ def terms(data: Dataset, named: Iterable[Term], most: int = 0) -> str:
 
 
 def model_name(named: Iterable[Term], design: Design) -> str:
-    has_mean = design.spec.intercept and design.event is None
+    has_mean = design.spec.intercept and design.events is None
     return terms(design.data, named) or (_("(the mean alone)") if has_mean else _("(no terms)"))
 
 
@@ -192,6 +192,11 @@ def mid_sentence(text: str) -> str:
     )
 
 
+def sentence_case(text: str) -> str:
+    """Chinese leaves a Latin word as it is."""
+    return text[:1].upper() + text[1:] if is_english() else text
+
+
 def without_question(noun: str) -> str:
     """是否吸烟 is about 吸烟."""
     return re.sub("是否|有无|[?？]$", "", noun) or noun
@@ -216,10 +221,9 @@ def in_words(column: Column, level: str) -> str:
 
 def outcome(design: Design) -> str:
     """What the model explains, as it stands in a sentence: the response, or the event."""
-    found = design.outcome
-    if not found.events or found.event_column is None:
+    if not (events := design.outcome.events) or design.event_column is None:
         return noun(design.response_column)
-    column, events = design.data[found.event_column], found.events
+    column = design.data[design.event_column]
     name, said = without_question(noun(column)), answer(column, events[0])
     if said is None and all(parse_number(event) is None for event in events):
         return alternatives([*dict.fromkeys(_named_event(name, event) for event in events)])

@@ -9,11 +9,9 @@ from regdesk.analysis.study import Study, has_values
 from regdesk.document.blocks import Block, Heading, Paragraph, Section
 from regdesk.document.table import Table
 from regdesk.i18n import N_, _
-from regdesk.project.specification import FamilyName, Model, Project
+from regdesk.project.specification import Model, Project
 from regdesk.project.terms import Part
 from regdesk.questions import Unanswered
-from regdesk.report.cox import kaplan_meier as cox_kaplan_meier
-from regdesk.report.cox import predictions as cox_predictions
 from regdesk.report.dataset import correlation, describing, questions
 from regdesk.report.effects import section as effects
 from regdesk.report.entries import (
@@ -22,24 +20,14 @@ from regdesk.report.entries import (
     Needs,
     Place,
     Subject,
-    by_family,
+    in_turn,
     of_study,
-    only,
     or_why_not,
     several,
     with_decimals,
+    with_report,
 )
-from regdesk.report.likelihood import coefficients as likelihood_coefficients
-from regdesk.report.likelihood import findings as likelihood_findings
-from regdesk.report.likelihood import residuals as likelihood_residuals
-from regdesk.report.likelihood import summary as likelihood_summary
-from regdesk.report.linear import anova as linear_anova
-from regdesk.report.linear import coefficients as linear_coefficients
-from regdesk.report.linear import predictions as linear_predictions
-from regdesk.report.linear import residuals as linear_residuals
-from regdesk.report.linear import summary as linear_summary
-from regdesk.report.logistic import performance as logistic_performance
-from regdesk.report.logistic import predictions as logistic_predictions
+from regdesk.report.families import has_part, part
 from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
 from regdesk.report.model import comparison
@@ -81,7 +69,7 @@ def _own_correlations(subject: Subject) -> Iterable[Block]:
     if subject.analysis is None:
         return _correlations(project, described_numbers(project, spec))
     parts = correlated_variables(project.data, spec)
-    names = {part.column for part in parts}
+    names = {each.column for each in parts}
     own = len(names) > 1 and names <= set(replace(spec, weights=None).columns)
     # Their tests would take repeated measures for independent rows.
     return _correlations(project, parts) if own and not spec.cluster else ()
@@ -96,44 +84,12 @@ def _answered(build: Callable[[Study, Model], Iterable[Block]]) -> Builder:
     return of_study(lambda study, model: or_why_not(lambda: build(study, model)))
 
 
-_PREDICTIONS = by_family(
-    lambda a, s: linear_predictions.blocks(a),
-    logistic=lambda a, s: logistic_predictions.blocks(a),
-    cox=lambda a, s: cox_predictions.blocks(a),
-)
 SECTIONS = (
     pages.TEXT,
     *EXHIBITS,
-    Entry(
-        "summary",
-        N_("Summary"),
-        Place.TAB,
-        by_family(
-            lambda a, s: linear_summary.blocks(a, s.project.report),
-            lambda a, s: likelihood_summary.blocks(a, s.project.report),
-        ),
-        draft=by_family(
-            lambda a, s: linear_summary.blocks(a, s.project.report, draft=True),
-            lambda a, s: likelihood_summary.draft(a),
-        ),
-    ),
-    Entry(
-        "details",
-        N_("The model in detail"),
-        Place.APPENDIX,
-        by_family(
-            lambda a, s: linear_summary.details(a), lambda a, s: likelihood_summary.details(a, s.decimals)
-        ),
-    ),
-    Entry(
-        "findings",
-        N_("Findings"),
-        Place.APPENDIX,
-        by_family(
-            lambda a, s: linear_summary.findings(a, s.decimals),
-            lambda a, s: likelihood_findings.blocks(a, s.decimals),
-        ),
-    ),
+    Entry("summary", N_("Summary"), Place.TAB, part("summary"), draft=part("draft")),
+    Entry("details", N_("The model in detail"), Place.APPENDIX, part("details")),
+    Entry("findings", N_("Findings"), Place.APPENDIX, part("findings")),
     Entry(
         "subgroup_table",
         N_("Subgroups in a table"),
@@ -144,74 +100,17 @@ SECTIONS = (
     Entry("lost", N_("Cases left out"), Place.APPENDIX, _lost),
     Entry("selection", N_("Selection"), Place.APPENDIX, with_decimals(outcome.chosen)),
     Entry("stability", N_("Stability"), Place.APPENDIX, with_decimals(stability.blocks)),
-    Entry(
-        "anova",
-        N_("ANOVA"),
-        Place.BOTH,
-        by_family(lambda a, s: linear_anova.blocks(a)),
-        applies=only(FamilyName.LINEAR),
-    ),
-    Entry(
-        "roc",
-        N_("ROC and calibration"),
-        Place.BOTH,
-        by_family(logistic=lambda a, s: logistic_performance.blocks(a, s.decimals)),
-        applies=only(FamilyName.LOGISTIC),
-    ),
-    Entry(
-        "survival",
-        N_("Survival curves"),
-        Place.BOTH,
-        by_family(cox=lambda a, s: cox_kaplan_meier.blocks(a, s.decimals)),
-        applies=only(FamilyName.COX),
-    ),
-    Entry(
-        "coefficients",
-        N_("Coefficients"),
-        Place.TAB,
-        by_family(
-            lambda a, s: linear_coefficients.blocks(a, s.project.report),
-            lambda a, s: likelihood_coefficients.blocks(a),
-        ),
-    ),
-    Entry(
-        "coefficients",
-        N_("Coefficients in detail"),
-        Place.APPENDIX,
-        by_family(
-            lambda a, s: linear_coefficients.details(a, s.project.report),
-            lambda a, s: likelihood_coefficients.blocks(a),
-        ),
-    ),
-    Entry("intervals", N_("Intervals"), Place.TAB, _PREDICTIONS),
-    Entry("intervals", N_("Intervals and predictions"), Place.APPENDIX, _PREDICTIONS),
-    Entry(
-        "residuals",
-        N_("Residuals"),
-        Place.TAB,
-        by_family(lambda a, s: linear_residuals.blocks(a), lambda a, s: likelihood_residuals.blocks(a)),
-    ),
-    Entry(
-        "residuals",
-        N_("Residual checks"),
-        Place.APPENDIX,
-        by_family(
-            lambda a, s: linear_residuals.checks_and_plots(a),
-            lambda a, s: likelihood_residuals.checks_and_plots(a),
-        ),
-    ),
-    Entry(
-        "cases",
-        N_("Row by row"),
-        Place.APPENDIX,
-        by_family(lambda a, s: linear_residuals.cases(a), lambda a, s: likelihood_residuals.cases(a)),
-    ),
-    Entry(
-        "selection",
-        N_("Selection"),
-        Place.TAB,
-        lambda s: outcome.blocks(s.analysis, s.project.report) if s.analysis else (),
-    ),
+    Entry("anova", N_("ANOVA"), Place.BOTH, part("anova"), applies=has_part("anova")),
+    Entry("roc", N_("ROC and calibration"), Place.BOTH, part("roc"), applies=has_part("roc")),
+    Entry("survival", N_("Survival curves"), Place.BOTH, part("survival"), applies=has_part("survival")),
+    Entry("coefficients", N_("Coefficients"), Place.TAB, part("coefficients")),
+    Entry("coefficients", N_("Coefficients in detail"), Place.APPENDIX, part("coefficient_details")),
+    Entry("intervals", N_("Intervals"), Place.TAB, part("predictions")),
+    Entry("intervals", N_("Intervals and predictions"), Place.APPENDIX, part("predictions")),
+    Entry("residuals", N_("Residuals"), Place.TAB, in_turn(part("checks"), part("cases"))),
+    Entry("residuals", N_("Residual checks"), Place.APPENDIX, part("checks")),
+    Entry("cases", N_("Row by row"), Place.APPENDIX, part("cases")),
+    Entry("selection", N_("Selection"), Place.TAB, with_report(outcome.blocks)),
     Entry(
         "describe",
         N_("Describe"),

@@ -72,10 +72,18 @@ HR = Statistic(
     Format.RATIO,
     N_("Hazard ratio: how many times the rate of events grows for one more unit, or against the reference."),
 )
-LOG_RATIO = Statistic(
-    N_("<i>B</i>"), Format.QUANTITY, N_("The natural logarithm of the odds or hazard ratio.")
+RR = Statistic(
+    N_("RR"),
+    Format.RATIO,
+    N_("Risk ratio: how many times the risk of the event grows for one more unit, or against the reference."),
 )
-EVENTS = Statistic(N_("Events"), Format.COUNT, N_("The number of cases used that had the event."))
+IRR = Statistic(
+    N_("IRR"),
+    Format.RATIO,
+    N_("Incidence rate ratio: how many times the rate grows for one more unit, or against the reference."),
+)
+LOG_RATIO = Statistic(N_("<i>B</i>"), Format.QUANTITY, N_("The natural logarithm of the ratio."))
+EVENTS = Statistic(N_("Events"), Format.COUNT, N_("The number of events among the cases used."))
 AUC = Statistic(
     N_("AUC"),
     Format.STATISTIC,
@@ -146,6 +154,36 @@ TOLERANCE = Statistic(
     N_("Tolerance"), Format.QUANTITY, N_("1/VIF: the share of this variable that the others do not explain.")
 )
 
+RISK = Statistic(N_("Predicted risk"), Format.SHARE, N_("The probability of the event for a case like this."))
+EXPECTED = Statistic(
+    N_("Expected count"), Format.QUANTITY, N_("The mean number of events for a case like this.")
+)
+PERSON_TIME = Statistic(N_("Person-time"), Format.QUANTITY, N_("The time in which the events were counted."))
+DEVIANCE_EXPLAINED = Statistic(
+    N_("Deviance explained"),
+    Format.STATISTIC,
+    N_("The share of the deviance of a model with no terms that the terms remove."),
+)
+THETA = Statistic(
+    N_("<i>θ</i>"),
+    Format.QUANTITY,
+    N_("The negative binomial variance is μ + μ²/θ. The smaller θ, the more overdispersion."),
+)
+NAGELKERKE = Statistic(
+    N_("Nagelkerke <i>R</i><sup>2</sup>"),
+    Format.STATISTIC,
+    N_("The gain in likelihood over a model with no terms, on a scale from 0 to 1."),
+)
+BRIER = Statistic(
+    N_("Brier score"), Format.STATISTIC, N_("The mean squared error of the predicted risks. Lower is better.")
+)
+# By the keys of a fit's `measures`.
+MEASURES = {
+    "nagelkerke_r2": NAGELKERKE,
+    "brier": BRIER,
+    "theta": THETA,
+    "deviance_explained": DEVIANCE_EXPLAINED,
+}
 CRITERIA = {
     "deviance": DEVIANCE,
     "rss": RSS,

@@ -1,4 +1,4 @@
-"""The names and columns that differ between families in tables that all of them have."""
+"""Each family's words: for its method, its effect and its scale, in the tables and texts that all have."""
 
 import math
 from dataclasses import dataclass, replace
@@ -9,81 +9,188 @@ from regdesk.data.cells import parse_number
 from regdesk.data.outcomes import codes_of
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, alternatives, listed
-from regdesk.project.specification import FamilyName
+from regdesk.project.families import COX, LINEAR, LOGISTIC, NEGATIVE_BINOMIAL, POISSON, RISK_RATIO
+from regdesk.project.outcomes import Survival
 from regdesk.records.inference import JointTest
+from regdesk.records.rules import Ties
 from regdesk.report import names, stats
 from regdesk.report.stats import Statistic
 from regdesk.report.words import p_clause, statistic
 
+_AIC = N_("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients; BIC has ln <i>n</i> for the 2.")
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Terminology:
-    """`test` is the statistic of a joint test, and `criteria` and `brief` are keys of `stats.CRITERIA`.
+    """The texts are untranslated, and as they stand in the middle of a sentence."""
 
-    `title` is the report's, and `titles` are the table's for one variable and for several.
-    """
-
-    title: str
-    titles: tuple[str, str]
-    coefficient: Statistic
+    method: str
+    # Its full name in the methods, for one predictor and for several, if that is another.
+    procedures: tuple[str, str] | None = None
+    # Of the model's table, for one variable and for several.
+    titles: tuple[str, str] = (
+        N_("Univariable {method} of {response}"),
+        N_("Multivariable {method} of {response}"),
+    )
+    # It stands under every table of estimates.
+    note: str = ""
     effect: Statistic
-    test: Statistic
-    tests: str
-    criteria: tuple[str, ...]
-    brief: tuple[str, ...]
+    # What the effect is called, in the singular and the plural.
+    nouns: tuple[str, str]
+    coefficient: Statistic = stats.LOG_RATIO
+    # What the effect acts on, and that it was higher and lower.
+    quantity: str
+    claims: tuple[str, str] = "", ""
+    # The linear predictor, in words and as the left side of the equation.
+    scale: str = ""
+    equation: str = ""
+    # The title and the column of adjusted means, and the column of their differences.
+    means: tuple[str, str, str] = "", "", ""
+    # The column of predictions, what a title says is predicted, and the title of their figure.
+    predicted: Statistic = stats.EXPECTED
+    predictions: tuple[str, str] = "", ""
+    # What the precision depends on.
+    units: str = N_("events")
+    # How one term separates, and how several do together.
+    separation: tuple[str, str] = (
+        N_("All the events fall at one extreme of {names}."),
+        N_("All the events fall at one extreme of some combination of {names}."),
+    )
+    # The statistic of a joint test, and what selection's tests are called.
+    test: Statistic = stats.CHI2
+    tests: str = N_("likelihood-ratio tests")
+    # Keys of `stats.CRITERIA`: all, and those for a narrow table.
+    criteria: tuple[str, ...] = ("deviance", "aic", "bic")
+    brief: tuple[str, ...] = ("deviance",)
+    aic: str = _AIC
     performance: Statistic
+    # The performance of a model that knows nothing.
+    chance: float = 0.5
 
 
 _LOGISTIC = Terminology(
-    N_("Logistic regression of {response}"),
-    (
-        N_("Univariable logistic regression of {response}"),
-        N_("Multivariable logistic regression of {response}"),
+    method=N_("logistic regression"),
+    effect=stats.OR,
+    nouns=(N_("odds ratio"), N_("odds ratios")),
+    quantity=N_("the odds of {outcome}"),
+    claims=(N_("the odds of {outcome} were higher"), N_("the odds of {outcome} were lower")),
+    scale=N_("logit"),
+    equation="logit P({outcome})",
+    means=(N_("Adjusted risk of {response} by {name}"), N_("Risk, %"), N_("Risk difference, %")),
+    predicted=stats.RISK,
+    predictions=(N_("risk of {event}"), N_("Predicted risk of {event} against {name}")),
+    units=N_("events or non-events"),
+    separation=(
+        N_("A cut-off in {names} divides the rows with the event from the others."),
+        N_("Some combination of {names} divides the rows with the event from the others."),
     ),
-    stats.LOG_RATIO,
-    stats.OR,
-    stats.CHI2,
-    N_("likelihood-ratio tests"),
-    ("deviance", "aic", "bic"),
-    ("deviance",),
-    stats.AUC,
+    performance=stats.AUC,
 )
-_FAMILIES = {
-    FamilyName.LINEAR: Terminology(
-        N_("Linear regression of {response}"),
-        (N_("Simple linear regression of {response}"), N_("Multiple linear regression of {response}")),
-        stats.B,
-        stats.B,
-        stats.F,
-        N_("partial <i>F</i> tests"),
-        ("rss", "r2", "mse", "adj_r2", "cp", "aic", "bic"),
-        ("r2", "adj_r2", "cp"),
-        stats.R2,
+_POISSON = Terminology(
+    method=N_("Poisson regression"),
+    effect=stats.IRR,
+    nouns=(N_("incidence rate ratio"), N_("incidence rate ratios")),
+    quantity=N_("the rate of {outcome}"),
+    claims=(N_("the rate of {outcome} was higher"), N_("the rate of {outcome} was lower")),
+    scale=N_("log rate"),
+    equation="ln λ({outcome})",
+    means=(N_("Adjusted rate of {response} by {name}"), N_("Rate"), N_("Rate difference")),
+    predictions=(N_("count of {event}"), N_("Expected count of {event} against {name}")),
+    performance=stats.DEVIANCE_EXPLAINED,
+    chance=0,
+)
+WORDS = {
+    LINEAR: Terminology(
+        method=N_("linear regression"),
+        procedures=(N_("Simple linear regression"), N_("Multiple linear regression")),
+        titles=(N_("Simple {method} of {response}"), N_("Multiple {method} of {response}")),
+        effect=stats.B,
+        nouns=(N_("coefficient"), N_("coefficients")),
+        coefficient=stats.B,
+        quantity="{outcome}",
+        units=N_("observations"),
+        test=stats.F,
+        tests=N_("partial <i>F</i> tests"),
+        criteria=("rss", "r2", "mse", "adj_r2", "cp", "aic", "bic"),
+        brief=("r2", "adj_r2", "cp"),
+        performance=stats.R2,
+        chance=0,
     ),
-    FamilyName.LOGISTIC: _LOGISTIC,
-    FamilyName.COX: replace(
+    LOGISTIC: _LOGISTIC,
+    RISK_RATIO: replace(
         _LOGISTIC,
-        title=N_("Cox regression of {response}"),
-        titles=(
-            N_("Univariable Cox regression of {response}"),
-            N_("Multivariable Cox regression of {response}"),
+        method=N_("modified Poisson regression"),
+        note=N_("Risk ratios are from Poisson regression with robust (sandwich) standard errors."),
+        effect=stats.RR,
+        nouns=(N_("risk ratio"), N_("risk ratios")),
+        quantity=N_("the risk of {outcome}"),
+        claims=(N_("the risk of {outcome} was higher"), N_("the risk of {outcome} was lower")),
+        scale=N_("log risk"),
+        equation="ln P({outcome})",
+        separation=_POISSON.separation,
+        criteria=(),
+        aic="",
+    ),
+    POISSON: _POISSON,
+    NEGATIVE_BINOMIAL: replace(
+        _POISSON,
+        method=N_("negative binomial regression"),
+        note=N_("Each fit is negative binomial if its counts are overdispersed, and otherwise Poisson."),
+        aic=N_(
+            "AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> parameters, <i>θ</i> among them;"
+            " BIC has ln <i>n</i> for the 2."
         ),
+    ),
+    COX: Terminology(
+        method=N_("Cox regression"),
+        procedures=(N_("Cox proportional hazards regression"),) * 2,
         effect=stats.HR,
+        nouns=(N_("hazard ratio"), N_("hazard ratios")),
+        quantity=N_("the hazard of {outcome}"),
+        claims=(N_("the hazard of {outcome} was higher"), N_("the hazard of {outcome} was lower")),
+        scale=N_("log hazard"),
+        equation="ln[h(t)/h₀(t)]",
+        means=(N_("Adjusted hazard of {response} by {name}"), "", ""),
+        separation=(
+            N_("At every event, the case had the most extreme value of {names} among those still at risk."),
+            N_(
+                "At every event, the case had the most extreme value of some combination of {names}"
+                " among those at risk."
+            ),
+        ),
+        aic=N_("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients; BIC has ln(events) for the 2."),
         performance=stats.C_INDEX,
     ),
 }
 
 
 def terminology(design: Design) -> Terminology:
-    words = _FAMILIES[design.outcome.family]
+    """Those of the family asked for. A count's fit may settle on another, whose are `WORDS[fit.family]`."""
+    words = WORDS[design.family]
     if words.effect is stats.B and len(design.terms) == 1:
         return replace(words, coefficient=stats.SLOPE, effect=stats.SLOPE)
     return words
 
 
+def effect_key(design: Design) -> str:
+    """Such as "OR, odds ratio."."""
+    words = terminology(design)
+    return _("{symbol}, {effect}.").format(symbol=words.effect.name, effect=_(words.nouns[0]))
+
+
+def rate_unit(design: Design) -> str:
+    """Empty with no person-time."""
+    name = design.spec.roles.get("person_time")
+    return _("Rates are per unit of {name}.").format(name=names.variable(design.data[name])) if name else ""
+
+
+def ties_of(design: Design) -> Ties | None:
+    return design.outcome.ties if isinstance(design.outcome, Survival) else None
+
+
 def subject(design: Design) -> str:
     """What a title says the model is of: the response with its unit, or the event if that has a name."""
-    if design.event is None:
+    if design.event_column is None:
         return names.response_noun(design)
     event = names.outcome(design)
     if event == _("the event"):
@@ -92,14 +199,16 @@ def subject(design: Design) -> str:
     return event_name(design) if "“" in event else event
 
 
-def model_title(design: Design) -> str:
-    several = design.coding.width > 1 if design.event is None else len(design.values) > 1
-    return _(terminology(design).titles[several]).format(response=subject(design))
+def model_title(fit: FittedModel, template: str = "") -> str:
+    """By default, that of its table of coefficients."""
+    design, words = fit.design, WORDS[fit.family]
+    several = len(design.values) > 1 if fit.family.is_ratio else design.coding.width > 1
+    return (template or _(words.titles[several])).format(method=_(words.method), response=subject(design))
 
 
 def event_name(design: Design) -> str:
     """Such as "low birth weight", "death", "tumour (malignant)" or "status = 2"."""
-    column, event = design.data[design.outcome.event_column or ""], alternatives(design.outcome.events)
+    column, event = design.data[design.event_column or ""], alternatives(design.outcome.events)
     name = names.without_question(names.noun(column))
     if any(parse_number(each) is not None for each in design.outcome.events):
         return f"{names.noun(column)} = {event}"
@@ -109,8 +218,8 @@ def event_name(design: Design) -> str:
 
 
 def event_sentence(design: Design) -> str:
-    """Which code is the event, and what became of the others. A linear model has none."""
-    if (name := design.outcome.event_column) is None:
+    """Which code is the event, and what became of the others. Empty unless the event is a level."""
+    if (name := design.event_column) is None:
         return ""
     column, event = design.data[name], alternatives(design.outcome.events)
     others = [level for level in codes_of(column) if level not in design.outcome.events]
@@ -118,7 +227,7 @@ def event_sentence(design: Design) -> str:
         message = _("The event is {event}, and no time is censored.")
     elif parse_number(event) is None and names.answer(column, event):
         message = _("The event is {event}.")
-    elif design.outcome.status:
+    elif isinstance(design.outcome, Survival):
         message = _("The event is {event}; censored: {others}.")
     else:
         message = _("The event is {event}, against {others}.")
@@ -129,7 +238,7 @@ def event_sentence(design: Design) -> str:
 
 def joint_clause(design: Design, test: JointTest, decimals: int = 3) -> Text:
     """Such as F(2, 30) = 4.100, P = 0.027. With clusters, a Wald χ² is written as the F that gives its P."""
-    linear, clustered = design.outcome.family is FamilyName.LINEAR, design.spec.cluster is not None
+    linear, clustered = design.family.least_squares, design.spec.cluster is not None
     if clustered and math.isnan(test.p):
         return _("no cluster-robust test is possible")
     return rich(
@@ -144,14 +253,8 @@ def joint_clause(design: Design, test: JointTest, decimals: int = 3) -> Text:
 
 
 def aic_note(fit: FittedModel, bic: bool = True) -> Text:
-    if fit.family is FamilyName.LINEAR:
+    if "aic_form" in fit.family.settings:
         return stats.aic_note(fit.conventions.aic_form)
-    if not bic:
-        return rich(_("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients."))
-    if fit.family is FamilyName.COX:
-        return rich(
-            _("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients; BIC has ln(events) for the 2.")
-        )
-    return rich(
-        _("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients; BIC has ln <i>n</i> for the 2.")
-    )
+    if not (note := WORDS[fit.family].aic):
+        return ""
+    return rich(_(note) if bic else _("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> parameters."))

@@ -199,7 +199,7 @@ def test_drawn_clusters_bring_all_their_rows():
 def test_every_resample_and_fold_holds_whole_clusters(response, settings, monkeypatch):
     analysis = clustered(f"{response} ~ x + other + arm", method="stepwise", **settings)
     selection, clusters, drawn = analysis.selection, analysis.fit.clusters, []
-    again = selection.selector.reselector(selection.step_rules(selection.method))
+    again = selection.procedure(selection.method).reselector()
     run = again.run
     monkeypatch.setattr(again, "run", lambda rows, validate: drawn.extend(rows) or run(rows, validate))
     *_, stability = resample(again, (0,), 10, seed=1)

@@ -5,7 +5,7 @@ import statsmodels.formula.api as smf
 from statsmodels.duration.survfunc import survdiff
 
 from regdesk.errors import InputError
-from regdesk.project.specification import Expectation, FamilyName
+from regdesk.project.specification import Expectation
 from tests.events import BOTH_FAMILIES, predictors, sound, study_of, with_outcomes
 from tests.projects import analyse, example, project
 
@@ -137,7 +137,7 @@ def test_rows_left_out_of_a_cox_model_are_compared_by_the_log_rank_test():
 )
 def test_a_linear_models_response_is_called_what_it_is(response, code):
     table = predictors(200).assign(y=response(np.random.default_rng(0)))
-    findings = analyse(project(table, "y ~ a", family=FamilyName.LINEAR)).findings
+    findings = analyse(project(table, "y ~ a", family="linear")).findings
     assert [each.code for each in findings if each.code.endswith("response")] == [code] * bool(code)
 
 

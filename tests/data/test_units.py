@@ -4,7 +4,8 @@ from regdesk.data.codebook import names_text, parse_names, split_codes
 from regdesk.data.dataset import Kind
 from regdesk.data.levels import with_kind
 from regdesk.data.readers import read_text
-from regdesk.data.units import label_of, split_unit, unit_of, with_label, with_unit
+from regdesk.data.unit_names import split_unit
+from regdesk.data.units import label_of, unit_of, with_label, with_unit
 from regdesk.errors import InputError
 
 

@@ -7,6 +7,7 @@ import pytest
 from regdesk.data.readers import read_text
 from regdesk.project.edits import formula_edits
 from regdesk.project.edits.consequences import losses_without
+from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Model, ModelSpec, Project, Queries
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Term
@@ -35,7 +36,7 @@ def project():
     names = [*EXPECTED, "unused"]
     rows = [names, *(["" if name == "gappy" and n == 1 else str(n) for name in names] for n in (1, 2, 3))]
     terms = tuple(map(Term.of, ("drug", "age", "gappy", "adopted")))
-    spec = ModelSpec(Term.of("time"), terms, status="dead", exposure=terms[0], adopted=terms[3:])
+    spec = ModelSpec(Term.of("time"), terms, outcome=Survival("dead"), exposure=terms[0], adopted=terms[3:])
     other = replace(spec, cluster="ward", weights="w", rules=("own_rule > 0",))
     project = Project(
         read_text("\n".join(map(",".join, rows))),

@@ -33,10 +33,10 @@ from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
 from regdesk.project.edits import data_edits, formula_edits
 from regdesk.project.edits.data_edits import empty_project
+from regdesk.project.outcomes import Survival
 from regdesk.project.specification import (
     Conventions,
     Expectation,
-    FamilyName,
     Method,
     Model,
     ModelSpec,
@@ -143,10 +143,7 @@ def version_2_project():
     last = project.models[1]
     spec = replace(
         last.spec,
-        family=FamilyName.COX,
-        status="R&D",
-        events=("女",),
-        ties=Ties.BRESLOW,
+        outcome=Survival("R&D", ("女",), Ties.BRESLOW),
         rules=('[R&D] != "女"',),
     )
     spec = replace(spec, exposure=spec.predictors[0], cluster=first.name, independent=True)
@@ -418,6 +415,7 @@ import os, pathlib, sys, numpy
 from regdesk.project.edits import data_edits
 from regdesk.project.storage import file
 from regdesk.data.dataset import Blank, DateOrder
+from regdesk.project.outcomes import Survival
 
 {before}
 values = numpy.random.default_rng(1).random(600_000)

@@ -15,6 +15,7 @@ from regdesk.data.searching import Search
 from regdesk.errors import InputError
 from regdesk.project.edits import cleaning_edits, data_edits, formula_edits
 from regdesk.project.edits.rereading import read_again, replace_data
+from regdesk.project.outcomes import Binary
 from regdesk.project.specification import Model, ModelSpec, Project, Queries
 from regdesk.project.storage.file import load, save
 from regdesk.project.terms import Term
@@ -256,7 +257,7 @@ class TestLevels:
         assert replace_data(Project(saved), data).project.data.columns[0].factor.levels == ("2", "1")
 
     def test_no_other_level_takes_the_place_of_the_event(self):
-        spec = ModelSpec(Term.of("arm"), (Term.of("age"),), events=("b",))
+        spec = ModelSpec(Term.of("arm"), (Term.of("age"),), outcome=Binary(("b",)))
         found = replace_data(
             Project(file(), (Model(spec),)), file([[*r[:3], r[3].replace("b", "c")] for r in ROWS])
         )

@@ -15,7 +15,7 @@ from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.errors import InputError
 from regdesk.export.text import render
 from regdesk.project.edits import data_edits
-from regdesk.project.specification import FamilyName
+from regdesk.project.outcomes import Binary
 from regdesk.report import assembly
 from tests.projects import analyse, example, project, study, tab
 
@@ -97,9 +97,7 @@ def test_the_text_gives_the_ratios_and_admits_hazards_that_are_not_proportional(
 
 
 def test_a_linear_model_of_a_time_says_that_censoring_was_ignored():
-    assert "none as censored" in text(
-        "summary", project(example("veteran"), "time ~ karno", family=FamilyName.LINEAR)
-    )
+    assert "none as censored" in text("summary", project(example("veteran"), "time ~ karno", family="linear"))
 
 
 def test_the_event_follows_a_renamed_column_and_level_and_a_deleted_status_is_asked_for():
@@ -118,7 +116,9 @@ def test_the_event_follows_a_renamed_column_and_level_and_a_deleted_status_is_as
 def test_models_of_different_events_do_not_stand_side_by_side():
     made = project(example("birthwt"), "low ~ smoke + age", earlier=[["smoke"]])
     first = made.models[0]
-    made = replace(made, models=(replace(first, spec=replace(first.spec, events=("0",))), made.models[1]))
+    made = replace(
+        made, models=(replace(first, spec=replace(first.spec, outcome=Binary(("0",)))), made.models[1])
+    )
     assert "No other has" in text("models", made)
 
 

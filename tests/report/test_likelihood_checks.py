@@ -10,7 +10,8 @@ from regdesk.cli.findings_json import findings as findings_json
 from regdesk.document.table import Table
 from regdesk.document.text import plain
 from regdesk.project.edits.data_edits import set_reference
-from regdesk.project.specification import Expectation, FamilyName
+from regdesk.project.outcomes import Binary
+from regdesk.project.specification import Expectation
 from regdesk.report.likelihood import findings, residuals
 from regdesk.report.linear import summary
 from tests.english import texts_in
@@ -75,9 +76,9 @@ def test_a_curves_button_mends_it(family):
 
 
 def test_a_two_valued_response_is_offered_logistic_regression_with_its_peers():
-    study = project(sound(100), "event ~ a + b", earlier=[["a"]], family=FamilyName.LINEAR)
+    study = project(sound(100), "event ~ a + b", earlier=[["a"]], family="linear")
     study = pressed(next(summary.findings(analyse(study), 3)), "Use logistic", study)
-    assert {model.spec.family for model in study.models} == {FamilyName.LOGISTIC}
+    assert {model.spec.outcome for model in study.models} == {Binary()}
 
 
 def test_predicted_risks_are_added_to_their_own_rows():

@@ -18,7 +18,8 @@ from regdesk.document.grid import Grid
 from regdesk.document.segments import lay_out_table
 from regdesk.document.table import Table
 from regdesk.document.text import plain
-from regdesk.project.specification import FamilyName, Per, ReportSpec
+from regdesk.project.families import LINEAR
+from regdesk.project.specification import Per, ReportSpec
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.report import registry, words
@@ -60,7 +61,7 @@ def rows_of(table, decimals=2):
 
 def main_table(made, report=TWO):
     analysis = analyse(made)
-    build = coefficients.coefficient_table if analysis.fit.family is FamilyName.LINEAR else ratios.table
+    build = coefficients.coefficient_table if analysis.fit.family is LINEAR else ratios.table
     (table,) = build(analysis, report)
     return table
 

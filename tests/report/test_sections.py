@@ -14,7 +14,8 @@ from regdesk.records.criteria import Criterion
 from regdesk.records.rules import StepCriterion
 from regdesk.report import registry
 from regdesk.report.assembly import document
-from regdesk.report.registry import SECTIONS, TABS, Subject
+from regdesk.report.entries import Subject
+from regdesk.report.registry import SECTIONS, TABS
 from regdesk.report.thinning import MANY_POINTS
 from tests.projects import analyse, example, project, study, tab
 

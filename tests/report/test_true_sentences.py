@@ -16,7 +16,6 @@ from regdesk.document.figure import Figure
 from regdesk.document.text import plain
 from regdesk.export.text import render
 from regdesk.project.edits import effect_edits
-from regdesk.project.specification import FamilyName
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Term
 from regdesk.report import assembly
@@ -54,7 +53,7 @@ def test_the_rare_outcome_is_not_unusual(values):
     y = (0.5 * x + random.logistic(size=2000) > 3) * (
         1.0 if values == "yes or no" else 9 + random.random(2000)
     )
-    made = project(pd.DataFrame({"x": x, "y": y}), "y ~ x", family=FamilyName.LINEAR)
+    made = project(pd.DataFrame({"x": x, "y": y}), "y ~ x", family="linear")
     assert not rows_named(analyse(made).findings)
     assert "unusual" not in results(made)
 

@@ -10,7 +10,8 @@ from regdesk.data.identifiers import is_private
 from regdesk.data.inclusion import Inclusion
 from regdesk.data.outcomes import codes_of
 from regdesk.errors import InputError
-from regdesk.project.specification import FamilyName, Model, Project
+from regdesk.project.outcomes import Binary
+from regdesk.project.specification import Model, Project
 from regdesk.project.terms import columns_of
 from regdesk.project.usable import why_unusable
 
@@ -60,7 +61,7 @@ def default_variables(project: Project, model: Model | None = None) -> tuple[str
     specs = [
         peer.spec for each in ([model] if model else project.detailed_models) for peer in project.peers(each)
     ]
-    explained = (spec.outcome(data).status or response_of(spec).columns[0] for spec in specs)
+    explained = (spec.event_column(data) or response_of(spec).columns[0] for spec in specs)
     predictors = columns_of(term for spec in specs for term in spec.predictors)
     return tuple(dict.fromkeys((*predictors, *explained)))
 
@@ -70,11 +71,12 @@ def grouping_of(project: Project) -> str | None:
     data, model = project.data, project.described_model
     if project.table.by is not None or model is None:
         return project.table.by or None
-    outcome, exposure = model.spec.outcome(data), model.spec.exposure
-    names = [outcome.event_column] if outcome.family is FamilyName.LOGISTIC else []
+    outcome, exposure = model.spec.outcome_in(data), model.spec.exposure
+    event = model.spec.event_column(data)
+    names = [event] if isinstance(outcome, Binary) else []
     names += exposure.columns if exposure and exposure.is_plain else ()
     for column in (data[name] for name in names if name):
-        most = MOST_GROUPS if column.kind is Kind.FACTOR or column.name == outcome.event_column else 2
+        most = MOST_GROUPS if column.kind is Kind.FACTOR or column.name == event else 2
         if 2 <= len(codes_of(column)) <= most and not is_private(column, data):
             return column.name
     return None
@@ -84,7 +86,10 @@ def perhaps_codes(project: Project) -> list[str]:
     """Numbers with so few values that they may stand for groups, where the user has not said."""
     open_ = (project.data[name] for name in variables_of(project) if name not in project.table.shown)
     numbers = (column for column in open_ if column.kind is Kind.NUMERIC)
-    settled = {grouping_of(project), *(model.spec.status for model in project.models)}
+    settled = {
+        grouping_of(project),
+        *(name for model in project.models for name in model.spec.roles.values()),
+    }
     return [
         column.name
         for column in numbers

@@ -13,8 +13,8 @@ from regdesk.analysis.descriptive.choices import (
     grouping_of,
     variables_of,
 )
-from regdesk.analysis.design.building import require_ordinary_size
-from regdesk.analysis.design.rows import RowUse, require_readable
+from regdesk.analysis.design.numbers import require_ordinary_size
+from regdesk.analysis.design.rows import RowUse, require_readable, response_of
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, Kind
@@ -26,7 +26,7 @@ from regdesk.engine.group_tests import compare_counts, compare_means, compare_ra
 from regdesk.engine.likelihood.survival import log_rank
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import Model, Outcome, Project
+from regdesk.project.specification import Model, ModelSpec, Project
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Part
 from regdesk.records.group_tests import GroupTest, GroupTestName
@@ -97,10 +97,9 @@ def used_and_lost(project: Project, cases: Cases) -> ByGroup | None:
     own = (name for name in default_variables(project) if name in use.columns)
     names = list(dict.fromkeys((*project.table.variables, *own)))
     _require(project, replace(cases, inclusion=use.inclusion), names)
-    outcome = cases.model.spec.outcome(project.data)
     return ByGroup(
         len(use.rows) + len(lost),
-        tuple(against_lost(project, outcome, name, use.rows, lost) for name in names),
+        tuple(against_lost(project, cases.model.spec, name, use.rows, lost) for name in names),
         groups=((_("Analysed"), len(use.rows)), (_("Left out"), len(lost))),
     )
 
@@ -110,16 +109,16 @@ def lost_cases(project: Project, use: RowUse) -> Indices:
     return use.inclusion.cases(np.logical_or.reduce([project.data[name].missing for name in use.gaps]))
 
 
-def against_lost(project: Project, outcome: Outcome, name: str, used: Indices, lost: Indices) -> Described:
+def against_lost(project: Project, spec: ModelSpec, name: str, used: Indices, lost: Indices) -> Described:
     """One variable in the cases used and those lost. A count of events ignores follow-up, unlike its test."""
     data = project.data
     described = _described(project, data[name], [used, lost])
-    if name != outcome.status or outcome.response is None:
+    if name != spec.roles.get("status"):
         return described
-    time = data[outcome.response.columns[0]]
+    time = data[response_of(spec).columns[0]]
     rows = np.r_[used, lost[~(time.missing | data[name].missing)[lost]]]
     groups = (np.arange(len(rows)) >= len(used)).astype(np.intp)
-    test = log_rank(time.values[rows], outcome.occurred(data)[rows], groups)
+    test = log_rank(time.values[rows], spec.occurred(data)[rows], groups)
     return replace(described, test=GroupTest(GroupTestName.LOG_RANK, test.statistic, (test.df,), test.p))
 
 
@@ -181,7 +180,7 @@ def is_counted(project: Project, column: Column, parts: Sequence[Indices]) -> bo
         return True
     if chosen := project.table.shown.get(column.name):
         return chosen is Shown.COUNT
-    if any(model.spec.status == column.name for model in project.models):
+    if any(model.spec.roles.get("status") == column.name for model in project.models):
         return True
     # A glance at the top spares a measurement from being sorted whole.
     if len(_distinct(column, (rows[:500] for rows in parts))) > 2:

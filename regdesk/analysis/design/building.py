@@ -8,29 +8,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.analysis.design.coding import Coding, Regressor, Values, splines_in, transformed
-from regdesk.analysis.design.events import events, require_supported
-from regdesk.analysis.design.rows import response_of
+from regdesk.analysis.design.numbers import not_negative, require_defined, require_ordinary_size, values_at
+from regdesk.analysis.design.responses import response_in
+from regdesk.analysis.design.rows import first_cases, response_of
 from regdesk.arrays import Floats, Indices, Mask
+from regdesk.caching import cached_property
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.splines import place_knots
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName, ModelSpec, Outcome
+from regdesk.project.families import Family
+from regdesk.project.outcomes import Binary, Outcome, Survival
+from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import KNOT_COUNTS, Part, Term, Transform, columns_of
-from regdesk.rounding import tied
 
 MAX_COEFFICIENTS = 1000
 MAX_DESIGN_CELLS = 500_000_000
-# Beyond this magnitude or its reciprocal, sums of squares and their products leave the range of a double.
-MAX_MAGNITUDE = 1e100
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
     """`rows` are the data rows behind the sample, and `values` their predictors before any transform.
 
-    In a logistic or Cox model, `event` marks the cases that had the event.
+    `events` holds each case's events, where the outcome has any, and `person_time` what they fell in.
     """
 
     data: Dataset
@@ -40,7 +41,41 @@ class Design:
     values: Values
     sample: ModelMatrix
     outcome: Outcome
-    event: Mask | None = None
+    events: Floats | None = None
+    person_time: Floats | None = None
+
+    @property
+    def family(self) -> Family:
+        return self.outcome.family
+
+    @cached_property
+    def event_column(self) -> str | None:
+        return self.spec.event_column(self.data)
+
+    @property
+    def n(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def counts(self) -> Indices | None:
+        """How many cases each data row stands for, if any stands for several."""
+        first = first_cases(self.rows)
+        return np.diff(first, append=self.n) if len(first) < self.n else None
+
+    @cached_property
+    def event_count(self) -> int | None:
+        return None if self.events is None else int(self.events.sum())
+
+    @property
+    def limiting_events(self) -> int | None:
+        """What precision depends on, unless the rows: the events, or a binary outcome's rarer answer."""
+        count = self.event_count
+        return min(count, self.n - count) if count and isinstance(self.outcome, Binary) else count
+
+    def totals(self, groups: Indices | Mask) -> list[tuple[int, float]]:
+        """The events in each group, and its person-time or else its cases."""
+        events, sizes = (np.bincount(groups, each).tolist() for each in (self.events, self.person_time))
+        return list(zip(map(int, events), sizes, strict=True))
 
     @property
     def response(self) -> Term:
@@ -94,8 +129,10 @@ class Design:
         # A plain numeric term's column is its values, and is not copied twice.
         taken = dict(zip(map(id, self.sample.columns), sample.columns, strict=True))
         values = {name: taken[id(v)] if id(v) in taken else v[kept] for name, v in self.values.items()}
-        event = None if self.event is None else self.event[kept]
-        return replace(self, rows=self.rows[kept], values=values, sample=sample, event=event)
+        events, time = (None if each is None else each[kept] for each in (self.events, self.person_time))
+        return replace(
+            self, rows=self.rows[kept], values=values, sample=sample, events=events, person_time=time
+        )
 
 
 def build_design(
@@ -107,24 +144,14 @@ def build_design(
     references: Mapping[str, str] | None = None,
 ) -> Design:
     """A refit gives the `references` of its model, which stay wherever they occur in these rows."""
-    response = response_of(spec)
-    outcome = spec.outcome(data)
-    require_supported(spec, outcome)
-    event = None if outcome.family is FamilyName.LINEAR else events(data, outcome, rows)
-    if event is None:
-        y = _response_values(data, response, rows, spec.intercept)
-    else:
-        y = _times(data[response.columns[0]], rows) if outcome.status else event.astype(float)
+    outcome = spec.outcome_in(data)
+    response = response_in(data, spec, outcome, rows)
     for term in terms:
-        if spec.status in term.columns:
-            message = _("{name} is the status, so it cannot be a predictor too.")
-            raise InputError(message.format(name=spec.status), field="predictors")
-        if response.columns[0] in term.columns:
-            message = _("{name} is the response, so it cannot be a predictor too.")
-            raise InputError(message.format(name=response.columns[0]), field="predictors")
+        if refusal := why_no_predictor(spec, term):
+            raise InputError(refusal, field="predictors")
         for part in term.parts:
             power = part.power * term.parts.count(part)
-            _require_defined(data[part.column], replace(part, power=power), rows, "predictors")
+            require_defined(data[part.column], replace(part, power=power), rows, "predictors")
 
     values: dict[str, NDArray[Any]] = {}
     levels, references = {}, dict(references or {})
@@ -133,7 +160,7 @@ def build_design(
         if column.kind is Kind.FACTOR:
             values[name], levels[name] = _levels_in_use(column, rows)
             if references.get(name) not in levels[name]:
-                with_events = values[name][event] if outcome.status else None
+                with_events = values[name][response.events == 1] if isinstance(outcome, Survival) else None
                 references[name] = _reference(column, levels[name], with_events)
         else:
             values[name] = values_at(column, rows)
@@ -146,14 +173,21 @@ def build_design(
     for regressor, numbers in zip(coding.regressors, columns, strict=True):
         require_ordinary_size(numbers, regressor.term, "predictors")
     weights = None if spec.weights is None else _weights(data[spec.weights], rows)
-    sample = ModelMatrix(columns, y, weights, spec.intercept, remainders)
-    return Design(data, spec, coding, rows, values, sample, outcome, event)
+    sample = ModelMatrix(columns, response.y, weights, spec.intercept, remainders)
+    return Design(data, spec, coding, rows, values, sample, outcome, response.events, response.person_time)
 
 
-def values_at(column: Column, rows: Indices) -> Floats:
-    """The column itself where every row is used, so that large data are not copied."""
-    every_row_once = len(rows) == len(column) and bool((np.diff(rows) == 1).all())
-    return column.values if every_row_once else column.values[rows]
+def why_no_predictor(spec: ModelSpec, term: Term) -> str:
+    """The refusal of a term that has one of the outcome's columns, or else nothing."""
+    messages = {
+        "status": _("{name} is the status, so it cannot be a predictor too."),
+        "person_time": _("{name} is the person-time, so it cannot be a predictor too."),
+        "response": _("{name} is the response, so it cannot be a predictor too."),
+    }
+    for role, name in {**spec.roles, "response": spec.response and spec.response.columns[0]}.items():
+        if name in term.columns:
+            return messages[role].format(name=name)
+    return ""
 
 
 def _levels_in_use(column: Column, rows: Indices) -> tuple[Indices, tuple[str, ...]]:
@@ -180,71 +214,10 @@ def _knots(part: Part, values: Floats) -> tuple[float, ...]:
     return knots
 
 
-def _response_values(data: Dataset, response: Term, rows: Indices, intercept: bool) -> Floats:
-    part = response.parts[0]
-    column = data[part.column]
-    if column.kind is not Kind.NUMERIC:
-        message = _(
-            "The response of a linear model must be a number, but {name} is categorical. Choose a numeric"
-            " column, or a logistic model of one of its levels."
-        )
-        raise InputError(message.format(name=column.name), field="response")
-    _require_defined(column, part, rows, "response")
-    y = transformed(values_at(column, rows), part.transform)
-    require_ordinary_size(y, response, "response")
-    if len(y) > 1 and y.min() == y.max() and (intercept or not y[0]):
-        message = _(
-            "{name} is constant: it has one value in all the rows used, so there is nothing to explain."
-        )
-        raise InputError(message.format(name=column.name), field="response")
-    return y
-
-
-def _times(column: Column, rows: Indices) -> Floats:
-    categorical = _("The time of a Cox model must be a number, but {name} is categorical.")
-    negative = _("{name}, row {row}: the time {text} is negative. Times must be zero or more.")
-    return tied(_not_negative(column, rows, "response", categorical, negative))
-
-
 def _weights(column: Column, rows: Indices) -> Floats:
     categorical = _("Weights must be numbers, but {name} is categorical.")
     negative = _("{name}, row {row}: the weight {text} is negative. Weights must be zero or more.")
-    return _not_negative(column, rows, "weights", categorical, negative)
-
-
-def _not_negative(column: Column, rows: Indices, setting: str, categorical: str, negative: str) -> Floats:
-    if column.kind is not Kind.NUMERIC:
-        raise InputError(categorical.format(name=column.name), field=setting)
-    numbers = values_at(column, rows)
-    _refuse_first(numbers < 0, negative, column, rows, setting)
-    require_ordinary_size(numbers, Term.of(column.name), setting)
-    return numbers
-
-
-def _require_defined(column: Column, part: Part, rows: Indices, setting: str) -> None:
-    if column.kind is Kind.FACTOR and part != Part(column.name):
-        message = _("{name} is categorical, so {term} has no meaning. Make it numeric, or use it as it is.")
-        raise InputError(message.format(name=column.name, term=part), field=setting)
-    if part.transform == "log":
-        message = _("{name}, row {row}: {text} has no logarithm. A log needs values above zero.")
-        _refuse_first(values_at(column, rows) <= 0, message, column, rows, setting)
-    if part.transform == "sqrt":
-        message = _("{name}, row {row}: {text} has no square root. A root needs values of zero or more.")
-        _refuse_first(values_at(column, rows) < 0, message, column, rows, setting)
-
-
-def _refuse_first(faulty: Mask, message: str, column: Column, rows: Indices, setting: str) -> None:
-    if faulty.any():
-        row = int(rows[faulty.argmax()])
-        text = message.format(name=column.name, row=row + 1, text=column.cell(row))
-        raise InputError(text, field=setting, cell=(column.name, row))
-
-
-def require_ordinary_size(numbers: Floats | Mask, term: Term | Part, setting: str = "") -> None:
-    largest = max(float(numbers.max(initial=0)), -float(numbers.min(initial=0)))
-    if largest and not 1 / MAX_MAGNITUDE <= largest <= MAX_MAGNITUDE:
-        message = _("The values of {term} are too large or too small to compute with. Change their unit.")
-        raise InputError(message.format(term=term), field=setting)
+    return not_negative(column, rows, "weights", categorical, negative)
 
 
 def _require_within_limits(coding: Coding, rows: int) -> None:

@@ -42,7 +42,7 @@ def clusters_of(design: Design) -> Indices | None:
     """Each case's cluster, if the model has any. Raises InputError unless there are two or more."""
     if (name := design.spec.cluster) is None:
         return None
-    if name in (*design.response.columns, design.spec.status):
+    if name in design.spec.outcome_columns:
         message = _("{name} is the outcome, so it cannot mark the clusters too. Choose the subjects' ID.")
         raise InputError(message.format(name=name), field="cluster")
     clusters = group_numbers(design.data[name], design.rows)

@@ -22,7 +22,8 @@ from regdesk.project.terms import Term, columns_of
 class RowUse:
     """`rows` has a row once for each case that it stands for, and every number counts cases.
 
-    `gaps` counts, for each column with any, its missing values among the cases included.
+    `gaps` counts, for each column with any, its missing values among the cases included. The `weightless`
+    have a weight of zero, or neither person-time nor events.
     """
 
     columns: tuple[str, ...]
@@ -79,11 +80,10 @@ def first_cases(rows: Indices) -> Indices:
 
 
 def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse:
-    """The rows that are included, are complete in these columns, and have a weight above zero."""
+    """The rows that are included, are complete in these columns, and have a weight or any person-time."""
     data, weights = project.data, spec.weights
     settings = dict.fromkeys(response_of(spec).columns, "response")
-    if spec.status is not None:
-        settings.setdefault(spec.status, "status")
+    settings |= {name: role for role, name in spec.roles.items() if name not in settings}
     settings |= {name: "predictors" for name in columns_of(terms) if name not in settings}
     if weights is not None:
         settings.setdefault(weights, "weights")
@@ -104,10 +104,14 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse
             gaps[name] = count
             complete &= ~column.missing
     used = complete if weights is None else complete & (data[weights].values != 0)
+    if time := spec.roles.get("person_time"):
+        used = used & ((data[time].values != 0) | (data[response_of(spec).columns[0]].values != 0))
     if not complete.any():
         raise no_rows(inclusion, gaps)
     if not used.any():
         message = _("Every weight in {name} is zero, so no rows are left to analyse.")
+        if time:
+            raise InputError(_("{name} is zero in every row.").format(name=time), field="person_time")
         raise InputError(message.format(name=weights), field="weights")
     return RowUse(
         columns=tuple(settings),

@@ -5,18 +5,21 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-from scipy.special import expit, logit
 
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import NO_ESTIMATE
 from regdesk.analysis.effects.subgroups import MAX_LEVELS, MOST_CODES
+from regdesk.analysis.models import links
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats
 from regdesk.engine.distributions import t_critical, t_p
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName
+from regdesk.project.families import Link
 from regdesk.records.inference import Estimate
+
+# The links under which a mean is a combination of the coefficients.
+_STRAIGHT = (Link.IDENTITY, Link.RELATIVE)
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class AdjustedMeans:
-    """Of the response, of the risk, or in a Cox model of the log hazard ratio against the mean case."""
+    """Of the response, the risk or the rate. With a relative link, of the log ratio against the mean case."""
 
     column: str
     means: tuple[Mean, ...]
@@ -59,7 +62,7 @@ def adjusted_means(fit: FittedModel, name: str) -> AdjustedMeans:
         raise InputError(message.format(name=name, most=MAX_LEVELS), field="means")
     found = {value: _mean_and_gradient(fit, name, value) for value in map(float, values)}
     means = [
-        Mean(value, n, _delta_method(fit, *found[value], is_risk=fit.family is FamilyName.LOGISTIC))
+        Mean(value, n, _delta_method(fit, *found[value], is_mean=True))
         for value, n in zip(found, counts.tolist(), strict=True)
     ]
     pairs = {
@@ -75,34 +78,31 @@ def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float
     design = fit.design
     columns = design.coding.encode({**design.values, name: np.full(fit.n, value)})[0]
     gradient = np.array([1, *(column.mean() for column in columns)])
-    if fit.family is FamilyName.COX:
+    if fit.family.link is Link.RELATIVE:
         gradient -= np.array([1, *(column.mean() for column in design.sample.columns)])
-    if fit.family is not FamilyName.LOGISTIC:
+    if fit.family.link in _STRAIGHT:
         return float(
             fit.combinations(contrasts.weights(fit, gradient[None, 1:], gradient[0]))[0][0]
         ), gradient
     coefficients = fit.combinations(np.eye(fit.size + 1))[0]
-    risks = expit(
-        sum(
-            (b * columns[j] for b, j in zip(coefficients[1:], fit.kept, strict=True)),
-            np.full(fit.n, coefficients[0]),
-        )
-    )
-    slopes = risks * (1 - risks) / fit.n
-    return float(risks.mean()), np.array([slopes.sum(), *(slopes @ column for column in columns)])
+    effects = (b * columns[j] for b, j in zip(coefficients[1:], fit.kept, strict=True))
+    predicted = links.means(fit.family.link, sum(effects, np.full(fit.n, coefficients[0])))
+    slopes = links.linked(fit.family.link, predicted)[1] / fit.n
+    return float(predicted.mean()), np.array([slopes.sum(), *(slopes @ column for column in columns)])
 
 
-def _delta_method(fit: FittedModel, value: float, gradient: Floats, is_risk: bool = False) -> Estimate:
-    """A risk's interval is made on the logit scale, so that it stays between 0 and 1."""
+def _delta_method(fit: FittedModel, value: float, gradient: Floats, is_mean: bool = False) -> Estimate:
+    """A mean's interval is made on the scale of the link, so that it stays within the mean's range."""
     linear = contrasts.combined(fit, gradient[1:], gradient[0])
     if math.isnan(linear.value):
         return NO_ESTIMATE
-    if fit.family is not FamilyName.LOGISTIC:
+    if fit.family.link in _STRAIGHT:
         return linear
     margin, statistic = t_critical(fit.level, linear.df) * linear.se, value / linear.se
     low, high = value - margin, value + margin
-    if is_risk:
-        low, high = expit(logit(value) + np.array([-1, 1]) * margin / (value * (1 - value))).tolist()
+    if is_mean:
+        eta, slope = links.linked(fit.family.link, np.array(value))
+        low, high = links.means(fit.family.link, eta + np.array([-1, 1]) * margin / slope).tolist()
     return replace(
         linear, value=value, statistic=statistic, p=float(t_p(statistic, linear.df)), low=low, high=high
     )

@@ -12,7 +12,6 @@ from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import NO_ESTIMATE, Shape, Step
 from regdesk.analysis.effects.refitting import distinct, refit_with
 from regdesk.analysis.models.interface import FittedModel
-from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Indices, Mask
 from regdesk.data.dataset import Column, Kind
@@ -21,6 +20,7 @@ from regdesk.i18n import _, listed
 from regdesk.project.specification import Project, Queries
 from regdesk.project.terms import Part, Term
 from regdesk.records.inference import Estimate, JointTest
+from regdesk.rounding import tied
 
 MAX_LEVELS = 20
 # A number with more values than this is a measurement.
@@ -64,7 +64,7 @@ class Subgroups:
 
 
 def can_group(column: Column) -> bool:
-    if column.kind is Kind.NUMERIC and len(np.unique(column.values[:1000])) > MOST_CODES + 1:
+    if column.kind is Kind.NUMERIC and len(np.unique(tied(column.values[:1000]))) > MOST_CODES + 1:
         return False
     most = MAX_LEVELS if column.kind is Kind.FACTOR else MOST_CODES
     return column.kind is not Kind.DATE and 1 < len(column.factor.levels) <= most
@@ -114,11 +114,8 @@ def _grouping(project: Project, fit: FittedModel, steps: list[Step], by: str) ->
 
 
 def _sample_size(cases: Design) -> int:
-    """What precision depends on: the rows, the events, or a logistic model's non-events if they are fewer."""
-    if cases.event is None:
-        return len(cases.rows)
-    events = int(cases.event.sum())
-    return events if cases.outcome.status else min(events, len(cases.rows) - events)
+    """What precision depends on: the rows, or the events where the outcome has any."""
+    return cases.n if cases.limiting_events is None else cases.limiting_events
 
 
 def _has_clusters_for(fit: FittedModel, own: Mask, steps: Sequence[Step]) -> bool:
@@ -138,14 +135,7 @@ def _subgroup(
                 return contrasts.estimate(fit, own, at)
         return NO_ESTIMATE
 
-    events = None if cases.event is None else int(cases.event.sum())
-    return Subgroup(
-        level,
-        len(cases.rows),
-        events,
-        tuple(map(estimate, steps)),
-        isinstance(fit, LikelihoodModel) and fit.firth,
-    )
+    return Subgroup(level, cases.n, cases.event_count, tuple(map(estimate, steps)), bool(fit and fit.firth))
 
 
 def _recoded(step: Step, old: Design, new: Design) -> Step | None:
@@ -182,7 +172,7 @@ def _rank_alike(one: Sequence[Subgroup], other: Sequence[Subgroup]) -> bool:
 def _require_groups(project: Project, fit: FittedModel, by: str, exposure: str) -> None:
     require_readable(project, by, inclusion_of(project, fit.spec).rows, "subgroups")
     others = [name for name in contrasts.modifiers(fit.design, exposure) if name != by]
-    if by in (exposure, fit.spec.status, *fit.design.response.columns):
+    if by in (exposure, *fit.spec.outcome_columns):
         message = _("{name} is the exposure or the outcome, so it cannot form subgroups.")
     elif not can_group(project.data[by]):
         message = _(

@@ -17,6 +17,7 @@ from regdesk.i18n import _
 from regdesk.project.specification import Queries
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
+from regdesk.rounding import tied
 
 QUARTILES = 4
 
@@ -75,7 +76,7 @@ def trend(fit: FittedModel, queries: Queries, name: str) -> Trend:
 
 def _groups(column: Column, fit: FittedModel) -> tuple[Column, tuple[float, ...]]:
     values = fit.design.values[column.name]
-    if column.kind is Kind.FACTOR or len(np.unique(values)) <= MOST_CODES:
+    if column.kind is Kind.FACTOR or len(np.unique(tied(values))) <= MOST_CODES:
         return replace(column, kind=Kind.FACTOR), ()
     cuts = grouping.quantile_cuts(values, QUARTILES)
     if not cuts:

@@ -72,7 +72,7 @@ def collinearity(evidence: Evidence) -> Iterator[Collinearity]:
 
 
 def small_sample(evidence: Evidence) -> Iterator[SmallSample]:
-    size, linear = evidence.size, evidence.diagnostics.events is None
+    size, linear = evidence.size, evidence.fit.design.limiting_events is None
     fewest = FEWEST_ROWS_PER_COEFFICIENT * max(size, 2) if linear else ENOUGH_PER_COEFFICIENT * size
     if size and evidence.count < fewest:
         yield shortfall(evidence, enough(evidence))

@@ -210,7 +210,7 @@ def _small_sample(query: AnomalyQuery) -> Ranked:
     # The count that would detect an effect as large as this estimate, or a small one if that is larger.
     beta = abs(fit.betas[query.regressor])
     t = abs(estimate.statistic) * max(1, SMALL_EFFECT / beta) if beta else math.inf
-    df = evidence.diagnostics.events or fit.residual_df
+    df = evidence.fit.design.limiting_events or fit.residual_df
     spent = evidence.count - df
     needed = max(least, spent + df * (DETECTABLE / t) ** 2 if t > 0 else 0)
     yield math.sqrt((least - spent) / df), shortfall(evidence, needed)
@@ -224,7 +224,11 @@ def shortfall(evidence: Evidence, needed: float) -> SmallSample:
     """The rows that would give the count `needed`, if they had events as often as these."""
     n, selected = evidence.fit.n, evidence.candidates is not None
     return SmallSample(
-        n, evidence.size, selected, _round_up(needed * n / evidence.count), evidence.diagnostics.events
+        n,
+        evidence.size,
+        selected,
+        _round_up(needed * n / evidence.count),
+        evidence.fit.design.limiting_events,
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from regdesk.analysis.design.clusters import REPEATED_SHARE, group_numbers
 from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.findings.facts import FewClusters, RepeatedRows
+from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats, Indices
 from regdesk.data.computed import sources
@@ -43,7 +44,8 @@ def repeated_rows(fit: FittedModel) -> Iterator[RepeatedRows]:
         return
     cases = first_cases(fit.design.rows)
     # A few wild residuals would make their groups seem to differ.
-    residuals = fit.residuals[cases].clip(*np.quantile(fit.residuals, [0.02, 0.98]))
+    residuals = diagnostics_of(fit).residuals
+    residuals = residuals[cases].clip(*np.quantile(residuals, [0.02, 0.98]))
     found = [each for column in columns for each in _within(fit, column, cases, residuals, len(columns))]
     if found:
         yield max(found, key=lambda each: (each[0], round(each[1].correlation, 9)))[1]
@@ -52,7 +54,7 @@ def repeated_rows(fit: FittedModel) -> Iterator[RepeatedRows]:
 def _unused(fit: FittedModel) -> list[Column]:
     """With clusters, only another ID is suspected: anything that a subject's rows share resembles it."""
     data, spec, subjects = fit.design.data, fit.spec, subject_names(fit.design.data)
-    outcome = {*fit.design.response.columns, spec.status}
+    outcome = set(spec.outcome_columns)
     used = {*sources(data, fit.design.values), *outcome, spec.weights, spec.cluster}
     names = dict.fromkeys(subjects if spec.cluster else (*subjects, *data.by_name))
     columns = [

@@ -10,12 +10,14 @@ import numpy as np
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.design.rows import shared_rows, use_rows
 from regdesk.analysis.findings.facts import Collinearity, InfluentialRows
-from regdesk.analysis.models.families import family_of
-from regdesk.analysis.models.interface import Diagnostics, FittedModel
+from regdesk.analysis.models.diagnostics import Diagnostics
+from regdesk.analysis.models.families import diagnostics_of
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Indices
 from regdesk.caching import cached_property
 from regdesk.engine.remote_values import remote_cluster
 from regdesk.errors import InputError
+from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Project, Queries
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
@@ -40,12 +42,12 @@ class Evidence:
 
     @property
     def count(self) -> int:
-        """What the precision depends on: the rows, or in a logistic or Cox model the events."""
-        return self.diagnostics.events or self.fit.n
+        """What the precision depends on: the rows, or the events where the outcome has any."""
+        return self.fit.design.limiting_events or self.fit.n
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return family_of(self.fit.design).diagnostics(self.fit)
+        return diagnostics_of(self.fit)
 
     @cached_property
     def estimable(self) -> Mapping[Regressor, Estimate]:
@@ -69,9 +71,12 @@ class Evidence:
         Those are what the model is there to explain, however rare they are.
         """
         design = self.fit.design
-        rare = design.event if design.outcome.status else design.y != np.median(design.y)
-        assert rare is not None
-        if design.event is None and not 1 < rare.sum() < self.fit.n / 2:
+        rare = (
+            np.asarray(design.events == 1)
+            if isinstance(design.outcome, Survival)
+            else design.y != np.median(design.y)
+        )
+        if design.event_column is None and not 1 < rare.sum() < self.fit.n / 2:
             return False
         return bool(2 * rare[cases].sum() > rare.sum())
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from regdesk.analysis.design.coding import Regressor
-from regdesk.analysis.models.interface import Shifts
+from regdesk.analysis.models.diagnostics import Shifts
 from regdesk.analysis.models.violations import NotEstimable, Separation, Violation
 from regdesk.project.specification import Expectation
 from regdesk.project.terms import Term

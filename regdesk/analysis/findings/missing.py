@@ -25,9 +25,9 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
     gaps, lost = most_first(use.gaps), lost_cases(project, use)
     lacking = sum(data[name].missing.astype(np.int32) for name in use.gaps)
     spec, time = design.spec, design.response.columns[0]
-    others = (spec.weights, spec.cluster, spec.status)
+    others = (spec.weights, spec.cluster, *spec.roles.values())
     known = {name: lost[~data[name].missing[lost]] for name in use.columns if name not in others}
-    if status := design.outcome.status:
+    if status := spec.roles.get("status"):
         known[time] = known[time][~data[status].missing[known[time]]]
     enough = (name for name, rows in known.items() if min(len(rows), len(use.rows)) >= FEWEST_COMPARED)
     compared = [found for name in enough if (found := _difference(project, design, name, known[name]))]
@@ -45,11 +45,10 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
 
 def _difference(project: Project, design: Design, name: str, lost: Indices) -> Difference | None:
     """As the table of the cases left out has it. None where that has no test."""
-    outcome = design.outcome
     # A mean of censored times means nothing, so the time and the status are compared as one.
-    status = outcome.status if name in design.response.columns else None
+    status = design.spec.roles.get("status") if name in design.response.columns else None
     try:
-        found = against_lost(project, outcome, status or name, design.rows, lost)
+        found = against_lost(project, design.spec, status or name, design.rows, lost)
     except InputError:
         return None
     if found.test is None:
@@ -71,4 +70,4 @@ def _difference(project: Project, design: Design, name: str, lost: Indices) -> D
 def _rate(design: Design, rows: Indices) -> float:
     """Events for each unit of time."""
     time = float(design.response_column.values[rows].sum())
-    return int(design.outcome.occurred(design.data)[rows].sum()) / (time or math.nan)
+    return int(design.spec.occurred(design.data)[rows].sum()) / (time or math.nan)

@@ -1,35 +1,51 @@
-"""The families of model. Stepping, resampling, findings and comparisons are written once, against these."""
+"""How each family is fitted, selected and checked. All else is written once, against these interfaces."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from regdesk.analysis.design.building import Design
+from regdesk.analysis.models.binary import RiskRatioModel
+from regdesk.analysis.models.count_diagnostics import CountDiagnostics
+from regdesk.analysis.models.counts import CountModel
 from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.models.interface import Diagnostics, FittedModel, Selector
+from regdesk.analysis.models.cox_diagnostics import CoxDiagnostics
+from regdesk.analysis.models.diagnostics import Diagnostics
+from regdesk.analysis.models.interface import FittedModel, Selector
+from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.likelihood_diagnostics import LikelihoodDiagnostics
 from regdesk.analysis.models.likelihood_selector import LikelihoodSelector
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.models.linear_diagnostics import LinearDiagnostics
 from regdesk.analysis.models.linear_selector import LinearSelector
 from regdesk.analysis.models.logistic import LogisticModel
-from regdesk.project.specification import FamilyName
+from regdesk.project.families import COX, LINEAR, LOGISTIC, NEGATIVE_BINOMIAL, POISSON, RISK_RATIO
 from regdesk.records.rules import Candidates
 
 
 @dataclass(frozen=True)
-class Family:
+class Implementation:
     model: type[FittedModel]
     selector: Callable[[Design, Candidates], Selector]
     diagnostics: Callable[[Any], Diagnostics]
 
 
-FAMILIES = {
-    FamilyName.LINEAR: Family(LinearModel, LinearSelector, LinearDiagnostics),
-    FamilyName.LOGISTIC: Family(LogisticModel, LikelihoodSelector, LikelihoodDiagnostics),
-    FamilyName.COX: Family(CoxModel, LikelihoodSelector, LikelihoodDiagnostics),
+def by_likelihood(
+    model: type[LikelihoodModel], diagnostics: Callable[[Any], Diagnostics] = LikelihoodDiagnostics
+) -> Implementation:
+    return Implementation(model, partial(LikelihoodSelector, model), diagnostics)
+
+
+IMPLEMENTATIONS = {
+    LINEAR: Implementation(LinearModel, LinearSelector, LinearDiagnostics),
+    LOGISTIC: by_likelihood(LogisticModel),
+    RISK_RATIO: by_likelihood(RiskRatioModel),
+    POISSON: by_likelihood(CountModel, CountDiagnostics),
+    NEGATIVE_BINOMIAL: by_likelihood(CountModel, CountDiagnostics),
+    COX: by_likelihood(CoxModel, CoxDiagnostics),
 }
 
 
-def family_of(design: Design) -> Family:
-    return FAMILIES[design.outcome.family]
+def diagnostics_of(fit: FittedModel) -> Diagnostics:
+    return IMPLEMENTATIONS[fit.family].diagnostics(fit.diagnosed)

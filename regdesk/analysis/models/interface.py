@@ -11,7 +11,7 @@ import numpy as np
 from regdesk.analysis.design.building import Design, build_design
 from regdesk.analysis.design.clusters import clusters_of
 from regdesk.analysis.design.coding import Regressor
-from regdesk.analysis.models.violations import NotEstimable, Separation, Violation
+from regdesk.analysis.models.violations import NotEstimable
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.newton import NotConverged
@@ -22,20 +22,22 @@ from regdesk.engine.selection.stability import Reselector
 from regdesk.engine.selection.term_tests import TermTester
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import Conventions, FamilyName, ModelSpec
+from regdesk.project.families import Family
+from regdesk.project.specification import Conventions, ModelSpec
 from regdesk.project.terms import Term
 from regdesk.records.criteria import AicForm, Criterion, Scores
 from regdesk.records.inference import Estimate, JointTest, Prediction
+from regdesk.records.performance import Concordance
 from regdesk.records.rules import SearchRules, StepRules
 from regdesk.records.selection import Search, Subset
-
-# What each other term adds to an unadjusted estimate.
-Shifts = tuple[tuple[Term, float], ...]
 
 
 @dataclass(frozen=True, eq=False)
 class FittedModel(ABC):
-    """Results at three grains: the model, its terms and their coefficients. Each is computed on demand."""
+    """Results at three grains: the model, its terms and their coefficients. Each is computed on demand.
+
+    It says nothing of single cases, which is for the Diagnostics.
+    """
 
     design: Design
     conventions: Conventions
@@ -66,7 +68,8 @@ class FittedModel(ABC):
 
     @property
     @abstractmethod
-    def residuals(self) -> Floats: ...
+    def performance(self) -> float:
+        """On its own cases, by the family's measure."""
 
     @property
     @abstractmethod
@@ -104,9 +107,50 @@ class FittedModel(ABC):
     def predict(self, points: ModelMatrix) -> Prediction: ...
 
     @property
-    @abstractmethod
-    def greatest_distance(self) -> float:
-        """The largest `Prediction.distance` of its own cases."""
+    def diagnosed(self) -> "FittedModel":
+        """The fit whose cases are checked. A model that combines several gives one of them."""
+        return self
+
+    @property
+    def concordance(self) -> Concordance | None:
+        """The AUC or Harrell's C, in a family that has one."""
+        return None
+
+    @property
+    def measures(self) -> Mapping[str, float]:
+        """The family's further figures of the whole model, by their keys in JSON."""
+        return {}
+
+    @property
+    def has_wald_tests(self) -> bool:
+        """Whether its joint tests are Wald's, from robust errors."""
+        return self.clusters is not None
+
+    @property
+    def firth(self) -> bool:
+        return False
+
+    def is_firth_alone(self, terms: tuple[Term, ...]) -> bool:
+        """Whether the unadjusted estimates of these terms are Firth's."""
+        return False
+
+    @property
+    def infinite(self) -> list[Regressor]:
+        """Those with no finite estimate by ordinary maximum likelihood."""
+        return []
+
+    @property
+    def with_intercept(self) -> Self | None:
+        """The same model written with an intercept, if a factor's levels stand in for one."""
+        return None
+
+    def with_ordinary_errors(self) -> Self:
+        """In place of HC3. Clusters stay."""
+        return self
+
+    def alone(self, terms: tuple[Term, ...]) -> Self:
+        """The model of these terms by themselves."""
+        return self if set(terms) == set(self.design.terms) else self.refit(terms, self.design.rows)
 
     def refit(self, terms: Sequence[Term], rows: Indices) -> Self:
         data, references = self.design.data, self.design.coding.references
@@ -129,7 +173,11 @@ class FittedModel(ABC):
 
     @property
     def n(self) -> int:
-        return len(self.design.rows)
+        return self.design.n
+
+    @property
+    def events(self) -> int:
+        return self.design.event_count or 0
 
     @property
     def size(self) -> int:
@@ -154,8 +202,8 @@ class FittedModel(ABC):
         return self.spec.intercept
 
     @property
-    def family(self) -> FamilyName:
-        return self.design.outcome.family
+    def family(self) -> Family:
+        return self.design.family
 
     @property
     def level(self) -> float:
@@ -255,63 +303,12 @@ class FittedModel(ABC):
         return {term: group for group in self.term_groups for term in group}
 
 
-class Diagnostics(Protocol):
-    """The measurements of one fit that findings draw on. Cases are positions among the rows used."""
-
-    @property
-    def sigma(self) -> float:
-        """The residual SD, or 1 in a family whose variance follows from its mean."""
-
-    @property
-    def events(self) -> int | None:
-        """Where they and not the rows limit the precision: the events, or non-events if those are fewer."""
-
-    @property
-    def separation(self) -> Separation | None: ...
-
-    @property
-    def violations(self) -> list[Violation]: ...
-
-    def vif(self, terms: tuple[Term, ...], /) -> float:
-        """Of these terms together, per degree of freedom."""
-
-    def partners(self, terms: tuple[Term, ...], /) -> tuple[Term, ...]:
-        """The other terms that account for most of that VIF."""
-
-    def crude(self, regressor: Regressor) -> float:
-        """The unadjusted estimate, by the quickest way."""
-
-    def shifts(self, regressor: Regressor, /) -> Shifts:
-        """Only in a linear model do they add up to the unadjusted estimate less the adjusted one."""
-
-    def outliers(self) -> Indices:
-        """The cases that stand apart from the rest, also where they mask each other."""
-
-    def unmasked(self) -> Indices:
-        """In a fit that is rid of its outliers, the cases that now have much influence."""
-
-    def is_steady(self, regressor: Regressor, cases: Indices, /) -> bool:
-        """Whether it is known, without a refit, that leaving these out moves the estimate by under an SE."""
-
-    def outlier_test(self) -> tuple[Indices, float, float] | None:
-        """The cases that are significant by Bonferroni's test, the most extreme residual and its P."""
-
-    def unit_leverage(self, term: Term, /) -> Indices:
-        """The cases that alone determine a coefficient of the term."""
-
-    def is_curved(self) -> bool:
-        """Whether there is any sign of a curve, by a lenient test."""
-
-    def is_distorted(self, rest: Self) -> bool:
-        """Whether the few cases that `rest` lacks spoil the scatter, though they move no coefficient."""
-
-
 class Selector(Protocol):
     """A family's selection among the candidates of one design. `criteria` are those that are defined."""
 
     full: Subset
     criteria: frozenset[Criterion]
-    default_criterion: Criterion
+    holds_dispersion: bool
 
     def subset(self, terms: Iterable[int]) -> Subset: ...
     def tester(self) -> TermTester: ...

@@ -1,5 +1,6 @@
-"""What logistic and Cox models share: a fit by maximum likelihood, and its tests."""
+"""A fit by maximum likelihood and its tests, for any likelihood."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,14 +18,13 @@ from regdesk.analysis.models.interface import (
     require_confidence,
     too_few_rows,
 )
+from regdesk.analysis.models.links import means
 from regdesk.arrays import Floats, Mask
 from regdesk.caching import cached_method, cached_property
 from regdesk.engine.distributions import normal_critical, t_critical
 from regdesk.engine.likelihood import fitting
 from regdesk.engine.likelihood.clustered import ClusteredFit
-from regdesk.engine.likelihood.cox import PartialLikelihood
-from regdesk.engine.likelihood.logistic import Bernoulli
-from regdesk.engine.likelihood.newton import Likelihood
+from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.linear import collinearity
 from regdesk.engine.linear.inference import standard_deviation
 from regdesk.engine.model_matrix import ModelMatrix
@@ -33,35 +33,36 @@ from regdesk.i18n import _
 from regdesk.project.specification import Conventions
 from regdesk.project.terms import Term
 from regdesk.records.criteria import Criterion, Scores, penalty
-from regdesk.records.inference import Estimate, JointTest
-from regdesk.records.performance import Concordance
+from regdesk.records.inference import Estimate, JointTest, Prediction
 
 # Beyond this, a separated model with more coefficients than events takes minutes, and estimates nothing.
 MOST_OVERFITTED = 100
 
 
-def likelihood_of(design: Design) -> Likelihood:
-    assert design.event is not None
-    if design.outcome.status:
-        return PartialLikelihood(design.y, design.event, design.spec.ties)
-    return Bernoulli(design.event)
-
-
 def score(likelihood: Likelihood, deviance: float, size: int) -> Scores:
     """AIC = deviance + 2k, and BIC = deviance + k ln n, where a Cox model's n is its events."""
-    k = size + likelihood.intercept
+    k = size + likelihood.intercept + likelihood.dispersion_parameters
     aic, bic = (deviance + k * penalty(c, likelihood.sample_size) for c in (Criterion.AIC, Criterion.BIC))
     return Scores(size, aic, bic, deviance)
 
 
 @dataclass(frozen=True, eq=False)
 class LikelihoodModel(FittedModel):
-    """Coefficients are logs of ratios. One that is infinite in a Cox model has an Estimate of NaN.
+    """Coefficients are logs of ratios. An infinite one has an Estimate of NaN, unless the fit is Firth's.
 
-    Joint tests are by likelihood ratio, or with clusters Wald's.
+    Joint tests are by likelihood ratio, or with robust errors Wald's.
     """
 
     result: fitting.LikelihoodFit
+
+    @classmethod
+    @abstractmethod
+    def likelihood_of(cls, design: Design) -> Likelihood: ...
+
+    @classmethod
+    def for_selection(cls, design: Design) -> Likelihood:
+        """The one that judges all the subsets of these candidates."""
+        return cls.likelihood_of(design)
 
     @classmethod
     def fit(cls, design: Design, conventions: Conventions) -> Self:
@@ -70,13 +71,12 @@ class LikelihoodModel(FittedModel):
             raise too_few_rows(design)
         clusters_of(design)
         with converging():
-            result, aliasing = fitting.fit(
-                likelihood_of(design), design.sample, [*design.coding.columns.values()]
-            )
+            columns = [*design.coding.columns.values()]
+            result, aliasing = fitting.fit(cls.likelihood_of(design), design.sample, columns, design.counts)
         if result.basis.residual_df < 1:
             raise too_few_rows(design)
         fit = cls(design, conventions, aliasing, result)
-        if result.ordinary.diverges and fit.size > max(fit.limiting_events, MOST_OVERFITTED):
+        if result.ordinary.diverges and fit.size > max(design.limiting_events or 0, MOST_OVERFITTED):
             message = _(
                 "{count} coefficients are too many to estimate from {events} events in {rows} cases. Use"
                 " fewer predictors, or merge rare levels."
@@ -87,12 +87,15 @@ class LikelihoodModel(FittedModel):
         return fit
 
     @property
-    @abstractmethod
-    def concordance(self) -> Concordance:
-        """The AUC, or Harrell's C."""
+    def performance(self) -> float:
+        """The concordance, or else the share of the deviance that it explains."""
+        if self.concordance:
+            return self.concordance.estimate
+        explained, whole = self.result.likelihood.held_out(np.arange(self.n), self.result.eta)
+        return float(explained / whole) if whole > 0 else math.nan
 
     def among(self, kept: Mask) -> Self | None:
-        if not self.event[kept].any() or (self.has_constant and self.event[kept].all()):
+        if not self.result.likelihood.is_informative(np.flatnonzero(kept)):
             return None
         try:
             return self.fit(self.design.take(kept), self.conventions)
@@ -112,20 +115,6 @@ class LikelihoodModel(FittedModel):
         return self.result.likelihood.intercept
 
     @property
-    def event(self) -> Mask:
-        assert self.design.event is not None
-        return self.design.event
-
-    @property
-    def events(self) -> int:
-        return self.result.likelihood.events
-
-    @property
-    def limiting_events(self) -> int:
-        """What precision depends on: the events, or in a logistic model the non-events if those are fewer."""
-        return min(self.events, self.n - self.events) if self.has_constant else self.events
-
-    @property
     def firth(self) -> bool:
         return self.result.firth
 
@@ -135,16 +124,11 @@ class LikelihoodModel(FittedModel):
 
     @cached_property
     def infinite(self) -> list[Regressor]:
-        """Those with no finite estimate by ordinary maximum likelihood."""
         return [regressor for regressor, position in self.positions.items() if self.result.infinite[position]]
 
     @cached_property
     def scores(self) -> Scores:
         return score(self.result.likelihood, self.result.deviance, self.size)
-
-    @cached_property
-    def residuals(self) -> Floats:
-        return self.result.likelihood.residuals(self.result.eta)
 
     @cached_property
     def standardizing_scales(self) -> Mapping[Regressor, float]:
@@ -159,7 +143,7 @@ class LikelihoodModel(FittedModel):
 
     @cached_property
     def tests(self) -> Mapping[Term, JointTest]:
-        if self._clustered:
+        if self._robust:
             return {term: self.test(*self._hypothesis(term)) for term in self.terms}
         with converging():
             found = self.result.tests([*map(self._hypothesis, self.terms)])
@@ -183,17 +167,20 @@ class LikelihoodModel(FittedModel):
             return self._inference.test(positions, contrasts)
 
     def test_against(self, smaller: Self) -> JointTest | None:
-        """Without clusters, by the ordinary deviances, which under separation are their limits."""
+        """Without robust errors, by the ordinary deviances, which under separation are their limits."""
         df = self.size - smaller.size
-        if df < 1 or smaller.spec.ties != self.spec.ties or not self.contains(smaller):
+        if df < 1 or smaller.design.outcome != self.design.outcome or not self.contains(smaller):
             return None
-        if self._clustered:
-            return self._clustered.test_against(smaller.result)
-        return self.result.ratio_test(smaller.scores.deviance - self.scores.deviance, df)
-
-    def alone(self, terms: tuple[Term, ...]) -> Self:
-        """The model of these terms by themselves."""
-        return self if set(terms) == set(self.design.terms) else self.refit(terms, self.design.rows)
+        if self._robust:
+            return self._robust.test_against(smaller.result)
+        deviance = smaller.scores.deviance
+        if smaller.result.likelihood.dispersion_parameters or self.result.likelihood.dispersion_parameters:
+            # As in the tests of terms, the dispersion is held at the larger model's.
+            with converging():
+                deviance = fitting.refitted(
+                    smaller.result, self.result.likelihood, self.design.counts
+                ).deviance
+        return self.result.ratio_test(deviance - self.scores.deviance, df)
 
     def unadjusted(self, terms: tuple[Term, ...], /) -> Mapping[Regressor, Estimate]:
         return self._unadjusted(terms)[0]
@@ -207,35 +194,30 @@ class LikelihoodModel(FittedModel):
         alone = self.alone(terms)
         return alone.estimates, alone.firth
 
-    def events_by_level(self, name: str) -> dict[str, tuple[int, int]]:
-        """The events and the cases at each level of a factor."""
-        codes, levels = self.design.values[name], self.design.coding.levels[name]
-        events, cases = (
-            np.bincount(each, minlength=len(levels)).tolist() for each in (codes[self.event], codes)
-        )
-        return dict(zip(levels, zip(events, cases, strict=True), strict=True))
-
-    @property
-    def greatest_distance(self) -> float:
-        return float(np.vecdot(self.result.z, self.result.z).max())
+    def predict(self, points: ModelMatrix) -> Prediction:
+        """The mean, by the inverse of the link. One case's outcome has no interval."""
+        eta, limits, distance = self._linear_predictor(points)
+        mean, low, high = (means(self.family.link, each) for each in (eta, *limits))
+        undefined = np.full(len(eta), np.nan)
+        return Prediction(mean, low, high, undefined, undefined, distance)
 
     def _linear_predictor(self, points: ModelMatrix) -> tuple[Floats, Floats, Floats]:
         """η with its confidence limits [low, high], and the points' distances from the data."""
         z = self.result.coordinates(points)
         eta = z @ self.result.reported.coefficients
-        if self._clustered:
-            se = self._clustered.sandwich.errors(z)
+        if self._robust:
+            se = self._robust.sandwich.errors(z)
         else:
             se = np.linalg.norm(z @ self.result.covariance_root, axis=1)
         return eta, eta + self._critical * np.outer([-1, 1], se), np.vecdot(z, z)
 
     @cached_property
-    def _clustered(self) -> ClusteredFit | None:
-        return None if self.clusters is None else ClusteredFit(self.result, self.clusters)
+    def _robust(self) -> ClusteredFit | None:
+        return ClusteredFit(self.result, self.clusters) if self.has_wald_tests else None
 
     @property
     def _inference(self) -> ClusteredFit | fitting.LikelihoodFit:
-        return self._clustered or self.result
+        return self._robust or self.result
 
     @property
     def _critical(self) -> float:

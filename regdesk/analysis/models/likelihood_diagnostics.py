@@ -1,4 +1,4 @@
-"""The diagnostics of a logistic or Cox model. Each check is judged by its size as well as by P."""
+"""The diagnostics of a likelihood model. Each check is judged by its size as well as by P."""
 
 import math
 from collections.abc import Mapping
@@ -8,38 +8,32 @@ from typing import Self
 import numpy as np
 
 from regdesk.analysis.design.coding import Regressor, transformed
-from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.models.interface import Shifts
+from regdesk.analysis.models.diagnostics import Shifts
 from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.models.links import means
 from regdesk.analysis.models.separation import separation
 from regdesk.analysis.models.term_lists import logarithms, next_powers, overlapping_terms
 from regdesk.analysis.models.violations import (
     CONVINCING_P,
-    EXPOSURE_P,
-    ChangingRatio,
+    Fault,
     Nonlinearity,
-    NonProportionalHazards,
     Separation,
     Violation,
     curves_found,
     fails,
-    has_exposure,
 )
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_method, cached_property
 from regdesk.engine.distributions import normal_critical
 from regdesk.engine.likelihood.curvature import binned_means, score_tests
-from regdesk.engine.likelihood.influence import Influence, influence
+from regdesk.engine.likelihood.influence import Influence
 from regdesk.engine.linear import overlap
 from regdesk.engine.linear.collinearity import vif
 from regdesk.errors import InputError
+from regdesk.project.families import Link
 from regdesk.project.terms import Term
 from regdesk.records.inference import Check
 
-# The terms share the usual level, which is what readers hold this test to.
-PROPORTIONAL_P = 0.05
-# χ² for each event where the ratio of two equal groups doubles in the course of follow-up.
-NOTABLE_DRIFT = 0.01
 MOST_REFITTED = 3
 EVENTS_PER_BIN = 15
 FEWEST_BINS, MOST_BINS = 5, 10
@@ -50,11 +44,47 @@ class LikelihoodDiagnostics:
 
     def __init__(self, fit: LikelihoodModel) -> None:
         self._fit = fit
-        self.events = fit.limiting_events
+        # What the size of a check is measured against. A row with many events is still one row.
+        self._events = min(fit.design.limiting_events or 0, fit.n)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self._fit.result.likelihood.residuals(self._fit.result.eta)
+
+    @property
+    def greatest_distance(self) -> float:
+        return float(np.vecdot(self._fit.result.z, self._fit.result.z).max())
+
+    @property
+    def linear_predictors(self) -> Floats | None:
+        """None where an estimate is infinite. They hold the log of any person-time."""
+        fit, time = self._fit, self._fit.design.person_time
+        return (
+            None if fit.infinite and not fit.firth else fit.result.eta + (0 if time is None else np.log(time))
+        )
+
+    @property
+    def fitted(self) -> Floats | None:
+        """Each case's mean, in a family that has one."""
+        fit, time = self._fit, self._fit.design.person_time
+        if fit.family.link is Link.RELATIVE:
+            return None
+        return means(fit.family.link, fit.result.eta) * (1 if time is None else time)
+
+    @property
+    def checked(self) -> list[Fault]:
+        if not self._fit.size:
+            return []
+        curve = [Fault.CURVE] if self.curves else []
+        return [Fault.SEPARATION, Fault.FEW_EVENTS, Fault.INFLUENCE, *curve, *self._assumptions()]
+
+    def _assumptions(self) -> dict[Fault, Violation | None]:
+        """The family's own that can be checked, each with its violation if there is one."""
+        return {}
 
     @cached_property
     def cases(self) -> Influence:
-        return influence(self._fit.result)
+        return Influence(self._fit.result)
 
     @cached_property
     def curves(self) -> list[Term]:
@@ -67,12 +97,12 @@ class LikelihoodDiagnostics:
     @cached_property
     def linearity(self) -> Mapping[Term, Check]:
         """The score test of adding each of those curves."""
-        checks = score_tests(self._fit.result, map(self._column, self.curves), self.events)
+        checks = score_tests(self._fit.result, map(self._column, self.curves), self._events)
         return {term: check for term, check in zip(self.curves, checks, strict=True) if check.df}
 
     def binned_residuals(self, name: str) -> tuple[Floats, Floats, Floats]:
         """In groups of rows by a predictor: its mean, the mean residual, and that mean's margin of error."""
-        bins = int(np.clip(self.events // EVENTS_PER_BIN, FEWEST_BINS, MOST_BINS))
+        bins = int(np.clip(self._events // EVENTS_PER_BIN, FEWEST_BINS, MOST_BINS))
         x, mean, se = binned_means(
             self._fit.design.values[name], self.cases.residual, self.cases.variance, bins
         )
@@ -84,9 +114,8 @@ class LikelihoodDiagnostics:
 
     @cached_property
     def violations(self) -> list[Violation]:
-        drift = _non_proportional(self._fit) if isinstance(self._fit, CoxModel) else None
         curves = curves_found(self.linearity, self._curve(CONVINCING_P), self._fit.spec)
-        return [*curves, *filter(None, [drift])]
+        return [*curves, *filter(None, self._assumptions().values())]
 
     @cached_method
     def vif(self, terms: tuple[Term, ...], /) -> float:
@@ -162,7 +191,7 @@ class LikelihoodDiagnostics:
     def _curve(self, level: float) -> Nonlinearity | None:
         """A score test is too eager where few cases are far out, so a refit must bear it out."""
         fit, shared = self._fit, level / max(len(self.linearity), 1)
-        failed = [term for term, check in self.linearity.items() if fails(check, self.events, shared)]
+        failed = [term for term, check in self.linearity.items() if fails(check, self._events, shared)]
         gains = {}
         for term in sorted(failed, key=lambda term: -self.linearity[term].statistic)[:2]:
             with suppress(InputError):
@@ -171,26 +200,3 @@ class LikelihoodDiagnostics:
                     gains[term] = test.statistic
         best = max(gains, key=gains.__getitem__, default=None)
         return Nonlinearity(self.linearity[best], best) if best else None
-
-
-def _non_proportional(fit: CoxModel) -> NonProportionalHazards | None:
-    checks = fit.proportional_hazards_by_term
-    own = [t for t in checks if has_exposure(t, fit.spec) and checks[t].p < EXPOSURE_P]
-    failed = [t for t in checks if fails(checks[t], fit.events, PROPORTIONAL_P / len(checks), NOTABLE_DRIFT)]
-    if not (own or failed):
-        return None
-    early = fit.schoenfeld.scale <= fit.schoenfeld.scale.mean()
-    ordered = sorted(dict.fromkeys((*own, *failed)), key=lambda term: (term not in own, checks[term].p))
-    changes = (_changing_ratio(fit, term, early) for term in ordered)
-    return NonProportionalHazards(tuple(changes), float(fit.schoenfeld.times[early].max()))
-
-
-def _changing_ratio(fit: CoxModel, term: Term, early: Mask) -> ChangingRatio:
-    """Of the term's coefficient that changes most, in its standard errors."""
-    changes = []
-    for regressor, estimate in fit.estimates.items():
-        if regressor.term == term and not math.isnan(estimate.value):
-            residuals = fit.schoenfeld.scaled_residuals(fit.positions[regressor])
-            halves = float(residuals[early].mean()), float(residuals[~early].mean())
-            changes.append(ChangingRatio(regressor, fit.proportional_hazards_by_term[term], *halves))
-    return max(changes, key=lambda each: abs(each.late - each.early) / fit.estimates[each.regressor].se)

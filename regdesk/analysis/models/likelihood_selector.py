@@ -1,10 +1,10 @@
-"""Selection among the candidates of a logistic or Cox model, by their deviances."""
+"""Selection among the candidates of a likelihood model, by their deviances."""
 
 from collections.abc import Iterable, Iterator
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.clusters import clusters_of
-from regdesk.analysis.models.likelihood import likelihood_of, score
+from regdesk.analysis.models.likelihood import LikelihoodModel, score
 from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio, fit_subset
 from regdesk.engine.likelihood.reselection import Reselection
 from regdesk.engine.likelihood.subsets import search
@@ -15,11 +15,11 @@ from regdesk.records.selection import Search, Subset
 
 class LikelihoodSelector:
     criteria = frozenset({Criterion.AIC, Criterion.BIC})
-    default_criterion = Criterion.AIC
 
-    def __init__(self, design: Design, candidates: Candidates) -> None:
+    def __init__(self, model: type[LikelihoodModel], design: Design, candidates: Candidates) -> None:
         self._clusters = clusters_of(design)
-        self._likelihood = likelihood_of(design)
+        self._likelihood = model.for_selection(design)
+        self.holds_dispersion = self._likelihood.dispersion_parameters > 0
         self._problem = self._likelihood, design.sample, candidates
         self.full = self.subset(range(len(candidates.columns)))
 

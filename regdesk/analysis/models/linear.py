@@ -80,12 +80,10 @@ class LinearModel(FittedModel):
         return fit.with_ordinary_errors() if self.spec.robust and fit.cases.unit_leverage.any() else fit
 
     def with_ordinary_errors(self) -> Self:
-        """In place of HC3. Clusters stay."""
         return replace(self, design=replace(self.design, spec=replace(self.spec, robust=False)))
 
     @cached_property
     def with_intercept(self) -> Self | None:
-        """The same model written with an intercept, if a factor's levels stand in for one."""
         if (term := self.design.coding.cell_means_term) is None:
             return None
         fit = self._solved(self.design.with_intercept(), self.conventions)
@@ -101,8 +99,7 @@ class LinearModel(FittedModel):
         return self.solution.rss == 0
 
     @property
-    def robust(self) -> bool:
-        """Whether its errors are HC3 or cluster-robust."""
+    def has_wald_tests(self) -> bool:
         return self.spec.robust or self.clusters is not None
 
     @property
@@ -127,8 +124,8 @@ class LinearModel(FittedModel):
         return influence.influence(self.design.sample, self.solution)
 
     @property
-    def residuals(self) -> Floats:
-        return self.cases.residual
+    def performance(self) -> float:
+        return self.scores.r2
 
     @cached_property
     def checks(self) -> Checks:
@@ -184,7 +181,7 @@ class LinearModel(FittedModel):
         alike = smaller.spec.weights == self.spec.weights and smaller.spec.intercept == self.spec.intercept
         if df < 1 or not alike or not self.contains(smaller):
             return None
-        if self.robust:
+        if self.has_wald_tests:
             return self._inference.test_against(self.design.sample, smaller.design.sample.keep(smaller.kept))
         gain = max(smaller.solution.rss - self.solution.rss, 0.0)
         f = np.nan if self.exact else gain / df / self.solution.mse
@@ -208,16 +205,12 @@ class LinearModel(FittedModel):
     def predict(self, points: ModelMatrix) -> Prediction:
         return prediction.predict(self._inference, points)
 
-    @property
-    def greatest_distance(self) -> float:
-        return float(np.max(self.cases.leverage / influence.root_weights(self.design.sample) ** 2))
-
     @cached_property
     def _inference(self) -> inference.Inference:
         return self._errors(self.solution, lambda: self.cases)
 
     def _errors(self, solution: Solution, cases: Callable[[], influence.Influence]) -> inference.Inference:
-        if self.exact or not self.robust:
+        if self.exact or not self.has_wald_tests:
             return inference.ordinary(solution, self.level)
         if self.clusters is None:
             return inference.hc3(cases(), self.level)

@@ -1,17 +1,19 @@
 """The diagnostics of a linear model. Each check is judged by its size as well as by P."""
 
+import math
 from contextlib import suppress
 from typing import Self
 
 import numpy as np
 
 from regdesk.analysis.design.coding import Regressor
-from regdesk.analysis.models.interface import Shifts
+from regdesk.analysis.models.diagnostics import Shifts
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.models.term_lists import next_powers, overlapping_terms
 from regdesk.analysis.models.violations import (
     CONVINCING_P,
     EXPOSURE_P,
+    Fault,
     Nonlinearity,
     NonNormal,
     UnequalVariance,
@@ -26,6 +28,7 @@ from regdesk.engine.linear import outliers, overlap
 from regdesk.engine.linear.checks import shape
 from regdesk.engine.linear.collinearity import vif
 from regdesk.engine.linear.curvature import curvatures
+from regdesk.engine.linear.influence import root_weights
 from regdesk.errors import InputError
 from regdesk.project.terms import Term
 from regdesk.records.inference import Check
@@ -39,11 +42,33 @@ NOTABLE_INFLATION = 1.2
 
 
 class LinearDiagnostics:
-    events = None
     separation = None
 
     def __init__(self, fit: LinearModel) -> None:
         self._fit, self.sigma = fit, fit.sigma
+
+    @property
+    def residuals(self) -> Floats:
+        return self._fit.cases.residual
+
+    @property
+    def greatest_distance(self) -> float:
+        return float(np.max(self._fit.cases.leverage / root_weights(self._fit.design.sample) ** 2))
+
+    @property
+    def checked(self) -> list[Fault]:
+        """Robust errors do without the assumptions about the scatter."""
+        fit = self._fit
+        if fit.exact or fit.residual_df <= 2:
+            return []
+        made = {
+            Fault.INFLUENCE: True,
+            Fault.OUTLIERS: not fit.has_wald_tests,
+            Fault.CURVE: not math.isnan(fit.checks.reset.p),
+            Fault.UNEQUAL_VARIANCE: not fit.has_wald_tests and not math.isnan(fit.checks.breusch_pagan.p),
+            Fault.NON_NORMALITY: not fit.has_wald_tests,
+        }
+        return [fault for fault, ran in made.items() if ran]
 
     @property
     def _centred(self) -> LinearModel:
@@ -109,7 +134,7 @@ class LinearDiagnostics:
     def is_steady(self, regressor: Regressor, cases: Indices, /) -> bool:
         fit = self._fit
         # For more cases than coefficients, a refit is as quick.
-        if fit.robust or len(cases) > fit.size:
+        if fit.has_wald_tests or len(cases) > fit.size:
             return False
         return abs(fit.cases.joint_dfbetas(cases, fit.positions[regressor])) < 1
 

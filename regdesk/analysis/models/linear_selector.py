@@ -17,7 +17,7 @@ from regdesk.records.selection import Search, Subset
 
 
 class LinearSelector:
-    default_criterion = Criterion.ADJ_R2
+    holds_dispersion = False
 
     def __init__(self, design: Design, candidates: Candidates) -> None:
         self._clusters = clusters_of(design)

@@ -1,43 +1,28 @@
 """The logistic model of a yes/no outcome."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
 
-from regdesk.analysis.models.likelihood import LikelihoodModel
-from regdesk.arrays import Floats
+from regdesk.analysis.design.building import Design
+from regdesk.analysis.models.binary import BinaryModel
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood import calibration, concordance
-from regdesk.engine.model_matrix import ModelMatrix
+from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.records.inference import Check, Prediction
-from regdesk.records.performance import Calibration, Classification, Concordance, RocCurve
+from regdesk.records.inference import Check
+from regdesk.records.performance import Calibration, Classification, RocCurve
 
 
 @dataclass(frozen=True, eq=False)
-class LogisticModel(LikelihoodModel):
-    @cached_property
-    def risks(self) -> Floats:
-        risks: Floats = expit(self.result.eta)
-        return risks
-
-    def predict(self, points: ModelMatrix) -> Prediction:
-        """Probabilities. One case's outcome has no interval."""
-        eta, (low, high), distance = self._linear_predictor(points)
-        undefined = np.full(len(eta), np.nan)
-        return Prediction(expit(eta), expit(low), expit(high), undefined, undefined, distance)
-
-    @cached_property
-    def concordance(self) -> Concordance:
-        if self.clusters is not None:
-            # The AUC is Harrell's C where all the times are equal.
-            return concordance.harrell_c(
-                self.result.eta, np.zeros(self.n), self.event, self.level, self.clusters
-            )
-        return concordance.auc(self.result.eta, self.event, self.level)
+class LogisticModel(BinaryModel):
+    @classmethod
+    def likelihood_of(cls, design: Design) -> Bernoulli:
+        return Bernoulli(np.asarray(design.y == 1))
 
     @cached_property
     def roc(self) -> RocCurve:
@@ -61,12 +46,9 @@ class LogisticModel(LikelihoodModel):
         return True
 
     @property
-    def brier_score(self) -> float:
-        return calibration.brier_score(self.risks, self.event)
-
-    @property
-    def nagelkerke_r2(self) -> float:
-        return calibration.nagelkerke_r2(self.scores.deviance, self.null_deviance, self.n)
+    def measures(self) -> Mapping[str, float]:
+        r2 = calibration.nagelkerke_r2(self.scores.deviance, self.null_deviance, self.n)
+        return {"nagelkerke_r2": r2, **super().measures}
 
     def classification(self, cutoff: float | None) -> Classification:
         """With no cut-off, at the highest one that maximises Youden's sensitivity + specificity − 1."""

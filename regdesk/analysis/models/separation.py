@@ -1,4 +1,4 @@
-"""The fewest terms, and their levels, that leave a logistic or Cox model with no finite estimate."""
+"""The fewest terms, and their levels, that leave a likelihood model with no finite estimate."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from regdesk.analysis.models.violations import SeparatedLevel, Separation
 from regdesk.arrays import Indices
 from regdesk.data.dataset import number_text
 from regdesk.errors import InputError
+from regdesk.project.families import Link
 from regdesk.project.terms import Term
 
 # So many terms separate by their sheer number, and a fit for each would name hardly fewer.
@@ -58,8 +59,8 @@ def _levels(fit: LikelihoodModel, term: Term) -> Iterator[SeparatedLevel]:
     labels = [
         ":".join(names[code] for (_codes, names), code in zip(coded, cell, strict=True)) for cell in cells.T
     ]
-    counts, events = np.bincount(which.ravel()), np.bincount(which.ravel(), fit.event).astype(int)
-    uniform = (events == 0) | ((events == counts) & fit.has_constant)
+    counts, events = np.bincount(which.ravel()), np.bincount(which.ravel(), fit.design.events).astype(int)
+    uniform = (events == 0) | ((events == counts) & (fit.family.link is Link.LOGIT))
     # With one sound level, there is nothing to compare a new reference with.
     best = labels[np.argmax(np.where(uniform, -1, events))] if np.count_nonzero(~uniform) > 1 else None
     for cell in np.flatnonzero(uniform):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import ClassVar
 
 from regdesk.analysis.design.coding import Regressor
@@ -14,6 +15,22 @@ CONVINCING_P = 0.01
 NOTABLE_SHARE = 0.02
 # The study is about its exposure, whose checks are held to the usual level whatever their size.
 EXPOSURE_P = 0.05
+
+
+class Fault(Enum):
+    """What a model can be checked for."""
+
+    REVERSED_SIGNS = auto()
+    COLLINEARITY = auto()
+    SEPARATION = auto()
+    FEW_EVENTS = auto()
+    INFLUENCE = auto()
+    OUTLIERS = auto()
+    CURVE = auto()
+    UNEQUAL_VARIANCE = auto()
+    NON_NORMALITY = auto()
+    NON_PROPORTIONAL = auto()
+    OVERDISPERSION = auto()
 
 
 def fails(check: Check, n: int, level: float = CONVINCING_P, share: float = NOTABLE_SHARE) -> bool:
@@ -100,7 +117,15 @@ class NonProportionalHazards:
     split: float
 
 
-Violation = Nonlinearity | UnequalVariance | NonNormal | NonProportionalHazards
+@dataclass(frozen=True)
+class Overdispersion:
+    """The counts of a Poisson model vary more than it allows, by the test against the negative binomial."""
+
+    code: ClassVar = "overdispersion"
+    check: Check
+
+
+Violation = Nonlinearity | UnequalVariance | NonNormal | NonProportionalHazards | Overdispersion
 
 
 def has_exposure(term: Term, spec: ModelSpec) -> bool:

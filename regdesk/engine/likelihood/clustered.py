@@ -1,7 +1,7 @@
-"""Cluster-robust tests and intervals of a logistic or Cox model."""
+"""Robust tests and intervals of a likelihood model, by cluster or by case."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,29 +9,35 @@ from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
 from regdesk.engine.distributions import f_p, t_critical, t_p
 from regdesk.engine.likelihood.fitting import LikelihoodFit
-from regdesk.engine.likelihood.logistic import variance
 from regdesk.engine.sandwich import Sandwich, lone_directions, meat_root
 from regdesk.records.inference import Estimate, JointTest
 
 
 @dataclass(frozen=True, eq=False)
 class ClusteredFit:
-    """Cov(b) = G/(G − 1) · V Σ UUᵀ V, for the ordinary covariance V and each cluster's sum U of scores."""
+    """Cov(b) = G/(G − 1) · V Σ UUᵀ V, for the ordinary covariance V and each cluster's sum U of scores.
+
+    With no clusters it is HC0: U is each case's score, with no factor and infinite degrees of freedom.
+    """
 
     fit: LikelihoodFit
-    clusters: Indices
+    clusters: Indices | None
 
     @cached_property
     def sandwich(self) -> Sandwich:
         """Under separation the residuals all but vanish, so Firth's fit keeps at least its own variance."""
-        fit, count = self.fit, int(self.clusters.max()) + 1
+        fit = self.fit
+        if self.clusters is None:
+            root = np.asarray(np.linalg.qr(self._scores() @ fit.covariance_root, mode="r")).T
+            return Sandwich(fit.covariance_root @ root, fit.covariance_root, root[:, :0], math.inf)
+        count = int(self.clusters.max()) + 1
         totals = np.zeros((count, fit.z.shape[1]))
         np.add.at(totals, self.clusters, self._scores())
         root = meat_root(totals @ fit.covariance_root)
         if fit.firth:
             values, vectors = np.linalg.eigh(root @ root.T)
             root = vectors * np.sqrt(values.clip(1))
-        return Sandwich(fit.covariance_root @ root, fit.covariance_root, self._lone(), count - 1)
+        return Sandwich(fit.covariance_root @ root, fit.covariance_root, self._lone(self.clusters), count - 1)
 
     def combination(self, weights: Floats, level: float, against: float = 0.0) -> Estimate:
         """Of b = Σ wⱼbⱼ: t = (b − b₀)/SE on G − 1 df, and the interval b ± t·SE."""
@@ -64,7 +70,9 @@ class ClusteredFit:
             weights = np.abs(np.linalg.solve(fit.to_coefficients.T, basis))
             weights *= np.linalg.norm(fit.to_coefficients, axis=1)[:, None]
             chi2 = math.nan if weights[fit.infinite].max(initial=0) > 1e-6 else chi2
-        return JointTest(df, rest, math.nan, chi2, f_p(chi2 / max(df, 1), df, rest))
+        if math.isinf(rest):
+            return replace(fit.ratio_test(chi2, df), deviance=math.nan)
+        return JointTest(df, int(rest), math.nan, chi2, f_p(chi2 / max(df, 1), df, rest))
 
     def _scores(self) -> Floats:
         """Firth's have h(½ − μ) added to each residual, so that they too sum to zero."""
@@ -72,15 +80,15 @@ class ClusteredFit:
         scores = fit.likelihood.score_residuals(fit.z, fit.eta)
         if fit.firth:
             whitened = fit.z @ fit.covariance_root
-            leverage = variance(fit.eta) * np.vecdot(whitened, whitened)
+            leverage = fit.likelihood.variances(fit.eta) * np.vecdot(whitened, whitened)
             scores -= fit.z * (leverage * np.tanh(fit.eta / 2) / 2)[:, None]
         return scores
 
-    def _lone(self) -> Floats:
+    def _lone(self, clusters: Indices) -> Floats:
         """A Cox model's baseline hazard stands for a constant column."""
         z, added = self.fit.z, int(not self.fit.likelihood.intercept)
 
         def with_constant(cases: Indices) -> Floats:
             return np.hstack([np.full((len(cases), added), len(z) ** -0.5), z[cases]])
 
-        return lone_directions(with_constant, np.vecdot(z, z) + added / len(z), self.clusters)[:, added:].T
+        return lone_directions(with_constant, np.vecdot(z, z) + added / len(z), clusters)[:, added:].T

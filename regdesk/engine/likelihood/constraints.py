@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from regdesk.arrays import Floats
-from regdesk.engine.likelihood.batches import batch_of
-from regdesk.engine.likelihood.newton import Likelihood, Maximum, Objective, maximize, precision
+from regdesk.engine.likelihood.interface import Likelihood
+from regdesk.engine.likelihood.newton import Maximum, Objective, maximize, precision
 from regdesk.engine.likelihood.quasi_newton import MOST_CELLS, covariance_of, maximize_all
 
 
 def constrained_deviances(
-    likelihood: Likelihood, objective: Objective, z: Floats, best: Maximum, constraints: Sequence[Floats]
+    likelihood: Likelihood, z: Floats, objective: Objective, best: Maximum, constraints: Sequence[Floats]
 ) -> Floats:
     """Each of the constraints has a row for each combination, and these are independent."""
     deviances, null = np.full(len(constraints), best.deviance), likelihood.null_coefficients(z)
@@ -31,13 +31,13 @@ def constrained_deviances(
         start = min(starts, key=lambda each: likelihood.deviance(z @ each))
         deviances[i] = maximize(objective, z, start, free).deviance
     if together:
-        batch, size = batch_of(likelihood, z), max(1, MOST_CELLS // z.shape[1] ** 2)
+        batch, size = likelihood.batch(z), max(1, MOST_CELLS // z.shape[1] ** 2)
         for done in range(0, len(together), size):
             some = together[done : done + size]
             directions = np.array([_free(constraints[i]) for i in some])
             near = best.coefficients, at.score, at.information
             deviances[some] = maximize_all(
-                batch, np.zeros(len(some), np.intp), directions, near, precision(len(z))
+                batch, np.zeros(len(some), np.intp), directions, near, precision(likelihood.n)
             )[1]
     return deviances
 

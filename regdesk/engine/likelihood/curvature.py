@@ -1,4 +1,4 @@
-"""Whether the logit or the log hazard curves along a predictor."""
+"""Whether the linear predictor curves along a predictor."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice

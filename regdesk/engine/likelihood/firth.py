@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from regdesk.arrays import Floats, spans
-from regdesk.engine.likelihood.logistic import Bernoulli, variance
+from regdesk.engine.likelihood.independent import IndependentCases
 from regdesk.engine.likelihood.newton import (
     BLOCK_ROWS,
     NOISE,
@@ -29,10 +29,10 @@ CLOSE = 1e-7
 
 
 class Firth:
-    """ln L + ½ ln det I, whose maximum is always finite."""
+    """A logistic ln L + ½ ln det I, whose maximum is always finite."""
 
-    def __init__(self, likelihood: Bernoulli) -> None:
-        self.likelihood = likelihood
+    def __init__(self, likelihood: IndependentCases) -> None:
+        self.likelihood, self.n = likelihood, likelihood.n
 
     def derivatives(self, x: Floats, coefficients: Floats) -> Derivatives:
         """The information is exact where that is cheap, and need not then be positive definite.
@@ -40,18 +40,19 @@ class Firth:
         Elsewhere it is that of the data augmented by h/2 events and non-events in rows of high leverage h.
         """
         eta, (n, k) = x @ coefficients, x.shape
-        weights, skew = variance(eta), -np.tanh(eta / 2)
+        variances, skew = self.likelihood.curvatures(eta), -np.tanh(eta / 2)
+        weights = self.likelihood.weighted(variances)
         ordinary = cross_products(x, weights)
         if (root := _inverse_root(ordinary)) is None:
             return Derivatives(math.inf, np.zeros(k), np.eye(k))
         blocks = (x[rows] @ root for rows in spans(n, BLOCK_ROWS))
         leverage = weights * np.concatenate([np.vecdot(block, block) for block in blocks])
         deviance = self.likelihood.deviance(eta) + 2 * float(np.log(root.diagonal()).sum())
-        score = (self.likelihood.residuals(eta) + leverage * skew / 2) @ x
+        score = (self.likelihood.weighted(self.likelihood.residuals(eta)) + leverage * skew / 2) @ x
         if n * k * min(n, k * k) > MOST_PRODUCTS and n > 4 * k:
             heavy = leverage > NOTABLE_LEVERAGE
             return Derivatives(
-                deviance, score, ordinary + cross_products(x[heavy], (weights * leverage)[heavy])
+                deviance, score, ordinary + cross_products(x[heavy], (variances * leverage)[heavy])
             )
         whitened, slopes = x @ root, x * (weights * skew)[:, None]
         if n < k * k:
@@ -59,7 +60,7 @@ class Firth:
         else:
             changes = (whitened[:, :, None] * whitened[:, None]).reshape(n, -1).T @ slopes
             products = changes.T @ changes
-        own = (x.T * (weights - leverage * (0.5 - 3 * weights))) @ x
+        own = (x.T * (weights - leverage * (0.5 - 3 * variances))) @ x
         return Derivatives(deviance, score, own + products / 2)
 
 

@@ -6,21 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.arrays import Floats, Mask, spans
+from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.caching import cached_property
 from regdesk.engine.distributions import chi2_p, normal_critical
-from regdesk.engine.likelihood.batches import batch_of
 from regdesk.engine.likelihood.constraints import constrained_deviances
 from regdesk.engine.likelihood.firth import Firth, Profile
-from regdesk.engine.likelihood.logistic import Bernoulli
-from regdesk.engine.likelihood.newton import (
-    Likelihood,
-    Maximum,
-    Objective,
-    infinite_coefficients,
-    maximize,
-    precision,
-)
+from regdesk.engine.likelihood.interface import Likelihood
+from regdesk.engine.likelihood.newton import Maximum, Objective, infinite_coefficients, maximize, precision
 from regdesk.engine.likelihood.quasi_newton import maximize_all
 from regdesk.engine.linear.aliasing import Aliasing, solve_terms
 from regdesk.engine.linear.least_squares import Solution
@@ -41,11 +33,13 @@ class LikelihoodFit:
 
     `basis` is the least-squares solution that gave z. `ordinary` is the plain fit. `reported` is that too,
     or Firth's if the plain logistic fit diverges. Coefficients start with the intercept if there is one.
+    `distinct` is the likelihood and z that are iterated on, in which a counted row stands once.
     """
 
     likelihood: Likelihood
     basis: Solution
     z: Floats
+    distinct: tuple[Likelihood, Floats]
     ordinary: Maximum
     objective: Objective
     reported: Maximum
@@ -76,9 +70,10 @@ class LikelihoodFit:
     @cached_property
     def information_root(self) -> Floats:
         """The upper triangular R with RᵀR = the information of z's coefficients."""
-        information = self.reported.derivatives.information
+        likelihood, z = self.distinct
+        information = likelihood.information(z, self.reported)
         if self.firth:
-            information = self.likelihood.derivatives(self.z, self.reported.coefficients).information
+            information = likelihood.derivatives(z, self.reported.coefficients).information
         values, vectors = np.linalg.eigh(information)
         return np.asarray(np.linalg.qr((vectors * np.sqrt(values.clip(1e-17))).T, mode="r"))
 
@@ -119,7 +114,7 @@ class LikelihoodFit:
         if not se > 0:
             return Estimate(value, *[math.nan] * 6)
         if isinstance(self.objective, Firth):
-            profile = Profile(self.objective, self.z, self.reported, weights @ self.to_coefficients)
+            profile = Profile(self.objective, self.distinct[1], self.reported, weights @ self.to_coefficients)
             z, low, high = profile.signed_root(against), profile.limit(-critical), profile.limit(critical)
         else:
             z, low, high = (value - against) / se, value - critical * se, value + critical * se
@@ -143,7 +138,7 @@ class LikelihoodFit:
         constraints = [
             rows[at] if contrasts is None else contrasts @ rows[at] for at, contrasts in hypotheses
         ]
-        deviances = constrained_deviances(self.likelihood, self.objective, self.z, self.reported, constraints)
+        deviances = constrained_deviances(*self.distinct, self.objective, self.reported, constraints)
         gains = (deviances - self.reported.deviance).tolist()
         return [self.ratio_test(gain, len(each)) for gain, each in zip(gains, constraints, strict=True)]
 
@@ -154,32 +149,54 @@ class LikelihoodFit:
 
 
 def fit(
-    likelihood: Likelihood, sample: ModelMatrix, terms: Sequence[Sequence[int]]
+    likelihood: Likelihood, sample: ModelMatrix, terms: Sequence[Sequence[int]], counts: Indices | None = None
 ) -> tuple[LikelihoodFit, Aliasing]:
-    """`sample` has an intercept, which a Cox model's baseline hazard absorbs. Raises NotConverged."""
+    """`sample` has an intercept, which a Cox model's baseline hazard absorbs. Raises NotConverged.
+
+    `counts` are the lengths of the runs of cases that are copies of one row.
+    """
     basis, aliasing = solve_terms(sample, terms)
-    found = ordinary_fit(likelihood, sample, basis)
-    if found.ordinary.diverges and isinstance(likelihood, Bernoulli):
-        penalised = Firth(likelihood)
-        reported = maximize(penalised, found.z, likelihood.null_coefficients(found.z))
-        found = replace(found, objective=penalised, reported=reported)
+    found = ordinary_fit(likelihood, sample, basis, counts)
+    counted, z = found.distinct
+    if found.ordinary.diverges and (penalised := counted.penalised()):
+        found = replace(
+            found, objective=penalised, reported=maximize(penalised, z, counted.null_coefficients(z))
+        )
     return found, aliasing
 
 
-def ordinary_fit(likelihood: Likelihood, sample: ModelMatrix, basis: Solution) -> LikelihoodFit:
+def ordinary_fit(
+    likelihood: Likelihood, sample: ModelMatrix, basis: Solution, counts: Indices | None = None
+) -> LikelihoodFit:
     """By maximum likelihood, even if that diverges."""
     z = coordinates(basis, sample, likelihood.intercept)
+    distinct = _distinct(likelihood, z, counts)
+    best = maximize(*distinct, _start(*distinct))
+    return LikelihoodFit(likelihood, basis, z, distinct, best, distinct[0], best)
+
+
+def refitted(fit: LikelihoodFit, likelihood: Likelihood, counts: Indices | None) -> LikelihoodFit:
+    """The same columns by another likelihood of the same cases, which has its maximum nearby."""
+    distinct = _distinct(likelihood, fit.z, counts)
+    best = maximize(*distinct, fit.ordinary.coefficients)
+    return LikelihoodFit(likelihood, fit.basis, fit.z, distinct, best, distinct[0], best)
+
+
+def _distinct(likelihood: Likelihood, z: Floats, counts: Indices | None) -> tuple[Likelihood, Floats]:
+    if counts is not None and (counted := likelihood.counted(rows := counts.cumsum() - counts, counts)):
+        return counted, z[rows]
+    return likelihood, z
+
+
+def _start(likelihood: Likelihood, z: Floats) -> Floats:
     start = likelihood.null_coefficients(z)
-    if z.shape[1] >= MANY_COLUMNS and z.size >= MANY_CELLS:
-        # In the null model, each orthonormal column's information is about the variance of a residual.
-        identity, residuals = np.eye(len(start))[None], likelihood.residuals(z @ start)
-        near = start, residuals @ z, identity * residuals.var()
-        batch = batch_of(likelihood, z)
-        start = maximize_all(
-            batch, np.zeros(1, np.intp), identity, near, precision(len(z)) / 10, checked=False
-        )[0][0]
-    best = maximize(likelihood, z, start)
-    return LikelihoodFit(likelihood, basis, z, best, likelihood, best)
+    if z.shape[1] < MANY_COLUMNS or z.size < MANY_CELLS or len(z) < likelihood.n:
+        return start
+    # In the null model, each orthonormal column's information is about the variance of a residual.
+    identity, residuals = np.eye(len(start))[None], likelihood.residuals(z @ start)
+    near, first = (start, residuals @ z, identity * residuals.var()), np.zeros(1, np.intp)
+    found = maximize_all(likelihood.batch(z), first, identity, near, precision(len(z)) / 10, checked=False)
+    return np.asarray(found[0][0])
 
 
 def coordinates(basis: Solution, sample: ModelMatrix, intercept: bool) -> Floats:

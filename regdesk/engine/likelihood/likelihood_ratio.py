@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import chi2_log_p, chi2_p
 from regdesk.engine.likelihood.fitting import ordinary_fit
-from regdesk.engine.likelihood.newton import Likelihood
+from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.quasi_newton import MOST_CELLS
 from regdesk.engine.likelihood.submodels import Design, Submodels
 from regdesk.engine.linear.least_squares import factorize, solve

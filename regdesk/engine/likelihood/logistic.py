@@ -6,15 +6,18 @@ from typing import Self
 import numpy as np
 from scipy.special import expit
 
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.engine.likelihood.concordance import pair_counts
-from regdesk.engine.likelihood.newton import Derivatives, Likelihood, cross_products
+from regdesk.engine.likelihood.firth import Firth
+from regdesk.engine.likelihood.independent import IndependentCases
+from regdesk.engine.likelihood.interface import LARGEST_EXPONENT, Batch, Likelihood
+from regdesk.engine.likelihood.newton import BLOCK_ROWS
 
 
-class Bernoulli(Likelihood):
+class Bernoulli(IndependentCases):
     """P(event) = μ = 1/(1 + exp(−η))."""
 
-    intercept = True
+    self_concordant = True
 
     def __init__(self, event: Mask) -> None:
         self.event, self.sign = event, np.where(event, 1.0, -1.0)
@@ -24,31 +27,68 @@ class Bernoulli(Likelihood):
     def take(self, rows: Indices) -> Self:
         return type(self)(self.event[rows])
 
-    def pairs(self, eta: Floats) -> Floats:
-        return pair_counts(eta, np.zeros(self.n), self.event)
-
-    def deviance(self, eta: Floats) -> float:
-        return 2 * float(np.sum(np.log1p(np.exp(-np.abs(eta))) - np.minimum(self.sign * eta, 0)))
-
-    def derivatives(self, x: Floats, coefficients: Floats) -> Derivatives:
-        eta = x @ coefficients
-        return Derivatives(self.deviance(eta), self.residuals(eta) @ x, cross_products(x, variance(eta)))
+    def unit_deviances(self, eta: Floats) -> Floats:
+        return np.asarray(2 * (np.log1p(np.exp(-np.abs(eta))) - np.minimum(self.sign * eta, 0)))
 
     def residuals(self, eta: Floats) -> Floats:
         """y − μ, from the tail so that it keeps its digits near 0."""
         residuals: Floats = self.sign * expit(-self.sign * eta)
         return residuals
 
-    def score_residuals(self, x: Floats, eta: Floats) -> Floats:
-        return x * self.residuals(eta)[:, None]
+    def curvatures(self, eta: Floats) -> Floats:
+        """μ(1 − μ)."""
+        tail = np.exp(-np.abs(eta))
+        return np.asarray(tail / (1 + tail) ** 2)
 
     @property
     def null_predictor(self) -> float:
         return math.log(self.events / (self.n - self.events))
 
+    def is_informative(self, rows: Indices) -> Mask:
+        events = self.event[rows]
+        return np.asarray(events.any(axis=-1) & ~events.all(axis=-1))
 
-def variance(eta: Floats) -> Floats:
-    """μ(1 − μ)."""
-    tail = np.exp(-np.abs(eta))
-    variances: Floats = tail / (1 + tail) ** 2
-    return variances
+    def batch(self, z: Floats, rows: Indices | None = None) -> Batch:
+        return BernoulliBatch(self, z, rows)
+
+    def penalised(self) -> Firth:
+        return Firth(self)
+
+    def held_out(self, rows: Indices, eta: Floats) -> Floats:
+        """Those of the AUC."""
+        return pair_counts(eta, np.zeros(len(rows)), self.event[rows])
+
+
+class BernoulliBatch(Batch):
+    def __init__(self, likelihood: Likelihood, z: Floats, rows: Indices | None) -> None:
+        super().__init__(likelihood, z, rows)
+        rows, self._against = self.rows, np.where(likelihood.event, -1.0, 1.0)
+        events = likelihood.event[rows].sum(axis=1)
+        self.sample_sizes = np.full(len(rows), rows.shape[1])
+        self.null_coefficients = np.zeros((len(rows), z.shape[1]))
+        self.null_coefficients[:, 0] = np.log(events / (rows.shape[1] - events)) / z[0, 0]
+
+    def _odds_against(self, coefficients: Floats, rows: slice = slice(None)) -> Floats:
+        """The odds against each case's own outcome."""
+        odds = coefficients @ self.z[rows].T
+        odds *= self._against[rows]
+        return np.exp(odds.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT, out=odds), out=odds)
+
+    def _evaluate(self, samples: Indices, coefficients: Floats) -> Floats:
+        both = np.zeros((len(samples), 1 + self.z.shape[1]))
+        for rows in spans(len(self.z), BLOCK_ROWS):
+            counts, odds = self._counts[samples, rows], self._odds_against(coefficients, rows)
+            total = 1 + odds
+            odds /= total
+            odds *= counts
+            odds *= self._against[rows]
+            both[:, 0] += 2 * np.vecdot(counts, np.log(total, out=total))
+            both[:, 1:] -= odds @ self.z[rows]
+        return both
+
+    def _derivatives(self, samples: Indices, coefficients: Floats) -> Floats:
+        odds = self._odds_against(coefficients)
+        total = 1 + odds
+        missed = self._counts[samples] * odds / total
+        score = -(missed * self._against) @ self.z
+        return np.hstack([score[:, None], self._cross_products(missed / total)])

@@ -1,13 +1,12 @@
 """Newton's method with step halving, for any concave log-likelihood."""
 
 import math
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, Self
+from typing import Protocol
 
 import numpy as np
 
-from regdesk.arrays import Floats, Indices, Mask, spans
+from regdesk.arrays import Floats, Mask, spans
 
 BLOCK_ROWS = 2048
 MAX_ITERATIONS = 200
@@ -34,54 +33,9 @@ class Derivatives:
 
 
 class Objective(Protocol):
-    def derivatives(self, x: Floats, coefficients: Floats) -> Derivatives: ...
-
-
-class Likelihood(ABC):
-    """The outcomes of n cases, as a function of their linear predictors η. `sample_size` is BIC's n."""
-
-    intercept: ClassVar[bool]
-    event: Mask
     n: int
-    events: int
-    sample_size: int
 
-    @abstractmethod
-    def take(self, rows: Indices) -> Self: ...
-
-    @abstractmethod
-    def deviance(self, eta: Floats) -> float: ...
-
-    @abstractmethod
     def derivatives(self, x: Floats, coefficients: Floats) -> Derivatives: ...
-
-    @abstractmethod
-    def residuals(self, eta: Floats) -> Floats:
-        """Events observed less events expected, which is ∂ ln L/∂η."""
-
-    @abstractmethod
-    def score_residuals(self, x: Floats, eta: Floats) -> Floats:
-        """Each case's part of the score."""
-
-    @abstractmethod
-    def pairs(self, eta: Floats) -> Floats:
-        """How many pairs of cases η puts in the order of their outcomes, and how many have an order."""
-
-    @property
-    @abstractmethod
-    def null_predictor(self) -> float:
-        """η in the model with no terms."""
-
-    def null_coefficients(self, z: Floats) -> Floats:
-        """Those of the model with no terms. The first column of z is constant if there is an intercept."""
-        coefficients = np.zeros(z.shape[1])
-        if self.intercept:
-            coefficients[0] = self.null_predictor / z[0, 0]
-        return coefficients
-
-    @property
-    def null_deviance(self) -> float:
-        return self.deviance(np.full(self.n, self.null_predictor))
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +70,7 @@ def maximize(objective: Objective, x: Floats, start: Floats, directions: Floats 
     """
     basis = np.eye(len(start)) if directions is None else directions
     coefficients, here, gain = start, objective.derivatives(x, start), math.inf
-    tolerance = precision(len(x))
+    tolerance = precision(objective.n)
     for _iteration in range(MAX_ITERATIONS):
         values, vectors = np.linalg.eigh(basis.T @ here.information @ basis)
         step = basis @ (vectors @ (here.score @ basis @ vectors / np.abs(values).clip(NOISE / 100)))
@@ -132,8 +86,8 @@ def maximize(objective: Objective, x: Floats, start: Floats, directions: Floats 
             # So small a step leaves the information as it is.
             there = Derivatives(here.deviance - gain, here.score - here.information @ step, here.information)
             return Maximum(coefficients + step, there, diverges)
-        step = shortened(step, coefficients, len(x))
-        rounding = 1e-14 * here.deviance + 1e-16 * math.sqrt(len(x)) * np.linalg.norm(coefficients)
+        step = shortened(step, coefficients, objective.n)
+        rounding = 1e-14 * here.deviance + 1e-16 * math.sqrt(objective.n) * np.linalg.norm(coefficients)
         for length in 0.5 ** np.arange(1 if last else MAX_HALVINGS):
             there = objective.derivatives(x, coefficients + length * step)
             if there.deviance <= here.deviance + rounding + tolerance:

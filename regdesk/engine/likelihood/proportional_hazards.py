@@ -6,7 +6,6 @@ from regdesk.arrays import Floats
 from regdesk.engine.distributions import chi2_p
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.fitting import LikelihoodFit
-from regdesk.engine.likelihood.survival import kaplan_meier
 from regdesk.records.inference import Check
 
 
@@ -14,15 +13,15 @@ class ProportionalHazards:
     """Score tests of adding x·g(t), g being 1 less the Kaplan–Meier curve just before t, as R's cox.zph."""
 
     def __init__(self, fit: LikelihoodFit, likelihood: PartialLikelihood) -> None:
-        self._fit, self.times = fit, likelihood.time[likelihood.event_rows]
-        survival = kaplan_meier(likelihood.time, likelihood.event, 0.95).curve.survival
-        self.scale: Floats = 1 - np.r_[1, survival][likelihood.tie]
-        sets, g = likelihood.risk_sets(fit.eta), self.scale - self.scale.mean()
-        means = likelihood.means(fit.z, sets)
+        self._fit, self.times = fit, likelihood.sets.times[likelihood.sets.tie]
+        survival = np.cumprod(1 - likelihood.sets.tied / likelihood.sets.sizes())
+        self.scale: Floats = 1 - np.r_[1, survival][likelihood.sets.tie]
+        risks, g = likelihood.risks(fit.eta), self.scale - self.scale.mean()
+        means = likelihood.means(fit.z, risks)
         self._residuals = likelihood.schoenfeld_residuals(fit.z, means)
 
         def information(weights: Floats) -> Floats:
-            expected = likelihood.expected(sets, weights[:, None])
+            expected = likelihood.expected(risks, weights[:, None])
             total: Floats = fit.z.T @ (fit.z * expected) - means.T @ (means * weights[:, None])
             return total
 

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.likelihood.batches import Batch
+from regdesk.engine.likelihood.interface import Batch
 from regdesk.engine.likelihood.newton import SEPARATED, maximize, shortened
 
 # Fits are made this many cells of their covariances at a time.
@@ -75,7 +75,7 @@ class _Fits:
 
     def try_step(self, batch: Batch, step: Floats, gain: Floats) -> None:
         """Take each step that lowers the deviance. The others are to be tried shorter."""
-        step = shortened(step, self.here, len(batch.z)) * self.length[:, None]
+        step = shortened(step, self.here, batch.rows.shape[1]) * self.length[:, None]
         deviance, score = self.evaluate(batch, self.here + step)
         better = deviance <= self.deviance * (1 + 1e-13)
         _update(self.covariance, step, np.where(better[:, None], self.score - score, 0))

@@ -1,4 +1,4 @@
-"""The whole selection of a logistic or Cox model, done again on each resample of a batch."""
+"""The whole selection of a likelihood model, done again on each resample of a batch."""
 
 from collections.abc import Generator
 from contextlib import suppress
@@ -9,11 +9,13 @@ from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.clustered import ClusteredFit
 from regdesk.engine.likelihood.fitting import ordinary_fit
+from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio
-from regdesk.engine.likelihood.newton import Likelihood, NotConverged
+from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.likelihood.screening import ScreenedLikelihoodRatio
 from regdesk.engine.likelihood.submodels import Design
 from regdesk.engine.likelihood.subsets import NoWinner, search, winner
+from regdesk.engine.likelihood.subsets.compiled_problem import is_compiled
 from regdesk.engine.linear.batched_qr import r_factors_of
 from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.linear.partial_f import PartialF
@@ -74,9 +76,9 @@ class Reselection:
         return found[0], found[1]
 
     def performance(self, held_out_error: Floats) -> float:
-        """The AUC or Harrell's C, from pairs within folds, since each fold's scores have their own origin."""
-        concordant, comparable = held_out_error
-        return float(concordant / (comparable or np.nan))
+        """The likelihood's measure, from sums within folds, whose scores have origins of their own."""
+        numerator, denominator = held_out_error
+        return float(numerator / (denominator or np.nan))
 
     def seconds_each(self, search_seconds: float) -> float:
         step = PER_STEP + self.n * self._width * PER_CELL + self._width**3 * PER_UPDATE
@@ -93,8 +95,7 @@ class Reselection:
         One fails if it has no event or only one class, if the method cannot start, if a fit does not
         converge, or if its model has a coefficient for each distinct row.
         """
-        events = self._likelihood.event[rows]
-        usable = np.asarray(events.any(axis=1) & ~(events.all(axis=1) & self._likelihood.intercept))
+        usable = self._likelihood.is_informative(rows)
         try:
             return (yield from self._run(rows, usable, validate))
         except NotConverged:
@@ -117,7 +118,7 @@ class Reselection:
                 for i, coefficients in zip(np.flatnonzero(usable), models.fitted.coefficients, strict=True):
                     yield
                     held_out = np.flatnonzero(~present[i])
-                    pairs[i] = self._likelihood.take(held_out).pairs(self._design.z[held_out] @ coefficients)
+                    pairs[i] = self._likelihood.held_out(held_out, self._design.z[held_out] @ coefficients)
         lost_level = resampling.blank_lost_levels(slopes, self._rare_levels, present, terms)
         return Outcomes(terms, slopes, lost_level, failed, pairs)
 
@@ -128,7 +129,9 @@ class Reselection:
         norms = np.linalg.norm(upper[:, :, 1:], axis=1)
         linear = PartialF(UpdatedQR(upper[:, 1:, 1:], norms, rows.shape[1], intercept=True), candidates)
         if isinstance(rules, StepRules):
-            models = ScreenedLikelihoodRatio(self._design, rows, linear, candidates, rules)
+            tested = self._design, rows, linear, candidates
+            bounded = self._likelihood.self_concordant
+            models = ScreenedLikelihoodRatio(*tested, rules) if bounded else LikelihoodRatio(*tested)
             possible = stepwise.begin(models, rules)
             yield
             for _round in stepwise.walk(models, rules):
@@ -139,7 +142,8 @@ class Reselection:
 
     def _winner(self, rows: Indices, rules: SearchRules) -> Generator[None, None, Subset | None]:
         problem = self._likelihood.take(rows), self._sample.take(rows), self.candidates, rules
-        if len(self.candidates.columns) <= QUICK_SEARCH_TERMS and self.n <= QUICK_SEARCH_ROWS:
+        quick = len(self.candidates.columns) <= QUICK_SEARCH_TERMS and self.n <= QUICK_SEARCH_ROWS
+        if quick and is_compiled(self._likelihood):
             try:
                 return winner(*problem)
             except NoWinner:

@@ -50,14 +50,14 @@ class ScreenedLikelihoodRatio(LikelihoodRatio):
         if sign < 0:
             known = self._floors - self.fitted.deviance[:, None] - MARGIN
             estimates, bounds = np.maximum(estimates, known), np.maximum(bounds, known)
-        hopes = self._merit(linear, bounds, allowed, sign)
-        allowed &= hopes >= stepwise.threshold(self._rules, sign)
-        prospects, fitted = self._merit(linear, estimates, allowed, sign), np.zeros_like(allowed)
+        best_possible = self._merit(linear, bounds, allowed, sign)
+        allowed &= best_possible >= stepwise.threshold(self._rules, sign)
+        expected, fitted = self._merit(linear, estimates, allowed, sign), np.zeros_like(allowed)
         for _round in range(2):
-            likeliest = np.where(allowed & ~fitted, prospects, -np.inf).argmax(axis=1)
+            likeliest = np.where(allowed & ~fitted, expected, -np.inf).argmax(axis=1)
             fitted |= allowed & (likeliest[:, None] == np.arange(allowed.shape[1]))
             to_beat = self._merit(linear, self._gains(fitted & (linear.df > 0), sign), fitted, sign)
-            allowed &= fitted | (hopes >= to_beat.max(axis=1, keepdims=True))
+            allowed &= fitted | (best_possible >= to_beat.max(axis=1, keepdims=True))
         return replace(self._with_gain(linear, self._gains(allowed & (linear.df > 0), sign)), allowed=allowed)
 
     def _merit(self, linear: TermTests, gains: Floats, wanted: Mask, sign: int) -> Floats:

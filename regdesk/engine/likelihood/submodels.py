@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.likelihood.batches import batch_of
 from regdesk.engine.likelihood.fitting import coordinates
-from regdesk.engine.likelihood.newton import Likelihood, infinite_coefficients, precision
+from regdesk.engine.likelihood.interface import Likelihood
+from regdesk.engine.likelihood.newton import infinite_coefficients, precision
 from regdesk.engine.likelihood.quasi_newton import covariance_of, maximize_all, within
 from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.linear.updating import UpdatedQR
@@ -41,7 +41,7 @@ class Submodels:
 
     def __init__(self, design: Design, rows: Indices, fits: UpdatedQR, tolerance: float) -> None:
         self._design, self._fits, self.tolerance = design, fits, max(tolerance, precision(len(design.z)))
-        self.batch, everyone = batch_of(design.likelihood, design.z, rows), np.arange(len(rows))
+        self.batch, everyone = design.likelihood.batch(design.z, rows), np.arange(len(rows))
         self.coefficients = self.batch.null_coefficients.copy()
         self.deviance = self.batch.null_deviances.copy()
         self._score, self._information = self.batch.derivatives(everyone, self.coefficients)

@@ -8,6 +8,7 @@ from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import chi2_p, normal_critical, t_critical
 from regdesk.engine.likelihood.cox import SPAN, PartialLikelihood
 from regdesk.engine.likelihood.fitting import LikelihoodFit
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.running_totals import running_in_units
 from regdesk.engine.sandwich import Sandwich
 from regdesk.records.inference import Check
@@ -16,9 +17,8 @@ from regdesk.records.performance import KaplanMeier, SurvivalCurve
 
 def kaplan_meier(time: Floats, event: Mask, level: float) -> KaplanMeier:
     """S = Π(1 − d/n), with Greenwood's variance of ln S."""
-    follow_up = np.sort(time)
-    times, deaths = np.unique(time[event], return_counts=True)
-    at_risk = len(time) - np.searchsorted(follow_up, times).astype(float)
+    follow_up, sets = np.sort(time), RiskSets(time, event)
+    times, deaths, at_risk = sets.times, sets.tied, sets.sizes().astype(float)
     with np.errstate(divide="ignore"):
         variance = np.cumsum(deaths / (at_risk * (at_risk - deaths)))
     survival = np.cumprod(1 - deaths / at_risk)
@@ -46,9 +46,11 @@ def _median(times: Floats, survival: Floats) -> float:
 
 def log_rank(time: Floats, event: Mask, groups: Indices) -> Check:
     """χ² = (O − E)ᵀV⁻(O − E), with the hypergeometric covariance V, on as many df as V has rank."""
-    times, deaths = np.unique(time[event], return_counts=True)
-    members = [np.sort(time[groups == group]) for group in range(groups.max() + 1)]
-    at_risk = np.array([len(own) - np.searchsorted(own, times) for own in members], float)
+    sets = RiskSets(time, event)
+    deaths, at_risk = (
+        sets.tied,
+        np.array([sets.sizes(groups == group) for group in range(groups.max() + 1)], float),
+    )
     total = at_risk.sum(axis=0)
     shares, weights = at_risk / total, deaths * (total - deaths) / np.maximum(total - 1, 1)
     excess = np.bincount(groups, event) - shares @ deaths
@@ -68,16 +70,16 @@ class BaselineHazard:
         self, fit: LikelihoodFit, likelihood: PartialLikelihood, sandwich: Sandwich | None = None
     ) -> None:
         self._sandwich, self._root = sandwich, sandwich.root if sandwich else fit.covariance_root
-        self._fit, self.times, self.end = fit, likelihood.times, float(likelihood.time.max())
-        sets = likelihood.risk_sets(fit.eta)
-        self._origins = np.r_[sets.origins[0], sets.origins]
+        self._fit, self.times, self.end = fit, likelihood.sets.times, float(likelihood.sets.time.max())
+        risks = likelihood.risks(fit.eta)
+        self._origins = np.r_[risks.origins[0], risks.origins]
 
         def cumulative(values: Floats, power: int = 1) -> Floats:
-            sums = running_in_units(np.add.reduceat(values, likelihood.first), -power * sets.origins)
+            sums = running_in_units(np.add.reduceat(values, likelihood.sets.first), -power * risks.origins)
             return np.insert(sums, 0, 0, axis=0)
 
-        self._hazard, self._variance = cumulative(1 / sets.totals), cumulative(1 / sets.totals**2, power=2)
-        self._means = cumulative(likelihood.means(fit.z, sets) / sets.totals[:, None]) @ self._root
+        self._hazard, self._variance = cumulative(1 / risks.totals), cumulative(1 / risks.totals**2, power=2)
+        self._means = cumulative(likelihood.means(fit.z, risks) / risks.totals[:, None]) @ self._root
 
     def survival(self, z: Floats, times: Floats, level: float) -> tuple[Floats, Floats, Floats]:
         """S and its limits, indexed [case, time]. They are NaN after the longest follow-up."""

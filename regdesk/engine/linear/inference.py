@@ -34,7 +34,7 @@ class Inference:
     @property
     def df(self) -> int:
         """n − k, or G − 1 for G clusters."""
-        return self.sandwich.df if self.sandwich else self.solution.residual_df
+        return int(self.sandwich.df) if self.sandwich else self.solution.residual_df
 
     @cached_property
     def critical(self) -> float:

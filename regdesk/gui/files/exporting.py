@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMainWindow, QToolButton
 from regdesk.analysis.study import Study
 from regdesk.errors import InputError
 from regdesk.files import require_target
-from regdesk.gui.files.report_dialog import ReportDialog, ReportExporter
+from regdesk.gui.files.report_dialog.dialog import ReportDialog
+from regdesk.gui.files.report_dialog.exporter import ReportExporter
 from regdesk.gui.files.saving import offered_path
 from regdesk.gui.files.viewer import open_in_viewer
 from regdesk.gui.state.controller import Controller

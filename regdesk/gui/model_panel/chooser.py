@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QMenu, QToolButton, QVBoxLayout, QWidget
 
+from regdesk.analysis.design.building import why_no_predictor
 from regdesk.data.dataset import Kind
 from regdesk.gui.model_panel.entries import predictor_entries, variable_entries
 from regdesk.gui.model_panel.lists import TermBox, TermList
@@ -20,6 +21,7 @@ from regdesk.gui.widgets.menu_items import add_command
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.i18n import _, listed
 from regdesk.project.edits import model_edits
+from regdesk.project.outcomes import ROLES, as_model, with_column
 from regdesk.project.terms import Term
 from regdesk.project.usable import usable_predictors
 
@@ -37,7 +39,7 @@ class TermChooser(QWidget):
         self.predictors.placeholder = _("Double-click variables, or drag them here")
         self.response = TermBox()
         self.response.setToolTip(
-            tip(_("The dependent variable: the number, event or survival time to explain or predict."))
+            tip(_("The dependent variable: the number, event, count or survival time to explain or predict."))
         )
         self.outcome = OutcomeForm(editor)
         self._to_response = _arrow("add", _("Use as the response"), self._selection_to_response)
@@ -58,7 +60,7 @@ class TermChooser(QWidget):
         marks = spec.exposure, spec.selection.forced, queries.important, queries.expectations
         # Listing thousands of columns takes a moment, which other edits need not wait for.
         if (
-            shown := (project.data, response, spec.predictors, spec.weights, spec.status, marks)
+            shown := (project.data, response, spec.predictors, spec.weights, spec.outcome, marks)
         ) == self._shown:
             return
         self._shown = shown
@@ -107,7 +109,7 @@ class TermChooser(QWidget):
         grid.addWidget(self._to_response, 1, 1)
         grid.addWidget(self.response, 1, 2)
         grid.addWidget(self.outcome, 2, 2)
-        grid.addWidget(ProblemNote(self._editor, "response", "status", "event"), 3, 1, 1, 2)
+        grid.addWidget(ProblemNote(self._editor, "response", *ROLES, "event"), 3, 1, 1, 2)
         heading = caption(_("&Predictors (X)"), self.predictors, bold=True)
         heading.setContentsMargins(0, 6, 0, 0)
         grid.addWidget(heading, 4, 2)
@@ -192,7 +194,10 @@ class TermChooser(QWidget):
             add_command(menu, _("Use as the response"), self._selection_to_response).setEnabled(
                 len(source.selection) == 1
             )
-            status = partial(model_edits.set_status, status=source.selection[0].columns[0])
+            survival = with_column(
+                as_model(self._editor.outcome, "cox"), "status", source.selection[0].columns[0]
+            )
+            status = partial(model_edits.set_outcome, outcome=survival)
             add_command(
                 menu, _("Use as the status (Cox)"), partial(self._editor.edit, _("Change the status"), status)
             ).setEnabled(len(source.selection) == 1)
@@ -233,13 +238,9 @@ class TermChooser(QWidget):
 
     def _add(self, terms: Sequence[Term], position: int | None = None) -> None:
         spec = self._editor.spec
-        taken = {*(spec.response.columns if spec.response else ()), spec.status}
-        wanted = [term for term in terms if len(term.columns) > 1 or term.columns[0] not in taken]
+        wanted = [t for t in terms if len(t.columns) > 1 or t.columns[0] not in spec.outcome_columns]
         if terms and not wanted:
-            message = _("{name} is the response, so it cannot be a predictor too.")
-            if terms[0].columns[0] == spec.status:
-                message = _("{name} is the status, so it cannot be a predictor too.")
-            self._editor.refuse(message.format(name=terms[0]), "predictors")
+            self._editor.refuse(why_no_predictor(spec, terms[0]), "predictors")
         else:
             label = _("Add {terms}").format(terms=listed(terms, most=3))
             self._editor.edit(label, partial(model_edits.add_predictors, terms=wanted, position=position))

@@ -4,6 +4,7 @@ from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.gui.model_panel.lists import Entry
 from regdesk.gui.widgets.column_figures import formula_caption
 from regdesk.i18n import _, listed
+from regdesk.project.outcomes import ROLES
 from regdesk.project.specification import Expectation, Model, ModelSpec
 from regdesk.project.terms import Term
 
@@ -15,8 +16,7 @@ def variable_entries(data: Dataset, spec: ModelSpec, wanted: str) -> list[Entry]
         roles[data.counts.name] = _("counts")
     if spec.weights is not None:
         roles[spec.weights] = _("weights")
-    if spec.status is not None:
-        roles[spec.status] = _("status")
+    roles |= {name: _(ROLES[role]).lower() for role, name in spec.roles.items()}
     if spec.response:
         roles[spec.response.columns[0]] = _("response")
     wanted = wanted.strip().casefold()

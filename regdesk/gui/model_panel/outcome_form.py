@@ -1,19 +1,33 @@
-"""How the response is modelled: its scale or family, and then its status and event."""
+"""How the response is modelled: its scale or family, and then the outcome's other columns and its event."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from regdesk.data.outcomes import codes_of, status_columns
+from regdesk.data.dataset import Dataset
+from regdesk.data.outcomes import codes_of, person_time_columns, status_columns
 from regdesk.gui.model_panel.events_dialog import EventsDialog
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, caption, tip
 from regdesk.gui.widgets.dialogs import show
-from regdesk.i18n import _, alternatives
-from regdesk.project.edits.model_edits import set_family, set_status
-from regdesk.project.specification import FamilyName, Model
+from regdesk.i18n import N_, _, alternatives
+from regdesk.project.edits.model_edits import set_outcome
+from regdesk.project.outcomes import MODELS, ROLES, Continuous, as_model, model_of, with_column, with_events
+from regdesk.project.specification import Model
 from regdesk.project.terms import Term, Transform
+
+# For each role: its help, its words for no column, and the columns that are named like it.
+_COLUMNS: dict[str, tuple[str, str, Callable[[str, Dataset], list[str]]]] = {
+    "status": (N_("The column that tells an event from a censored time."), N_("Choose…"), status_columns),
+    "person_time": (
+        N_("The time in which each count was made, if it varies."),
+        N_("None"),
+        person_time_columns,
+    ),
+}
 
 
 class OutcomeForm(QWidget):
@@ -22,46 +36,50 @@ class OutcomeForm(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        kinds = {
-            "": _("As measured"),
-            "log": _("Logarithm"),
-            "sqrt": _("Square root"),
-            FamilyName.LOGISTIC: _("Yes/no (logistic)"),
-            FamilyName.COX: _("Survival time (Cox)"),
+        scales = {"": _("As measured"), "log": _("Logarithm"), "sqrt": _("Square root")}
+        models = {
+            name: _(label)
+            for name, (each, label) in MODELS.items()
+            if "transform" not in each.family.settings
         }
-        self.kind, self.status, self.event_level = Choice(kinds, 6), Choice(letters=4), Choice(letters=4)
+        self.kind, self.event_level = Choice(scales | models, 6), Choice(letters=4)
+        self.columns = {role: Choice(letters=4) for role in ROLES}
         about = _(
-            "Linear regression of the response, its natural logarithm or its square root; logistic regression"
-            " of an event; or Cox regression of the time to one."
+            "Linear regression of the response, its natural logarithm or its square root; or a model of an"
+            " event, of a count, or of the time to an event."
         )
         self.kind.setToolTip(tip(about))
         self.kind.setAccessibleName(_("Kind of response"))
-        self.status.setToolTip(tip(_("The column that tells an event from a censored time.")))
         self.event_level.setToolTip(tip(_("The value that is the event. Every other counts as no event.")))
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(4)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._rows.addRow(self.kind)
-        self._rows.addRow(caption(_("Status"), self.status), self.status)
+        for role, choice in self.columns.items():
+            choice.setToolTip(tip(_(_COLUMNS[role][0])))
+            self._rows.addRow(caption(_(ROLES[role]), choice), choice)
+            choice.edited.connect(partial(self._set_column, role))
         self._rows.addRow(caption(_("Event"), self.event_level), self.event_level)
         self.kind.edited.connect(self._set_kind)
-        self.status.edited.connect(self._set_status)
         self.event_level.edited.connect(self._set_event)
         editor.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        data, outcome = self._editor.project.data, self._editor.outcome
-        response, linear = outcome.response, outcome.family is FamilyName.LINEAR
-        self.kind.display((response.parts[0].transform if response else "") if linear else outcome.family)
+        data, spec, outcome = self._editor.project.data, self._editor.spec, self._editor.outcome
+        response, settings = spec.response, outcome.family.settings
+        scale = response.parts[0].transform if response else ""
+        self.kind.display(scale if "transform" in settings else model_of(outcome))
         self.kind.setEnabled(response is not None)
-        self._rows.setRowVisible(self.status, outcome.family is FamilyName.COX)
-        self._rows.setRowVisible(self.event_level, outcome.event_column is not None)
-        if outcome.family is FamilyName.COX:
-            names = (*status_columns(str(response), data), *data.by_name)
-            self.status.offer({None: _("Choose…")} | {name: name for name in names if name != str(response)})
-            self.status.display(outcome.status)
-        if name := outcome.event_column:
+        for role, choice in self.columns.items():
+            self._rows.setRowVisible(choice, role in settings)
+            if role in settings:
+                _help, none, likely = _COLUMNS[role]
+                names = (*likely(str(response), data), *data.by_name)
+                choice.offer({None: _(none)} | {name: name for name in names if name != str(response)})
+                choice.display(spec.roles.get(role))
+        self._rows.setRowVisible(self.event_level, spec.event_column(data) is not None)
+        if name := spec.event_column(data):
             levels = codes_of(data[name])
             offers: dict[tuple[str, ...] | None, str] = {(level,): level for level in levels}
             if outcome.events not in offers:
@@ -71,28 +89,29 @@ class OutcomeForm(QWidget):
             self.event_level.offer(offers)
             self.event_level.display(outcome.events)
 
-    def _set_kind(self, kind: FamilyName | Transform) -> None:
-        before = self._editor.outcome.family
+    def _set_kind(self, kind: str) -> None:
+        before = self._editor.outcome
 
         def edit(model: Model) -> Model:
-            if isinstance(kind, FamilyName):
-                return model if kind is before else set_family(model, kind)
-            model = model if before is FamilyName.LINEAR else set_family(model, FamilyName.LINEAR)
-            response = model.spec.response and Term.of(model.spec.response.columns[0], kind)
+            if kind in MODELS:
+                return model if kind == model_of(before) else set_outcome(model, as_model(before, kind))
+            model = model if isinstance(before, Continuous) else set_outcome(model, Continuous())
+            response = model.spec.response and Term.of(model.spec.response.columns[0], cast(Transform, kind))
             return replace(model, spec=replace(model.spec, response=response))
 
         self._editor.edit(_("Change the response"), edit, "response")
 
-    def _set_status(self, name: str | None) -> None:
-        if name != self._editor.spec.status:
-            self._editor.edit(_("Change the status"), partial(set_status, status=name), "status")
+    def _set_column(self, role: str, name: str | None) -> None:
+        if name != self._editor.spec.roles.get(role):
+            edit = partial(set_outcome, outcome=with_column(self._editor.outcome, role, name))
+            self._editor.edit(_("Change the outcome"), edit, role)
 
     def _set_event(self, events: tuple[str, ...] | None) -> None:
-        outcome = self._editor.outcome
+        data, outcome = self._editor.project.data, self._editor.outcome
         if events is None:
             self.event_level.display(outcome.events)
-            levels = codes_of(self._editor.project.data[outcome.event_column or ""])
+            levels = codes_of(data[self._editor.spec.event_column(data) or ""])
             show(EventsDialog(self, levels, outcome.events, self._set_event))
         elif events != outcome.events:
-            edit = partial(set_family, family=outcome.family, events=events)
+            edit = partial(set_outcome, outcome=with_events(outcome, events))
             self._editor.edit(_("Change the event"), edit, "event")

@@ -6,11 +6,12 @@ from regdesk.data.dataset import Kind
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, NumberField, NumberRule, Switch, whole_numbers
 from regdesk.gui.widgets.problem_note import ProblemNote
-from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, Lens, SettingForm
+from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, SURVIVAL, Lens, SettingForm
 from regdesk.i18n import _
 from regdesk.plotting.label import bold
 from regdesk.project.edits.cluster_edits import set_cluster
-from regdesk.project.specification import MAX_BEST, Conventions, FamilyName, Method, ModelSpec
+from regdesk.project.outcomes import Survival
+from regdesk.project.specification import MAX_BEST, Conventions, Method, ModelSpec
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
 
@@ -32,8 +33,8 @@ def _steps_by_p(spec: ModelSpec) -> bool:
     return _steps(spec) and spec.selection.step_criterion is StepCriterion.P
 
 
-def _is_linear(editor: Editor) -> bool:
-    return editor.outcome.family is FamilyName.LINEAR
+def _honours(editor: Editor, setting: str) -> bool:
+    return setting in editor.outcome.family.settings
 
 
 class MethodForm(SettingForm):
@@ -86,12 +87,16 @@ class MethodForm(SettingForm):
 
     def follow(self) -> None:
         """A criterion of another family stays listed while it is chosen, beside its refusal."""
-        chosen, linear = self._editor.spec.selection.subset_criterion, _is_linear(self._editor)
-        only_linear = {Criterion.ADJ_R2: _("Adjusted R²"), Criterion.CP: _("Mallows’ Cp")}
-        criteria = {key: name for key, name in only_linear.items() if linear or key is chosen}
-        self._criterion.offer(criteria | {Criterion.AIC: "AIC", Criterion.BIC: "BIC"})
+        chosen, own = self._editor.spec.selection.subset_criterion, self._editor.outcome.family.criteria
+        names = {
+            Criterion.ADJ_R2: _("Adjusted R²"),
+            Criterion.CP: _("Mallows’ Cp"),
+            Criterion.AIC: "AIC",
+            Criterion.BIC: "BIC",
+        }
+        self._criterion.offer({key: name for key, name in names.items() if key in own or key is chosen})
         super().follow()
-        self._criterion.display(chosen or (Criterion.ADJ_R2 if linear else Criterion.AIC))
+        self._criterion.display(chosen or own[0])
 
 
 class OptionsForm(SettingForm):
@@ -117,7 +122,7 @@ class OptionsForm(SettingForm):
             _("Weights"),
             Choice(),
             about,
-            lambda spec: spec.weights is not None or _is_linear(editor),
+            lambda spec: spec.weights is not None or _honours(editor, "weights"),
         )
         self._add_note("weights")
         about = _(
@@ -139,7 +144,12 @@ class OptionsForm(SettingForm):
         }
         about = _("The forms of AIC and BIC differ by a constant, and rank models alike.")
         self.add(
-            CONVENTIONS, "aic_form", _("AIC as in"), Choice(forms), about, lambda spec: _is_linear(editor)
+            CONVENTIONS,
+            "aic_form",
+            _("AIC as in"),
+            Choice(forms),
+            about,
+            lambda spec: _honours(editor, "aic_form"),
         )
         about = _("Without it, the fit passes through the origin.")
         self.add(
@@ -148,7 +158,7 @@ class OptionsForm(SettingForm):
             _("Include the intercept"),
             Switch(),
             about,
-            lambda spec: not spec.intercept or _is_linear(editor),
+            lambda spec: not spec.intercept or _honours(editor, "intercept"),
         )
         about = _("Standard errors that stay valid when the residuals’ variance is unequal.")
         self.add(
@@ -157,12 +167,14 @@ class OptionsForm(SettingForm):
             _("Robust standard errors (HC3)"),
             Switch(),
             about,
-            lambda spec: spec.cluster is None if _is_linear(editor) else spec.robust,
+            lambda spec: spec.cluster is None if _honours(editor, "robust") else spec.robust,
         )
         self._add_note("intercept", "robust")
         ties = {Ties.EFRON: _("Efron, as in R"), Ties.BRESLOW: _("Breslow, as in SPSS")}
         about = _("How events at the same time are handled. Efron's method is the more accurate.")
-        self.add(SPEC, "ties", _("Tied times"), Choice(ties), about, lambda spec: spec.status is not None)
+        self.add(
+            SURVIVAL, "ties", _("Tied times"), Choice(ties), about, lambda spec: _honours(editor, "ties")
+        )
 
     def _add_search_options(self) -> None:
         self.add(
@@ -228,7 +240,7 @@ def options_in_force(spec: ModelSpec, level: float) -> list[str]:
         _("no intercept"): not spec.intercept,
         _("robust"): spec.robust and spec.cluster is None,
         _("clustered"): spec.cluster is not None,
-        "Breslow": spec.ties is Ties.BRESLOW and spec.status is not None,
+        "Breslow": isinstance(spec.outcome, Survival) and spec.outcome.ties is Ties.BRESLOW,
         _("limited search"): limited,
     }
     return [name for name, differs in differences.items() if differs]

@@ -9,7 +9,8 @@ import numpy as np
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.formulas.syntax import columns_in, name_literal
 from regdesk.data.identifiers import is_identifying
-from regdesk.data.units import label_of, split_unit, unit_of
+from regdesk.data.unit_names import split_unit
+from regdesk.data.units import label_of, unit_of
 from regdesk.errors import InputError
 from regdesk.gui.preparation import choices
 from regdesk.gui.preparation.condition_builder import ConditionBuilder

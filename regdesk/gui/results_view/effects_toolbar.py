@@ -11,7 +11,7 @@ from regdesk.analysis.effects.trend import has_order
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Kind
 from regdesk.data.summary import is_measurement
-from regdesk.gui.results_view.page import Page
+from regdesk.gui.results_view.page.page import Page
 from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.state.results import Results
@@ -99,7 +99,7 @@ class EffectsToolbar(TabToolbar):
         if spec.exposure is None:
             menu.addAction(_("First choose the exposure")).setEnabled(False)
             return
-        taken = {spec.status, spec.cluster, *columns_of(filter(None, (spec.response, spec.exposure)))}
+        taken = {*spec.outcome_columns, spec.cluster, *spec.exposure.columns}
         free = (c for c in data.columns[:MOST_LISTED] if c.name not in taken and not c.counts)
         for name in (
             c.name for c in free if c.name in chosen or (can_group(c) and not why_unusable(c, data))

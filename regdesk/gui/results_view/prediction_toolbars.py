@@ -26,7 +26,6 @@ from regdesk.gui.widgets.setting_form import QUERIES, bind
 from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
 from regdesk.i18n import _, listed
 from regdesk.project.edits.model_edits import set_held, set_points
-from regdesk.project.specification import FamilyName
 
 
 class CutoffToolbar(TabToolbar):
@@ -55,11 +54,7 @@ class SurvivalToolbar(TabToolbar):
 
     def follow(self) -> None:
         spec = self._editor.spec
-        names = (
-            name
-            for name in self._editor.project.data.by_name
-            if name not in (str(spec.response), spec.status)
-        )
+        names = (name for name in self._editor.project.data.by_name if name not in spec.outcome_columns)
         self._by.offer({None: _("Automatic")} | {name: name for name in names})
         self._by.display(self._editor.model.queries.along)
 
@@ -104,10 +99,10 @@ class PredictionToolbar(TabToolbar):
         self._hold.setEnabled(len(columns) > 1)
         self._predict.setEnabled(bool(columns))
         self._remove.setVisible(removable)
-        cox = self._editor.outcome.family is FamilyName.COX
-        self._times.setVisible(cox)
-        self._times_caption.setVisible(cox)
-        self._along_caption.setText(_("Curves by") if cox else _("Line along"))
+        timed = "times" in self._editor.outcome.family.settings
+        self._times.setVisible(timed)
+        self._times_caption.setVisible(timed)
+        self._along_caption.setText(_("Curves by") if timed else _("Line along"))
 
     def _ask_held(self) -> None:
         held, label = self._editor.model.queries.held, _("Hold the other predictors")
@@ -139,6 +134,8 @@ class PredictionToolbar(TabToolbar):
         }
         if spec.weights is not None:
             prompts.setdefault(spec.weights, Prompt(spec.weights, hint=_("the mean weight")))
+        if time := spec.roles.get("person_time"):
+            prompts[time] = Prompt(time, hint="1")
 
         def take(typed: dict[str, str]) -> None:
             self._editor.edit(label, partial(set_points, points=(*points, typed)))

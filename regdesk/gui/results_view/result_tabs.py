@@ -12,7 +12,7 @@ from regdesk.document.blocks import Section
 from regdesk.errors import InputError
 from regdesk.gui.results_view.describe_toolbar import DescribeToolbar
 from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
-from regdesk.gui.results_view.page import Page
+from regdesk.gui.results_view.page.page import Page
 from regdesk.gui.results_view.prediction_toolbars import CutoffToolbar, PredictionToolbar, SurvivalToolbar
 from regdesk.gui.results_view.toolbars import (
     ManuscriptToolbar,

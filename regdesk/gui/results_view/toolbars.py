@@ -26,7 +26,7 @@ from regdesk.gui.widgets.setting_form import MODEL, bind
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import of_queries, set_test, toggled
 from regdesk.project.edits.study_edits import show_terms
-from regdesk.project.specification import MAX_RESAMPLES, FamilyName
+from regdesk.project.specification import MAX_RESAMPLES
 from regdesk.project.terms import CONSTANT, Term
 
 
@@ -139,8 +139,7 @@ class TestToolbar(TabToolbar):
         self.setVisible(bool(terms))
         self._term.offer(terms)
         self._term.display(shown if shown in terms else next(iter(terms), None))
-        linear = self._editor.outcome.family is FamilyName.LINEAR
-        self._value.setPlaceholderText("0" if linear else _("log of a ratio"))
+        self._value.setPlaceholderText(_("log of a ratio") if self._editor.outcome.family.is_ratio else "0")
         self._value.display(tests.get(self._term.value))
         self._clear.setVisible(bool(tests))
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
-from regdesk.gui.data_panel import DataPanel
+from regdesk.gui.data_panel.panel import DataPanel
 from regdesk.gui.files.exporting import Exporter
-from regdesk.gui.files.importing import SourceBar
+from regdesk.gui.files.importing.source_bar import SourceBar
 from regdesk.gui.files.opening import Opener
 from regdesk.gui.model_panel.panel import ModelPanel
 from regdesk.gui.results_view.result_tabs import ResultTabs

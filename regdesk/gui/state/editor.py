@@ -11,7 +11,8 @@ from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.results import Results
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import ModelEdit, edit_model
-from regdesk.project.specification import Model, ModelSpec, Outcome, Project
+from regdesk.project.outcomes import Outcome
+from regdesk.project.specification import Model, ModelSpec, Project
 
 
 class Editor(QObject):
@@ -48,7 +49,7 @@ class Editor(QObject):
 
     @property
     def outcome(self) -> Outcome:
-        return self.spec.outcome(self.project.data)
+        return self.spec.outcome_in(self.project.data)
 
     @property
     def problems(self) -> list[InputError]:

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.widgets.controls import Choice, NumberField, Switch, caption, tip
-from regdesk.project.edits.model_edits import edit_model
+from regdesk.project.edits.model_edits import edit_model, set_outcome
+from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Conventions, Model, ModelSpec, Project, Queries, SelectionSpec
 
 Control = TypeVar("Control", Choice, NumberField, Switch)
@@ -29,6 +30,11 @@ def _of_model(put: Callable[[Model, Record], Model]) -> Callable[[Project, int, 
 
 MODEL = Lens[Model](lambda editor: editor.model, _of_model(lambda _old, model: model))
 SPEC = Lens[ModelSpec](lambda editor: editor.spec, _of_model(lambda model, spec: replace(model, spec=spec)))
+# Only a survival time has settings of its own, so any other outcome reads as the defaults.
+SURVIVAL = Lens[Survival](
+    lambda editor: outcome if isinstance(outcome := editor.spec.outcome, Survival) else Survival(),
+    _of_model(set_outcome),
+)
 QUERIES = Lens[Queries](lambda e: e.model.queries, _of_model(lambda model, new: replace(model, queries=new)))
 SELECTION = Lens[SelectionSpec](
     lambda editor: editor.spec.selection,

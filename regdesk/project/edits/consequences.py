@@ -42,7 +42,11 @@ def _roles(project: Project) -> Iterator[tuple[str, Iterable[str | None]]]:
 
     specs, table = [model.spec for model in project.models], project.table
     yield N_("Without {names}, the model has no response."), columns(spec.response for spec in specs)
-    yield N_("Without {names}, the Cox model has no status."), (spec.status for spec in specs)
+    yield N_("Without {names}, the Cox model has no status."), (spec.roles.get("status") for spec in specs)
+    yield (
+        N_("Without {names}, the counts are no longer set against person-time, and every ratio will change."),
+        (spec.roles.get("person_time") for spec in specs),
+    )
     yield (
         N_("Without {names}, the study has no exposure: its effect, subgroups and conclusions go."),
         columns(spec.exposure for spec in specs),

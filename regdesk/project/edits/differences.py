@@ -127,8 +127,11 @@ def levels_lost(before: Project, after: Project) -> Iterator[str]:
         if name in predictors and was and now and find_level(new, was) != now:
             message = _("The reference level of {name} changes from {old} to {new}.")
             yield message.format(name=name, old=was, new=now)
-    outcomes = dict.fromkeys(model.spec.outcome(after.data) for model in after.models)
-    for name, event in dict.fromkeys((o.event_column or "", event) for o in outcomes for event in o.events):
+    specs = (model.spec for model in after.models)
+    events = (
+        (s.event_column(after.data) or "", event) for s in specs for event in s.outcome_in(after.data).events
+    )
+    for name, event in dict.fromkeys(events):
         if name in after.data and not find_level(after.data[name], event):
             yield _("No row has the event {name} = {level} any more.").format(name=name, level=event)
     typed = [sum(len(m.queries.points) + len(m.queries.held) for m in p.models) for p in (before, after)]

@@ -9,9 +9,9 @@ from typing import TypeVar
 from regdesk.data.cells import parse_number
 from regdesk.errors import InputError
 from regdesk.i18n import _
+from regdesk.project.outcomes import Outcome
 from regdesk.project.specification import (
     Expectation,
-    FamilyName,
     Method,
     Model,
     ModelSpec,
@@ -21,7 +21,6 @@ from regdesk.project.specification import (
 )
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.criteria import Criterion
-from regdesk.records.rules import Ties
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -54,30 +53,26 @@ def of_queries(change: Callable[[Queries], Queries]) -> ModelEdit:
 def set_response(model: Model, response: Term | None) -> Model:
     """The response's column stops being a predictor, and what was said of another response goes."""
     old, taken = model.spec.response, response.columns if response else ()
-    if (old and old.columns != taken) or model.spec.status in taken:
-        model = set_family(model, None)
+    if (old and old.columns != taken) or not set(model.spec.roles.values()).isdisjoint(taken):
+        model = set_outcome(model, None)
     model = without_columns(model, taken)
     return replace(model, spec=replace(model.spec, response=response))
 
 
-def set_family(model: Model, family: FamilyName | None, events: tuple[str, ...] = ()) -> Model:
-    """None leaves it to the data. Only a linear model keeps a transformed response."""
-    spec, queries = model.spec, model.queries
-    if family is not FamilyName.COX:
-        spec, queries = replace(spec, status=None, ties=Ties.EFRON), replace(queries, times=())
-    if family is not FamilyName.LOGISTIC:
-        queries = replace(queries, cutoff=None)
-    if family in (FamilyName.LOGISTIC, FamilyName.COX):
+def set_outcome(model: Model, outcome: Outcome | None) -> Model:
+    """None leaves it to the data. Its columns stop being predictors, and what its family cannot use goes."""
+    model = without_columns(model, outcome.columns.values() if outcome else ())
+    spec, queries, settings = model.spec, model.queries, outcome.family.settings if outcome else ()
+    queries = replace(
+        queries,
+        times=queries.times if "times" in settings else (),
+        cutoff=queries.cutoff if "cutoff" in settings else None,
+    )
+    if outcome and "transform" not in settings:
         spec = replace(spec, response=spec.response and Term.of(spec.response.columns[0]))
-        if spec.selection.subset_criterion is Criterion.ADJ_R2:
-            spec = replace(spec, selection=replace(spec.selection, subset_criterion=None))
-    return replace(model, spec=replace(spec, family=family, events=events), queries=queries)
-
-
-def set_status(model: Model, status: str | None) -> Model:
-    """It makes the model Cox's, and stops being a predictor."""
-    model = without_columns(set_family(model, FamilyName.COX), [status] if status else [])
-    return replace(model, spec=replace(model.spec, status=status))
+    if outcome and spec.selection.subset_criterion is Criterion.ADJ_R2 and not outcome.family.least_squares:
+        spec = replace(spec, selection=replace(spec.selection, subset_criterion=None))
+    return replace(model, spec=replace(spec, outcome=outcome), queries=queries)
 
 
 def edit_peers(project: Project, model_id: int, edit: ModelEdit) -> Project:

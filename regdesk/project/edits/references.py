@@ -11,7 +11,9 @@ from regdesk.data.formulas import rewriting
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.outcomes import plain_event
 from regdesk.data.relabelling import Relabelling
-from regdesk.project.specification import FamilyName, Model, ModelSpec, Project, Queries
+from regdesk.project import outcomes
+from regdesk.project.outcomes import Binary, Survival, with_events
+from regdesk.project.specification import Model, ModelSpec, Project, Queries
 from regdesk.project.terms import Part, Term
 
 K = TypeVar("K")
@@ -94,12 +96,17 @@ def _with_event_kept(model: Model, old: Column, new: Column, names: Mapping[str,
     The first names of bare codes, such as 0 = dead, say more than the codes did.
     """
     spec = model.spec
-    if spec.events or spec.family is FamilyName.LINEAR or old.name != (spec.status or str(spec.response)):
+    outcome = spec.outcome or Binary()
+    if outcome.events or "events" not in outcome.family.settings or not _holds_events(spec, old.name):
         return model
-    was, now = (plain_event(column, bool(spec.status)) for column in (old, new))
+    was, now = (plain_event(column, isinstance(outcome, Survival)) for column in (old, new))
     if was is None or len(names) != 2 or now == names.get(was) or (now and was.isdecimal()):
         return model
-    return replace(model, spec=replace(spec, events=(was,)))
+    return replace(model, spec=replace(spec, outcome=with_events(outcome, (was,))))
+
+
+def _holds_events(spec: ModelSpec, name: str) -> bool:
+    return name == spec.roles.get("status", str(spec.response))
 
 
 def _with_rules(project: Project, rewrite: Callable[[str], str]) -> Project:
@@ -150,24 +157,22 @@ def _relabelled(model: Model, name: str, relabel: Rename) -> Model:
     queries = model.queries
     points = tuple(case for old in queries.points if len(case := follow(old)) == len(old))
     spec = model.spec
-    if name == (spec.status or str(spec.response)):
+    if spec.outcome and _holds_events(spec, name):
         # An event that is gone stays, so that the user is told and no other level takes its place.
-        spec = replace(spec, events=tuple(dict.fromkeys(relabel(event) or event for event in spec.events)))
+        events = tuple(dict.fromkeys(relabel(event) or event for event in spec.outcome.events))
+        spec = replace(spec, outcome=with_events(spec.outcome, events))
     return replace(model, spec=spec, queries=replace(queries, held=follow(queries.held), points=points))
 
 
 def _spec(spec: ModelSpec, rewrite: Rewrite, rename: Rename) -> ModelSpec:
     adopted = _terms(spec.adopted or (), rewrite)
-    if spec.response and not rewrite(spec.response):
-        spec = replace(spec, family=None, status=None, events=())
-    elif spec.status and not rename(spec.status):
-        spec = replace(spec, family=FamilyName.COX, events=())
+    outcome = None if spec.response and not rewrite(spec.response) else spec.outcome
     return replace(
         spec,
         response=spec.response and rewrite(spec.response),
         predictors=_terms(spec.predictors, rewrite),
         weights=spec.weights and rename(spec.weights),
-        status=spec.status and rename(spec.status),
+        outcome=outcome and outcomes.renamed(outcome, rename),
         rules=_rules(spec.rules, rename),
         exposure=spec.exposure and rewrite(spec.exposure),
         cluster=spec.cluster and rename(spec.cluster),

@@ -9,7 +9,8 @@ import numpy as np
 from regdesk.data.dataset import Changes, Column, Dataset, Kind, is_control, number_text
 from regdesk.data.level_order import MAX_ORDERED
 from regdesk.data.outcomes import status_columns
-from regdesk.project.specification import FamilyName, ModelSpec, Project
+from regdesk.project.outcomes import Continuous, Survival
+from regdesk.project.specification import ModelSpec, Project
 from regdesk.project.storage.codec import Malformed
 from regdesk.project.terms import columns_of
 from regdesk.rounding import is_inexact
@@ -18,8 +19,7 @@ from regdesk.rounding import is_inexact
 _SPLIT_SECTIONS = {"variables": ("describe", "univariable"), "model": ("details",), "intervals": ("figures",)}
 # The names of times and statuses that version 2 did not know: with codes, and some words.
 _NEWLY_KNOWN = re.compile(
-    r"\d|living|live[ds]?\b(?<!alive)|surviv(e\b|ing|or)|still|仍|健在|在世|与否|^(随访|生存)[(（]",
-    re.IGNORECASE,
+    r"\d|living|(?<!a)live|surviv(e\b|ing|or)|still|仍|健在|在世|与否|^(随访|生存)[(（]", re.IGNORECASE
 )
 
 
@@ -44,12 +44,7 @@ def manifest_from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
 
 def project_from_version_1(project: Project) -> Project:
     """Every model was linear, also where the response has two values. An omitted section's parts stay out."""
-    models = (
-        model
-        if model.spec.outcome(project.data).family is FamilyName.LINEAR
-        else replace(model, spec=replace(model.spec, family=FamilyName.LINEAR))
-        for model in project.models
-    )
+    models = (replace(model, spec=replace(model.spec, outcome=Continuous())) for model in project.models)
     omitted = project.report.omitted
     offshoots = (key for old in omitted for key in _SPLIT_SECTIONS.get(old, ()))
     return replace(
@@ -66,20 +61,35 @@ def column_from_version_1(column: Column) -> Column:
 
 
 def manifest_from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Version 2 took one level for the event."""
+    """Version 2 had the outcome as loose settings, with one level for the event."""
     models = manifest.get("models")
     for model in models if isinstance(models, list) else ():
         match model:
-            case {"spec": {"event": event} as spec}:
-                del spec["event"]
-                spec["events"] = [] if event is None else [event]
+            case {"spec": dict(spec)}:
+                family, status, event, ties = (
+                    spec.pop(key, None) for key in ("family", "status", "event", "ties")
+                )
+                events = [] if event is None else [event]
+                if family == "cox" or (status and not family):
+                    spec["outcome"] = {
+                        "kind": "survival",
+                        "status": status,
+                        "events": events,
+                        "ties": ties or "efron",
+                    }
+                elif family == "logistic" or (events and not family):
+                    spec["outcome"] = {"kind": "binary", "events": events}
+                elif family is not None:
+                    spec["outcome"] = {"kind": "continuous" if family == "linear" else family}
     return manifest
 
 
 def project_from_version_2(project: Project) -> Project:
     """Later defaults must not move its levels, references or families, so those are stated."""
     data, specs = project.data, [model.spec for model in project.models]
-    hazards = {name for spec in specs if spec.status for name in columns_of(spec.predictors)}
+    hazards = {
+        name for spec in specs if isinstance(spec.outcome, Survival) for name in columns_of(spec.predictors)
+    }
     for column in (column for column in data.columns if column.kind is Kind.FACTOR):
         inexact = map(number_text, np.unique(column.values[is_inexact(np.nan_to_num(column.values))]))
         if apart := {cell: cell for cell in inexact}:
@@ -89,7 +99,7 @@ def project_from_version_2(project: Project) -> Project:
             column = replace(column, reference=levels[0])
         data = data if column is data[column.name] else data.with_column(column)
     models = (
-        replace(model, spec=replace(model.spec, family=FamilyName.LINEAR))
+        replace(model, spec=replace(model.spec, outcome=Continuous()))
         if _was_linear(model.spec, data)
         else model
         for model in project.models
@@ -99,9 +109,8 @@ def project_from_version_2(project: Project) -> Project:
 
 
 def _was_linear(spec: ModelSpec, data: Dataset) -> bool:
-    """Whether it was fitted as linear unasked, where a status is now recognised beside its time."""
-    if spec.family or not spec.response or spec.outcome(data).family is not FamilyName.LINEAR:
+    """Whether it was fitted as linear with no question."""
+    if spec.outcome or not spec.response or not isinstance(spec.outcome_in(data), Continuous):
         return False
     time = spec.response.columns[0]
-    statuses = status_columns(time, data)
-    return bool(statuses) and all(_NEWLY_KNOWN.search(time) or _NEWLY_KNOWN.search(name) for name in statuses)
+    return all(_NEWLY_KNOWN.search(time) or _NEWLY_KNOWN.search(name) for name in status_columns(time, data))

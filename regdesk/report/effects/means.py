@@ -4,22 +4,24 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.effects.contrasts import scaled
 from regdesk.analysis.effects.means import AdjustedMeans
 from regdesk.data.units import label_of
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName
+from regdesk.project.families import Link
 from regdesk.records.inference import Estimate
 from regdesk.report import names, stats
 from regdesk.report.effects.measure import Measure, adjustment
+from regdesk.report.terminology import rate_unit, terminology
 from regdesk.report.words import estimate_with_interval, sentences
 
 
 def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> Iterator[Table]:
     design, name = measure.design, found.column
-    risks = design.outcome.family is FamilyName.LOGISTIC
+    difference = terminology(design).means[2]
     label = label_of(design.data[name])
     title, quantity, meaning = _words(measure)
 
@@ -33,21 +35,21 @@ def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> I
             stats.N(mean.n for mean in found.means),
             column(quantity, [_mean(mean.estimate, measure) for mean in found.means]),
         ),
-        (sentences(adjustment(design, name), meaning), *notes),
+        (sentences(adjustment(design, name), meaning, rate_unit(design)), *notes),
     )
     pairs = found.differences
     levels = [
         [names.level_name(design, name, value) for value in (pair.later, pair.earlier)] for pair in pairs
     ]
     estimates, p = measure.columns([pair.estimate for pair in pairs])
-    if risks:
-        estimates = column(_("Risk difference, %"), [_mean(pair.estimate, measure) for pair in pairs])
+    if difference:
+        estimates = column(_(difference), [_mean(pair.estimate, measure) for pair in pairs])
     columns = [
         TableColumn(label, [_("{one} vs {zero}").format(one=a, zero=b) for a, b in levels]),
         estimates,
         p,
     ]
-    note: Text = _("Differences are in percentage points.") if risks else measure.meaning
+    note: Text = _unit(design) if difference else measure.meaning
     if len(pairs) > 1:
         about = _("P times the number of pairs, which allows for testing them all.")
         columns.append(
@@ -66,17 +68,22 @@ def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> I
     )
 
 
+def _unit(design: Design) -> str:
+    return _("Differences are in percentage points.") if design.family.predicts_risks else rate_unit(design)
+
+
 def _words(measure: Measure) -> tuple[str, Text, str]:
     """The title, the name of the quantity, and what it is."""
     design = measure.design
-    if design.outcome.family is FamilyName.COX:
+    title, column, _difference = terminology(design).means
+    if design.family.link is Link.RELATIVE:
         meaning = _(
             "Each hazard ratio sets every case to that level, and compares with the cases as they are."
         )
-        return _("Adjusted hazard of {response} by {name}"), measure.name, meaning
+        return _(title), measure.name, meaning
     meaning = _("Each is the mean prediction over the cases, with all of them set to that level.")
     if measure.is_ratio:
-        return _("Adjusted risk of {response} by {name}"), _("Risk, %"), meaning
+        return _(title), _(column), meaning
     if measure.is_percentage:
         return (
             _("Adjusted geometric means of {response} by {name}"),
@@ -87,10 +94,10 @@ def _words(measure: Measure) -> tuple[str, Text, str]:
 
 
 def _mean(estimate: Estimate, measure: Measure) -> Text:
-    family = measure.design.outcome.family
-    if family is FamilyName.COX or math.isnan(estimate.value):
+    family = measure.design.family
+    if family.link is Link.RELATIVE or math.isnan(estimate.value):
         return measure.cell(estimate)
-    if family is FamilyName.LOGISTIC:
+    if family.predicts_risks:
         return estimate_with_interval(scaled(estimate, 100), 1)
     if measure.is_percentage:
         value, low, high = map(math.exp, (estimate.value, estimate.low, estimate.high))

@@ -9,12 +9,11 @@ from regdesk.data.units import label_of
 from regdesk.document.table import Format, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, listed
-from regdesk.project.specification import FamilyName
 from regdesk.records.inference import Estimate
 from regdesk.report import names, stats
 from regdesk.report.lists import nouns
 from regdesk.report.stats import Statistic
-from regdesk.report.terminology import terminology
+from regdesk.report.terminology import effect_key, terminology
 from regdesk.report.words import estimate_with_interval, ratio_with_interval
 
 P_INTERACTION = Statistic(
@@ -30,7 +29,7 @@ class Measure:
 
     @property
     def is_ratio(self) -> bool:
-        return self.design.outcome.family is not FamilyName.LINEAR
+        return self.design.family.is_ratio
 
     @property
     def is_percentage(self) -> bool:
@@ -49,7 +48,7 @@ class Measure:
     @property
     def meaning(self) -> str:
         if self.is_ratio:
-            return _("HR, hazard ratio.") if self.design.outcome.status else _("OR, odds ratio.")
+            return effect_key(self.design)
         if self.is_percentage:
             name = names.noun(self.design.response_column)
             return _("Differences are percentages of the geometric mean of {response}.").format(response=name)

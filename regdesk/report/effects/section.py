@@ -12,7 +12,7 @@ from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName, Model, Project
+from regdesk.project.specification import Model, Project
 from regdesk.report.dataset import questions
 from regdesk.report.effects import curves, means, sizes, subgroups
 from regdesk.report.effects import trend as trend_table
@@ -39,14 +39,14 @@ _Build = Callable[[_Request], Iterable[Block]]
 
 
 def applies(project: Project, model: Model) -> bool:
-    """Not to one straight line."""
+    """Whether the model has an Effects tab: any does but a lone linear one of a single measurement."""
     spec = model.spec
     lone = (
         len(spec.predictors) == 1 and spec.predictors[0].is_plain and spec.response and spec.response.is_plain
     )
     straight = (
         lone
-        and spec.outcome(project.data).family is FamilyName.LINEAR
+        and not spec.outcome_in(project.data).family.is_ratio
         and project.data[spec.predictors[0].columns[0]].kind is Kind.NUMERIC
     )
     return bool(spec.predictors) and not (straight and not spec.exposure and len(project.models) == 1)

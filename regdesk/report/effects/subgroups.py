@@ -12,11 +12,11 @@ from regdesk.document.numbers import format_value
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, pgettext
-from regdesk.project.specification import FamilyName
 from regdesk.report import names, stats
 from regdesk.report.effects.forest import forest_plot
 from regdesk.report.effects.measure import P_INTERACTION, Measure, adjustment, step_name
 from regdesk.report.lists import nouns
+from regdesk.report.terminology import terminology
 from regdesk.report.words import sentences
 
 _INDENT = "\u2003"
@@ -108,15 +108,11 @@ def _sources(found: Subgroups, measure: Measure) -> Iterator[Text]:
         "The estimates by {names} come from the whole-sample model with the exposure × group interaction,"
         " since a subgroup has under {fewest} {units} for each coefficient of a model of its own."
     )
-    units = {
-        FamilyName.LINEAR: pgettext("too few", "observations"),
-        FamilyName.LOGISTIC: _("events or non-events"),
-    }
     yield rich(
         message,
         names=nouns(measure.design.data, small),
         fewest=FEWEST_PER_COEFFICIENT,
-        units=units.get(measure.design.outcome.family, pgettext("too few", "events")),
+        units=_(terminology(measure.design).units),
     )
     if len(small) < len(found.groupings):
         yield _("In the other subgroups the model is refitted, without the variable that forms them.")

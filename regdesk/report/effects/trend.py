@@ -24,7 +24,7 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
     continuous = [step_name(measure.design, last.continuous.step)] if last.continuous else []
     around: list[Value] = [None] * len(continuous)
     labels: list[Value] = [
-        *map(_sentence_case, continuous),
+        *map(names.sentence_case, continuous),
         *_level_names(last),
         rich(_("<i>P</i> for trend")),
     ]
@@ -32,8 +32,8 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
         TableColumn(names.variable(measure.design.data[name]), labels),
         stats.N([*around, *np.bincount(design.values[name]).tolist(), None]),
     ]
-    if design.event is not None:
-        events = np.bincount(design.values[name], design.event).astype(int).tolist()
+    if design.events is not None:
+        events = [count for count, _size in design.totals(design.values[name])]
         columns.append(stats.EVENTS([*around, *events, None]))
     for heading, trend in trends.items():
         own: list[Estimate | Text | None] = [_("Reference")] * len(design.coding.levels[name])
@@ -84,7 +84,3 @@ def _level_names(trend: Trend) -> list[str]:
         f">{cuts[-1]}",
     )
     return [names.qualified(level, text) for level, text in zip(levels, ranges, strict=True)]
-
-
-def _sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -8,6 +8,7 @@ from regdesk.analysis.effects.curves import has_room_for_spline
 from regdesk.analysis.findings.facts import (
     BinaryResponse,
     Collinearity,
+    CountResponse,
     Finding,
     InfluentialRows,
     MissingData,
@@ -20,6 +21,7 @@ from regdesk.analysis.models.violations import (
     Nonlinearity,
     NonNormal,
     NotEstimable,
+    Overdispersion,
     Separation,
     UnequalVariance,
 )
@@ -32,10 +34,10 @@ from regdesk.project.edits.model_edits import (
     edit_peers,
     of_spec,
     remove_predictors,
-    set_family,
+    set_outcome,
     set_response,
 )
-from regdesk.project.specification import FamilyName
+from regdesk.project.outcomes import Binary, Count, Outcome
 from regdesk.project.terms import Term
 from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings import separation
@@ -45,10 +47,12 @@ from regdesk.report.findings.causes import drop_steps, next_steps
 def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
     match finding:
         case BinaryResponse():
-            edit = partial(set_family, family=FamilyName.LOGISTIC)
-            yield Action(
-                _("Use logistic regression"), partial(edit_peers, model_id=analysis.model.id, edit=edit)
-            )
+            yield outcome_action(_("Use logistic regression"), analysis, Binary())
+        case CountResponse():
+            yield outcome_action(_("Use a count model"), analysis, Count())
+        case Overdispersion():
+            outcome = Count(analysis.model.spec.roles.get("person_time"))
+            yield outcome_action(_("Use negative binomial regression"), analysis, outcome)
         case RepeatedRows(column=name):
             cluster = partial(set_cluster, model_id=analysis.model.id, name=name)
             yield Action(_("Cluster by {name}").format(name=name), cluster)
@@ -81,6 +85,12 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
             yield from _log_response(analysis)
     for cause in causes_of(finding):
         yield from next_steps(cause, analysis)
+
+
+def outcome_action(label: str, analysis: Analysis, outcome: Outcome) -> Action:
+    """For the model and those beside it, so that they stay comparable."""
+    edit = partial(set_outcome, outcome=outcome)
+    return Action(label, partial(edit_peers, model_id=analysis.model.id, edit=edit))
 
 
 def _log_response(analysis: Analysis) -> Iterator[Action]:

@@ -19,7 +19,6 @@ from regdesk.i18n import _, ngettext, pgettext
 from regdesk.project.edits.data_edits import exclude_rows
 from regdesk.project.edits.model_edits import add_term, remove_predictors
 from regdesk.project.edits.study_edits import add_simpler_model
-from regdesk.project.specification import FamilyName
 from regdesk.project.terms import Term
 from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings.scale import Scale
@@ -197,7 +196,7 @@ def _small_sample(cause: SmallSample) -> Text:
 
 
 def _few_events(cause: SmallSample, events: int, scale: Scale) -> Text:
-    if scale.family is FamilyName.COX:
+    if not scale.family.predicts_risks:
         counted = _("Precision depends on the events, and there are {events} in {n} cases.")
     else:
         counted = _("Precision depends on the rarer outcome, which occurs in {events} of {n} cases.")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from regdesk.analysis.findings.facts import Anomaly, Confounding, Finding, InfluentialRows, SignReversed
-from regdesk.analysis.models.interface import Shifts
+from regdesk.analysis.models.diagnostics import Shifts
 from regdesk.analysis.models.violations import Violation
 from regdesk.document.figure import Axis, Bars, Figure, Intervals, Plot, Points, Role, Rule
 from regdesk.i18n import _

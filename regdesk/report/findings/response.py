@@ -26,6 +26,6 @@ def statement(finding: ResponseKind, name: str) -> tuple[str, str]:
             text = _(
                 "{name} holds whole numbers from 0 to {high}, and is 0 in {zeros} of the rows. A linear model"
                 " gives differences in the mean count, and can predict one below zero. Poisson or negative"
-                " binomial regression is the usual model of counts, which RegDesk does not fit."
+                " binomial regression is the usual model of counts, and gives rate ratios."
             ).format(name=name, high=finding.high, zeros=share(finding.zeros))
     return title.format(name=name), text

@@ -10,10 +10,11 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.figure import Axis
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed
-from regdesk.project.specification import FamilyName
+from regdesk.project.families import Family
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.report import names
+from regdesk.report.terminology import WORDS
 from regdesk.report.words import (
     estimate_texts,
     interval,
@@ -32,7 +33,7 @@ MOST_DECIMALS = 9
 class Scale:
     """With a `design`, names are those for print. Without, they are as typed, which JSON needs."""
 
-    family: FamilyName
+    family: Family
     level: float
     decimals: int = 3
     design: Design | None = None
@@ -67,15 +68,11 @@ class Scale:
 
     @property
     def is_ratio(self) -> bool:
-        return self.family is not FamilyName.LINEAR
+        return self.family.is_ratio
 
     @property
     def measure(self) -> str:
-        return {
-            FamilyName.LINEAR: _("coefficient"),
-            FamilyName.LOGISTIC: _("odds ratio"),
-            FamilyName.COX: _("hazard ratio"),
-        }[self.family]
+        return _(WORDS[self.family].nouns[0])
 
     def suited_to(self, *coefficients: float) -> "Scale":
         """With the decimals that these need: a ratio for one small unit leaves 1 only in its later digits."""
@@ -97,9 +94,5 @@ class Scale:
         return interval(estimate, self.level, self.decimals)
 
     def axis(self, name: str) -> Axis:
-        label = {
-            FamilyName.LINEAR: _("Coefficient of {name}"),
-            FamilyName.LOGISTIC: _("Odds ratio of {name}"),
-            FamilyName.COX: _("Hazard ratio of {name}"),
-        }[self.family]
-        return Axis(label.format(name=name), logarithmic=self.is_ratio)
+        label = _("{effect} of {name}").format(effect=names.sentence_case(self.measure), name=name)
+        return Axis(label, logarithmic=self.is_ratio)

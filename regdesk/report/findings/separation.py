@@ -9,18 +9,18 @@ from regdesk.document.action import Action
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed
 from regdesk.project.edits.data_edits import set_reference
-from regdesk.project.specification import FamilyName
 from regdesk.report.actions import show_rows
 from regdesk.report.findings.causes import drop_steps
 from regdesk.report.findings.scale import Scale
+from regdesk.report.terminology import WORDS
 from regdesk.report.words import sentences
 
 MOST_LEVELS = 4
 MOST_NAMES = 8
 
 
-def statement(finding: Separation, scale: Scale) -> tuple[str, Text]:
-    cox, names = scale.family is FamilyName.COX, scale.names(finding.terms, MOST_NAMES)
+def statement(finding: Separation, scale: Scale, firth: bool) -> tuple[str, Text]:
+    names = scale.names(finding.terms, MOST_NAMES)
     said = [_level(level, scale) for level in finding.levels[:MOST_LEVELS]]
     if more := finding.levels[MOST_LEVELS:]:
         others = listed((f"{scale.name(level.term)} [{level.level}]" for level in more), MOST_NAMES)
@@ -30,10 +30,12 @@ def statement(finding: Separation, scale: Scale) -> tuple[str, Text]:
             message = _("{level} is the reference of {name}, so the ratio of every other level is affected.")
             said.append(message.format(level=level.level, name=scale.name(level.term)))
     if whole := [term for term in finding.terms if all(level.term != term for level in finding.levels)]:
-        said.append(_without_overlap(cox, finding.jointly).format(names=scale.names(whole, MOST_NAMES)))
-    if cox:
-        message = _("A hazard ratio would be zero or infinite, so none is given for {names}.")
-        said.append(message.format(names=scale.names(finding.infinite, MOST_NAMES)))
+        said.append(
+            _(WORDS[scale.family].separation[finding.jointly]).format(names=scale.names(whole, MOST_NAMES))
+        )
+    if not firth:
+        message = _("The {effect} would be zero or infinite, so none is given for {names}.")
+        said.append(message.format(effect=scale.measure, names=scale.names(finding.infinite, MOST_NAMES)))
     else:
         said.append(
             _(
@@ -66,19 +68,6 @@ def _level(level: SeparatedLevel, scale: Scale) -> str:
     return message.format(
         name=scale.name(level.term), level=level.level, events=level.events, n=len(level.rows)
     )
-
-
-def _without_overlap(cox: bool, jointly: bool) -> str:
-    if cox and jointly:
-        return _(
-            "At every event, the case had the most extreme value of some combination of {names} among those"
-            " at risk."
-        )
-    if cox:
-        return _("At every event, the case had the most extreme value of {names} among those still at risk.")
-    if jointly:
-        return _("Some combination of {names} divides the rows with the event from the others.")
-    return _("A cut-off in {names} divides the rows with the event from the others.")
 
 
 def _advice(finding: Separation) -> Iterator[str]:

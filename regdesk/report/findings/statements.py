@@ -65,7 +65,7 @@ def statement(finding: Finding, analysis: Analysis, scale: Scale | None = None) 
         case BinaryResponse() | OrdinalResponse() | CountResponse():
             return response.statement(finding, scale.name(analysis.fit.design.response.columns[0]))
         case Separation():
-            return separation.statement(finding, scale)
+            return separation.statement(finding, scale, analysis.fit.firth)
         case RepeatedRows() | FewClusters():
             return dependence.statement(finding, scale)
         case MissingData():

@@ -6,6 +6,7 @@ from regdesk.analysis.models.violations import (
     NonNormal,
     NonProportionalHazards,
     NotEstimable,
+    Overdispersion,
     UnequalVariance,
     Violation,
 )
@@ -33,6 +34,12 @@ def statement(finding: Violation | NotEstimable, scale: Scale) -> tuple[str, Tex
             return _("The residuals are not normal"), _non_normal(finding)
         case NonProportionalHazards():
             return _("The hazards are not proportional"), _non_proportional(finding, scale)
+        case Overdispersion():
+            message = _(
+                "The counts vary more than a Poisson model allows ({p}), so its intervals are too narrow and"
+                " its <i>P</i> values too small. Negative binomial regression allows for this."
+            )
+            return _("The counts are overdispersed"), rich(message, p=scale.p(finding.check.p))
 
 
 def _not_estimable(finding: NotEstimable, scale: Scale) -> tuple[str, Text]:

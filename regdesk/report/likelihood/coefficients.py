@@ -68,7 +68,7 @@ def coefficient_table(analysis: LikelihoodAnalysis, draft: bool = False) -> Iter
         pieces if any(term.has_spline for term in fit.terms) else "",
     )
     yield Table(
-        _("{title}: coefficients").format(title=model_title(fit.design)),
+        _("{title}: coefficients").format(title=model_title(fit)),
         columns,
         (notes, *aliasing_notes(fit), *inference_notes(analysis)),
         indented=rows.indented,
@@ -85,7 +85,7 @@ def _tests(analysis: LikelihoodAnalysis) -> Table:
         stats.P(test.p for test in tests),
     ]
     several = len(fit.terms) > 1
-    if fit.cluster_count:
+    if fit.has_wald_tests:
         title = _("Wald tests and collinearity") if several else _("Wald tests")
         method = _("Each term is tested whole, given all the others.")
     else:

@@ -1,15 +1,16 @@
-"""Odds or hazard ratios, unadjusted beside adjusted, and their forest plot."""
+"""A likelihood model's ratios, unadjusted beside adjusted, and their forest plot."""
 
 import math
 from collections.abc import Iterable, Iterator
 
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
 from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.arrays import Indices, Mask
 from regdesk.document.figure import Figure, SideColumn
 from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName, ReportSpec
+from regdesk.project.specification import ReportSpec
 from regdesk.records.inference import Estimate
 from regdesk.records.rules import Ties
 from regdesk.report import names, stats
@@ -28,7 +29,7 @@ from regdesk.report.model.coefficient_rows import (
     unadjusted,
     whole_term_notes,
 )
-from regdesk.report.terminology import event_sentence, model_title, subject
+from regdesk.report.terminology import effect_key, event_sentence, model_title, terminology, ties_of
 from regdesk.report.words import (
     RATIO_DIGITS,
     first_only,
@@ -46,12 +47,13 @@ def table(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Table]:
         return
     rows = CoefficientRows(Amounts.of(analysis, *passed_over), fit, *passed_over)
     owners = {term: each for each in (fit, *passed_over) for term in each.terms}
-    columns, title = [rows.labels], model_title(fit.design)
+    columns, title = [rows.labels], model_title(fit)
     if any(counts := [_events(owners[row.term], row) for row in rows.rows]):
         about = _(
-            "The cases with the event, out of all at this level. For two numbers: the higher vs the lower."
+            "The level's events, out of its cases or person-time. For two numbers: the higher vs the lower."
         )
-        columns.append(TableColumn(rich(_("Events/<i>n</i>")), counts, Format.COUNT, help=about))
+        header = _("Events/<i>n</i>") if fit.design.person_time is None else _("Events/person-time")
+        columns.append(TableColumn(rich(header), counts, Format.COUNT, help=about))
     cells, overall = estimate_columns.adjusted_cells(fit, rows), overall_p(fit)
     p, group = rows.p_values(cells, overall), ""
     said = [counts_sentence(fit), event_sentence(fit.design)]
@@ -60,11 +62,7 @@ def table(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Table]:
         crude, group, overall = rows.cells(estimates), _("Adjusted"), overall | tests
         columns += estimate_columns.side(fit, crude, rows.p_values(crude, tests), report, _("Unadjusted"))
         said += (*estimate_columns.sides_notes(analysis, report), *_penalised(analysis))
-        title = (
-            _("Univariable and multivariable Cox regression of {response}")
-            if fit.family is FamilyName.COX
-            else _("Univariable and multivariable logistic regression of {response}")
-        ).format(response=subject(fit.design))
+        title = model_title(fit, _("Univariable and multivariable {method} of {response}"))
     columns += estimate_columns.side(fit, cells, p, report, group)
     key = [*reading(fit, cells), *whole_term_notes(fit, rows.rows, overall)]
     if report.collinearity and len(fit.terms) > 1:
@@ -79,11 +77,10 @@ def counts_sentence(fit: LikelihoodModel) -> Text:
 
 
 def reading(fit: LikelihoodModel, cells: Iterable[Cell]) -> Iterator[Text]:
-    cox = fit.family is FamilyName.COX
-    yield _("HR, hazard ratio.") if cox else _("OR, odds ratio.")
+    yield effect_key(fit.design)
     if not fit.firth:
         yield rich(_("Intervals and <i>P</i> values are Wald's."))
-    if cox and fit.spec.ties is Ties.EFRON:
+    if ties_of(fit.design) is Ties.EFRON:
         yield _("Tied times are handled by Efron's method.")
     if any(len(group) > 1 for group in fit.term_groups):
         yield _("A variable with a power or an interaction has no single ratio: read its terms together.")
@@ -107,11 +104,7 @@ def forest(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Figure]:
         SideColumn(stats.VARIABLE.name, labels, before=True),
         SideColumn(measure.header, tuple(map(measure.cell, estimates))),
     )
-    title = (
-        _("Forest plot of the hazard ratios")
-        if fit.family is FamilyName.COX
-        else _("Forest plot of the odds ratios")
-    )
+    title = _("Forest plot of the {effects}").format(effects=_(terminology(fit.design).nouns[1]))
     note = sentences(
         _("Each ratio is adjusted for the other variables.") if len(fit.term_groups) > 1 else "",
         _("A spline has no single estimate: its curve has a figure of its own.")
@@ -127,15 +120,18 @@ def forest(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Figure]:
 def _events(fit: LikelihoodModel, row: Row) -> Value:
     if not row.term.is_plain or row.is_whole:
         return None
-    name, versus = row.term.columns[0], _("{one} vs {zero}")
+    design, name, versus = fit.design, row.term.columns[0], _("{one} vs {zero}")
+
+    def totals(groups: Indices | Mask) -> list[str]:
+        return [f"{events}/{names.short(size)}" for events, size in design.totals(groups)]
+
     if row.level is not None:
-        counts = {level: "{}/{}".format(*own) for level, own in fit.events_by_level(name).items()}
-        reference = None if row.indented else fit.design.coding.reference_of(row.term)
+        counts = dict(zip(design.coding.levels[name], totals(design.values[name]), strict=True))
+        reference = None if row.indented else design.coding.reference_of(row.term)
         own = counts[row.level]
         return own if reference is None else versus.format(one=own, zero=counts[reference])
-    if fit.design.is_grouping(name):
-        higher = fit.design.values[name] > fit.design.values[name].min()
-        one, zero = (f"{fit.event[part].sum()}/{part.sum()}" for part in (higher, ~higher))
+    if design.is_grouping(name):
+        zero, one = totals(design.values[name] > design.values[name].min())
         return versus.format(one=one, zero=zero)
     return None
 

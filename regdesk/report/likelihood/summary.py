@@ -1,47 +1,32 @@
 """The Summary tab: the equation, the ratios, the findings and the rows used."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
-from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.document.blocks import Block, Equation, Heading, Paragraph
-from regdesk.document.table import Format, Table
+from regdesk.document.table import Table
 from regdesk.document.text import rich
-from regdesk.i18n import N_, _
+from regdesk.i18n import _
 from regdesk.project.specification import ReportSpec
 from regdesk.report import names, stats
 from regdesk.report.findings import codes
-from regdesk.report.likelihood import findings, ratios
+from regdesk.report.likelihood import ratios
 from regdesk.report.likelihood.coefficients import coefficient_table
 from regdesk.report.model import rows
 from regdesk.report.model.cautions import cautions, inference_notes
 from regdesk.report.model.coefficient_rows import MOST_IN_EQUATION, MOST_ROWS_ABOVE_FINDINGS
-from regdesk.report.stats import Statistic
 from regdesk.report.terminology import aic_note, event_name, joint_clause, terminology
 from regdesk.report.words import sentences
 
-NAGELKERKE = Statistic(
-    N_("Nagelkerke <i>R</i><sup>2</sup>"),
-    Format.STATISTIC,
-    N_("The gain in likelihood over a model with no terms, on a scale from 0 to 1."),
-)
-BRIER = Statistic(
-    N_("Brier score"), Format.STATISTIC, N_("The mean squared error of the predicted risks. Lower is better.")
-)
 
-
-def blocks(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Block]:
+def blocks(analysis: LikelihoodAnalysis, report: ReportSpec, findings: Iterable[Block]) -> Iterator[Block]:
     decimals = report.decimals
     if analysis.fit.size <= MOST_IN_EQUATION:
         yield from _equation(analysis)
     yield from cautions(analysis)
     table = ratios.table(analysis, report)
-    found: tuple[Block, ...] = (
-        Heading(_("Findings")),
-        *findings.blocks(analysis, report.decimals),
-        *codes.group_codes(analysis),
-    )
+    found: tuple[Block, ...] = (Heading(_("Findings")), *findings, *codes.group_codes(analysis))
     yield from (*found, *table) if analysis.fit.size > MOST_ROWS_ABOVE_FINDINGS else (*table, *found)
     yield from ratios.forest(analysis, decimals)
     yield _fit_table(analysis, decimals)
@@ -64,28 +49,31 @@ def details(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Block]:
 
 
 def _equation(analysis: LikelihoodAnalysis) -> Iterator[Equation]:
-    """A Cox model with an infinite coefficient has none."""
+    """A model with an infinite coefficient has none."""
     fit = analysis.fit
     terms = [(e.value, "") for e in [fit.constant] if e]
     terms += [(e.value, names.coefficient(fit.design, regressor)) for regressor, e in fit.estimates.items()]
-    left = f"logit P({event_name(fit.design)})" if fit.has_constant else "ln[h(t)/h₀(t)]"
+    outcome = event_name(fit.design) if fit.design.event_column else names.outcome(fit.design)
+    left = terminology(fit.design).equation.format(outcome=outcome)
     if not any(math.isnan(value) for value, _name in terms):
         yield Equation(left, tuple(terms), hat=False)
 
 
 def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
     fit, words = analysis.fit, terminology(analysis.fit.design)
-    found = fit.concordance
-    columns = [stats.N([fit.n]), stats.EVENTS([fit.events]), *stats.criteria([fit.scores], words.criteria)]
-    if isinstance(fit, LogisticModel):
-        columns += NAGELKERKE([fit.nagelkerke_r2]), BRIER([fit.brier_score])
-    columns += (
-        words.performance([found.estimate]),
-        *stats.limits([found.low], [found.high], stats.confidence_interval(fit.level)),
-    )
+    columns = [stats.N([fit.n]), stats.EVENTS([fit.events])]
+    if (time := fit.design.person_time) is not None:
+        columns.append(stats.PERSON_TIME([time.sum()]))
+    columns += stats.criteria([fit.scores], words.criteria)
+    columns += (stats.MEASURES[key]([value]) for key, value in fit.measures.items() if not math.isnan(value))
+    if found := fit.concordance:
+        columns += (
+            words.performance([found.estimate]),
+            *stats.limits([found.low], [found.high], stats.confidence_interval(fit.level)),
+        )
     message = (
         _("Wald test of the model: {test}.")
-        if fit.cluster_count
+        if fit.has_wald_tests
         else _("Likelihood-ratio test of the model: {test}.")
     )
     overall = rich(message, test=joint_clause(fit.design, fit.overall, decimals))
@@ -94,6 +82,6 @@ def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
         overall if fit.terms and not analysis.selection else "",
         aic_note(fit),
         _("Performance on the rows that fitted the model is optimistic."),
-        limiting if fit.infinite else "",
+        limiting if fit.infinite and words.criteria else "",
     )
     return Table(_("Model summary"), tuple(columns), (notes, *inference_notes(analysis)))

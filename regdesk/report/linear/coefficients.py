@@ -105,7 +105,7 @@ def coefficient_table(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[
         *inference_notes(analysis),
         *intercept_notes(analysis),
     )
-    yield Table(model_title(fit.design), tuple(columns), notes, indented=rows.indented)
+    yield Table(model_title(fit), tuple(columns), notes, indented=rows.indented)
 
 
 def _columns(

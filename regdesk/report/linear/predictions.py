@@ -117,7 +117,7 @@ def _points(analysis: Analysis, shown: Profile, curve: Curve) -> Points:
     fit = analysis.fit
     cases, x = np.flatnonzero(curve.members), fit.design.values[shown.along]
     most = max(MANY_POINTS * len(cases) // fit.n, 200)
-    cases = cases[thinned(x[cases] * 1.0, fit.residuals[cases], most)]
+    cases = cases[thinned(x[cases] * 1.0, analysis.diagnostics.residuals[cases], most)]
     return Points(x[cases] * 1.0, adjusted_responses(analysis, shown, curve, cases), fit.design.rows[cases])
 
 

@@ -42,11 +42,6 @@ PRESS_RESIDUAL = Statistic(
 )
 
 
-def blocks(analysis: LinearAnalysis) -> Iterator[Block]:
-    yield from checks_and_plots(analysis)
-    yield from cases(analysis)
-
-
 def checks_and_plots(analysis: LinearAnalysis) -> Iterator[Block]:
     fit = analysis.fit
     if fit.exact:

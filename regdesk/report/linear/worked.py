@@ -63,7 +63,7 @@ def worked_calculation(analysis: LinearAnalysis) -> Iterator[Block]:
     numbers = {**vars(sums), "a": a, "b": b, "ess": fit.anova.ess, "rss": fit.anova.rss, "total": w.sum()}
     numbers |= {"sum_x": w @ x, "sum_y": w @ y, "sum_xx": w @ x**2, "sum_xy": w @ (x * y), "sum_yy": w @ y**2}
     # An exact fit has no test, and robust errors do not follow from these sums.
-    if tested := not (fit.exact or fit.robust):
+    if tested := not (fit.exact or fit.has_wald_tests):
         x0 = _typed_x(analysis)
         numbers |= _inference(fit, numbers, float(np.quantile(x, 0.75, method="lower")) if x0 is None else x0)
     values: dict[str, Text] = {name: _digits(number) for name, number in numbers.items()}

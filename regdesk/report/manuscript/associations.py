@@ -8,7 +8,6 @@ from itertools import groupby
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import Effect, Shape
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.models.linear import LinearModel
 from regdesk.caching import cached_property
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, pgettext
@@ -17,8 +16,8 @@ from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure, step_name
 from regdesk.report.lists import Items, enumeration, nouns
-from regdesk.report.manuscript import phrases
 from regdesk.report.manuscript.estimates import claim, explained, figures
+from regdesk.report.model import phrases
 from regdesk.report.words import p_clause
 
 MOST_ESTIMATES = 6
@@ -68,7 +67,7 @@ class Association:
     def overall_p(self) -> float:
         fit = self.analysis.fit
         # With no constant, the first factor's test would be of all its means being zero.
-        centred = (fit.with_intercept if isinstance(fit, LinearModel) else None) or fit
+        centred = fit.with_intercept or fit
         return contrasts.overall_test(centred, self.name).p
 
     @cached_property

@@ -7,7 +7,6 @@ from regdesk.analysis.effects import contrasts
 from regdesk.analysis.findings import facts
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models import violations
-from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.project.terms import Term, columns_of
@@ -103,6 +102,12 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
                 for each in changes
             )
             return rich(message, names=enumeration(list(tested)))
+        case violations.Overdispersion(check=check):
+            message = _(
+                "The counts were overdispersed ({p}), so the intervals are too narrow and the"
+                " <i>P</i> values too small."
+            )
+            return rich(message, p=p_clause(check.p, decimals))
         case violations.Separation(terms=terms):
             message = _(
                 "There was separation by {names}, which leaves the size of that association poorly"
@@ -122,7 +127,7 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
             )
         case facts.SmallSample(events=None):
             return _("The sample was small for the number of variables, so the estimates are imprecise.")
-        case facts.SmallSample() if isinstance(fit, LikelihoodModel) and fit.limiting_events < fit.events:
+        case facts.SmallSample() if fit.design.limiting_events != fit.events:
             return _(
                 "Few were free of the outcome, for the number of variables, so the ratios may be exaggerated."
             )

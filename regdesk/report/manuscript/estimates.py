@@ -6,10 +6,10 @@ from dataclasses import replace
 from regdesk.data.units import unit_of
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, pgettext
-from regdesk.project.specification import FamilyName
 from regdesk.records.inference import Estimate
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure
+from regdesk.report.terminology import terminology
 from regdesk.report.words import estimate_texts, p_clause, percent, ratio_texts
 
 SPOKEN_DIGITS = 3
@@ -47,12 +47,9 @@ def figures(
 def claim(measure: Measure, estimate: Estimate, brief: bool = False) -> Text:
     """Such as "mean birth weight was 364 g lower". A `brief` one follows another about the same outcome."""
     design, higher = measure.design, estimate.value > 0
-    if design.outcome.family is FamilyName.LOGISTIC:
-        direction: Text = pgettext("odds", "higher") if higher else pgettext("odds", "lower")
-        message = _("the odds of {outcome} were {direction}")
-    elif measure.is_ratio:
-        direction = pgettext("hazard", "higher") if higher else pgettext("hazard", "lower")
-        message = _("the hazard of {outcome} was {direction}")
+    if measure.is_ratio:
+        direction: Text = _("higher") if higher else _("lower")
+        message = _(terminology(design).claims[not higher])
     else:
         direction = rich(
             _("{amount} higher") if higher else _("{amount} lower"), amount=_size(measure, estimate)

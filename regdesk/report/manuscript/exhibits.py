@@ -2,14 +2,10 @@
 
 from collections.abc import Iterator
 
-from regdesk.analysis.effects import contrasts
-from regdesk.analysis.model_analysis import CoxAnalysis, LinearAnalysis, LogisticAnalysis
-from regdesk.analysis.profile import along_column
-from regdesk.analysis.survival import grouping_column
 from regdesk.document.blocks import Block
 from regdesk.i18n import N_
-from regdesk.project.specification import FamilyName, Method, Model, Project
-from regdesk.report.cox import kaplan_meier
+from regdesk.project.outcomes import Continuous
+from regdesk.project.specification import Method, Model, Project
 from regdesk.report.dataset import describing
 from regdesk.report.dataset.descriptive_tables import baseline_table, univariable_table
 from regdesk.report.effects import section as effects
@@ -20,15 +16,11 @@ from regdesk.report.entries import (
     Needs,
     Place,
     Subject,
-    by_family,
     of_analysis,
     of_study,
     several,
 )
-from regdesk.report.likelihood import ratios
-from regdesk.report.linear.coefficients import coefficient_table
-from regdesk.report.linear.predictions import fitted_line
-from regdesk.report.logistic import performance
+from regdesk.report.families import part
 from regdesk.report.manuscript import flow
 from regdesk.report.model import comparison, variables
 from regdesk.report.selection import full_model
@@ -67,39 +59,12 @@ def _model(subject: Subject) -> Iterator[Block]:
     report = subject.project.report
     if subject.study and "models" not in report.omitted:
         yield from comparison.other_rows(subject.study, subject.model)
-    yield from by_family(lambda a, s: coefficient_table(a, report), lambda a, s: ratios.table(a, report))(
-        subject
-    )
+    yield from part("table")(subject)
 
 
 def _full_model(subject: Subject) -> Iterator[Block]:
     if subject.analysis and subject.analysis.selection:
         yield from full_model.blocks(subject.analysis, subject.project.report)
-
-
-def _line(analysis: LinearAnalysis, subject: Subject) -> Iterator[Block]:
-    """Of a single measurement, or of one whose slope differs between groups."""
-    design, along = analysis.fit.design, along_column(analysis)
-    drawn = along and not design.is_grouping(along) and along not in analysis.effects.curved
-    if along and drawn and (len(design.values) == 1 or contrasts.modifiers(design, along)):
-        yield from fitted_line(analysis)
-
-
-def _roc(analysis: LogisticAnalysis, subject: Subject) -> Iterator[Block]:
-    """A study of one exposure is not about prediction."""
-    if (
-        analysis.fit.terms
-        and not analysis.model.spec.exposure
-        and "roc" not in subject.project.report.omitted
-    ):
-        yield from performance.roc(analysis, subject.decimals)
-
-
-def _survival(analysis: CoxAnalysis, subject: Subject) -> Iterator[Block]:
-    exposure, by = analysis.model.spec.exposure, grouping_column(analysis)
-    wanted = not exposure or by in (*exposure.columns, analysis.model.queries.along or "")
-    if wanted and "survival" not in subject.project.report.omitted:
-        yield from kaplan_meier.curves(analysis, subject.decimals)
 
 
 def _bends(project: Project, model: Model) -> bool:
@@ -118,7 +83,7 @@ EXHIBITS = (
         "univariable",
         N_("Univariable analysis"),
         _univariable,
-        lambda p, m: bool(p.table.response) or m.spec.outcome(p.data).family is FamilyName.LINEAR,
+        lambda p, m: bool(p.table.response) or isinstance(m.spec.outcome_in(p.data), Continuous),
     ),
     _exhibit("variables", N_("Variable coding"), of_analysis(variables.blocks)),
     _exhibit("model", N_("The model"), _model),
@@ -130,7 +95,7 @@ EXHIBITS = (
     ),
     _exhibit("effects", N_("Effects"), of_study(effects.beyond_coefficients), _bends),
     _exhibit("curves", N_("Curves"), of_study(effects.curves_of), _bends),
-    _exhibit("figures", N_("The model's figure"), by_family(_line, logistic=_roc, cox=_survival)),
+    _exhibit("figures", N_("The model's figure"), part("figure")),
     _exhibit("models", N_("Models"), _models, several),
     _exhibit("trend", N_("Trend"), of_study(effects.trends), lambda p, m: bool(m.queries.trend)),
     _exhibit("spline", N_("Spline"), of_study(effects.splines), lambda p, m: bool(m.queries.curves)),

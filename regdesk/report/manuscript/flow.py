@@ -14,7 +14,8 @@ from regdesk.i18n import _, listed, ngettext
 from regdesk.report import names
 from regdesk.report.dataset import preparation
 from regdesk.report.lists import Items, enumeration
-from regdesk.report.manuscript import phrases
+from regdesk.report.model import phrases
+from regdesk.report.model.rows import weightless_clause
 
 _LEFT, _RIGHT, _WIDTH = 0.22, 0.72, 0.44
 
@@ -81,7 +82,7 @@ def _losses(analysis: Analysis) -> list[_Loss]:
             count=step.unknown, rule=rule
         )
         found += [_Loss(step.failed, failed), _Loss(step.unknown, unknown)]
-    found.append(_Loss(use.weightless, _("{count} had a weight of zero").format(count=use.weightless)))
+    found.append(_Loss(use.weightless, weightless_clause(analysis)))
     count, gaps = use.incomplete, most_first(use.gaps)
     each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
     detail = listed((each.format(name=names.noun(data[name]), text=n) for name, n in gaps), most=6)

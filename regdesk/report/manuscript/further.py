@@ -13,10 +13,10 @@ from regdesk.project.terms import Term, columns_of
 from regdesk.report import names, words
 from regdesk.report.effects.measure import Measure
 from regdesk.report.lists import Items, enumeration, nouns
-from regdesk.report.manuscript import phrases
-from regdesk.report.manuscript.account import Account
 from regdesk.report.manuscript.associations import MOST_ESTIMATES, Association
 from regdesk.report.manuscript.estimates import claim, effect_name, figures
+from regdesk.report.model import phrases
+from regdesk.report.model.account import Account
 from regdesk.report.words import p_clause
 
 

@@ -4,26 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 
 from regdesk import __version__
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.models.likelihood import LikelihoodModel
-from regdesk.analysis.models.logistic import LogisticModel
-from regdesk.analysis.models.violations import NonNormal
+from regdesk.analysis.models.violations import Fault, NonNormal
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, ngettext
-from regdesk.project.specification import FamilyName
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Part, columns_of
 from regdesk.report import names
 from regdesk.report.dataset import describing, preparation
 from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
+from regdesk.report.families import sections_of
 from regdesk.report.lists import Items, enumeration, nouns
-from regdesk.report.manuscript import further, phrases
-from regdesk.report.manuscript.account import Account
-from regdesk.report.model import clusters, comparison
-from regdesk.report.model.checks import Fault, checked_for
+from regdesk.report.manuscript import further
+from regdesk.report.model import clusters, comparison, phrases
+from regdesk.report.model.account import Account
+from regdesk.report.model.all_clear import checked_for
 from regdesk.report.model.rows import uncensored_sentence
 from regdesk.report.selection import outcome, stability
+from regdesk.report.terminology import WORDS
 from regdesk.report.words import as_given, percent, sentences
 
 _CHECKS = {
@@ -31,6 +29,7 @@ _CHECKS = {
     Fault.UNEQUAL_VARIANCE: N_("unequal variance (Breusch–Pagan test)"),
     Fault.NON_NORMALITY: N_("non-normal residuals"),
     Fault.NON_PROPORTIONAL: N_("non-proportional hazards (scaled Schoenfeld residuals)"),
+    Fault.OVERDISPERSION: N_("overdispersion"),
     Fault.SEPARATION: N_("separation"),
     Fault.COLLINEARITY: N_("collinearity (variance inflation factors)"),
     Fault.INFLUENCE: N_("influential observations"),
@@ -95,13 +94,8 @@ def _opening(account: Account) -> Text:
     spec, fit = analysis.model.spec, analysis.fit
     predictors, exposed = columns_of(spec.predictors), spec.exposure.columns if spec.exposure else ()
     others = [name for name in predictors if name not in exposed]
-    method = {
-        FamilyName.LINEAR: _("Simple linear regression")
-        if len(spec.predictors) == 1
-        else _("Multiple linear regression"),
-        FamilyName.LOGISTIC: _("Logistic regression"),
-        FamilyName.COX: _("Cox proportional hazards regression"),
-    }[fit.family]
+    words = WORDS[fit.family]
+    method = _(words.procedures[len(spec.predictors) > 1] if words.procedures else words.method)
     if exposed and others:
         message = (
             _(
@@ -123,7 +117,7 @@ def _opening(account: Account) -> Text:
         )
     return rich(
         message,
-        method=method,
+        method=names.sentence_case(method),
         outcome=names.outcome(fit.design),
         exposure=nouns(data, exposed),
         names=nouns(data, others),
@@ -132,7 +126,7 @@ def _opening(account: Account) -> Text:
 
 def _model(account: Account) -> Iterator[Text]:
     analysis, data = account.analysis, account.project.data
-    spec, fit, selection = analysis.model.spec, analysis.fit, analysis.selection
+    spec, selection = analysis.model.spec, analysis.selection
     yield uncensored_sentence(analysis)
     yield from _forms(account)
     if not spec.intercept:
@@ -141,16 +135,7 @@ def _model(account: Account) -> Iterator[Text]:
         yield _("Weighted least squares was used, with {name} as precision weights.").format(
             name=names.noun(data[spec.weights])
         )
-    if isinstance(fit, CoxModel):
-        yield _("Tied times were handled by {name}'s method.").format(name=spec.ties.title())
-    if isinstance(fit, LikelihoodModel):
-        ratios = _("hazard ratios (HR)") if isinstance(fit, CoxModel) else _("odds ratios (OR)")
-        message = (
-            _("Because of separation, {ratios} were estimated by Firth's penalised likelihood.")
-            if fit.firth
-            else _("Associations are given as {ratios}.")
-        )
-        yield message.format(ratios=ratios)
+    yield from sections_of(analysis).text.estimation(account)
     if selection:
         yield from outcome.procedure(analysis, selection)
         if spec.exposure and analysis.full_model and len(analysis.terms) < len(spec.predictors):
@@ -254,10 +239,7 @@ def _effects(account: Account) -> Iterator[Text]:
             )
             yield message.format(name=names.noun(data[name]))
     yield from further.methods(account)
-    if isinstance(account.analysis.fit, CoxModel) and account.cite("figures"):
-        yield _(
-            "Survival was estimated by the Kaplan–Meier method, and any groups compared by the log-rank test."
-        )
+    yield from sections_of(account.analysis).text.further(account)
     if account.cite("means"):
         yield _(
             "Adjusted estimates for groups were averaged over the observed values of the other variables."
@@ -274,17 +256,7 @@ def _checks(account: Account) -> Iterator[Text]:
         yield rich(_("The model was checked for {checks}."), checks=enumeration(checks))
     if checks and fit.cluster_count:
         yield _("These checks did not allow for the clusters.")
-    if account.tells_performance and isinstance(fit, LogisticModel):
-        yield (
-            _(
-                "Discrimination was measured by the area under the ROC curve (AUC), and calibration by the"
-                " Hosmer–Lemeshow test."
-            )
-            if fit.calibration.hosmer_lemeshow.df
-            else _("Discrimination was measured by the area under the ROC curve (AUC).")
-        )
-    elif account.tells_performance:
-        yield rich(_("Discrimination was measured by Harrell's <i>C</i> index."))
+    yield from sections_of(account.analysis).text.checks(account)
 
 
 def _conventions(account: Account) -> Text:

@@ -12,9 +12,10 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.project.specification import Model, Project
 from regdesk.report.entries import Entry, Place, Subject
+from regdesk.report.families import sections_of
 from regdesk.report.manuscript import flow, methods, results, sample
-from regdesk.report.manuscript.account import Account
 from regdesk.report.manuscript.exhibits import EXHIBITS, FLOW
+from regdesk.report.model.account import Account
 from regdesk.report.words import sentences
 
 # It is written from the other sections, and so has nothing to build by itself.
@@ -102,7 +103,7 @@ def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
         (only,) = accounts
         opening = [
             sample.cases(only),
-            sample.outcome(only),
+            sections_of(only.analysis).text.outcome(only),
             *sample.baseline(only),
             *sample.univariable(only),
         ]
@@ -112,7 +113,11 @@ def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
     yield from _paragraphs([[sample.cases(described) if one_flow else "", *sample.baseline(described)]])
     for each in accounts:
         yield Heading(each.project.name_of(each.model))
-        opening = ["" if one_flow else sample.cases(each), sample.outcome(each), *sample.univariable(each)]
+        opening = [
+            "" if one_flow else sample.cases(each),
+            sections_of(each.analysis).text.outcome(each),
+            *sample.univariable(each),
+        ]
         yield from _paragraphs([opening, *results.paragraphs(each)])
 
 

@@ -2,28 +2,25 @@
 
 import math
 from collections.abc import Iterator
-from typing import cast
 
-from regdesk.analysis.model_analysis import Analysis, CoxAnalysis
-from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.models.likelihood import LikelihoodModel
-from regdesk.analysis.models.logistic import LogisticModel
-from regdesk.document.text import Text, joined, rich
-from regdesk.i18n import _, pgettext
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _
 from regdesk.project.terms import columns_of
 from regdesk.records.selection import StepwiseResult
 from regdesk.report import names
-from regdesk.report.cox import kaplan_meier
+from regdesk.report.families import sections_of
 from regdesk.report.lists import enumeration, nouns
-from regdesk.report.manuscript import caveats, further, phrases
-from regdesk.report.manuscript.account import Account
+from regdesk.report.manuscript import caveats, further
 from regdesk.report.manuscript.associations import Association, together, unclear
-from regdesk.report.manuscript.phrases import citing
 from regdesk.report.manuscript.sensitivity import Sensitivity
+from regdesk.report.model import phrases
+from regdesk.report.model.account import Account
+from regdesk.report.model.phrases import citing
 from regdesk.report.selection.stability import UNSTABLE_SHARE
 from regdesk.report.selection.steps import overall_stop
-from regdesk.report.terminology import joint_clause, terminology
-from regdesk.report.words import p_clause, percent, share, statistic
+from regdesk.report.terminology import terminology
+from regdesk.report.words import share, statistic
 
 MOST_TOLD = 8
 MOST_UNCLEAR = 8
@@ -42,7 +39,7 @@ def paragraphs(account: Account) -> Iterator[list[Text]]:
         *_what_was_fitted(account),
         *_tell(account, told, changes),
         *_other_curves(account, told),
-        *_fit(account),
+        *sections_of(analysis).text.fit(account),
     ]
     yield list(further.sentences(account, told))
     unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise(told)
@@ -182,72 +179,6 @@ def _other_curves(account: Account, told: list[Association]) -> Iterator[Text]:
         if all(each.name != name for each in told) and (figure := account.cite("curves", place)):
             noun = names.noun(account.project.data[name])
             yield rich(_("{figure} shows the curve that was allowed for {name}."), figure=figure, name=noun)
-
-
-def _fit(account: Account) -> Iterator[Text]:
-    """A selected model's overall test is no evidence, and a study of one exposure is not about the fit."""
-    analysis, decimals = account.analysis, account.decimals
-    fit, figure = analysis.fit, account.cite("figures")
-    if fit.terms and not fit.spec.exposure and not isinstance(fit, LikelihoodModel):
-        r2 = (
-            _("<i>R</i><sup>2</sup> = {r2}, adjusted <i>R</i><sup>2</sup> = {adjusted}")
-            if fit.spec.intercept
-            else _("uncentred <i>R</i><sup>2</sup> = {r2}")
-        )
-        figures: list[Text] = [
-            rich(r2, r2=statistic(fit.scores.r2, decimals), adjusted=statistic(fit.scores.adj_r2, decimals))
-        ]
-        if not analysis.selection and fit.size > 1 and fit.overall.p >= 0:
-            figures.append(joint_clause(fit.design, fit.overall, decimals))
-        message = (
-            _("The model accounted for {share} of the variation in {outcome} ({figures}).")
-            if fit.spec.intercept
-            else _(
-                "The model accounted for {share} of the sum of squares of {outcome} about zero ({figures})."
-            )
-        )
-        outcome = names.term_noun(fit.design.data, fit.design.response)
-        yield rich(
-            message,
-            share=share(fit.scores.r2),
-            outcome=outcome,
-            figures=joined(figures, pgettext("between clauses", "; ")),
-        )
-    if (
-        isinstance(fit, LikelihoodModel)
-        and account.tells_performance
-        and not math.isnan((found := fit.concordance).low)
-    ):
-        yield rich(
-            _("In these data, the model's {measure} was {value} ({level} CI {low} to {high}{figure})."),
-            measure=terminology(fit.design).performance.name,
-            level=percent(fit.level),
-            figure=joined(["", figure], pgettext("between clauses", "; "))
-            if figure and isinstance(fit, LogisticModel)
-            else "",
-            value=statistic(found.estimate, decimals),
-            low=statistic(found.low, decimals),
-            high=statistic(found.high, decimals),
-        )
-    if isinstance(fit, LogisticModel):
-        if account.tells_performance and fit.is_saturated:
-            yield _("The model was saturated, so its fit could not be tested.")
-        elif account.tells_performance and (test := fit.calibration.hosmer_lemeshow).df:
-            message = (
-                _("The Hosmer–Lemeshow test showed a lack of fit ({p}).")
-                if test.p < fit.alpha
-                else _("The Hosmer–Lemeshow test found no evidence of a lack of fit ({p}).")
-            )
-            yield rich(message, p=p_clause(test.p, decimals))
-    elif figure:
-        message = (
-            _("{figure} shows the unadjusted Kaplan–Meier curves.")
-            if isinstance(fit, CoxModel)
-            else _("{figure} shows the fitted line.")
-        )
-        yield rich(message, figure=figure)
-        if isinstance(fit, CoxModel):
-            yield kaplan_meier.on_all_rows(cast(CoxAnalysis, analysis), decimals)
 
 
 def _after_selection(account: Account, told: list[Association]) -> Iterator[Text]:

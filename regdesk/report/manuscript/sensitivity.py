@@ -12,7 +12,6 @@ from regdesk.analysis.effects import contrasts
 from regdesk.analysis.findings import facts
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
-from regdesk.arrays import Indices
 from regdesk.caching import cached_property
 from regdesk.document.text import Text, joined, rich
 from regdesk.errors import InputError
@@ -58,7 +57,7 @@ class Sensitivity:
         if (rest := self._rest) is None or not association.estimated:
             return ""
         named = {"name": association.noun, "cases": self._named}
-        after = [replace(each, estimate=_estimate(rest, each)) for each in association.estimated]
+        after = [replace(each, estimate=_estimate(rest.fit, each)) for each in association.estimated]
         if any(math.isnan(each.estimate.value) for each in after):
             message = (
                 _("The association with {name} could not be estimated without {cases}.")
@@ -80,7 +79,7 @@ class Sensitivity:
         if self._rest is None:
             message = _("The model could not be tested without {cases}.")
         elif self.analysis.model.spec.exposure:
-            message = _("Leaving out {cases} did not change the conclusions about {names}.")
+            message = _("Leaving out {cases} did not change the main model's conclusions about {names}.")
         elif self.analysis.selection:
             message = _("With the same terms kept, leaving out {cases} did not change the conclusions.")
         else:
@@ -92,17 +91,12 @@ class Sensitivity:
         return sorted(facts.rows_named(self.analysis.findings))
 
     @cached_property
-    def _cases(self) -> Indices:
-        return np.flatnonzero(np.isin(self.analysis.fit.design.rows, self._rows))
-
-    @cached_property
-    def _rest(self) -> FittedModel | None:
-        rest = self.analysis.fit.without(self._cases) if self._rows else None
-        return None if rest is None or rest.exact else rest
+    def _rest(self) -> Analysis | None:
+        return self.analysis.without(self._rows) if self._rows else None
 
     @property
     def _named(self) -> str:
-        count = len(self._cases)
+        count = int(np.isin(self.analysis.fit.design.rows, self._rows).sum())
         message = ngettext(
             "{count} unusual observation ({rows})", "{count} unusual observations ({rows})", count
         )
@@ -115,14 +109,14 @@ def _estimate(fit: FittedModel, effect: contrasts.Effect) -> Estimate:
     return contrasts.NO_ESTIMATE
 
 
-def _tests(association: Association, rest: FittedModel) -> Iterator[Text]:
+def _tests(association: Association, rest: Analysis) -> Iterator[Text]:
     """The tests of several coefficients whose verdict the text gives, and the refit overturns."""
-    refitted = replace(association, analysis=replace(association.analysis, fit=rest))
+    refitted = replace(association, analysis=rest)
 
     def overturned(before: float, after: float, gained: str, lost: str) -> Text:
-        if (before < rest.alpha) == (after < rest.alpha):
+        if (before < rest.fit.alpha) == (after < rest.fit.alpha):
             return ""
-        return rich(gained if after < rest.alpha else lost, p=p_clause(after, association.decimals))
+        return rich(gained if after < rest.fit.alpha else lost, p=p_clause(after, association.decimals))
 
     if association.modifiers:
         yield overturned(

@@ -1,10 +1,11 @@
 """What may be said of a model with no finding: what was checked, and what was not."""
 
+from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.violations import Fault
 from regdesk.document.blocks import Callout, Tone
 from regdesk.i18n import N_, _
 from regdesk.report.lists import Items, enumeration
-from regdesk.report.model.checks import Fault, checked_for
 from regdesk.report.words import sentences
 
 _FAULTS = {
@@ -18,7 +19,14 @@ _FAULTS = {
     Fault.UNEQUAL_VARIANCE: N_("unequal variance"),
     Fault.NON_NORMALITY: N_("non-normal residuals"),
     Fault.NON_PROPORTIONAL: N_("non-proportional hazards"),
+    Fault.OVERDISPERSION: N_("overdispersion"),
 }
+
+
+def checked_for(fit: FittedModel) -> list[Fault]:
+    """The checks that could be made. The all-clear and the methods both name them."""
+    several = [Fault.REVERSED_SIGNS, Fault.COLLINEARITY] if len(fit.term_groups) > 1 else []
+    return [*several, *diagnostics_of(fit).checked]
 
 
 def nothing_unusual(fit: FittedModel, *remarks: str) -> Callout:

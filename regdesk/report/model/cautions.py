@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
-from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.document.blocks import Callout, Tone
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, ngettext
-from regdesk.project.specification import FamilyName
 from regdesk.records.rules import Ties
 from regdesk.report import names
 from regdesk.report.model.clusters import cluster_notes
+from regdesk.report.terminology import terminology, ties_of
 
 
 def cautions(analysis: Analysis) -> Iterator[Callout]:
@@ -38,7 +37,9 @@ def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Ite
     """The notes of every table that has a test or an interval, of the model or of a refit of it."""
     spec, fit = analysis.model.spec, refit or analysis.fit
     yield from firth_notes(fit)
-    if spec.ties is Ties.BRESLOW and fit.family is FamilyName.COX:
+    if note := terminology(fit.design).note:
+        yield _(note)
+    if ties_of(fit.design) is Ties.BRESLOW:
         yield _("Tied times are handled by Breslow's method, as in SPSS.")
     if spec.weights is not None:
         yield _("Weighted least squares, with {name} as precision weights.").format(
@@ -56,7 +57,7 @@ def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Ite
 
 
 def firth_notes(fit: FittedModel) -> Iterator[str]:
-    if not (isinstance(fit, LikelihoodModel) and fit.firth):
+    if not fit.firth:
         return
     if fit.cluster_count:
         yield _(

@@ -7,7 +7,6 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName
 from regdesk.report import names
 from regdesk.report.words import sentences
 
@@ -19,7 +18,7 @@ def cluster_notes(fit: FittedModel) -> Iterator[Text]:
     errors = _(
         "Standard errors are cluster-robust, by {name} ({count} clusters), with <i>t</i> on {df} <i>df</i>."
     )
-    if fit.family is FamilyName.LINEAR:
+    if fit.family.least_squares:
         joint = _("<i>F</i> tests are Wald tests on {df} denominator <i>df</i>.")
     else:
         joint = _(

@@ -14,7 +14,6 @@ from regdesk.document.table import TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName
 from regdesk.project.terms import CONSTANT, Term
 from regdesk.records.inference import Estimate
 from regdesk.report import names
@@ -167,18 +166,13 @@ def overall_p(*fits: FittedModel) -> dict[Term, float]:
 
 def unadjusted(analysis: Analysis) -> tuple[dict[Regressor, Estimate], dict[Term, float]]:
     """Each candidate by itself: its estimates, and the P of each term that has several."""
-    fit, alone = analysis.fit, list(analysis.passed_over)
-    estimates = {**analysis.unadjusted, **{each: e for own in alone for each, e in own.estimates.items()}}
-    for group in fit.term_groups:
-        if fit.spec.intercept and any(len(fit.terms[term]) > 1 for term in group):
-            with suppress(InputError):
-                alone.append(fit.refit(group, fit.design.rows))
-    return estimates, overall_p(*alone)
+    others = {each: e for own in analysis.passed_over for each, e in own.estimates.items()}
+    return {**analysis.unadjusted, **others}, overall_p(*analysis.passed_over, *analysis.factors_alone)
 
 
 def whole_term_notes(fit: FittedModel, rows: Iterable[Row], overall: Mapping[Term, float]) -> Iterator[Text]:
     shown = [row for row in rows if row.is_whole and row.term in overall]
-    if shown and (fit.family is FamilyName.LINEAR or fit.cluster_count):
+    if shown and (fit.family.least_squares or fit.has_wald_tests):
         yield rich(_("A <i>P</i> with no estimate tests the whole variable."))
     elif shown:
         yield rich(_("A <i>P</i> with no estimate is the likelihood-ratio test of the whole variable."))

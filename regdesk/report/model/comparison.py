@@ -7,14 +7,13 @@ from itertools import pairwise
 from regdesk.analysis.comparison import Comparison
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.interface import FittedModel
-from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Table, Value
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
-from regdesk.project.specification import FamilyName, Model, Project
+from regdesk.project.specification import Model, Project
 from regdesk.project.terms import CONSTANT, Part, Term, columns_of
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import stats
@@ -144,8 +143,8 @@ def _identities(terms: Iterable[Term]) -> set[Hashable]:
 
 
 def _constant(fit: FittedModel) -> Estimate | None:
-    """A logistic model's constant is no ratio."""
-    return fit.constant if fit.family is FamilyName.LINEAR else None
+    """Among ratios, the constant is none."""
+    return None if fit.family.is_ratio else fit.constant
 
 
 def _cells(
@@ -171,12 +170,14 @@ def _footers(comparison: Comparison, decimals: int) -> Iterator[tuple[Text, list
     tests: list[tuple[Value, Value]] = [
         (_step(s, comparison, decimals), s.p) if s else (None, None) for s in steps
     ]
-    if fits := [fit for fit in comparison.fits if isinstance(fit, LikelihoodModel)]:
+    fits, words = comparison.fits, terminology(comparison.fits[0].design)
+    if not fits[0].family.least_squares:
         yield stats.EVENTS.name, [(str(fit.events), None) for fit in fits]
-        yield stats.DEVIANCE.name, row(score.deviance for score in scores)
+        if words.criteria:
+            yield stats.DEVIANCE.name, row(score.deviance for score in scores)
         if any(steps):
             yield rich(_("<i>χ</i><sup>2</sup> for the change (<i>df</i>)")), tests
-        yield terminology(fits[0].design).performance.name, row(fit.concordance.estimate for fit in fits)
+        yield words.performance.name, row(fit.performance for fit in fits)
     else:
         yield stats.R2.name, row(score.r2 for score in scores)
         if any(steps):
@@ -185,11 +186,12 @@ def _footers(comparison: Comparison, decimals: int) -> Iterator[tuple[Text, list
             yield rich(_("Change in <i>R</i><sup>2</sup>")), row(nested)
             yield rich(_("<i>F</i> for the change (<i>df</i>)")), tests
         yield stats.ADJ_R2.name, row(score.adj_r2 for score in scores)
-    yield stats.AIC.name, row(score.aic for score in scores)
+    if words.criteria:
+        yield stats.AIC.name, row(score.aic for score in scores)
 
 
 def _step(test: JointTest, comparison: Comparison, decimals: int) -> Text:
-    linear = comparison.fits[0].family is FamilyName.LINEAR
+    linear = comparison.fits[0].family.least_squares
     template = "{value} ({df},\u00a0{rest})" if linear else "{value} ({df})"
     return rich(template, value=statistic(test.statistic, decimals), df=test.df, rest=test.residual_df)
 

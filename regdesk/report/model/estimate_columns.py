@@ -6,7 +6,7 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.table import Format, TableColumn, Value
 from regdesk.i18n import _
-from regdesk.project.specification import FamilyName, ReportSpec
+from regdesk.project.specification import ReportSpec
 from regdesk.records.inference import Estimate
 from regdesk.report import stats
 from regdesk.report.model.coefficient_rows import Cell, CoefficientRows, adjusted, of_each
@@ -29,7 +29,7 @@ def coefficients(fit: FittedModel, cells: list[Cell]) -> tuple[TableColumn, Tabl
 def with_limits(fit: FittedModel, cells: list[Cell], group: str = "") -> list[TableColumn]:
     """B, or else the ratio, and its two limits."""
     effect = terminology(fit.design).effect
-    numbers = _numbers if fit.family is FamilyName.LINEAR else linked_ratios
+    numbers = linked_ratios if fit.family.is_ratio else _numbers
     rows = [numbers(cell) if isinstance(cell, Estimate) else [cell, None, None] for cell in cells]
     values, lows, highs = ([row[place] for row in rows] for place in range(3))
     interval = group or stats.confidence_interval(fit.level)
@@ -38,7 +38,7 @@ def with_limits(fit: FittedModel, cells: list[Cell], group: str = "") -> list[Ta
 
 def in_one_cell(fit: FittedModel, cells: list[Cell], decimals: int, group: str = "") -> TableColumn:
     effect = terminology(fit.design).effect
-    write = estimate_with_interval if fit.family is FamilyName.LINEAR else ratio_with_interval
+    write = ratio_with_interval if fit.family.is_ratio else estimate_with_interval
     header = stats.with_interval(effect.name, fit.level)
     values = [write(cell, decimals) if isinstance(cell, Estimate) else cell for cell in cells]
     return TableColumn(header, values, Format.QUANTITY, group, _(effect.help))

@@ -11,7 +11,8 @@ from regdesk.document.blocks import Block, Callout, Paragraph, Tone
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed, ngettext
 from regdesk.project.edits.model_edits import of_spec
-from regdesk.project.specification import FamilyName, ModelSpec
+from regdesk.project.outcomes import Continuous
+from regdesk.project.specification import ModelSpec
 from regdesk.project.usable import Unusable, unused_columns
 from regdesk.report.actions import model_action
 from regdesk.report.dataset import preparation
@@ -37,7 +38,9 @@ def blocks(analysis: Analysis, opening: Text = "") -> Iterator[Block]:
 def uncensored_sentence(analysis: Analysis) -> str:
     """The answer "linear" to the question whether the response is a censored time."""
     name = analysis.fit.design.response.columns[0]
-    asked = analysis.fit.family is FamilyName.LINEAR and status_columns(name, analysis.project.data)
+    asked = isinstance(analysis.fit.design.outcome, Continuous) and status_columns(
+        name, analysis.project.data
+    )
     message = _("By the user's choice, every value of {name} counts as fully observed, and none as censored.")
     return message.format(name=name) if asked else ""
 
@@ -64,8 +67,15 @@ def _rows_used(analysis: Analysis) -> Text:
         )
         said.append(message.format(count=use.incomplete, gaps=gaps))
     if use.weightless:
-        said.append(_("{count} had a weight of zero.").format(count=use.weightless))
+        said.append(_("{statement}.").format(statement=weightless_clause(analysis)))
     return sentences(*said)
+
+
+def weightless_clause(analysis: Analysis) -> str:
+    message = (
+        _("{count} had a weight of zero") if analysis.model.spec.weights else _("{count} had no person-time")
+    )
+    return message.format(count=analysis.use.weightless)
 
 
 def refit_offer(analysis: Analysis) -> Iterator[Callout]:

@@ -6,7 +6,6 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.i18n import N_, _
-from regdesk.project.specification import FamilyName
 from regdesk.report import names, stats
 from regdesk.report.model.cautions import inference_notes
 from regdesk.report.stats import Statistic
@@ -20,7 +19,7 @@ def stated_tests(analysis: Analysis) -> Iterator[Block]:
     fit = analysis.fit
     if analysis.tests:
         regressors, values, tests = zip(*analysis.tests, strict=True)
-        linear, statistics = fit.family is FamilyName.LINEAR, [test.statistic for test in tests]
+        linear, statistics = fit.family.least_squares, [test.statistic for test in tests]
         df = fit.residual_df if linear else None
         if fit.cluster_count:
             df = fit.cluster_count - 1
@@ -31,7 +30,7 @@ def stated_tests(analysis: Analysis) -> Iterator[Block]:
             *((stats.T(statistics), stats.DF([df] * len(tests))) if df else [Z(statistics)]),
             stats.P(test.p for test in tests),
         )
-        scale = [] if linear else [_("The value tested is the natural logarithm of a ratio.")]
+        scale = [_("The value tested is the natural logarithm of a ratio.")] if fit.family.is_ratio else []
         yield Table(
             _("Coefficients tested against stated values"), columns, (*scale, *inference_notes(analysis))
         )

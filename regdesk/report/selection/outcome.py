@@ -38,6 +38,7 @@ def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
     if (selection := analysis.selection) is None:
         return
     yield from _outcome(analysis, selection)
+    yield from map(Paragraph, _borrowed(analysis, selection))
     yield from rows.refit_offer(analysis)
     compared = selection.spec.method is Method.COMPARE
     if compared:
@@ -52,6 +53,15 @@ def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
             yield from subsets.blocks(analysis, selection, outcome)
     if not compared:
         yield Callout(Tone.NOTE, _(methods.NAMES[selection.method]), (_(methods.PURPOSES[selection.method]),))
+
+
+def _borrowed(analysis: Analysis, selection: Selection) -> Iterator[str]:
+    """What the selection took from another model than those it compared, or than the one reported."""
+    if selection.design.family is not analysis.fit.design.family:
+        message = _("The terms were selected by {method}, whose figures the selection's tables give.")
+        yield message.format(method=_(terminology(selection.design).method))
+    if selection.selector.holds_dispersion:
+        yield _("Selection held the overdispersion at that of the model with every candidate.")
 
 
 def forced_sentence(selection: Selection) -> str:
@@ -111,7 +121,9 @@ def _comparison(analysis: Analysis, selection: Selection) -> Table:
         ),
     )
     notes: list[Text] = [sentences(*(methods.rule(selection, method) for method in models))]
-    notes += [str(selection.refusal(method)) for method in COMPARED if method in selection.refused]
+    notes += [
+        str(selection.procedure(method).refusal()) for method in COMPARED if method in selection.refused
+    ]
     if selection.search and not selection.search.proven:
         notes.append(_("The search did not finish, so the best-subsets model is not proven best."))
     same_rows = _("All use the same {n} cases.").format(n=selection.n)
@@ -137,6 +149,7 @@ def procedure(analysis: Analysis, selection: Selection) -> Iterator[Text]:
         )
     if selection.search and not selection.search.proven:
         yield _("The subset search was stopped early, so its model is not proven best.")
+    yield from _borrowed(analysis, selection)
     yield forced_sentence(selection)
     if any(selection.candidates.parents):
         yield _("A power or interaction was allowed only together with its lower terms.")

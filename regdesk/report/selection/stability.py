@@ -13,7 +13,7 @@ from regdesk.document.figure import Axis, Bars, Figure, Plot, Role, Rule
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
-from regdesk.project.specification import FamilyName, Method
+from regdesk.project.specification import Method
 from regdesk.records.selection import Stability
 from regdesk.report import names, stats
 from regdesk.report.selection.subsets import subset_name
@@ -83,7 +83,7 @@ def verdict(analysis: Analysis, selection: Selection, found: Stability, decimals
 
 
 def _validation(analysis: Analysis, selection: Selection, validated: float, decimals: int) -> Text:
-    linear = analysis.fit.family is FamilyName.LINEAR
+    linear = analysis.fit.family.least_squares
     message = _("On new cases, expect the {measure} to be near {validated}, against the apparent {apparent}.")
     if linear:
         message = _(
@@ -94,7 +94,7 @@ def _validation(analysis: Analysis, selection: Selection, validated: float, deci
             "On new cases, expect it to predict no better than the mean: the cross-validated"
             " <i>R</i><sup>2</sup> is {validated}, against the apparent {apparent}."
         )
-    elif not linear and validated <= 0.5:
+    elif not linear and validated <= terminology(selection.design).chance:
         message = _(
             "On new cases, expect it to do no better than chance: the cross-validated {measure} is"
             " {validated}, against the apparent {apparent}."

@@ -7,6 +7,7 @@ import numpy as np
 
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.selection import Selection
+from regdesk.analysis.selection_methods import BestSubsets
 from regdesk.arrays import Floats
 from regdesk.document.action import Action
 from regdesk.document.blocks import Block, Callout, Tone
@@ -15,6 +16,7 @@ from regdesk.document.table import Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, ngettext
 from regdesk.project.edits.model_edits import adopt
+from regdesk.project.specification import Method
 from regdesk.records.criteria import Criterion, Scores
 from regdesk.records.selection import Search, Subset
 from regdesk.report import names, stats
@@ -122,7 +124,7 @@ def _table(analysis: Analysis, selection: Selection, search: Search, scores: lis
             " pick none. Low bias: <i>C</i><sub><i>p</i></sub> is at most the number of coefficients."
         )
     marked = {(models.index(model), 2 + keys.index(key)) for key, model in won.items() if model in models}
-    best = selection.search_rules.best
+    best = BestSubsets(Method.SUBSETS, selection.design, selection.selector).rules.best
     if max(np.bincount([model.size for model in models])) < best:
         title = _("All subsets")
     else:

@@ -11,6 +11,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.logistic import Bernoulli
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.records.rules import Ties
 from tests.engine.problems import mixed_problem
 
@@ -24,7 +25,7 @@ def outcomes(family, eta, rng, share=0.5):
         noisy = eta + rng.logistic(size=n)
         return Bernoulli(noisy > np.quantile(noisy, 1 - share))
     time = np.argsort(np.argsort(np.log(rng.exponential(size=n)) - eta)) // rng.choice([1, 2, 7])
-    return PartialLikelihood(time.astype(float), rng.permutation(n) < share * n, Ties(family))
+    return PartialLikelihood(RiskSets(time.astype(float), rng.permutation(n) < share * n, Ties(family)))
 
 
 def awkward_problem(family, seed):
@@ -44,7 +45,9 @@ def peer(likelihood, x, strata=None):
         if likelihood.intercept:
             return GLM(likelihood.event.astype(float), x, Binomial()).fit(tol=1e-13)
         # statsmodels has no use for a time of zero.
-        model = PHReg(likelihood.time + 1, x, likelihood.event, ties=likelihood.ties.value, strata=strata)
+        model = PHReg(
+            likelihood.sets.time + 1, x, likelihood.event, ties=likelihood.sets.ties.value, strata=strata
+        )
         return model.fit(tol=1e-12)
 
 
@@ -52,7 +55,7 @@ def contrasts(likelihood, x):
     """The rows that a direction must not lower if the likelihood is to rise along it for ever."""
     if likelihood.intercept:
         return x * np.where(likelihood.event, 1, -1)[:, None]
-    at_risk = likelihood.event[:, None] & (likelihood.time[:, None] <= likelihood.time)
+    at_risk = likelihood.event[:, None] & (likelihood.sets.time[:, None] <= likelihood.sets.time)
     event, other = np.nonzero(at_risk)
     return x[event] - x[other]
 
@@ -78,10 +81,10 @@ def plain_deviance(likelihood, eta):
     event = likelihood.event
     if likelihood.intercept:
         return 2 * np.logaddexp(0, np.where(event, -eta, eta)).sum()
-    total, time = -eta[event].sum(), likelihood.time
+    total, time = -eta[event].sum(), likelihood.sets.time
     for when in np.unique(time[event]):
         dying = event & (time == when)
-        for gone in np.arange(dying.sum()) / dying.sum() * (likelihood.ties is Ties.EFRON):
+        for gone in np.arange(dying.sum()) / dying.sum() * (likelihood.sets.ties is Ties.EFRON):
             total += special.logsumexp(eta[time >= when], b=(1 - gone * dying)[time >= when])
     return 2 * total
 

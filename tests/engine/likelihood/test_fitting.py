@@ -5,6 +5,7 @@ from scipy import optimize, stats
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.fitting import fit
 from regdesk.engine.likelihood.logistic import Bernoulli
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.records.rules import Ties
 from tests.engine.likelihood.samples import (
     FAMILIES,
@@ -125,7 +126,9 @@ def test_a_level_with_no_event_leaves_the_fit_of_the_other_rows(family, n, membe
     level = np.arange(n) < members
     event = likelihood.event & ~level
     likelihood = (
-        Bernoulli(event) if likelihood.intercept else PartialLikelihood(likelihood.time, event, Ties.EFRON)
+        Bernoulli(event)
+        if likelihood.intercept
+        else PartialLikelihood(RiskSets(likelihood.sets.time, event, Ties.EFRON))
     )
     ours = fitted(likelihood, np.column_stack([x, level]))
     rest = fitted(likelihood.take(np.flatnonzero(~level)), x[~level])
@@ -144,9 +147,11 @@ def test_one_enormous_value_is_not_separation(family, size):
     if likelihood.intercept:
         row = likelihood.event.argmax()
     else:
-        row = likelihood.event_rows[0]
+        row = likelihood.sets.event_rows[0]
         likelihood = PartialLikelihood(
-            np.where(np.arange(len(x)) == row, 0, likelihood.time + 1), likelihood.event, Ties.EFRON
+            RiskSets(
+                np.where(np.arange(len(x)) == row, 0, likelihood.sets.time + 1), likelihood.event, Ties.EFRON
+            )
         )
     x[row, 0], others = size, np.delete(np.arange(len(x)), row)
     ours, theirs = fitted(likelihood, x), peer_of(likelihood.take(others), x[others])
@@ -170,7 +175,7 @@ def test_one_pair_out_of_order_makes_the_maximum_finite(n):
 
 def test_hazard_ratios_may_span_more_than_doubles_can_hold():
     time = np.arange(400.0)
-    likelihood, x = PartialLikelihood(time, time >= 0, Ties.EFRON), -time[:, None]
+    likelihood, x = PartialLikelihood(RiskSets(time, time >= 0, Ties.EFRON)), -time[:, None]
     monotone = fitted(likelihood, x)
     assert monotone.infinite.all() and monotone.deviance == 0
     x[[7, 8]] = x[[8, 7]]
@@ -186,7 +191,7 @@ def test_a_column_that_varies_only_before_the_first_event_has_no_estimate():
     likelihood, x = regular("efron")
     early = np.arange(len(x)) < 3
     likelihood = PartialLikelihood(
-        np.where(early, 0, likelihood.time + 1), likelihood.event & ~early, Ties.EFRON
+        RiskSets(np.where(early, 0, likelihood.sets.time + 1), likelihood.event & ~early, Ties.EFRON)
     )
     ours = fitted(likelihood, np.column_stack([x, early]))
     assert ours.infinite.tolist() == [False] * 4 + [True]

@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio, fit_subset
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.selection.stepwise import TooFewRowsError, step
 from regdesk.records.rules import Direction, StepCriterion, StepRules
 from tests.engine.likelihood.samples import FAMILIES, awkward_problem, design, outcomes, peer
@@ -107,8 +108,8 @@ def test_terms_are_ranked_where_p_underflows():
 def test_a_term_that_predicts_perfectly_leaves_nothing_for_the_others(family):
     likelihood, sample, candidates = simple(family, 60, [0, 0, 0])
     if not likelihood.intercept:
-        likelihood = type(likelihood)(np.arange(60.0), likelihood.event, likelihood.ties)
-    perfect = likelihood.event if likelihood.intercept else likelihood.time
+        likelihood = type(likelihood)(RiskSets(np.arange(60.0), likelihood.event, likelihood.sets.ties))
+    perfect = likelihood.event if likelihood.intercept else likelihood.sets.time
     sample = replace(sample, columns=(*sample.columns[:2], perfect))
     for direction in Direction:
         selected = step(LikelihoodRatio.of(likelihood, sample, candidates), StepRules(direction)).selected

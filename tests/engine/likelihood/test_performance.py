@@ -21,10 +21,12 @@ def tied_scores(family, n):
 def test_concordance_is_a_count_of_every_pair(family, n):
     likelihood, score = tied_scores(family, n)
     concordant, comparable = plain_pairs(likelihood, score)
-    assert likelihood.pairs(score).tolist() == [concordant, comparable]
+    assert likelihood.held_out(np.arange(likelihood.n), score).tolist() == [concordant, comparable]
     event = likelihood.event
     found = (
-        auc(score, event, 0.95) if likelihood.intercept else harrell_c(score, likelihood.time, event, 0.95)
+        auc(score, event, 0.95)
+        if likelihood.intercept
+        else harrell_c(score, likelihood.sets.time, event, 0.95)
     )
     assert found.estimate == pytest.approx(concordant / comparable)
 

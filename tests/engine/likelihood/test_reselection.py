@@ -9,6 +9,7 @@ from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio, fit_subs
 from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.likelihood.reselection import Reselection
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.selection.stability import resample
 from regdesk.engine.selection.stepwise import step
 from regdesk.records.criteria import Criterion
@@ -99,7 +100,7 @@ def test_stability_of_a_clear_signal_and_of_noise(family):
 @pytest.mark.parametrize("cox", [False, True])
 def test_a_resample_with_no_event_fails(cox):
     event = np.arange(30) < 2
-    likelihood = PartialLikelihood(np.arange(30.0), event, Ties.EFRON) if cox else Bernoulli(event)
+    likelihood = PartialLikelihood(RiskSets(np.arange(30.0), event, Ties.EFRON)) if cox else Bernoulli(event)
     sample = sample_of(np.random.default_rng(0).normal(size=(30, 1)), event)
     reselection = Reselection(likelihood, sample, singles(1), STEPWISE)
     rows = np.array([np.arange(2, 17), np.arange(15)])
@@ -124,7 +125,7 @@ def test_an_infinite_coefficient_is_never_a_number(family):
 @pytest.mark.parametrize("size", [-1e6, 1e4])
 def test_one_enormous_value_misleads_no_resample(family, size):
     likelihood, sample, candidates = simple(family, 80, [1, 0.5, 0])
-    first_event = likelihood.event.argmax() if likelihood.intercept else likelihood.event_rows[0]
+    first_event = likelihood.event.argmax() if likelihood.intercept else likelihood.sets.event_rows[0]
     sample.columns[0][first_event if size > 0 else likelihood.event.argmin()] = size
     assert_selects_as_alone(likelihood, sample, candidates, STEPWISE, 3)
 

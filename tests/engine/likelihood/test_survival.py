@@ -9,6 +9,7 @@ from regdesk.engine.likelihood.concordance import harrell_c
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.fitting import fit
 from regdesk.engine.likelihood.proportional_hazards import ProportionalHazards
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.survival import BaselineHazard, kaplan_meier, log_rank
 from regdesk.records.rules import Ties
 from tests.engine.likelihood.samples import outcomes
@@ -24,14 +25,16 @@ def veteran():
     x = np.column_stack(
         [*(table.celltype == cell for cell in ("smallcell", "adeno", "large")), table.karno, table.age]
     )
-    likelihood = PartialLikelihood(table.time.to_numpy(float), table.status.to_numpy() == 1, Ties.EFRON)
+    likelihood = PartialLikelihood(
+        RiskSets(table.time.to_numpy(float), table.status.to_numpy() == 1, Ties.EFRON)
+    )
     return fit(likelihood, sample_of(x, table.time), ())[0], likelihood, x
 
 
 def test_coefficients_concordance_and_residuals(veteran):
     model, likelihood, x = veteran
     assert model.coefficients == pytest.approx([0.7241290, 1.1719066, 0.3219139, -0.03201554, -0.006034042])
-    found = harrell_c(model.eta, likelihood.time, likelihood.event, 0.95)
+    found = harrell_c(model.eta, likelihood.sets.time, likelihood.event, 0.95)
     assert (found.estimate, found.se**2) == pytest.approx((0.7349500227, 0.0004912920586))
     assert likelihood.residuals(model.eta)[:3] == pytest.approx([0.6641438, -0.7422086, -0.3815925])
     assert likelihood.score_residuals(x, model.eta)[:3, 3] == pytest.approx(
@@ -57,7 +60,7 @@ def test_predicted_survival(veteran):
 
 def test_survival_is_predicted_however_widely_the_risks_range():
     time = np.arange(400.0)
-    likelihood, x = PartialLikelihood(time, time >= 0, Ties.EFRON), -time[:, None]
+    likelihood, x = PartialLikelihood(RiskSets(time, time >= 0, Ties.EFRON)), -time[:, None]
     x[[7, 8]] = x[[8, 7]]
     model = fit(likelihood, sample_of(x, time), ())[0]
     survival = BaselineHazard(model, likelihood).survival(model.z[[20, 390]], time, 0.95)[0]
@@ -67,14 +70,14 @@ def test_survival_is_predicted_however_widely_the_risks_range():
 
 def test_kaplan_meier_and_log_rank(veteran):
     _model, likelihood, x = veteran
-    found = kaplan_meier(likelihood.time, likelihood.event, 0.95)
+    found = kaplan_meier(likelihood.sets.time, likelihood.event, 0.95)
     curve, at = found.curve, np.searchsorted(found.curve.times, 90)
     assert (found.median, found.median_low, found.median_high) == (80, 52, 105)
     assert (curve.survival[at], curve.low[at], curve.high[at]) == pytest.approx(
         (0.4640380, 0.3873093, 0.5559671)
     )
     cells = (x[:, :3] @ [1, 2, 3]).astype(int)
-    assert log_rank(likelihood.time, likelihood.event, cells).statistic == pytest.approx(25.403700)
+    assert log_rank(likelihood.sets.time, likelihood.event, cells).statistic == pytest.approx(25.403700)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -82,7 +85,7 @@ def test_tied_times_from_zero_are_treated_as_statsmodels_treats_them(seed):
     rng = np.random.default_rng(seed)
     groups = rng.integers(3, size=50)
     likelihood = outcomes("efron", groups / 2, rng)
-    time, event = likelihood.time, likelihood.event
+    time, event = likelihood.sets.time, likelihood.event
     assert kaplan_meier(time, event, 0.95).curve.survival == pytest.approx(
         SurvfuncRight(time, event).surv_prob
     )

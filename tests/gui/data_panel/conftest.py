@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from regdesk.data.readers import read_text
-from regdesk.gui.data_panel import DataPanel
+from regdesk.gui.data_panel.panel import DataPanel
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.tasks.jobs import threads_ended
 from regdesk.project.specification import Project

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from regdesk.data.dataset import ReadOptions
 from regdesk.data.readers import read
-from regdesk.gui.files.importing import SourceBar
 from regdesk.gui.files.importing.dialog import PreviewDialog
+from regdesk.gui.files.importing.source_bar import SourceBar
 from tests.data.readers.saved import save_workbook
 
 

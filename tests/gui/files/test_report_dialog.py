@@ -8,7 +8,8 @@ from PySide6.QtGui import QImage
 
 from regdesk.document.blocks import Document, Section
 from regdesk.errors import InputError
-from regdesk.gui.files.report_dialog import ReportDialog, ReportExporter
+from regdesk.gui.files.report_dialog.dialog import ReportDialog
+from regdesk.gui.files.report_dialog.exporter import ReportExporter
 from regdesk.gui.tasks.jobs import threads_ended
 from regdesk.gui.widgets import dialogs
 from regdesk.project.specification import ReportSpec

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QImage, QP
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
 from regdesk.document.blocks import Section
-from regdesk.gui.results_view.page import Page
+from regdesk.gui.results_view.page.page import Page
 from regdesk.gui.results_view.page.plot import PlotView
 from regdesk.gui.results_view.page.segment_view import SegmentView
 from regdesk.gui.widgets import dialogs

@@ -6,8 +6,8 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, spans
 from regdesk.engine.likelihood.cox import PartialLikelihood
+from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.logistic import Bernoulli
-from regdesk.engine.likelihood.newton import Likelihood
 from regdesk.engine.likelihood.subsets import kernel
 from regdesk.engine.likelihood.subsets.kernel.layout import (
     BLOCK,
@@ -27,12 +27,17 @@ from regdesk.engine.selection.subsets.kernel.layout import VECTOR, Cutoffs
 from regdesk.records.rules import Candidates
 
 
+def is_compiled(likelihood: Likelihood) -> bool:
+    """Whether the kernel knows it. A subclass may have another deviance."""
+    return type(likelihood) in (Bernoulli, PartialLikelihood)
+
+
 class CompiledProblem(Problem):
     def __init__(
         self, likelihood: Likelihood, sample: ModelMatrix, candidates: Candidates, max_size: int | None
     ) -> None:
         if isinstance(likelihood, PartialLikelihood):
-            order = np.lexsort((likelihood.event, -likelihood.exposure))
+            order = likelihood.sets.latest_first
             likelihood, sample = likelihood.take(order), sample.take(order)
         super().__init__(likelihood, sample, candidates, max_size)
         self.outcomes = _outcomes(likelihood)
@@ -93,13 +98,13 @@ class CompiledProblem(Problem):
 def _outcomes(likelihood: Likelihood) -> Outcomes:
     """Cases that leave before the first event come last, and play no part."""
     if isinstance(likelihood, PartialLikelihood):
-        status = likelihood.event[likelihood.exposure > 0].astype(float)
-        end = np.searchsorted(-likelihood.exposure, -likelihood.tie)
-        start, gone = end - likelihood.tied[likelihood.tie], likelihood.gone
+        sets = likelihood.sets
+        status, end = likelihood.event[sets.times_at_risk > 0].astype(float), sets.sizes()[sets.tie]
+        start, discounts = end - sets.tied[sets.tie], sets.discounts
     else:
         assert isinstance(likelihood, Bernoulli)
         status = likelihood.sign
-        start, end, gone = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
+        start, end, discounts = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
     padded = np.append(status, np.zeros(-len(status) % BLOCK))[None]
     null = float(likelihood.null_predictor), float(likelihood.null_deviance)
-    return Outcomes(not likelihood.intercept, len(status), padded, *null, start, end, gone)
+    return Outcomes(not likelihood.intercept, len(status), padded, *null, start, end, discounts)

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 import scipy  # It loads `linalg` on first use, which other work need not wait for.
 
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
-from regdesk.engine.likelihood.newton import Likelihood, Maximum, maximize
+from regdesk.engine.likelihood.interface import Likelihood
+from regdesk.engine.likelihood.newton import Maximum, NotConverged, maximize
 from regdesk.engine.likelihood.subsets.kernel.layout import SEPARATED
 from regdesk.engine.linear.qr import ALIASED, drop_aliased, r_factor_of
 from regdesk.engine.model_matrix import ModelMatrix
@@ -38,6 +40,7 @@ class Problem(ModelSpace):
         self.q, r_factor = scipy.linalg.qr(block, overwrite_a=True, mode="economic", check_finite=False)
         self.matrix = np.column_stack((r_factor[1:, 1:], np.zeros(len(r_factor) - 1)))
         self._fits: dict[tuple[int, ...], Subset] = {}
+        self._bounds: dict[tuple[int, ...], float] = {}
 
     def fit(self, terms: Iterable[int]) -> Subset:
         terms = tuple(terms)
@@ -49,6 +52,25 @@ class Problem(ModelSpace):
             deviance = self.deviance(basis) if len(basis) else self.likelihood.null_deviance
             self._fits[terms] = Subset(terms, len(basis), deviance if deviance > SEPARATED else 0.0)
         return self._fits[terms]
+
+    def bound(self, columns: Mask) -> float:
+        """The deviance of all these columns together, or 0 where they cannot be fitted."""
+        terms = self.terms(columns)
+        if len(basis := self._basis(terms)) <= self.largest:
+            return self.fit(terms).deviance
+        if terms not in self._bounds:
+            self._bounds[terms] = 0.0
+            with suppress(NotConverged):
+                self._bounds[terms] = self._maximize(basis)[1].limit
+        return self._bounds[terms]
+
+    @cached_property
+    def importance(self) -> Floats:
+        """For each column, the deviance of the full model without its term."""
+        by_term = [
+            self.bound(~self.needs[:, first]) for first in np.unique(self.term_of, return_index=True)[1]
+        ]
+        return np.array(by_term)[self.term_of]
 
     def deviance(self, basis: Indices) -> float:
         return self._maximize(basis)[1].deviance

@@ -9,11 +9,12 @@ from functools import partial
 from typing import Any
 
 from regdesk.engine.blas import one_blas_thread
-from regdesk.engine.likelihood.newton import Likelihood, NotConverged
+from regdesk.engine.likelihood.interface import Likelihood
+from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.likelihood.subsets import kernel
-from regdesk.engine.likelihood.subsets.compiled_problem import CompiledProblem
+from regdesk.engine.likelihood.subsets.compiled_problem import CompiledProblem, is_compiled
 from regdesk.engine.likelihood.subsets.problem import Problem
-from regdesk.engine.likelihood.subsets.subtree import enumerate_node, expand
+from regdesk.engine.likelihood.subsets.subtree import expand, split_node
 from regdesk.engine.linear.subsets.local_search import local_search
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.subsets.incumbents import Incumbents
@@ -63,17 +64,26 @@ def _search(
     asked = likelihood, sample, candidates, rules.max_size
     if _enumeration_work(sample, candidates) <= SEARCH_WORK:
         plain = Incumbents(Problem(*asked), rules)
-        yield from _by_trees(plain, partial(Tree, plain, enumerate_node, 1), [plain.goal], iter(()), rules)
+        yield from _by_trees(plain, partial(Tree, plain, split_node, 1), [plain.goal], iter(()), rules)
+        return
+    if not is_compiled(likelihood):
+        plain = Incumbents(Problem(*asked), rules)
+        yield from _by_trees(
+            plain, partial(Tree, plain, split_node, 1), _goals(plain, rules), _improving(plain), rules
+        )
         return
     incumbents = Incumbents(CompiledProblem(*asked), rules)
     if not kernel.loader.is_loaded() and _is_possible(incumbents):
         yield from _guess(Incumbents(Problem(*asked), rules), incumbents)
     threads = min(rules.threads or cores(), max(2, COPY_BYTES // incumbents.problem.q.nbytes))
-    goals: list[Criterion | None] = [*sorted(incumbents.scales, key=lambda each: each != rules.criterion)]
-    goals += [] if rules.winner_only else [None]
-    yield from _by_trees(
-        incumbents, partial(Tree, incumbents, expand, threads), goals, _improving(incumbents), rules
-    )
+    trees = partial(Tree, incumbents, expand, threads)
+    yield from _by_trees(incumbents, trees, _goals(incumbents, rules), _improving(incumbents), rules)
+
+
+def _goals(incumbents: Incumbents[Problem], rules: SearchRules) -> list[Criterion | None]:
+    """The winners, that of the rules first, and then the lists."""
+    criteria = sorted(incumbents.scales, key=lambda each: each != rules.criterion)
+    return [*criteria] if rules.winner_only else [*criteria, None]
 
 
 @one_blas_thread()
@@ -81,8 +91,8 @@ def winner(likelihood: Likelihood, sample: ModelMatrix, candidates: Candidates, 
     """The proven winner by the rules' criterion, found on this thread and with no time limit."""
     asked, rules = (likelihood, sample, candidates, rules.max_size), replace(rules, winner_only=True)
     tree: Tree[Any]
-    if _enumeration_work(sample, candidates) <= WINNER_WORK:
-        tree = Tree(Incumbents(Problem(*asked), rules), enumerate_node, threads=1)
+    if _enumeration_work(sample, candidates) <= WINNER_WORK or not is_compiled(likelihood):
+        tree = Tree(Incumbents(Problem(*asked), rules), split_node, threads=1)
     else:
         tree = Tree(Incumbents(CompiledProblem(*asked), rules), expand, threads=1)
     incumbents: Incumbents[Problem] = tree.incumbents

@@ -34,9 +34,18 @@ LEAST_MARGIN = 1e-6
 TOLERANCE = 1e-3
 
 
-def enumerate_node(incumbents: Incumbents[Problem], node: Node) -> list[Node]:
-    """Split with no bound, and so fit every model in the end."""
-    return _split(incumbents.problem, _open(incumbents, node))
+def split_node(incumbents: Incumbents[Problem], node: Node) -> list[Node]:
+    """Split without the kernel. No model of a node fits better than the one with all its columns."""
+    problem = incumbents.problem
+    if not (opened := _open(incumbents, node)):
+        return []
+    node = opened.node
+    bound = problem.bound(node.fixed | node.free) - LEAST_MARGIN
+    if not len(sizes := np.flatnonzero(incumbents.limits()[node.low : node.high + 1] >= bound)):
+        return []
+    node = replace(node, low=node.low + int(sizes[0]), high=node.low + int(sizes[-1]))
+    # Without the term that matters most, the bound rises most.
+    return node.split(problem, opened.columns[problem.importance[opened.columns].argmax()])
 
 
 def expand(incumbents: Incumbents[CompiledProblem], node: Node) -> Subtree | list[Node]:

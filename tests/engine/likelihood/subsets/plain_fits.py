@@ -4,6 +4,7 @@ import numpy as np
 
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.logistic import Bernoulli
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.records.rules import Ties
 
 FAMILIES = "logistic", "efron", "breslow"
@@ -16,7 +17,7 @@ def outcome(rng, family, eta, rate=0.4):
         latent = eta + rng.logistic(size=n)
         return Bernoulli(latent > np.quantile(latent, 1 - rate))
     time = np.argsort(np.argsort(rng.gumbel(size=n) - eta)) // 3
-    return PartialLikelihood(time.astype(float), rng.permutation(n) < rate * n, Ties(family))
+    return PartialLikelihood(RiskSets(time.astype(float), rng.permutation(n) < rate * n, Ties(family)))
 
 
 def choices(likelihood):
@@ -27,11 +28,11 @@ def choices(likelihood):
     n, event = likelihood.n, likelihood.event
     if likelihood.intercept:
         return np.where(event, np.arange(n), n), np.column_stack((np.eye(n), np.ones(n)))
-    time, chosen, weights = likelihood.time, [], []
+    time, chosen, weights = likelihood.sets.time, [], []
     for moment in np.unique(time[event]):
         dying = event & (time == moment)
         for place, row in enumerate(np.flatnonzero(dying)):
-            gone = place / dying.sum() if likelihood.ties is Ties.EFRON else 0
+            gone = place / dying.sum() if likelihood.sets.ties is Ties.EFRON else 0
             chosen.append(row)
             weights.append(np.append((time >= moment) - gone * dying, 0))
     return np.array(chosen), np.array(weights)

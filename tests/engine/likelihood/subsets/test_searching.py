@@ -103,7 +103,7 @@ def test_deviances_on_many_cases_are_those_of_statsmodels():
         if likelihood.intercept:
             peer = Logit(likelihood.event, np.column_stack((np.ones(len(x)), x[:, best.terms]))).fit(disp=0)
         else:
-            peer = PHReg(likelihood.time, x[:, best.terms], likelihood.event, ties=family).fit()
+            peer = PHReg(likelihood.sets.time, x[:, best.terms], likelihood.event, ties=family).fit()
         assert best.deviance == pytest.approx(-2 * peer.llf, rel=1e-11)
 
 
@@ -169,6 +169,8 @@ from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.likelihood.subsets import search
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.records.rules import Candidates, SearchRules
+from regdesk.engine.selection.subsets.reporting import NoWinner
+from regdesk.engine.selection.subsets.reporting import NoWinner
 y, *x = np.random.default_rng(0).normal(size=(6, 50))
 candidates = Candidates(tuple((j,) for j in range(5)), (frozenset(),) * 5)
 assert list(search(Bernoulli(y > 0), ModelMatrix(tuple(x), y), candidates, SearchRules()))[-1].proven

@@ -81,8 +81,8 @@ def cox(outcomes: Outcomes, cases: Floats) -> float:
         if not 1 / EXTREME < factors < EXTREME:
             logs, factors = logs + math.log(factors), 1.0
         share = cases[TOTALS, event] = 1 / risk
-        cases[SECOND, outcomes.end[event] + LANES - 1] += share * (1 - outcomes.gone[event])
-        cases[SECOND, outcomes.start[event] + LANES - 1] += share * outcomes.gone[event]
+        cases[SECOND, outcomes.end[event] + LANES - 1] += share * (1 - outcomes.discounts[event])
+        cases[SECOND, outcomes.start[event] + LANES - 1] += share * outcomes.discounts[event]
     hazard = 0.0
     for i in range(n - 1, -1, -1):
         hazard += cases[SECOND, i + LANES]
@@ -121,4 +121,4 @@ def _accumulate(table: Floats, row: int, cases: Floats, n: int) -> None:
 def _over_risk_set(outcomes: Outcomes, cases: Floats, event: int) -> float:
     everyone = cases[FIRST, outcomes.end[event] + LANES - 1]
     survivors = cases[FIRST, outcomes.start[event] + LANES - 1]
-    return float(everyone - outcomes.gone[event] * (everyone - survivors))
+    return float(everyone - outcomes.discounts[event] * (everyone - survivors))

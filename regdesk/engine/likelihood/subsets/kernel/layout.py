@@ -54,7 +54,7 @@ SCORE, STEP, SQUARES, VECTOR_ROWS = range(4)
 class Outcomes(NamedTuple):
     """For a Cox model, cases come latest first, so that each risk set is the cases before its `end`.
 
-    The events at its own time begin at its `start`, and count for 1 − `gone` each.
+    The events at its own time begin at its `start`, and count for 1 − `discounts` each.
     """
 
     cox: bool
@@ -64,7 +64,7 @@ class Outcomes(NamedTuple):
     null_deviance: float
     start: Indices
     end: Indices
-    gone: Floats
+    discounts: Floats
 
 
 class Stack(NamedTuple):

@@ -15,9 +15,9 @@ from regdesk.data.outcomes import codes_of
 from regdesk.data.units import unit_of
 from regdesk.document.text import Rich, Text, rich, spans
 from regdesk.i18n import _, ngettext, pgettext
-from regdesk.project.specification import FamilyName
 from regdesk.report import names
 from regdesk.report.lists import enumeration
+from regdesk.report.terminology import terminology
 
 _OF_PEOPLE = re.compile(r"\b(sex|gender|patient|bmi|smok\w+|race)\b|年[龄齡]|性[别別]|患者|吸烟")
 _SMOKING = re.compile(r"(current )?smok(e|er|es|ing)( status)?|(目前|现在)?[吸抽][烟菸](情况|状况)?")
@@ -81,7 +81,7 @@ def _rows_are_people(design: Design) -> bool:
     """Houses and groups have an age too, so it counts only beside an event. An ID must not repeat."""
     data = design.data
     words = [name_words(name) for name in data.by_name]
-    aged = design.event is not None and any("age" in each.split() for each in words)
+    aged = design.events is not None and any("age" in each.split() for each in words)
     if design.spec.cluster or not (aged or any(map(_OF_PEOPLE.search, words))):
         return False
     ids = (data[name] for name in subject_names(data) if is_identifier(data[name], data))
@@ -89,9 +89,8 @@ def _rows_are_people(design: Design) -> bool:
 
 
 def quantity(design: Design) -> str:
-    """What rises or falls: the response, or the odds or the hazard of the event."""
-    messages = {FamilyName.LOGISTIC: _("the odds of {outcome}"), FamilyName.COX: _("the hazard of {outcome}")}
-    return messages.get(design.outcome.family, "{outcome}").format(outcome=names.outcome(design))
+    """What rises or falls: the response, or such as the odds of the event."""
+    return _(terminology(design).quantity).format(outcome=names.outcome(design))
 
 
 def group(design: Design, name: str, value: float) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.study import Study
 from regdesk.document.text import Text
-from regdesk.project.specification import FamilyName, Model, Project
+from regdesk.project.specification import Model, Project
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +40,10 @@ class Account:
     def is_ticked(self, key: str) -> bool:
         return key not in self.project.report.omitted
 
-    @property
-    def tells_performance(self) -> bool:
-        """The AUC or C is told of a model that predicts, and not of one that adjusts an exposure."""
+    def tells_performance(self, section: str = "details") -> bool:
+        """The AUC or C is told of a model that predicts, and not of one that adjusts an exposure.
+
+        `section` is the one that shows it.
+        """
         fit = self.analysis.fit
-        ticked = self.is_ticked("roc" if fit.family is FamilyName.LOGISTIC else "details")
-        return fit.family is not FamilyName.LINEAR and bool(fit.terms) and not fit.spec.exposure and ticked
+        return bool(fit.terms) and not fit.spec.exposure and self.is_ticked(section)

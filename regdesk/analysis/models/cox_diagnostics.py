@@ -1,0 +1,57 @@
+"""The diagnostics of a Cox model, which add the check of proportional hazards."""
+
+import math
+
+from regdesk.analysis.models.cox import CoxModel
+from regdesk.analysis.models.likelihood_diagnostics import LikelihoodDiagnostics
+from regdesk.analysis.models.violations import (
+    EXPOSURE_P,
+    ChangingRatio,
+    Fault,
+    NonProportionalHazards,
+    Violation,
+    fails,
+    has_exposure,
+)
+from regdesk.arrays import Mask
+from regdesk.project.terms import Term
+
+# The terms share the usual level, which is what readers hold this test to.
+PROPORTIONAL_P = 0.05
+# χ² for each event where the ratio of two equal groups doubles in the course of follow-up.
+NOTABLE_DRIFT = 0.01
+
+
+class CoxDiagnostics(LikelihoodDiagnostics):
+    _fit: CoxModel
+
+    def _assumptions(self) -> dict[Fault, Violation | None]:
+        fit = self._fit
+        return (
+            {Fault.NON_PROPORTIONAL: _non_proportional(fit)}
+            if fit.size and fit.proportional_hazards.df
+            else {}
+        )
+
+
+def _non_proportional(fit: CoxModel) -> NonProportionalHazards | None:
+    checks = fit.proportional_hazards_by_term
+    own = [t for t in checks if has_exposure(t, fit.spec) and checks[t].p < EXPOSURE_P]
+    failed = [t for t in checks if fails(checks[t], fit.events, PROPORTIONAL_P / len(checks), NOTABLE_DRIFT)]
+    if not (own or failed):
+        return None
+    early = fit.schoenfeld.scale <= fit.schoenfeld.scale.mean()
+    ordered = sorted(dict.fromkeys((*own, *failed)), key=lambda term: (term not in own, checks[term].p))
+    changes = (_changing_ratio(fit, term, early) for term in ordered)
+    return NonProportionalHazards(tuple(changes), float(fit.schoenfeld.times[early].max()))
+
+
+def _changing_ratio(fit: CoxModel, term: Term, early: Mask) -> ChangingRatio:
+    """Of the term's coefficient that changes most, in its standard errors."""
+    changes = []
+    for regressor, estimate in fit.estimates.items():
+        if regressor.term == term and not math.isnan(estimate.value):
+            residuals = fit.schoenfeld.scaled_residuals(fit.positions[regressor])
+            halves = float(residuals[early].mean()), float(residuals[~early].mean())
+            changes.append(ChangingRatio(regressor, fit.proportional_hazards_by_term[term], *halves))
+    return max(changes, key=lambda each: abs(each.late - each.early) / fit.estimates[each.regressor].se)
