@@ -8,7 +8,8 @@ import pandas as pd
 from regdesk.analysis import model_analysis
 from regdesk.analysis.study import Runner
 from regdesk.data.dataset import Column, Dataset, Kind
-from regdesk.project.edits.model_edits import edit_model, of_spec, stated
+from regdesk.project.edits.model_edits import edit_model, of_spec
+from regdesk.project.outcomes import stated
 from regdesk.project.specification import (
     Conventions,
     Method,

@@ -33,7 +33,7 @@ from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
 from regdesk.project.edits import data_edits, formula_edits
 from regdesk.project.edits.data_edits import empty_project
-from regdesk.project.outcomes import Survival
+from regdesk.project.outcomes import Continuous, Survival
 from regdesk.project.specification import (
     Conventions,
     Expectation,
@@ -93,7 +93,9 @@ def version_1_project():
     selection = SelectionSpec(
         Method.SUBSETS, (age,), StepCriterion.BIC, 0.1, 0.15, False, Criterion.CP, 5, 4, True, 30.0, 2
     )
-    alike = ModelSpec(Term.of("=1+1", "log"), weights="age<65", intercept=False, robust=True)
+    alike = ModelSpec(
+        Term.of("=1+1", "log"), weights="age<65", intercept=False, robust=True, outcome=Continuous()
+    )
     spec = replace(
         alike,
         predictors=(age, square, group, product),
@@ -228,7 +230,7 @@ def test_a_version_1_project_keeps_its_reference_levels(tmp_path):
 def test_a_version_1_model_of_a_response_with_two_values_stays_linear(tmp_path):
     changes = manifest_with("spec.response", {"parts": [{"column": "R&D"}]})
     project = load(altered(tmp_path, changes))
-    assert [model.spec.outcome(project.data).family for model in project.models] == ["linear", "linear"]
+    assert [model.spec.outcome_in(project.data) for model in project.models] == [Continuous()] * 2
 
 
 def as_version_2(tmp_path, project):
@@ -255,11 +257,30 @@ def test_a_version_2_project_keeps_its_levels(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("status", "family"), [("living", "linear"), ("status (0=a, 1=b)", "linear"), ("alive", None)]
+    ("status", "outcome"),
+    [
+        ("living", Continuous()),
+        ("status (0=a, 1=b)", Continuous()),
+        ("isalive", Continuous()),
+        ("alive", None),
+    ],
 )
-def test_a_version_2_project_keeps_its_family_and_any_open_question(tmp_path, status, family):
+def test_a_version_2_project_keeps_its_family_and_any_open_question(tmp_path, status, outcome):
     made = projects.project(projects.example("veteran").rename(columns={"status": status}), "time ~ karno")
-    assert as_version_2(tmp_path, made).models[0].spec.family == family
+    assert as_version_2(tmp_path, made).models[0].spec.outcome == outcome
+
+
+def test_a_version_2_project_keeps_an_event_that_would_now_be_asked_about(tmp_path):
+    table = projects.example("birthwt").rename(columns={"low": "死亡(0=是,1=否)"})
+    made = projects.project(table, "死亡(0=是,1=否) ~ lwt")
+    assert projects.analyse(as_version_2(tmp_path, made)).fit.events == 59
+
+
+def test_a_version_2_project_keeps_a_dash_as_a_level_and_a_count_as_linear(tmp_path):
+    table = projects.example("birthwt").assign(mark=lambda t: np.where(t.smoke, "是", "-"))
+    fit = projects.analyse(as_version_2(tmp_path, projects.project(table, "ftv ~ mark"))).fit
+    means = table.groupby("mark").ftv.mean()
+    assert [e.value for e in fit.estimates.values()] == pytest.approx([means["是"] - means["-"]])
 
 
 def test_the_fixture_uses_every_field():

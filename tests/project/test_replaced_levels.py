@@ -8,7 +8,6 @@ import pytest
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.data.dataset import Kind
 from regdesk.data.notes import standing
-from regdesk.data.outcomes import plain_event
 from regdesk.data.readers import read_text
 from regdesk.project.edits import data_edits, formula_edits
 from regdesk.project.edits.rereading import read_again, replace_data
@@ -43,7 +42,7 @@ def renewed(request):
 def test_codes_in_a_header_do_not_turn_the_event_round(renewed):
     name, cells = "死亡(0=是,1=否)", [0, 1, 1] * 4
     project = unlabelled(file(cells, name), kind=Kind.NUMERIC)
-    assert plain_event(renewed(project, file([*cells, 1], name), file(cells, name)).data[name]) == "1"
+    assert renewed(project, file([*cells, 1], name), file(cells, name)).data[name].factor.levels == ("0", "1")
 
 
 def test_synonyms_that_were_apart_stay_apart(renewed):

@@ -1,26 +1,22 @@
 """Bringing a project of an earlier version up to this one, with nothing lost."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from regdesk.data.dataset import Changes, Column, Dataset, Kind, is_control, number_text
+from regdesk.data.blanks import sole_answer
+from regdesk.data.dataset import Blank, Changes, Column, Kind, is_control, number_text
 from regdesk.data.level_order import MAX_ORDERED
-from regdesk.data.outcomes import status_columns
 from regdesk.project.outcomes import Continuous, Survival
-from regdesk.project.specification import ModelSpec, Project
+from regdesk.project.specification import Project
+from regdesk.project.storage import version_2
 from regdesk.project.storage.codec import Malformed
 from regdesk.project.terms import columns_of
 from regdesk.rounding import is_inexact
 
 # Sections of version 1, with the others that now hold some of their tables.
 _SPLIT_SECTIONS = {"variables": ("describe", "univariable"), "model": ("details",), "intervals": ("figures",)}
-# The names of times and statuses that version 2 did not know: with codes, and some words.
-_NEWLY_KNOWN = re.compile(
-    r"\d|living|(?<!a)live|surviv(e\b|ing|or)|still|仍|健在|在世|与否|^(随访|生存)[(（]", re.IGNORECASE
-)
 
 
 def manifest_from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
@@ -97,20 +93,12 @@ def project_from_version_2(project: Project) -> Project:
         levels = column.factor.levels if len(column.texts) <= MAX_ORDERED else ()
         if levels and column.reference is None and (column.name in hazards or any(map(is_control, levels))):
             column = replace(column, reference=levels[0])
+        if not column.missing.any() and sole_answer(column):
+            # Its dashes or 无 were a level, as they are by this answer.
+            column = replace(column, blank=Blank.NO)
         data = data if column is data[column.name] else data.with_column(column)
     models = (
-        replace(model, spec=replace(model.spec, outcome=Continuous()))
-        if _was_linear(model.spec, data)
-        else model
-        for model in project.models
+        replace(m, spec=replace(m.spec, outcome=version_2.outcome(m.spec, data))) for m in project.models
     )
     data = replace(data, source=replace(data.source, changes=Changes(complete=False)))
     return replace(project, data=data, models=tuple(models))
-
-
-def _was_linear(spec: ModelSpec, data: Dataset) -> bool:
-    """Whether it was fitted as linear with no question."""
-    if spec.outcome or not spec.response or not isinstance(spec.outcome_in(data), Continuous):
-        return False
-    time = spec.response.columns[0]
-    return all(_NEWLY_KNOWN.search(time) or _NEWLY_KNOWN.search(name) for name in status_columns(time, data))

@@ -92,7 +92,7 @@ def plain_deviance(likelihood, eta):
 def plain_pairs(likelihood, score):
     """The concordant pairs, ties counting half, and the comparable ones."""
     event = likelihood.event
-    time = getattr(likelihood, "time", np.zeros(len(event)))
+    time = np.zeros(len(event)) if likelihood.intercept else likelihood.sets.time
     signs = [
         np.sign(score[i] - score[j])
         for i in np.flatnonzero(event)
