@@ -12,7 +12,7 @@ SYMBOLS = (
 NAMES = """
     Bonferroni Breusch Cook Durbin Fisher Koenker Pagan Pearson Shapiro Wald Watson Wilk
     Breslow Brier Cox DeLong Efron Firth Grambsch Greenwood Harrell Kaplan Meier Nagelkerke Pregibon
-    Kruskal Mann Spearman Welch Wallis Whitney Schoenfeld Therneau Wilson Kalbfleisch Prentice
+    Kruskal Poisson Zou Mann Spearman Welch Wallis Whitney Schoenfeld Therneau Wilson Kalbfleisch Prentice
     Ezekiel Hosmer Lemeshow Mosteller Starke Steinour Tukey Woods
     Excel JASP jamovi Qt RegDesk SAS SPSS Stata Word SDRESID SRESID rstandard rstudent
     Big CSV csv docx GBK html PDF UTF xlsx Delete

@@ -60,6 +60,7 @@ class Predictions:
     prediction: Prediction
     extrapolation: Mask
     problems: tuple[PredictionProblem, ...]
+    weights: Floats | None
     mean_weight: float | None
 
 
@@ -143,7 +144,7 @@ def _predict(
     found = predict_at(fit, complete, count, None if weights is None else weights[usable])
     prediction = Prediction(*(spread(getattr(found, f.name), usable, np.nan) for f in fields(found)))
     outside = spread(_beyond_the_data(fit, complete, found.distance), usable, False)
-    return Predictions(origin, rows, values, prediction, outside, tuple(problems), mean_weight)
+    return Predictions(origin, rows, values, prediction, outside, tuple(problems), weights, mean_weight)
 
 
 def _matching(table: Dataset, name: str) -> Column | None:

@@ -78,7 +78,8 @@ _LINEAR = {
     "checks": of_analysis(linear_residuals.checks_and_plots),
     "cases": of_analysis(linear_residuals.cases),
 }
-_RATIOS = {
+# They serve any likelihood that predicts a mean.
+RATIOS = {
     "summary": _ratio_summary,
     "draft": of_analysis(likelihood_summary.draft),
     "details": with_decimals(likelihood_summary.details),
@@ -91,7 +92,7 @@ _RATIOS = {
     "cases": of_analysis(likelihood_residuals.cases),
 }
 _LOGISTIC = {
-    "findings": in_turn(_RATIOS["findings"], of_analysis(logistic_text.risk_ratio_offer)),
+    "findings": in_turn(RATIOS["findings"], of_analysis(logistic_text.risk_ratio_offer)),
     "figure": with_report(logistic_text.figure),
     "roc": with_decimals(logistic_performance.blocks),
 }
@@ -104,13 +105,13 @@ _COX = {
     "cases": of_analysis(cox_residuals.cases),
 }
 _COUNTS = Sections(
-    _RATIOS | {"checks": of_analysis(counts_text.checks_and_plots)},
+    RATIOS | {"checks": of_analysis(counts_text.checks_and_plots)},
     Narrative(counts_text.outcome, counts_text.fit, counts_text.estimation),
 )
 SECTIONS = {
     LINEAR: Sections(_LINEAR, Narrative(linear_text.outcome, linear_text.fit)),
     LOGISTIC: Sections(
-        _RATIOS | _LOGISTIC,
+        RATIOS | _LOGISTIC,
         Narrative(
             likelihood_text.outcome,
             logistic_text.fit,
@@ -119,12 +120,12 @@ SECTIONS = {
         ),
     ),
     RISK_RATIO: Sections(
-        _RATIOS, Narrative(likelihood_text.outcome, estimation=logistic_text.risk_ratio_estimation)
+        RATIOS, Narrative(likelihood_text.outcome, estimation=logistic_text.risk_ratio_estimation)
     ),
     POISSON: _COUNTS,
     NEGATIVE_BINOMIAL: _COUNTS,
     COX: Sections(
-        _RATIOS | _COX,
+        RATIOS | _COX,
         Narrative(cox_text.outcome, cox_text.fit, cox_text.estimation, cox_text.further, cox_text.checks),
     ),
 }

@@ -13,7 +13,7 @@ BIRTHS = "low ~ age + lwt + smoke"
 
 
 def diagnostics(table, formula, **settings):
-    return LikelihoodDiagnostics(analyse(project(table, formula, **settings)).fit)
+    return analyse(project(table, formula, **settings)).diagnostics
 
 
 def veteran():
@@ -67,7 +67,7 @@ def test_binned_residuals_are_means_over_equal_groups(family):
     x, means, _margins = LikelihoodDiagnostics(fit).binned_residuals("a")
     groups = np.argsort(table.a.to_numpy()).reshape(10, 40)
     assert x == pytest.approx(table.a.to_numpy()[groups].mean(axis=1))
-    assert means == pytest.approx(fit.residuals[groups].mean(axis=1))
+    assert means == pytest.approx(LikelihoodDiagnostics(fit).residuals[groups].mean(axis=1))
 
 
 def test_an_infinite_cox_coefficient_leaves_the_others_as_they_are_without_its_rows():

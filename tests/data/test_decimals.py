@@ -13,6 +13,7 @@ from regdesk.engine.correlation import correlate_ranks
 from regdesk.engine.group_tests import compare_ranks
 from regdesk.project.edits.formula_edits import add_variable
 from regdesk.project.specification import Project
+from regdesk.project.terms import Term
 from regdesk.rounding import tied
 from tests.projects import analyse, dataset, project
 
@@ -101,3 +102,12 @@ def test_so_is_a_column_that_once_was_single(tmp_path):
     assert read_text("x\n" + "\n".join(f"{x:.15g}" for x in widened))["x"].values.tolist() == typed
     exact = [n / 2**16 for n in range(70_001, 70_021)]
     assert read_text("x\n" + "\n".join(map(repr, exact)))["x"].values.tolist() == exact
+
+
+def test_rounding_errors_make_no_further_groups_for_a_trend_or_subgroups():
+    rng = np.random.default_rng(0)
+    steps, base = rng.integers(7, size=200) / 10, rng.integers(1000, size=200) / 10
+    table = {"q": (base + steps) - base, "x": rng.normal(size=200), "y": rng.normal(size=200)}
+    effects = analyse(project(table, "y ~ x + q", exposure=Term.of("x"), subgroups=("q",))).effects
+    assert len(effects.trend("q").effects) == 6
+    assert len(effects.subgroups.groupings[0].levels) == 7

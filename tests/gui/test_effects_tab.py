@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractButton
 from regdesk.data.dataset import Kind
 from regdesk.gui.results_view.page.table_block import TableBlock
 from regdesk.project.edits import data_edits, effect_edits, model_edits
+from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Per, Queries
 from tests.effects import cohort
 from tests.gui.user import LEFT
@@ -67,7 +68,7 @@ def test_an_answer_below_the_fold_is_scrolled_to(user):
 def test_quartiles_stand_across_three_models(user, response):
     user.choose("Response (Y)", response)
     if response == "wait":
-        user.workspace.editor.edit("", lambda model: model_edits.set_status(model, "ended"))
+        user.workspace.editor.edit("", lambda model: model_edits.set_outcome(model, Survival("ended")))
     for name in ("sex", "noise"):
         user.read("summary")
         user.click("Add a model")

@@ -50,6 +50,33 @@ def test_a_time_beside_a_status_is_asked_about_for_every_model(user, tmp_path):
     assert "Cox regression of time" in pypdf.PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
 
 
+def test_a_count_is_asked_about_and_takes_its_person_time(user):
+    user.open(example_path("birthwt"))
+    user.choose("Response (Y)", "ftv")
+    user.add("age", "race", "lwt")
+    assert "looks like a count" in user.read("summary")
+    user.click("Count model")
+    user.choose("Person-time", "lwt")
+    assert user.predictors == ["age", "race"]
+    assert "2.221" in user.read("summary")  # θ of glm.nb in R
+    user.choose("Kind of response", "Count (Poisson only)")
+    assert "The counts are overdispersed" in user.read("summary")
+    user.click("Use negative binomial regression")
+    assert "2.221" in user.read("summary")
+
+
+def test_a_common_event_is_offered_risk_ratios_and_stays_the_event(user):
+    user.open(example_path("birthwt"))
+    user.choose("Response (Y)", "low")
+    user.add("smoke")
+    user.choose("Event", "0")
+    user.read("summary")
+    user.click("Give risk ratios")
+    assert "0.795" in user.read("summary")  # (44/74)/(86/115)
+    user.choose("Kind of response", "Yes/no (logistic)")
+    assert "0.495" in user.read("summary")
+
+
 def test_times_still_being_typed_are_saved(user, tmp_path):
     user.open_example("Lung cancer survival")
     user.pick("File", "Save")

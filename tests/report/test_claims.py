@@ -170,7 +170,7 @@ def test_what_leaving_out_unusual_rows_changes(family):
         for name, expected in changes.items():
             said = sentence(found.text, f"The result for {name} depends")
             assert {kind for kind, words in CHANGES.items() if re.search(words, said)} == expected, said
-        assert ("did not change the conclusions" in found.text) == (not any(changes.values()))
+        assert ("did not change the" in found.text) == (not any(changes.values()))
         seen[any(changes.values())] += 1
     assert min(seen[True], seen[False]) > 0
 

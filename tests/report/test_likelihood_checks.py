@@ -12,7 +12,9 @@ from regdesk.document.text import plain
 from regdesk.project.edits.data_edits import set_reference
 from regdesk.project.outcomes import Binary
 from regdesk.project.specification import Expectation
-from regdesk.report.likelihood import findings, residuals
+from regdesk.report.entries import Subject
+from regdesk.report.families import part
+from regdesk.report.likelihood import residuals
 from regdesk.report.linear import summary
 from tests.english import texts_in
 from tests.events import BOTH_FAMILIES, predictors, sound, study_of, with_outcomes
@@ -21,8 +23,12 @@ from tests.projects import analyse, example, project, respecified
 NEVER_SAID = re.compile(r"\bnan\b|\binf\b|squares|residual SD|robust|log\(time|log\(event", re.IGNORECASE)
 
 
+def built(key, analysis):
+    return part(key)(Subject(analysis.project, analysis.model, analysis))
+
+
 def told(study):
-    return {str(callout.title): callout for callout in findings.blocks(analyse(study), 3)}
+    return {str(callout.title): callout for callout in built("findings", analyse(study))}
 
 
 def text(callout):
@@ -109,7 +115,7 @@ def test_awkward_data_are_described_in_the_familys_own_words(family, case):
     wrong = dict.fromkeys("abf", Expectation(high=0))
     study = study_of(family, AWKWARD.get(case, lambda t: t)(sound(60)), "a + b + f", expectations=wrong)
     analysis = analyse(study if case in AWKWARD else respecified(study, predictors=()))
-    blocks = [*findings.blocks(analysis, 3), *residuals.blocks(analysis)]
+    blocks = [block for key in ("findings", "checks", "cases") for block in built(key, analysis)]
     assert not NEVER_SAID.findall(" ".join(map(str, texts_in(blocks))))
     assert any(isinstance(block, Table) for block in blocks)
     assert all(each["message"] for each in findings_json(analysis))

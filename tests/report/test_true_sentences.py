@@ -276,3 +276,11 @@ def test_what_cannot_be_tested_is_not_called_unclear(terms):
     said = results(project(table, f"bwt ~ {terms}", cluster="ward"))
     assert re.search("No test was possible of the association with race|with smoke could not be tested", said)
     assert not re.search(r"(no clear evidence|did not clearly)[^.]*P undefined", said)
+
+
+def test_a_table_of_three_outcomes_is_not_said_to_compare_two_groups():
+    table = example("birthwt").assign(
+        course=lambda t: t.ftv.clip(upper=2).map({0: "well", 1: "relapse", 2: "died"})
+    )
+    said = results(project(table, "course ~ age", events=("relapse", "died")))
+    assert "Table 1 gives the characteristics by course" in said

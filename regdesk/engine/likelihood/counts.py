@@ -98,6 +98,9 @@ class NegativeBinomial(Poisson):
         means = self.means(eta)
         return np.asarray((self.event - means) / (1 + means / self.theta))
 
+    def residual_scales(self, eta: Floats) -> Floats:
+        return np.asarray(1 + self.means(eta) / self.theta)
+
     def curvatures(self, eta: Floats) -> Floats:
         means = self.means(eta)
         return np.asarray(means * (1 + self.event / self.theta) / (1 + means / self.theta) ** 2)

@@ -19,7 +19,8 @@ class Influence:
 
     def __init__(self, fit: LikelihoodFit) -> None:
         self._fit = fit
-        self.residual = fit.likelihood.residuals(fit.eta)
+        self._scales = fit.likelihood.residual_scales(fit.eta)
+        self.residual = fit.likelihood.residuals(fit.eta) * self._scales
         # S with SSᵀ = V, less the directions in which the estimates are infinite.
         _left, roots, directions = np.linalg.svd(fit.information_root)
         finite = roots**2 > NO_INFORMATION
@@ -28,7 +29,7 @@ class Influence:
     @cached_property
     def variance(self) -> Floats:
         """Of each residual, as the model has it."""
-        return self._fit.likelihood.variances(self._fit.eta)
+        return self._fit.likelihood.variances(self._fit.eta) * self._scales**2
 
     @cached_property
     def deviance_residual(self) -> Floats:

@@ -110,6 +110,10 @@ class Likelihood(ABC):
         """Of the residuals: by default their squares."""
         return self.residuals(eta) ** 2
 
+    def residual_scales(self, eta: Floats) -> Floats | float:
+        """What turns the residuals into the events observed less those expected: 1 for a canonical link."""
+        return 1.0
+
     def deviance_residuals(self, eta: Floats) -> Floats:
         """By default the residuals over their root mean square."""
         residuals = self.residuals(eta)

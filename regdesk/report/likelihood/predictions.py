@@ -26,7 +26,7 @@ from regdesk.report.model.profiles import (
     profile_axis,
 )
 from regdesk.report.terminology import event_name, terminology
-from regdesk.report.words import percent, sentences
+from regdesk.report.words import as_given, percent, sentences
 
 
 def blocks(analysis: LikelihoodAnalysis) -> Iterator[Block]:
@@ -37,8 +37,9 @@ def blocks(analysis: LikelihoodAnalysis) -> Iterator[Block]:
             words.predicted(p.fit),
             *stats.limits(p.mean_low, p.mean_high, interval, words.predicted.format),
         )
+        given = [] if found.weights is None else [stats.PERSON_TIME(map(as_given, found.weights))]
         what = _(words.predictions[0]).format(event=_event(analysis.fit.design))
-        yield predictions.table(analysis, found, what, columns, _cautions(analysis, p.fit))
+        yield predictions.table(analysis, found, what, (*given, *columns), _cautions(analysis, p.fit))
 
     yield from predictions.blocks(analysis, tables, asked_for=True)
     yield from _curve(analysis)

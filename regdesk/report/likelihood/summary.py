@@ -63,7 +63,7 @@ def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
     fit, words = analysis.fit, terminology(analysis.fit.design)
     columns = [stats.N([fit.n]), stats.EVENTS([fit.events])]
     if (time := fit.design.person_time) is not None:
-        columns.append(stats.PERSON_TIME([time.sum()]))
+        columns.append(stats.PERSON_TIME([names.short(float(time.sum()))]))
     columns += stats.criteria([fit.scores], words.criteria)
     columns += (stats.MEASURES[key]([value]) for key, value in fit.measures.items() if not math.isnan(value))
     if found := fit.concordance:

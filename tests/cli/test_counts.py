@@ -1,0 +1,122 @@
+"""Expected values are R's: MASS::glm.nb(ftv ~ age + race + offset(log(lwt))) on the birth weights."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+
+from regdesk.__main__ import main
+from tests.projects import example, example_path
+
+BIRTHS = str(example_path("birthwt"))
+VISITS = (BIRTHS, "-y", "ftv", "-x", "age", "race", "--person-time", "lwt")
+CASE = ("--at", "age=30", "race=white")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(table):
+        pd.DataFrame(table).to_csv(tmp_path / "a.csv", index=False)
+        return str(tmp_path / "a.csv")
+
+    return save
+
+
+def printed(capsys, *arguments, status=0):
+    assert main([*arguments]) == status
+    return " ".join("".join(capsys.readouterr()).split())
+
+
+def test_overdispersed_counts_agree_with_r(answer):
+    found = answer("fit", *VISITS, "--cases", *CASE, "lwt=120", *CASE)
+    assert (found["family"], found["person_time"], found["events"]) == ("count", "lwt", 150)
+    assert (found["theta"], found["aic"]) == pytest.approx((2.22074738263, 463.32814625527))
+    assert [found["coefficients"][1][key] for key in ("estimate", "se")] == pytest.approx(
+        [0.0415582287517, 0.0174989278583]
+    )
+    assert found["checks"]["overdispersion"] == pytest.approx(
+        {"chi2": 8.292595488, "df": 1, "p": 0.00199035265}
+    )
+    measures = [found["cases"][3][key] for key in ("residual", "deviance_residual", "leverage", "cooks_d")]
+    assert measures == pytest.approx([1.38070345649, 1.15966130541, 0.01091911526, 0.00671645503])
+    assert [each["fit"] for each in found["predictions"]] == pytest.approx([1.00021354488, 0.00833511287])
+
+
+def test_counts_that_are_not_overdispersed_stay_poisson(answer, capsys):
+    arguments = ("fit", BIRTHS, "-y", "age", "-x", "smoke", "--where", "age < 25", "--model", "count")
+    assert answer(*arguments)["theta"] is None
+    assert "Poisson regression was used" in printed(capsys, *arguments, "--sections", "manuscript")
+
+
+def test_poisson_on_request_tells_of_overdispersion(answer, capsys):
+    found = answer("fit", *VISITS, "--model", "poisson")
+    assert found["coefficients"][1]["ratio"] == pytest.approx(1.0404054229)
+    assert "overdispersion" in [each["code"] for each in found["findings"]]
+    said = printed(capsys, "fit", *VISITS, "--model", "poisson", "--sections", "manuscript")
+    assert "overdispersed (P = 0.002), so the intervals are too narrow" in said
+
+
+def test_a_count_is_asked_about_with_its_likely_person_time(saved, capsys):
+    path = saved(example("birthwt").rename(columns={"lwt": "随访人年"}))
+    asked = printed(capsys, "fit", path, "-y", "ftv", "-x", "age", status=2)
+    assert "--model count --person-time 随访人年" in asked.replace('"', "").replace("'", "")
+    assert "--model linear" in asked
+
+
+@pytest.mark.parametrize(
+    ("count", "time", "words"),
+    [
+        (-1, 2, "y, row 3: -1 is no count"),
+        (1.5, 2, "y, row 3: 1.5 is no count"),
+        (2, 0, "t, row 3"),
+        (0, -1, "t, row 3"),
+    ],
+)
+def test_what_is_no_count_or_no_person_time_is_refused_by_its_row(saved, capsys, count, time, words):
+    path = saved({"y": [0, 3, count, 5, 1], "t": [1, 2, time, 4, 2], "x": [1, 2, 3, 4, 5]})
+    assert words in printed(capsys, "fit", path, "-y", "y", "-x", "x", "--person-time", "t", status=2)
+
+
+def test_a_row_with_no_person_time_and_no_event_is_left_out(saved, answer, capsys):
+    path = saved({"y": [2, 3, 0, 9, 6], "t": [1, 2, 0, 2, 1], "x": [0, 0, 0, 1, 1]})
+    arguments = ("fit", path, "-y", "y", "-x", "x", "--person-time", "t")
+    found = answer(*arguments)
+    assert (found["n"], found["coefficients"][1]["ratio"]) == (4, pytest.approx((15 / 3) / (5 / 3)))
+    assert "1 had no person-time" in printed(capsys, *arguments)
+
+
+def test_a_level_with_no_events_has_no_rate_ratio_and_leaves_the_others_theirs(saved, answer):
+    path = saved({"y": [2, 3, 4, 6, 0, 0], "g": [*"aabbcc"]})
+    found = answer("fit", path, "-y", "y", "-x", "g", "--model", "count")
+    assert [each["ratio"] for each in found["coefficients"][1:]] == [pytest.approx(2), None]
+    assert found["findings"][0]["code"] == "separation"
+
+
+def test_a_risk_ratio_of_two_groups_has_katzs_interval(answer):
+    (_constant, found) = answer("fit", BIRTHS, "-y", "low", "-x", "smoke", "--model", "risk-ratio")[
+        "coefficients"
+    ]
+    assert found["ratio"] == pytest.approx((30 / 74) / (29 / 115))
+    assert found["se"] ** 2 == pytest.approx(1 / 30 - 1 / 74 + 1 / 29 - 1 / 115)
+
+
+def test_risk_ratios_allow_for_clusters(saved, answer):
+    table = example("birthwt").assign(mother=np.arange(189) % 63)
+    arguments = ("-y", "low", "-x", "lwt", "--model", "risk-ratio", "--cluster", "mother")
+    model = smf.glm("low ~ lwt", table, family=sm.families.Poisson())
+    expected = model.fit(cov_type="cluster", cov_kwds={"groups": table.mother, "use_correction": False})
+    assert answer("fit", saved(table), *arguments)["coefficients"][1]["se"] == pytest.approx(
+        expected.bse["lwt"] * (63 / 62) ** 0.5
+    )
+
+
+def test_selection_for_risk_ratios_says_that_it_is_logistic(capsys):
+    arguments = ("select", BIRTHS, "-y", "low", "-x", "smoke", "lwt", "ftv", "--method", "backward")
+    said = printed(capsys, *arguments, "--model", "risk-ratio", "--sections", "manuscript")
+    assert "The terms were selected by logistic regression" in said
+
+
+@pytest.mark.parametrize(("response", "offered"), [("low", True), ("ht", False)])
+def test_risk_ratios_are_offered_where_over_a_tenth_have_the_event(capsys, response, offered):
+    assert ("The event is common" in printed(capsys, "fit", BIRTHS, "-y", response, "-x", "lwt")) == offered
