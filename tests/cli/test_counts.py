@@ -120,3 +120,25 @@ def test_selection_for_risk_ratios_says_that_it_is_logistic(capsys):
 @pytest.mark.parametrize(("response", "offered"), [("low", True), ("ht", False)])
 def test_risk_ratios_are_offered_where_over_a_tenth_have_the_event(capsys, response, offered):
     assert ("The event is common" in printed(capsys, "fit", BIRTHS, "-y", response, "-x", "lwt")) == offered
+
+
+@pytest.mark.parametrize("spread", [0, 0.7])
+def test_counts_in_the_millions_converge_in_every_subset(saved, answer, spread):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(500, 3)), columns=[*"abc"])
+    table["y"] = rng.poisson(np.exp(15 + 0.3 * table.a + spread * rng.normal(size=500)))
+    found = answer(
+        "select",
+        saved(table),
+        "-y",
+        "y",
+        "--model",
+        "count",
+        "--method",
+        "subsets",
+        "--criterion",
+        "bic",
+        "--resamples",
+        10,
+    )
+    assert (found["selected"], found["stability"]["failed"]) == (["a"], 0)

@@ -4,7 +4,7 @@ import math
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.special import digamma, gammaln, polygamma, xlogy
+from scipy.special import digamma, gammaln, polygamma, xlog1py, xlogy
 
 from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
@@ -72,7 +72,7 @@ class Poisson(IndependentCases):
         return np.asarray(np.log(np.maximum(self.event, 1)))
 
     def _log_means(self, eta: Floats) -> Floats:
-        return np.minimum(eta + self.offset, LARGEST_LOG_MEAN)
+        return np.clip(eta + self.offset, -LARGEST_LOG_MEAN, LARGEST_LOG_MEAN)
 
 
 class NegativeBinomial(Poisson):
@@ -88,10 +88,10 @@ class NegativeBinomial(Poisson):
         return type(self)(self.event[rows], self.offset[rows], self.theta)
 
     def unit_deviances(self, eta: Floats) -> Floats:
-        """2(y ln(y/μ) − (y + θ) ln((y + θ)/(μ + θ)))."""
-        logs, y = self._log_means(eta), self.event
-        shifted = y + self.theta
-        return np.asarray(2 * (y * (self._logs - logs) + shifted * np.log1p((np.exp(logs) - y) / shifted)))
+        """2(y ln(y/μ) − (y + θ) ln((y + θ)/(μ + θ))), regrouped so that a large count keeps its digits."""
+        means, y, theta = self.means(eta), self.event, self.theta
+        excess = (means - y) / (y + theta)
+        return np.asarray(2 * (xlog1py(y, -theta * excess / means) + theta * np.log1p(excess)))
 
     def residuals(self, eta: Floats) -> Floats:
         """(y − μ)/(1 + μ/θ)."""

@@ -90,7 +90,9 @@ def maximize(objective: Objective, x: Floats, start: Floats, directions: Floats 
         rounding = 1e-14 * here.deviance + 1e-16 * math.sqrt(objective.n) * np.linalg.norm(coefficients)
         for length in 0.5 ** np.arange(1 if last else MAX_HALVINGS):
             there = objective.derivatives(x, coefficients + length * step)
-            if there.deviance <= here.deviance + rounding + tolerance:
+            # With enormous counts, rounding hides the last gains from the deviance but not from the score.
+            arrived = gain < math.sqrt(CONVERGED) and abs(there.score @ step) < gain / 100
+            if arrived or there.deviance <= here.deviance + rounding + tolerance:
                 coefficients, here = coefficients + length * step, there
                 break
         else:
