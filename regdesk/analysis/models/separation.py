@@ -55,16 +55,20 @@ def _levels(fit: LikelihoodModel, term: Term) -> Iterator[SeparatedLevel]:
     coded = [_coded(fit, name) for name in term.columns]
     if not all(names for _codes, names in coded):
         return
-    cells, which = np.unique(np.array([codes for codes, _names in coded]), axis=1, return_inverse=True)
+    shape = [len(names) for _codes, names in coded]
+    places, which = np.unique(
+        np.ravel_multi_index([codes for codes, _names in coded], shape), return_inverse=True
+    )
+    cells = np.array(np.unravel_index(places, shape))
     labels = [
         ":".join(names[code] for (_codes, names), code in zip(coded, cell, strict=True)) for cell in cells.T
     ]
-    counts, events = np.bincount(which.ravel()), np.bincount(which.ravel(), fit.design.events).astype(int)
+    counts, events = np.bincount(which), np.bincount(which, fit.design.events).astype(int)
     uniform = (events == 0) | ((events == counts) & (fit.family.link is Link.LOGIT))
     # With one sound level, there is nothing to compare a new reference with.
     best = labels[np.argmax(np.where(uniform, -1, events))] if np.count_nonzero(~uniform) > 1 else None
     for cell in np.flatnonzero(uniform):
-        rows = tuple(fit.design.rows[which.ravel() == cell].tolist())
+        rows = tuple(fit.design.rows[which == cell].tolist())
         is_reference = labels[cell] == fit.design.coding.reference_of(term)
         yield SeparatedLevel(
             term, labels[cell], int(events[cell]), rows, is_reference, best if is_reference else None

@@ -28,7 +28,9 @@ class ClusteredFit:
         """Under separation the residuals all but vanish, so Firth's fit keeps at least its own variance."""
         fit = self.fit
         if self.clusters is None:
-            root = np.asarray(np.linalg.qr(self._scores() @ fit.covariance_root, mode="r")).T
+            scores = self._scores() @ fit.covariance_root
+            values, vectors = np.linalg.eigh(scores.T @ scores)
+            root = vectors * np.sqrt(values.clip(0))
             return Sandwich(fit.covariance_root @ root, fit.covariance_root, root[:, :0], math.inf)
         count = int(self.clusters.max()) + 1
         totals = np.zeros((count, fit.z.shape[1]))

@@ -41,8 +41,8 @@ class Poisson(IndependentCases):
     def unit_deviances(self, eta: Floats) -> Floats:
         """2(y ln(y/μ) − y + μ), by way of ln(μ/y) so that a large count keeps its digits."""
         ratio = self._log_means(eta) - self._logs
-        excess = np.expm1(ratio)
-        return np.asarray(2 * np.where(self.event > 0, self.event * (excess - ratio), np.exp(ratio)))
+        excess = np.expm1(ratio) - np.where(self.event > 0, ratio, -1)
+        return np.asarray(2 * np.maximum(self.event, 1) * excess)
 
     def residuals(self, eta: Floats) -> Floats:
         return np.asarray(self.event - self.means(eta))
