@@ -142,3 +142,22 @@ def test_counts_in_the_millions_converge_in_every_subset(saved, answer, spread):
         10,
     )
     assert (found["selected"], found["stability"]["failed"]) == (["a"], 0)
+
+
+def test_groups_followed_for_longer_are_not_said_to_differ_in_their_counts(saved, capsys):
+    path = saved(
+        {
+            "falls": [1, 2, 3] * 10 + [10, 20, 30] * 10,
+            "years": [1] * 30 + [10] * 30,
+            "arm": [*"a" * 30, *"b" * 30],
+        }
+    )
+    arguments = ("-y", "falls", "--person-time", "years", "--exposure", "arm", "--sections", "manuscript")
+    said = printed(capsys, "fit", path, *arguments, "--independent")
+    assert "The groups differed in years (" in said
+    assert "IRR = 1.000" in said
+
+
+def test_a_count_by_least_squares_is_stated_as_a_choice(capsys):
+    said = printed(capsys, "fit", BIRTHS, "-y", "ftv", "-x", "age", "--model", "linear")
+    assert "ftv was fitted as a measurement, and not as a count" in said

@@ -63,7 +63,8 @@ def default_variables(project: Project, model: Model | None = None) -> tuple[str
     ]
     explained = (spec.event_column(data) or response_of(spec).columns[0] for spec in specs)
     predictors = columns_of(term for spec in specs for term in spec.predictors)
-    return tuple(dict.fromkeys((*predictors, *explained)))
+    times = filter(None, (spec.roles.get("person_time") for spec in specs))
+    return tuple(dict.fromkeys((*predictors, *times, *explained)))
 
 
 def grouping_of(project: Project) -> str | None:

@@ -19,7 +19,7 @@ from regdesk.report.manuscript import further
 from regdesk.report.model import clusters, comparison, phrases
 from regdesk.report.model.account import Account
 from regdesk.report.model.all_clear import checked_for
-from regdesk.report.model.rows import uncensored_sentence
+from regdesk.report.model.rows import linear_choice_sentence
 from regdesk.report.selection import outcome, stability
 from regdesk.report.terminology import WORDS
 from regdesk.report.words import as_given, percent, sentences
@@ -127,7 +127,7 @@ def _opening(account: Account) -> Text:
 def _model(account: Account) -> Iterator[Text]:
     analysis, data = account.analysis, account.project.data
     spec, selection = analysis.model.spec, analysis.selection
-    yield uncensored_sentence(analysis)
+    yield linear_choice_sentence(analysis)
     yield from _forms(account)
     if not spec.intercept:
         yield _("The model had no constant.")

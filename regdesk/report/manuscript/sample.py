@@ -32,10 +32,11 @@ def baseline(account: Account) -> Iterator[Text]:
     else:
         message = _("{table} gives the characteristics by {name}.")
     yield rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
-    # A count of events ignores follow-up, so it is the Cox model that compares them.
-    statuses = {model.spec.roles.get("status") for model in study.project.models}
+    # A count of events ignores follow-up, so it is the model that compares them.
+    specs = [model.spec for model in study.project.models if model.spec.roles]
+    timed = {spec.event_column(study.project.data) or str(spec.response) for spec in specs}
     if differing := _significant(
-        account, (v for v in study.baseline.variables if v.column.name not in statuses)
+        account, (v for v in study.baseline.variables if v.column.name not in timed)
     ):
         yield rich(_("The groups differed in {names} ({bound})."), names=differing, bound=_bound(account))
 

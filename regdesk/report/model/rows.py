@@ -6,7 +6,7 @@ from dataclasses import replace
 from regdesk.analysis.design.rows import most_first
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.data.dataset import Dataset
-from regdesk.data.outcomes import status_columns
+from regdesk.data.outcomes import is_count, status_columns
 from regdesk.document.blocks import Block, Callout, Paragraph, Tone
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed, ngettext
@@ -27,7 +27,7 @@ def blocks(analysis: Analysis, opening: Text = "") -> Iterator[Block]:
             opening,
             _rows_used(analysis),
             *preparation.variables(data, analysis.use.inclusion, spec.columns),
-            uncensored_sentence(analysis),
+            linear_choice_sentence(analysis),
             answer_sentence(analysis),
             *_unused_columns(data, spec),
         )
@@ -35,14 +35,21 @@ def blocks(analysis: Analysis, opening: Text = "") -> Iterator[Block]:
     yield from refit_offer(analysis)
 
 
-def uncensored_sentence(analysis: Analysis) -> str:
-    """The answer "linear" to the question whether the response is a censored time."""
-    name = analysis.fit.design.response.columns[0]
-    asked = isinstance(analysis.fit.design.outcome, Continuous) and status_columns(
-        name, analysis.project.data
-    )
-    message = _("By the user's choice, every value of {name} counts as fully observed, and none as censored.")
-    return message.format(name=name) if asked else ""
+def linear_choice_sentence(analysis: Analysis) -> str:
+    """The answer "linear" to the question whether the response is a censored time, or a count."""
+    design = analysis.fit.design
+    column = design.response_column
+    if not isinstance(design.spec.outcome, Continuous):
+        return ""
+    if status_columns(column.name, design.data):
+        message = _(
+            "By the user's choice, every value of {name} counts as fully observed, and none as censored."
+        )
+    elif design.response.is_plain and is_count(column, design.data, design.rows):
+        message = _("By the user's choice, {name} was fitted as a measurement, and not as a count.")
+    else:
+        return ""
+    return message.format(name=column.name)
 
 
 def _rows_used(analysis: Analysis) -> Text:

@@ -58,7 +58,7 @@ def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
 def _borrowed(analysis: Analysis, selection: Selection) -> Iterator[str]:
     """What the selection took from another model than those it compared, or than the one reported."""
     if selection.design.family is not analysis.fit.design.family:
-        message = _("The terms were selected by {method}, whose figures the selection's tables give.")
+        message = _("The terms were selected by {method}, with that model's tests and criteria.")
         yield message.format(method=_(terminology(selection.design).method))
     if selection.selector.holds_dispersion:
         yield _("Selection held the overdispersion at that of the model with every candidate.")
