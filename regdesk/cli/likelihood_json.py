@@ -16,7 +16,6 @@ from regdesk.cli.cases_json import likelihood_cases
 from regdesk.cli.data_json import Json
 from regdesk.records.inference import Check, Estimate, JointTest
 from regdesk.records.performance import Concordance
-from regdesk.report.terminology import ties_of
 
 
 def fit(analysis: Analysis, with_cases: bool) -> Json:
@@ -95,7 +94,7 @@ def _cox(analysis: CoxAnalysis) -> Json:
     ]
     return {
         "status": model.spec.roles["status"],
-        "ties": ties_of(model.design),
+        "ties": model.spec.ties,
         "checks": {"proportional_hazards": _test(model.proportional_hazards) | {"terms": by_term}},
         "kaplan_meier": {"by": observed.by, "groups": groups, "log_rank": _test(observed.log_rank)},
     }

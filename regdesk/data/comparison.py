@@ -57,7 +57,7 @@ class Comparison:
         return np.extract(self.match.partners[rows] == ABSENT, rows)
 
     @property
-    def gone_rows(self) -> Indices:
+    def removed_rows(self) -> Indices:
         return np.setdiff1d(np.flatnonzero(self.match.partners == ABSENT), self.typed_rows)
 
     @property
@@ -72,7 +72,7 @@ class Comparison:
         return [n for n in self.new.by_name if n not in taken and checksums.of_name(n) not in deleted]
 
     @property
-    def gone_columns(self) -> list[str]:
+    def removed_columns(self) -> list[str]:
         staying = {*self.names, *self.own_columns, *self.old.formulas}
         return [name for name in self.old.by_name if name not in staying]
 
@@ -96,9 +96,9 @@ class Comparison:
         partners = self.match.partners[self.match.partners != ABSENT]
         return not (
             self.added_columns
-            or self.gone_columns
+            or self.removed_columns
             or len(self.added_rows)
-            or len(self.gone_rows)
+            or len(self.removed_rows)
             or (np.diff(partners) < 0).any()
             or any(len(cells.changed) or len(cells.overruled) for cells in self.cells.values())
         )

@@ -136,6 +136,10 @@ class ModelSpec:
         return self.outcome.columns if self.outcome else {}
 
     @property
+    def ties(self) -> Ties | None:
+        return self.outcome.ties if isinstance(self.outcome, Survival) else None
+
+    @property
     def outcome_columns(self) -> tuple[str, ...]:
         return (*(self.response.columns if self.response else ()), *self.roles.values())
 

@@ -12,7 +12,6 @@ from regdesk.i18n import N_, _, alternatives, listed
 from regdesk.project.families import COX, LINEAR, LOGISTIC, NEGATIVE_BINOMIAL, POISSON, RISK_RATIO
 from regdesk.project.outcomes import Survival
 from regdesk.records.inference import JointTest
-from regdesk.records.rules import Ties
 from regdesk.report import names, stats
 from regdesk.report.stats import Statistic
 from regdesk.report.words import p_clause, statistic
@@ -182,10 +181,6 @@ def rate_unit(design: Design) -> str:
     """Empty with no person-time."""
     name = design.spec.roles.get("person_time")
     return _("Rates are per unit of {name}.").format(name=names.variable(design.data[name])) if name else ""
-
-
-def ties_of(design: Design) -> Ties | None:
-    return design.outcome.ties if isinstance(design.outcome, Survival) else None
 
 
 def subject(design: Design) -> str:

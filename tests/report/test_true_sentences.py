@@ -284,3 +284,14 @@ def test_a_table_of_three_outcomes_is_not_said_to_compare_two_groups():
     )
     said = results(project(table, "course ~ age", events=("relapse", "died")))
     assert "Table 1 gives the characteristics by course" in said
+
+
+def test_a_row_that_hides_an_interaction_between_subgroups_is_said_to():
+    random = np.random.default_rng(0)
+    x, w = random.normal(size=120), np.arange(120) % 2
+    table = pd.DataFrame({"x": x, "w": w, "y": 4 * x + 0.6 * x * w + random.normal(size=120)})
+    table.loc[1, ["x", "y"]] = 2.5, -3
+    p = [smf.ols("y ~ x * w", rows).fit().pvalues["x:w"] for rows in (table, table.drop(1))]
+    assert p[1] < 0.05 < p[0]
+    said = results(project(table, "y ~ x", exposure=Term.of("x"), subgroups=("w",)))
+    assert "(row 2), without which it differed by w (interaction" in said

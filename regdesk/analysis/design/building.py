@@ -123,15 +123,15 @@ class Design:
         sample = ModelMatrix(columns, self.sample.y, self.sample.weights, True, remainders)
         return replace(self, spec=replace(self.spec, intercept=True), coding=coding, sample=sample)
 
-    def take(self, kept: Mask) -> "Design":
+    def take(self, included: Mask) -> "Design":
         """Fewer rows, coded as before."""
-        sample = self.sample.take(kept)
+        sample = self.sample.take(included)
         # A plain numeric term's column is its values, and is not copied twice.
         taken = dict(zip(map(id, self.sample.columns), sample.columns, strict=True))
-        values = {name: taken[id(v)] if id(v) in taken else v[kept] for name, v in self.values.items()}
-        events, time = (None if each is None else each[kept] for each in (self.events, self.person_time))
+        values = {name: taken[id(v)] if id(v) in taken else v[included] for name, v in self.values.items()}
+        events, time = (None if each is None else each[included] for each in (self.events, self.person_time))
         return replace(
-            self, rows=self.rows[kept], values=values, sample=sample, events=events, person_time=time
+            self, rows=self.rows[included], values=values, sample=sample, events=events, person_time=time
         )
 
 

@@ -100,7 +100,7 @@ def _grouping(project: Project, fit: FittedModel, steps: list[Step], by: str) ->
     refitted, modelled, small = [], [], False
     for code in np.unique(codes[known]).tolist():
         own, level = codes == code, column.factor.levels[code]
-        cases, part = pooled.design.take(own), pooled.among(own)
+        cases, part = pooled.design.take(own), pooled.on_cases(own)
         if _sample_size(cases) < FEWEST_PER_COEFFICIENT * (part or pooled).size:
             small, part = True, None
         # HC3 has no value where a case has a coefficient to itself, and ordinary errors must not pass for it.

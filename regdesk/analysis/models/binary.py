@@ -50,8 +50,8 @@ class RiskRatioModel(BinaryModel):
     def likelihood_of(cls, design: Design) -> Poisson:
         return Poisson(design.y, np.zeros(design.n))
 
-    def among(self, kept: Mask) -> Self | None:
-        return None if self.event[kept].all() else super().among(kept)
+    def on_cases(self, included: Mask) -> Self | None:
+        return None if self.event[included].all() else super().on_cases(included)
 
     @property
     def has_wald_tests(self) -> bool:

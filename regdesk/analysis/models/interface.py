@@ -49,7 +49,7 @@ class FittedModel(ABC):
         """Raises InputError if these rows cannot bear the model."""
 
     @abstractmethod
-    def among(self, kept: Mask) -> Self | None:
+    def on_cases(self, included: Mask) -> Self | None:
         """Refitted to these of its cases and coded as before, or None if they are too few."""
 
     @property
@@ -157,9 +157,9 @@ class FittedModel(ABC):
         return self.fit(build_design(data, self.spec, terms, rows, references=references), self.conventions)
 
     def without(self, cases: Indices) -> Self | None:
-        kept = np.ones(self.n, bool)
-        kept[cases] = False
-        return self.among(kept)
+        included = np.ones(self.n, bool)
+        included[cases] = False
+        return self.on_cases(included)
 
     def contains(self, smaller: Self) -> bool:
         """One model is nested in another if its columns add nothing to the other's, whatever their names."""

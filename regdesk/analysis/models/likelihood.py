@@ -94,11 +94,11 @@ class LikelihoodModel(FittedModel):
         explained, whole = self.result.likelihood.held_out(np.arange(self.n), self.result.eta)
         return float(explained / whole) if whole > 0 else math.nan
 
-    def among(self, kept: Mask) -> Self | None:
-        if not self.result.likelihood.is_informative(np.flatnonzero(kept)):
+    def on_cases(self, included: Mask) -> Self | None:
+        if not self.result.likelihood.is_informative(np.flatnonzero(included)):
             return None
         try:
-            return self.fit(self.design.take(kept), self.conventions)
+            return self.fit(self.design.take(included), self.conventions)
         except InputError:
             return None
 

@@ -73,9 +73,9 @@ class LinearModel(FittedModel):
         solution, aliasing = solve_terms(design.sample, list(design.coding.columns.values()))
         return cls(design, conventions, aliasing, solution)
 
-    def among(self, kept: Mask) -> Self | None:
-        fit = self._solved(self.design.take(kept), self.conventions)
-        if fit.residual_df < 1 or (self.clusters is not None and not np.ptp(self.clusters[kept])):
+    def on_cases(self, included: Mask) -> Self | None:
+        fit = self._solved(self.design.take(included), self.conventions)
+        if fit.residual_df < 1 or (self.clusters is not None and not np.ptp(self.clusters[included])):
             return None
         return fit.with_ordinary_errors() if self.spec.robust and fit.cases.unit_leverage.any() else fit
 

@@ -21,7 +21,7 @@ from regdesk.gui.widgets.menu_items import add_command
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.i18n import _, listed
 from regdesk.project.edits import model_edits
-from regdesk.project.outcomes import ROLES, as_model, with_column
+from regdesk.project.outcomes import ROLES, stated
 from regdesk.project.terms import Term
 from regdesk.project.usable import usable_predictors
 
@@ -194,9 +194,7 @@ class TermChooser(QWidget):
             add_command(menu, _("Use as the response"), self._selection_to_response).setEnabled(
                 len(source.selection) == 1
             )
-            survival = with_column(
-                as_model(self._editor.outcome, "cox"), "status", source.selection[0].columns[0]
-            )
+            survival = stated(None, status=source.selection[0].columns[0], ties=self._editor.spec.ties)
             status = partial(model_edits.set_outcome, outcome=survival)
             add_command(
                 menu, _("Use as the status (Cox)"), partial(self._editor.edit, _("Change the status"), status)

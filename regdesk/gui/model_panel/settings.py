@@ -10,7 +10,6 @@ from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, SURVI
 from regdesk.i18n import _
 from regdesk.plotting.label import bold
 from regdesk.project.edits.cluster_edits import set_cluster
-from regdesk.project.outcomes import Survival
 from regdesk.project.specification import MAX_BEST, Conventions, Method, ModelSpec
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
@@ -240,7 +239,7 @@ def options_in_force(spec: ModelSpec, level: float) -> list[str]:
         _("no intercept"): not spec.intercept,
         _("robust"): spec.robust and spec.cluster is None,
         _("clustered"): spec.cluster is not None,
-        "Breslow": isinstance(spec.outcome, Survival) and spec.outcome.ties is Ties.BRESLOW,
+        "Breslow": spec.ties is Ties.BRESLOW,
         _("limited search"): limited,
     }
     return [name for name, differs in differences.items() if differs]

@@ -30,7 +30,7 @@ def in_the_file(found: Comparison) -> Iterator[str]:
         yield _("The file’s rows could not be matched with those of the table.")
     if found.match.related:
         yield from _counted(N_("Rows added: {count:,} (in the file: {rows})"), found.added_rows)
-        yield from _counted(N_("Rows gone: {count:,} ({rows})"), found.gone_rows)
+        yield from _counted(N_("Rows gone: {count:,} ({rows})"), found.removed_rows)
     changed = {name: cells.changed for name, cells in found.cells.items() if len(cells.changed)}
     if changed:
         yield from _counted(
@@ -64,11 +64,11 @@ def kept(found: Comparison, excluded: Indices) -> Iterator[str]:
 
 def lost(found: Comparison, included: Indices) -> Iterator[str]:
     """`included` are the excluded rows that the new file lacks."""
-    old, record, gone = found.old, found.old.source.changes, found.gone_rows
+    old, record, removed = found.old, found.old.source.changes, found.removed_rows
     yield from _counted(N_("Excluded rows not found in the file: {count:,} ({rows})"), included)
     typed = np.any([changes.file_rows(old) < 0, *changes.corrected_cells(old).values()], axis=0)
     yield from _counted(
-        N_("Rows that you edited, not found in the file: {count:,} ({rows})"), gone[typed[gone]]
+        N_("Rows that you edited, not found in the file: {count:,} ({rows})"), removed[typed[removed]]
     )
     overruled = {name: cells.overruled for name, cells in found.cells.items() if len(cells.overruled)}
     if overruled:
@@ -84,7 +84,7 @@ def lost(found: Comparison, included: Indices) -> Iterator[str]:
             " deleted row to know it by. Exclude a row to keep it out of later files too."
         )
         yield message.format(count=unfound)
-    if names := found.gone_columns:
+    if names := found.removed_columns:
         yield _("Columns gone: {names}").format(names=listed(names, _MOST_LISTED))
     if (names := found.own_columns) and len(found.added_rows):
         message = _("Columns that you added are blank in the new rows: {names}")
@@ -103,8 +103,8 @@ def levels_changed(before: Project, after: Project) -> Iterator[str]:
         if max(len(ours), len(theirs)) <= _MOST_LEVELS:
             if added := [level for level in theirs if level not in ours]:
                 yield _("Levels added to {name}: {levels}").format(name=name, levels=listed(added))
-            if gone := [level for level in ours if level not in theirs]:
-                yield _("Levels gone from {name}: {levels}").format(name=name, levels=listed(gone))
+            if removed := [level for level in ours if level not in theirs]:
+                yield _("Levels gone from {name}: {levels}").format(name=name, levels=listed(removed))
 
 
 def levels_lost(before: Project, after: Project) -> Iterator[str]:

@@ -75,8 +75,8 @@ def replace_data(
         *(name for rule in rules for name in columns_in(rule)),
         *(c.name for c in old.columns if c.counts),
     )
-    gone = set(found.gone_columns)
-    if absent := [old[name] for name in sources(old, used) if name in gone]:
+    removed = set(found.removed_columns)
+    if absent := [old[name] for name in sources(old, used) if name in removed]:
         names = (f"{c.name} ({c.source_name})" if c.source_name else c.name for c in absent)
         message = _("The new data lack columns that the model uses: {names}.")
         raise InputError(message.format(names=listed(names, most=20)))
@@ -140,9 +140,9 @@ def _respelled(project: Project, before: Dataset) -> Project:
     """A level that went by a spelling which the new data lack takes theirs, and the models follow."""
     for new in (column for column in project.data.columns if column.labels and column.name in before):
         old = before[new.name]
-        gone = set(old.texts).difference(new.texts)
+        removed = set(old.texts).difference(new.texts)
         fresh = set(new.texts).difference(old.texts, old.labels)
-        names = {level: cell for cell, level in new.labels.items() if level in gone and cell in fresh}
+        names = {level: cell for cell, level in new.labels.items() if level in removed and cell in fresh}
         if labels := {cell: names[level] for cell, level in new.labels.items() if level in names}:
             project = data_edits.set_labels(project, new.name, labels)
     return project
@@ -151,17 +151,17 @@ def _respelled(project: Project, before: Dataset) -> Project:
 def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Replacement:
     new = _carried(project, found, same_kinds)
     excluded = np.array(sorted(project.excluded), np.intp)
-    is_gone = np.isin(excluded, found.gone_rows)
-    gone = project.data.by_name.keys() - new.data.by_name.keys()
+    is_gone = np.isin(excluded, found.removed_rows)
+    removed = project.data.by_name.keys() - new.data.by_name.keys()
     length = _("The number of rows goes from {old:,} to {new:,}.")
     losses = [*differences.lost(found, excluded[is_gone])]
-    if formulas := [name for name in project.data.formulas if name in gone]:
+    if formulas := [name for name in project.data.formulas if name in removed]:
         losses.append(
             _("These variables can no longer be computed: {names}.").format(names=listed(formulas, 8))
         )
     return Replacement(
         _respelled(new, project.data),
-        losses=(*losses, *losses_without(project, gone), *differences.levels_lost(project, new)),
+        losses=(*losses, *losses_without(project, removed), *differences.levels_lost(project, new)),
         changes=(
             *(
                 [length.format(old=found.old.rows, new=new.data.rows)]
@@ -188,8 +188,8 @@ def _carried(project: Project, found: Comparison, same_kinds: bool) -> Project:
     if dropped := len(project.excluded) - len(excluded):
         notes = (*data.source.notes, Note("exclusions_dropped", {"count": dropped}))
         data = replace(data, source=replace(data.source, notes=notes))
-    gone = old.by_name.keys() - data.by_name.keys()
-    project = references.renamed(project, lambda name: None if name in gone else name)
+    removed = old.by_name.keys() - data.by_name.keys()
+    project = references.renamed(project, lambda name: None if name in removed else name)
     return data_edits.with_edited_cells(project, data, excluded)
 
 
@@ -203,7 +203,7 @@ def reread(project: Project, base: Dataset, data: Dataset) -> Replacement:
         for name in old.formulas
         if names.keys() >= set(sources(old, [name])) - old.formulas.keys()
     }
-    gone = old.by_name.keys() - names.keys()
+    removed = old.by_name.keys() - names.keys()
     ours = Dataset(tuple(replace(old[name], name=new) for name, new in names.items()))
     followed = replace(
         references.renamed(project, names.get),
@@ -224,9 +224,9 @@ def reread(project: Project, base: Dataset, data: Dataset) -> Replacement:
             count,
         )
         losses.append(message.format(count=count))
-    if lost := (*merged.lost_columns, *(name for name in old.formulas if name in gone)):
+    if lost := (*merged.lost_columns, *(name for name in old.formulas if name in removed)):
         message = _("Your changes to these columns will be lost: {names}.")
         losses.append(message.format(names=listed(lost, most=8)))
-    losses += losses_without(project, gone)
+    losses += losses_without(project, removed)
     whole = with_formulas_of(followed.data, counted_as(merged.data, followed.data))
     return Replacement(data_edits.with_edited_cells(followed, whole, excluded), tuple(losses))

@@ -16,7 +16,6 @@ from regdesk.report.cox import kaplan_meier
 from regdesk.report.likelihood import text
 from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
-from regdesk.report.terminology import ties_of
 
 
 def outcome(account: Account) -> Text:
@@ -29,7 +28,7 @@ def outcome(account: Account) -> Text:
 
 
 def estimation(account: Account) -> Iterator[Text]:
-    ties = str(ties_of(account.analysis.fit.design))
+    ties = str(account.analysis.fit.spec.ties)
     yield _("Tied times were handled by {name}'s method.").format(name=ties.title())
     yield from text.estimation(account)
 

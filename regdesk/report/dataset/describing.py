@@ -74,6 +74,8 @@ def whose(project: Project, cases: Cases, study: Study | None = None) -> Text:
     n, total, said = len(cases.rows), cases.inclusion.count(), []
     if cases.model and n < total:
         message = _("These are the {count} of {total} cases that have all the variables of {model}.")
+        if cases.use and cases.use.weightless:
+            message = _("These are the {count} of {total} cases that {model} can use.")
         if study and cases.model.id in study.narrowed:
             message = _("These are the {count} of {total} cases that all the models can use.")
         said.append(message.format(count=n, total=total, model=name(cases.model)))

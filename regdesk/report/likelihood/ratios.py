@@ -29,7 +29,7 @@ from regdesk.report.model.coefficient_rows import (
     unadjusted,
     whole_term_notes,
 )
-from regdesk.report.terminology import effect_key, event_sentence, model_title, terminology, ties_of
+from regdesk.report.terminology import effect_key, event_sentence, model_title, terminology
 from regdesk.report.words import (
     RATIO_DIGITS,
     first_only,
@@ -80,7 +80,7 @@ def reading(fit: LikelihoodModel, cells: Iterable[Cell]) -> Iterator[Text]:
     yield effect_key(fit.design)
     if not fit.firth:
         yield rich(_("Intervals and <i>P</i> values are Wald's."))
-    if ties_of(fit.design) is Ties.EFRON:
+    if fit.spec.ties is Ties.EFRON:
         yield _("Tied times are handled by Efron's method.")
     if any(len(group) > 1 for group in fit.term_groups):
         yield _("A variable with a power or an interaction has no single ratio: read its terms together.")

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from regdesk.document.blocks import Block
 from regdesk.i18n import N_
-from regdesk.project.outcomes import Continuous
 from regdesk.project.specification import Method, Model, Project
 from regdesk.report.dataset import describing
 from regdesk.report.dataset.descriptive_tables import baseline_table, univariable_table
@@ -83,7 +82,7 @@ EXHIBITS = (
         "univariable",
         N_("Univariable analysis"),
         _univariable,
-        lambda p, m: bool(p.table.response) or isinstance(m.spec.outcome_in(p.data), Continuous),
+        lambda p, m: bool(p.table.response) or m.spec.outcome_in(p.data).family.least_squares,
     ),
     _exhibit("variables", N_("Variable coding"), of_analysis(variables.blocks)),
     _exhibit("model", N_("The model"), _model),

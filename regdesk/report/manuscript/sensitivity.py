@@ -12,11 +12,14 @@ from regdesk.analysis.effects import contrasts
 from regdesk.analysis.findings import facts
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.violations import has_exposure
 from regdesk.caching import cached_property
 from regdesk.document.text import Text, joined, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _, ngettext, pgettext
+from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
+from regdesk.report import names
 from regdesk.report.lists import Items, enumeration
 from regdesk.report.manuscript.associations import MOST_ESTIMATES, Association
 from regdesk.report.words import p_clause, row_numbers
@@ -110,13 +113,15 @@ def _estimate(fit: FittedModel, effect: contrasts.Effect) -> Estimate:
 
 
 def _tests(association: Association, rest: Analysis) -> Iterator[Text]:
-    """The tests of several coefficients whose verdict the text gives, and the refit overturns."""
+    """The further tests whose verdict the text gives, and the refit overturns."""
     refitted = replace(association, analysis=rest)
 
-    def overturned(before: float, after: float, gained: str, lost: str) -> Text:
+    def overturned(before: float, after: float, gained: str, lost: str, **facts: str) -> Text:
         if (before < rest.fit.alpha) == (after < rest.fit.alpha):
             return ""
-        return rich(gained if after < rest.fit.alpha else lost, p=p_clause(after, association.decimals))
+        return rich(
+            gained if after < rest.fit.alpha else lost, p=p_clause(after, association.decimals), **facts
+        )
 
     if association.modifiers:
         yield overturned(
@@ -139,6 +144,26 @@ def _tests(association: Association, rest: Analysis) -> Iterator[Text]:
                 _("there was a curve (non-linearity {p})"),
                 _("the curve was no longer clear (non-linearity {p})"),
             )
+    before, after, name = association.analysis.effects, rest.effects, association.name
+    # One that cannot be made has its reason in its place.
+    with suppress(InputError):
+        if name in before.with_trend:
+            yield overturned(
+                before.trend(name).per_rank.p,
+                after.trend(name).per_rank.p,
+                _("there was a trend ({p})"),
+                _("the trend was no longer clear ({p})"),
+            )
+    with suppress(InputError):
+        if has_exposure(Term.of(name), rest.fit.spec) and before.subgroups and after.subgroups:
+            for one, other in zip(before.subgroups.groupings, after.subgroups.groupings, strict=True):
+                yield overturned(
+                    one.interaction.p if one.interaction else math.nan,
+                    other.interaction.p if other.interaction else math.nan,
+                    _("it differed by {name} (interaction {p})"),
+                    _("it no longer clearly differed by {name} (interaction {p})"),
+                    name=names.noun(rest.project.data[one.by]),
+                )
 
 
 def _estimates(association: Association, after: Sequence[contrasts.Effect]) -> Text:

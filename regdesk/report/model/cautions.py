@@ -10,7 +10,7 @@ from regdesk.i18n import _, listed, ngettext
 from regdesk.records.rules import Ties
 from regdesk.report import names
 from regdesk.report.model.clusters import cluster_notes
-from regdesk.report.terminology import terminology, ties_of
+from regdesk.report.terminology import terminology
 
 
 def cautions(analysis: Analysis) -> Iterator[Callout]:
@@ -39,7 +39,7 @@ def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Ite
     yield from firth_notes(fit)
     if note := terminology(fit.design).note:
         yield _(note)
-    if ties_of(fit.design) is Ties.BRESLOW:
+    if fit.spec.ties is Ties.BRESLOW:
         yield _("Tied times are handled by Breslow's method, as in SPSS.")
     if spec.weights is not None:
         yield _("Weighted least squares, with {name} as precision weights.").format(

@@ -11,7 +11,6 @@ from regdesk.document.blocks import Block, Callout, Paragraph, Tone
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed, ngettext
 from regdesk.project.edits.model_edits import of_spec
-from regdesk.project.outcomes import Continuous
 from regdesk.project.specification import ModelSpec
 from regdesk.project.usable import Unusable, unused_columns
 from regdesk.report.actions import model_action
@@ -39,7 +38,7 @@ def linear_choice_sentence(analysis: Analysis) -> str:
     """The answer "linear" to the question whether the response is a censored time, or a count."""
     design = analysis.fit.design
     column = design.response_column
-    if not isinstance(design.spec.outcome, Continuous):
+    if design.spec.outcome is None or design.events is not None:
         return ""
     if status_columns(column.name, design.data):
         message = _(

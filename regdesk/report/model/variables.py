@@ -13,7 +13,7 @@ from regdesk.data.outcomes import codes_of
 from regdesk.data.units import label_of, unit_of
 from regdesk.document.table import Table, TableColumn
 from regdesk.i18n import _, alternatives, listed, pgettext
-from regdesk.project.outcomes import ROLES, Count, Survival
+from regdesk.project.outcomes import ROLES
 from regdesk.report import names, stats
 from regdesk.report.words import as_given
 
@@ -21,7 +21,7 @@ from regdesk.report.words import as_given
 def blocks(analysis: Analysis) -> Iterator[Table]:
     """Of the model's variables, or of all its candidates."""
     design = analysis.selection.design if analysis.selection else analysis.fit.design
-    timed, exposure = isinstance(design.outcome, Survival), design.spec.exposure
+    timed, exposure = "status" in design.spec.roles, design.spec.exposure
     roles = {design.response.columns[0]: _("Time") if timed else _("Response")}
     roles |= {name: _(ROLES[role]) for role, name in design.spec.roles.items()}
     roles |= dict.fromkeys(exposure.columns if exposure else (), _("Exposure"))
@@ -38,15 +38,15 @@ def blocks(analysis: Analysis) -> Iterator[Table]:
 def _coding(design: Design, name: str) -> str:
     column = design.data[name]
     if name == design.event_column:
-        timed = isinstance(design.outcome, Survival)
+        timed = "status" in design.spec.roles
         event = alternatives(design.outcome.events)
         others = [level for level in codes_of(column) if level not in design.outcome.events]
         if (others, event) == (["0"], "1"):
             return _codes({_("censored"): 0, _("event"): 1} if timed else {_("No"): 0, _("Yes"): 1})
         rest = names.qualified(alternatives(others), _("censored") if timed else "")
         return _codes(({rest: 0} if others else {}) | {event: 1})
-    if name not in design.values and isinstance(design.outcome, Count):
-        offset = name == design.outcome.person_time
+    if name not in design.values and "person_time" in design.family.settings:
+        offset = name == design.spec.roles.get("person_time")
         return _("Its natural logarithm is the offset") if offset else _("Count")
     if name in design.coding.levels:
         return _indicators(design, name)
