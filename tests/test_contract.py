@@ -278,7 +278,8 @@ def test_effects(family):
         eta = slopes.Intercept + slopes.x * table.x + slopes.noise * table.noise
         eta += table.g.map({"p": 0, "q": slopes["g[T.q]"], "r": slopes["g[T.r]"]})
         mean = {"linear": np.asarray, "logistic": expit}.get(family.model, np.exp)
-        expected = [mean(eta + arm * slopes.arm).mean() for arm in (0, 1)]
+        weights = table.span if family.model in ("count", "poisson") else None
+        expected = [np.average(mean(eta + arm * slopes.arm), weights=weights) for arm in (0, 1)]
         assert [each.estimate.value for each in effects.means("arm").means] == close(expected)
 
 

@@ -136,10 +136,9 @@ def _predict(
             row = int(rows[np.argmax(weights < 0)])
             problem = PredictionProblem(name, row, given.cell(row))
         problems += [replace(problem, weight=True)] if problem and problem.text else []
-        if not np.all(weights > 0):
+        if not np.all(stated := weights > 0 if fit.spec.weights else weights >= 0):
             mean_weight = 1.0 if fit.design.weights is None else float(fit.design.weights.mean())
-            weights = np.where(weights > 0, weights, mean_weight)
-
+            weights = np.where(stated, weights, mean_weight)
     usable, complete, count = complete_cases(values, len(rows))
     found = predict_at(fit, complete, count, None if weights is None else weights[usable])
     prediction = Prediction(*(spread(getattr(found, f.name), usable, np.nan) for f in fields(found)))

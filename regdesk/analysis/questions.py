@@ -4,8 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 
-import numpy as np
-
 from regdesk.analysis.design.clusters import RepeatedId, repeated_id
 from regdesk.analysis.design.rows import inclusion_of, response_of
 from regdesk.analysis.value_questions import outcome_blanks, value_questions
@@ -80,7 +78,8 @@ def _counting(project: Project, spec: ModelSpec) -> Iterator[Question]:
     data, name = project.data, str(spec.response)
     if name not in data or spec.weights or spec.robust or not spec.intercept:
         return
-    if is_count(data[name], data, np.flatnonzero(inclusion_of(project, spec).rows)):
+    inclusion = inclusion_of(project, spec)
+    if is_count(data[name], data, inclusion.cases(inclusion.rows)):
         label, model = _("Count model, with “{name}” as the person-time"), ("--model", "count")
         rates = (
             _answer(project, spec, label.format(name=time), Count(time), *model, "--person-time", time)

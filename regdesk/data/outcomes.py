@@ -62,7 +62,9 @@ _STATUS = re.compile(
 )
 _PERSON_TIME = re.compile(
     r"(.* )?((person|patient|pt|catheter|bed) ?(time|years?|yrs?|months?|weeks?|days?)|at risk)( .*)?"
-    r"|p ?(y|yrs?|years?|time)|(follow ?up|fu|exposure|observation) ?(time|years|months|weeks|days)"
+    r"|p ?(y|yrs?|years?|time)|follow ?up"
+    r"|(follow ?up|fu|exposure|observation) ?(time|years|yrs|months|weeks|days)"
+    r"|(time|years|yrs|months|weeks|days) (of )?(follow ?up|followed|fu|observed|observation)"
     r"|.*(人[年月周天日时時]|([随隨][访訪]|暴露|[观觀]察)([时時][间間长長]|[年月天][数數])).*"
 )
 # These may be what a count is set against, though they are often something else.

@@ -180,7 +180,11 @@ def effect_key(design: Design) -> str:
 def rate_unit(design: Design) -> str:
     """Empty with no person-time."""
     name = design.spec.roles.get("person_time")
-    return _("Rates are per unit of {name}.").format(name=names.variable(design.data[name])) if name else ""
+    return (
+        _("Rates are per unit of {name}, and weighted by it.").format(name=names.variable(design.data[name]))
+        if name
+        else ""
+    )
 
 
 def subject(design: Design) -> str:

@@ -161,3 +161,43 @@ def test_groups_followed_for_longer_are_not_said_to_differ_in_their_counts(saved
 def test_a_count_by_least_squares_is_stated_as_a_choice(capsys):
     said = printed(capsys, "fit", BIRTHS, "-y", "ftv", "-x", "age", "--model", "linear")
     assert "ftv was fitted as a measurement, and not as a count" in said
+
+
+def test_overdispersion_is_found_where_two_large_counts_make_the_poisson_a_local_maximum(saved, answer):
+    small = [0, 1, 25, 0, 2, 31, 0, 14, 1, 0, 40, 3]
+    table = pd.DataFrame({"y": [5000, 9000, *small], "t": [1000, 1000] + [1] * 12, "x": [0, 1] * 7})
+    expected = smf.negativebinomial("y ~ x", table, exposure=table.t).fit(
+        method="nm", maxiter=999, xtol=1e-9, disp=0
+    )
+    found = answer("fit", saved(table), "-y", "y", "-x", "x", "--person-time", "t")
+    assert found["theta"] == pytest.approx(1 / expected.params["alpha"], rel=1e-4)
+
+
+def test_a_frequency_table_of_counts_is_asked_about(saved, capsys):
+    path = saved({"falls": [0, 1, 2, 6] * 2, "sex": [*"ffffmmmm"], "n": [200, 50, 20, 5] * 2})
+    assert "--model count" in printed(
+        capsys, "fit", path, "-y", "falls", "-x", "sex", "--counts", "n", status=2
+    )
+
+
+def test_a_table_with_one_row_for_each_group_has_its_rate_ratio(saved, answer, capsys):
+    path = saved({"cases": [15, 41], "years": [19017, 28010], "smoke": [0, 1]})
+    arguments = ("fit", path, "-y", "cases", "-x", "smoke", "--person-time", "years")
+    found = answer(*arguments)["coefficients"][1]
+    assert (found["ratio"], found["se"] ** 2) == pytest.approx((41 / 28010 / (15 / 19017), 1 / 15 + 1 / 41))
+    said = printed(capsys, *arguments, "--sections", "all")
+    assert "included 2 observations" in said
+    assert "The model was saturated" in said
+
+
+@pytest.mark.parametrize("empty", "az")
+def test_a_level_with_no_events_leaves_the_others_their_adjusted_rates(saved, answer, empty):
+    path = saved({"y": [2, 3, 4, 6, 0, 0], "t": [1, 3, 2, 2, 1, 1], "g": [*"bbcc", empty, empty]})
+    found = answer("fit", path, "-y", "y", "-x", "g", "--person-time", "t", "--means", "g")["means"]
+    assert {each["level"]: each["estimate"] for each in found} == pytest.approx(
+        {"b": 5 / 4, "c": 10 / 4, empty: None}
+    )
+
+
+def test_no_events_are_expected_in_no_person_time(answer):
+    assert answer("fit", *VISITS, *CASE, "lwt=0")["predictions"][0]["fit"] == 0

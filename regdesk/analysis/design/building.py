@@ -18,8 +18,8 @@ from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.splines import place_knots
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.families import Family
-from regdesk.project.outcomes import Binary, Outcome, Survival
+from regdesk.project.families import Family, Link
+from regdesk.project.outcomes import Binary, Outcome
 from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import KNOT_COUNTS, Part, Term, Transform, columns_of
 
@@ -160,7 +160,9 @@ def build_design(
         if column.kind is Kind.FACTOR:
             values[name], levels[name] = _levels_in_use(column, rows)
             if references.get(name) not in levels[name]:
-                with_events = values[name][response.events == 1] if isinstance(outcome, Survival) else None
+                # Firth's method keeps an odds ratio finite, and a difference always is.
+                events = response.events if outcome.family.link in (Link.LOG, Link.RELATIVE) else None
+                with_events = None if events is None else values[name][events > 0]
                 references[name] = _reference(column, levels[name], with_events)
         else:
             values[name] = values_at(column, rows)
@@ -197,7 +199,7 @@ def _levels_in_use(column: Column, rows: Indices) -> tuple[Indices, tuple[str, .
 
 
 def _reference(column: Column, levels: tuple[str, ...], with_events: Indices | None) -> str:
-    """Against a level with no events every hazard ratio is infinite, so only the user can choose it."""
+    """Against a level with no events every ratio is infinite, so only the user can choose it."""
     best = column.references(levels)
     if with_events is None or best[0] == column.reference:
         return best[0]

@@ -6,11 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import NO_ESTIMATE
 from regdesk.analysis.effects.subgroups import MAX_LEVELS, MOST_CODES
 from regdesk.analysis.models import links
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.predictions import predict_at
 from regdesk.arrays import Floats
 from regdesk.engine.distributions import t_critical, t_p
 from regdesk.errors import InputError
@@ -20,6 +22,8 @@ from regdesk.records.inference import Estimate
 
 # The links under which a mean is a combination of the coefficients.
 _STRAIGHT = (Link.IDENTITY, Link.RELATIVE)
+# Under this share of the overall rate, a prediction is that of a diverging coefficient.
+NONE_EXPECTED = 1e-8
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,8 @@ def adjusted_means(fit: FittedModel, name: str) -> AdjustedMeans:
 def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float, Floats]:
     """The gradient is with respect to the constant and each column's coefficient."""
     design = fit.design
-    columns = design.coding.encode({**design.values, name: np.full(fit.n, value)})[0]
+    values = {**design.values, name: np.full(fit.n, value)}
+    columns = design.coding.encode(values)[0]
     gradient = np.array([1, *(column.mean() for column in columns)])
     if fit.family.link is Link.RELATIVE:
         gradient -= np.array([1, *(column.mean() for column in design.sample.columns)])
@@ -87,14 +92,27 @@ def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float
     coefficients = fit.combinations(np.eye(fit.size + 1))[0]
     effects = (b * columns[j] for b, j in zip(coefficients[1:], fit.kept, strict=True))
     predicted = links.means(fit.family.link, sum(effects, np.full(fit.n, coefficients[0])))
-    slopes = links.linked(fit.family.link, predicted)[1] / fit.n
-    return float(predicted.mean()), np.array([slopes.sum(), *(slopes @ column for column in columns)])
+    if np.isnan(coefficients).any():
+        # The rows of a level with no events are predicted none, whatever its coefficient.
+        predicted = predict_at(fit, values, fit.n).fit
+        predicted = np.where(
+            predicted < NONE_EXPECTED * fit.events / _person_time(design).sum(), 0, predicted
+        )
+    time = _person_time(design)
+    slopes = links.linked(fit.family.link, predicted)[1] * time / time.sum()
+    mean = float(np.average(predicted, weights=design.person_time))
+    return mean or math.nan, np.array([slopes.sum(), *(slopes @ column for column in columns)])
+
+
+def _person_time(design: Design) -> Floats:
+    """A mean rate is weighted by it, so that it is the same however the follow-up is divided into rows."""
+    return np.ones(design.n) if design.person_time is None else design.person_time
 
 
 def _delta_method(fit: FittedModel, value: float, gradient: Floats, is_mean: bool = False) -> Estimate:
     """A mean's interval is made on the scale of the link, so that it stays within the mean's range."""
     linear = contrasts.combined(fit, gradient[1:], gradient[0])
-    if math.isnan(linear.value):
+    if math.isnan(linear.value + value):
         return NO_ESTIMATE
     if fit.family.link in _STRAIGHT:
         return linear

@@ -13,7 +13,7 @@ class CountDiagnostics(LikelihoodDiagnostics):
     def _assumptions(self) -> dict[Fault, Violation | None]:
         """The negative binomial and robust errors both allow for it."""
         fit = self._fit
-        if fit.has_wald_tests or not math.isnan(fit.theta):
+        if fit.has_wald_tests or not math.isnan(fit.theta) or not fit.residual_df:
             return {}
         test = fit.overdispersion
         return {Fault.OVERDISPERSION: Overdispersion(test) if test.p < OVERDISPERSED_P else None}

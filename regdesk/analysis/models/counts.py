@@ -35,10 +35,17 @@ class CountModel(LikelihoodModel):
         return Poisson(design.y, np.zeros(design.n) if time is None else np.log(time))
 
     @classmethod
+    def may_saturate(cls, design: Design) -> bool:
+        """A table of rates by group has a row for each, with many events in it."""
+        return design.coding.width + 1 == design.n > 1 and all(map(design.is_grouping, design.values))
+
+    @classmethod
     def fit(cls, design: Design, conventions: Conventions) -> Self:
         poisson = super().fit(design, conventions)
         if design.family is POISSON:
             return poisson
+        if not poisson.residual_df:
+            return replace(poisson, tested=Check())
         with converging():
             result, test = overdispersed(poisson.result, design.counts)
         return replace(poisson, result=result if test.p < OVERDISPERSED_P else poisson.result, tested=test)
@@ -64,6 +71,8 @@ class CountModel(LikelihoodModel):
     @cached_property
     def overdispersion(self) -> Check:
         """The likelihood-ratio test of the negative binomial against the Poisson, with its P halved."""
+        if not self.residual_df:
+            return Check()
         with converging():
             return self.tested or overdispersed(self.result, self.design.counts)[1]
 

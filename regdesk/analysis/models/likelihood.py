@@ -65,6 +65,11 @@ class LikelihoodModel(FittedModel):
         return cls.likelihood_of(design)
 
     @classmethod
+    def may_saturate(cls, design: Design) -> bool:
+        """Whether it can have a coefficient for each row."""
+        return False
+
+    @classmethod
     def fit(cls, design: Design, conventions: Conventions) -> Self:
         require_confidence(conventions.level)
         if not may_fit(design):
@@ -73,7 +78,7 @@ class LikelihoodModel(FittedModel):
         with converging():
             columns = [*design.coding.columns.values()]
             result, aliasing = fitting.fit(cls.likelihood_of(design), design.sample, columns, design.counts)
-        if result.basis.residual_df < 1:
+        if result.basis.residual_df < 1 and not cls.may_saturate(design):
             raise too_few_rows(design)
         fit = cls(design, conventions, aliasing, result)
         if result.ordinary.diverges and fit.size > max(design.limiting_events or 0, MOST_OVERFITTED):

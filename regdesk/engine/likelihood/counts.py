@@ -20,6 +20,8 @@ LARGEST_LOG_MEAN = 300
 LARGEST_THETA = 1e6
 # The relative error allowed in θ.
 PRECISION = 1e-9
+# The second search for θ starts here, and counts if it lowers the deviance by more than the other.
+MARKED_THETA, SAME_MAXIMUM = 1.0, 1e-6
 
 
 class Poisson(IndependentCases):
@@ -138,17 +140,28 @@ def overdispersed(poisson: LikelihoodFit, counts: Indices | None = None) -> tupl
 
     θ = ∞ lies on the boundary, so P is halved. Where the likelihood is highest there, the fit is the Poisson.
     """
+    fit, theta = _alternated(poisson, math.inf, counts)
+    # A few large counts can make a second maximum, at or near the Poisson.
+    if theta > 3 * MARKED_THETA:
+        other, _theta_there = _alternated(poisson, MARKED_THETA, counts)
+        fit = other if other.deviance < fit.deviance - SAME_MAXIMUM else fit
+    chi2 = max(poisson.deviance - fit.deviance, 0.0)
+    return fit, Check(chi2, chi2_p(chi2, 1) / 2, 1)
+
+
+def _alternated(poisson: LikelihoodFit, theta: float, counts: Indices | None) -> tuple[LikelihoodFit, float]:
+    """The maximum nearest this θ, by fitting the coefficients and θ in turn."""
     (likelihood, z), cases = poisson.distinct, poisson.likelihood
     assert isinstance(likelihood, Poisson) and isinstance(cases, Poisson)
-    fit, theta = poisson, math.inf
+    fit = poisson
     for _iteration in range(MAX_ITERATIONS):
+        if math.isfinite(theta):
+            fit = refitted(fit, NegativeBinomial(cases.event, cases.offset, theta), counts)
         theta, last = _theta(likelihood, likelihood.means(z @ fit.ordinary.coefficients), theta), theta
         if math.isinf(theta):
-            return poisson, Check(0.0, 0.5, 1)
+            return poisson, theta
         if abs(theta / last - 1) < PRECISION * 100:
-            chi2 = max(poisson.deviance - fit.deviance, 0.0)
-            return fit, Check(chi2, chi2_p(chi2, 1) / 2, 1)
-        fit = refitted(fit, NegativeBinomial(cases.event, cases.offset, theta), counts)
+            return fit, theta
     raise NotConverged
 
 
@@ -160,12 +173,14 @@ def _theta(likelihood: Poisson, means: Floats, start: float) -> float:
         return float(likelihood.weighted(values).sum())
 
     # Half of this is the score of 1/θ at 0.
-    if (excess := total((y - means) ** 2 - y)) <= 0:
+    if (excess := total((y - means) ** 2 - y)) <= 0 and math.isinf(start):
         return math.inf
+    # Where θ = ∞ is a maximum, rounding must not pass for another close to it.
+    largest = (LARGEST_THETA if excess > 0 else LARGEST_THETA**0.5) * max(1, likelihood.events / likelihood.n)
     low, high = 0.0, math.inf
     theta = start if math.isfinite(start) else total(means**2) / excess
     for _iteration in range(MAX_ITERATIONS):
-        if theta > LARGEST_THETA * max(1, likelihood.events / likelihood.n):
+        if theta > largest:
             return math.inf
         shifted = means + theta
         surplus = (means - y) / shifted

@@ -21,16 +21,15 @@ def outcome(account: Account) -> Text:
     design, events = account.analysis.fit.design, account.analysis.fit.events
     facts: dict[str, str | int] = {"outcome": names.outcome(design), "events": events}
     if design.person_time is None:
-        message = _("The total of {outcome} was {events}, a mean of {mean} each.")
+        message = _("In all, {outcome} came to {events}, a mean of {mean} each.")
         return rich(message, **facts, mean=names.short(events / design.n))
     time, column = float(design.person_time.sum()), design.data[design.spec.roles["person_time"]]
     # A rate is told for the power of ten that gives it a whole digit.
     per = 10 ** max(0, -math.floor(math.log10(events / time)))
-    message = _(
-        "The total of {outcome} was {events}, in a total {name} of {time}: a rate of {rate} per {per}."
-    )
-    amounts = {"time": names.duration(column, time), "per": names.duration(column, per)}
-    return rich(message, **facts, **amounts, name=names.noun(column), rate=names.short(per * events / time))
+    message = _("In all, {outcome} came to {events} and {name} to {time}, a rate of {rate} per {units}.")
+    units = _("unit") if per == 1 else _("{count} units").format(count=per)
+    facts |= {"name": names.mid_sentence(names.variable(column)), "time": names.short(time), "units": units}
+    return rich(message, **facts, rate=names.short(per * events / time))
 
 
 def estimation(account: Account) -> Iterator[Text]:
@@ -47,7 +46,9 @@ def estimation(account: Account) -> Iterator[Text]:
 
 def fit(account: Account) -> Iterator[Text]:
     model, decimals = cast(CountModel, account.analysis.fit), account.decimals
-    if model.tested and model.tested.p >= 0:
+    if not model.residual_df:
+        yield _("The model was saturated, so its fit could not be tested.")
+    elif model.tested:
         message = (
             _("There was no clear evidence of overdispersion ({p}).")
             if math.isnan(model.theta)
@@ -63,4 +64,4 @@ def checks_and_plots(analysis: AnalysisOf[CountModel]) -> Iterator[Block]:
     )
     columns = residuals.test_columns([analysis.fit.overdispersion])
     table = Table(_("Test of overdispersion"), columns, (rich(note), *uncorrected_notes(analysis.fit)))
-    return residuals.checks_and_plots(analysis, [table])
+    return residuals.checks_and_plots(analysis, [table] if analysis.fit.residual_df else [])

@@ -25,6 +25,13 @@ def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> I
     label = label_of(design.data[name])
     title, quantity, meaning = _words(measure)
 
+    impossible = design.family.predicts_risks and any(mean.estimate.high > 1 for mean in found.means)
+    beyond = (
+        _("A risk over 100% shows that the model does not hold there. Predict by logistic regression.")
+        if impossible
+        else ""
+    )
+
     def column(header: Text, cells: list[Text]) -> TableColumn:
         return TableColumn(stats.with_interval(header, measure.level), cells, Format.QUANTITY)
 
@@ -35,7 +42,7 @@ def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> I
             stats.N(mean.n for mean in found.means),
             column(quantity, [_mean(mean.estimate, measure) for mean in found.means]),
         ),
-        (sentences(adjustment(design, name), meaning, rate_unit(design)), *notes),
+        (sentences(adjustment(design, name), meaning, rate_unit(design), beyond), *notes),
     )
     pairs = found.differences
     levels = [

@@ -84,7 +84,10 @@ def _rows_are_people(design: Design) -> bool:
     aged = design.events is not None and any("age" in each.split() for each in words)
     if design.spec.cluster or not (aged or any(map(_OF_PEOPLE.search, words))):
         return False
-    ids = (data[name] for name in subject_names(data) if is_identifier(data[name], data))
+    ids = [data[name] for name in subject_names(data) if is_identifier(data[name], data)]
+    # A row with a count is as often a whole group.
+    if not ids and "person_time" in design.family.settings:
+        return False
     return all(len(each.factor.levels) == np.count_nonzero(~each.missing) for each in ids)
 
 
