@@ -7,7 +7,6 @@ import numpy as np
 
 from regdesk.analysis.effects.contrasts import MOST_GROUPS, modifiers, typical_values
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.predictions import predict_at, typed_value
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.records.inference import Prediction
@@ -83,7 +82,7 @@ def adjusted_responses(analysis: Analysis, shown: Profile, curve: Curve, cases: 
     """Each case's response had it been at the held values: the curve there plus its own residual."""
     fixed = {**shown.held, **({shown.by: curve.group} if shown.by and curve.group else {})}
     x = analysis.fit.design.values[shown.along][cases]
-    return _along(analysis, shown.along, x, fixed).fit + diagnostics_of(analysis.fit).residuals[cases]
+    return _along(analysis, shown.along, x, fixed).fit + analysis.diagnostics.residuals[cases]
 
 
 def _along(analysis: Analysis, along: str, x: Floats, fixed: Mapping[str, HeldValue]) -> Prediction:

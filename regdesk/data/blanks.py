@@ -74,7 +74,7 @@ def marks_only_events(column: Column, events: Collection[str], status: bool) -> 
 
 def unmarked(column: Column) -> Mask:
     """The rows that hold a blank, or a mark in its place."""
-    return column.empty | _holding(column, _marks(column))
+    return column.empty | column.holding(_marks(column))
 
 
 def with_blanks(column: Column, meaning: Blank | None) -> Column:
@@ -95,7 +95,7 @@ def with_blanks(column: Column, meaning: Blank | None) -> Column:
         # Among numbers a mark is an empty cell, as it is when a file is read.
         codes = column.text_codes
         return replace(
-            column, text_codes=None if codes is None else np.where(_holding(column, marks), -1, codes)
+            column, text_codes=None if codes is None else np.where(column.holding(marks), -1, codes)
         )
     answer = "".join(column.factor.levels)
     no = "无" if "有" in answer or marks & {"无", "無"} else "否" if any(c > "\u2e7f" for c in answer) else NO
@@ -107,8 +107,3 @@ def _marks(column: Column) -> frozenset[str]:
     """The texts that stand for a blank. NA does only where nothing else does, as in a file from R."""
     marks = _MARKS.intersection(column.texts)
     return marks if marks or column.empty.any() else frozenset(filter(is_gap, column.texts))
-
-
-def _holding(column: Column, texts: frozenset[str]) -> Mask:
-    codes = np.full(len(column), -1) if column.text_codes is None else column.text_codes
-    return np.array([*(text in texts for text in column.texts), False])[codes]

@@ -33,7 +33,7 @@ def file_columns(data: Dataset) -> dict[str, Column]:
 
 
 def file_length(data: Dataset) -> int:
-    return data.rows - len(data.source.changes.added_rows) + len(deleted_rows(data))
+    return data.rows - len(data.source.changes.added_rows) + len(data.source.changes.deleted_rows)
 
 
 def deleted_rows(data: Dataset) -> Indices:

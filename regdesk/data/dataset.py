@@ -1,7 +1,7 @@
 """The table of cases. Rows are indexed from 0 in code and numbered from 1 wherever a user sees them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -221,6 +221,12 @@ class Column:
     def empty(self) -> Mask:
         empty: Mask = np.isnan(self.numbers)
         return empty if self.text_codes is None else empty & (self.text_codes < 0)
+
+    def holding(self, texts: Container[str]) -> Mask:
+        """The rows whose cell is one of these texts."""
+        if self.text_codes is None:
+            return np.zeros(len(self), bool)
+        return np.array([*(text in texts for text in self.texts), False])[self.text_codes]
 
     @property
     def _blanks_are_words(self) -> bool:

@@ -32,7 +32,7 @@ def swapped_rows(column: Column, order: DateOrder) -> Indices:
         return none
     days = legible_days(replace(column, date_order=order))
     rows = np.flatnonzero(~np.isnan(days))
-    is_text = np.array([*(text in texts for text in column.texts), False])[column.text_codes][rows]
+    is_text = column.holding(texts)[rows]
     if is_text.all() or not is_text.any():
         return none
     dates = days[rows].astype("datetime64[D]")

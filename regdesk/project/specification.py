@@ -101,7 +101,7 @@ class ModelSpec:
 
     def outcome_in(self, data: Dataset) -> Outcome:
         """With what the data decide: a response of two values is binary, and its event may be plain."""
-        outcome = self.outcome or (Binary() if self._is_binary(data) else Continuous())
+        outcome = self._stated_or_inferred(data)
         column = data.by_name.get(self._event_column(outcome) or "")
         if column is None:
             return outcome
@@ -114,12 +114,15 @@ class ModelSpec:
 
     def event_column(self, data: Dataset) -> str | None:
         """The column whose levels say who had the event."""
-        return self._event_column(self.outcome_in(data))
+        return self._event_column(self._stated_or_inferred(data))
 
     def occurred(self, data: Dataset) -> Mask:
         """The rows that have the event."""
         factor, events = data[self.event_column(data) or ""].factor, self.outcome_in(data).events
         return np.array([*(level in events for level in factor.levels), False])[factor.codes]
+
+    def _stated_or_inferred(self, data: Dataset) -> Outcome:
+        return self.outcome or (Binary() if self._is_binary(data) else Continuous())
 
     def _is_binary(self, data: Dataset) -> bool:
         column = data.by_name.get(str(self.response)) if self.response and self.response.is_plain else None

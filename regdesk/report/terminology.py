@@ -206,8 +206,10 @@ def model_title(fit: FittedModel, template: str = "") -> str:
 
 
 def event_name(design: Design) -> str:
-    """Such as "low birth weight", "death", "tumour (malignant)" or "status = 2"."""
-    column, event = design.data[design.event_column or ""], alternatives(design.outcome.events)
+    """Such as "low birth weight", "death", "tumour (malignant)" or "status = 2". A count's is its own."""
+    if design.event_column is None:
+        return names.outcome(design)
+    column, event = design.data[design.event_column], alternatives(design.outcome.events)
     name = names.without_question(names.noun(column))
     if any(parse_number(each) is not None for each in design.outcome.events):
         return f"{names.noun(column)} = {event}"

@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 
-from regdesk.analysis.design.building import Design
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import NO_ESTIMATE
 from regdesk.analysis.effects.subgroups import MAX_LEVELS, MOST_CODES
@@ -90,23 +89,18 @@ def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float
             fit.combinations(contrasts.weights(fit, gradient[None, 1:], gradient[0]))[0][0]
         ), gradient
     coefficients = fit.combinations(np.eye(fit.size + 1))[0]
-    effects = (b * columns[j] for b, j in zip(coefficients[1:], fit.kept, strict=True))
-    predicted = links.means(fit.family.link, sum(effects, np.full(fit.n, coefficients[0])))
+    # A mean rate is weighted by person-time, so that it is the same however that is divided into rows.
+    time = np.ones(fit.n) if design.person_time is None else design.person_time
     if np.isnan(coefficients).any():
         # The rows of a level with no events are predicted none, whatever its coefficient.
         predicted = predict_at(fit, values, fit.n).fit
-        predicted = np.where(
-            predicted < NONE_EXPECTED * fit.events / _person_time(design).sum(), 0, predicted
-        )
-    time = _person_time(design)
+        predicted = np.where(predicted < NONE_EXPECTED * fit.events / time.sum(), 0, predicted)
+    else:
+        effects = (b * columns[j] for b, j in zip(coefficients[1:], fit.kept, strict=True))
+        predicted = links.means(fit.family.link, sum(effects, np.full(fit.n, coefficients[0])))
     slopes = links.linked(fit.family.link, predicted)[1] * time / time.sum()
     mean = float(np.average(predicted, weights=design.person_time))
     return mean or math.nan, np.array([slopes.sum(), *(slopes @ column for column in columns)])
-
-
-def _person_time(design: Design) -> Floats:
-    """A mean rate is weighted by it, so that it is the same however the follow-up is divided into rows."""
-    return np.ones(design.n) if design.person_time is None else design.person_time
 
 
 def _delta_method(fit: FittedModel, value: float, gradient: Floats, is_mean: bool = False) -> Estimate:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from regdesk.data.changes import file_length
 from regdesk.data.dataset import Column, Dataset
 from regdesk.i18n import LANGUAGES
 from regdesk.project.edits import references
@@ -62,8 +63,7 @@ def _are_valid_changes(data: Dataset) -> bool:
     def are_rows(rows: Sequence[int], count: int) -> bool:
         return not rows or (len(set(rows)) == len(rows) and min(rows) >= 0 and max(rows) < count)
 
-    changes = data.source.changes
-    in_file = data.rows - len(changes.added_rows) + len(changes.deleted_rows)
+    changes, in_file = data.source.changes, file_length(data)
     return (
         are_rows(changes.added_rows, data.rows)
         and are_rows(changes.deleted_rows, in_file)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regdesk.analysis.design.building import Design
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
 from regdesk.analysis.predictions import Predictions
 from regdesk.analysis.profile import Profile, profile
@@ -38,16 +37,12 @@ def blocks(analysis: LikelihoodAnalysis) -> Iterator[Block]:
             *stats.limits(p.mean_low, p.mean_high, interval, words.predicted.format),
         )
         given = [] if found.weights is None else [stats.PERSON_TIME(map(as_given, found.weights))]
-        what = _(words.predictions[0]).format(event=_event(analysis.fit.design))
+        what = _(words.predictions[0]).format(event=event_name(analysis.fit.design))
         yield predictions.table(analysis, found, what, (*given, *columns), _cautions(analysis, p.fit))
 
     yield from predictions.blocks(analysis, tables, asked_for=True)
     yield from _curve(analysis)
     yield from predictions.blocks(analysis, tables, asked_for=False)
-
-
-def _event(design: Design) -> str:
-    return event_name(design) if design.event_column else names.outcome(design)
 
 
 def _cautions(analysis: LikelihoodAnalysis, predicted: Floats) -> Iterator[str]:
@@ -73,7 +68,7 @@ def _curve(analysis: LikelihoodAnalysis) -> Iterator[Block]:
         return
     if shown:
         design, words = analysis.fit.design, terminology(analysis.fit.design)
-        named = {"event": _event(design), "name": names.noun(design.data[shown.along])}
+        named = {"event": event_name(design), "name": names.noun(design.data[shown.along])}
         predicted = np.concatenate([curve.prediction.fit for curve in shown.curves])
         drawn = np.concatenate([predicted, *(curve.prediction.mean_high for curve in shown.curves)])
         axis = Axis(

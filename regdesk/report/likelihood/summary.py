@@ -53,8 +53,7 @@ def _equation(analysis: LikelihoodAnalysis) -> Iterator[Equation]:
     fit = analysis.fit
     terms = [(e.value, "") for e in [fit.constant] if e]
     terms += [(e.value, names.coefficient(fit.design, regressor)) for regressor, e in fit.estimates.items()]
-    outcome = event_name(fit.design) if fit.design.event_column else names.outcome(fit.design)
-    left = terminology(fit.design).equation.format(outcome=outcome)
+    left = terminology(fit.design).equation.format(outcome=event_name(fit.design))
     if not any(math.isnan(value) for value, _name in terms):
         yield Equation(left, tuple(terms), hat=False)
 
