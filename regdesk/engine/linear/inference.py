@@ -88,10 +88,6 @@ class Inference:
         return self._wald(basis, basis.T @ self.solution.effects)
 
     @property
-    def overall(self) -> JointTest:
-        return self.test(list(range(self.solution.intercept, len(self.coordinate_root))))
-
-    @property
     def error_variance(self) -> ErrorVariance:
         """s², RSS/n, and the interval from RSS/σ² ~ χ²(n − k)."""
         rss, df, tail = self.solution.rss, self.solution.residual_df, (1 - self.level) / 2
@@ -134,15 +130,11 @@ def cluster_sandwich(influence: Influence, clusters: Indices) -> Sandwich:
     sample, solution, roots = influence.sample, influence.solution, root_weights(influence.sample)
     count, k = int(clusters.max()) + 1, len(solution.r_inverse)
 
-    def weighted_coordinates(cases: Indices) -> Floats:
-        blocks = solution.projector.blocks(sample.take(cases))
-        return np.vstack([coordinates for _rows, coordinates, _residuals in blocks]) * roots[cases, None]
-
     totals, scale = np.zeros((count, k)), roots * influence.weighted
     for rows, coordinates, _residuals in solution.projector.blocks(sample):
         np.add.at(totals, clusters[rows], coordinates * scale[rows, None])
     root = meat_root(totals) * np.sqrt((sample.n - 1) / solution.residual_df)
-    lone = lone_directions(weighted_coordinates, influence.leverage, clusters).T
+    lone = lone_directions(lambda cases: influence.take(cases).coordinates(), influence.leverage, clusters).T
     return Sandwich(root, solution.sigma * np.eye(k), lone, count - 1)
 
 

@@ -61,10 +61,6 @@ class Solution(Factored):
         """s, the residual standard deviation."""
         return math.sqrt(self.mse)
 
-    def positions(self, columns: tuple[int, ...]) -> list[int]:
-        """Where these design columns stand among the coefficients; aliased ones stand nowhere."""
-        return [self.kept.index(j) + self.intercept for j in columns if j in self.kept]
-
 
 def solve(sample: ModelMatrix) -> Solution:
     refined = None if _is_small(sample) else refinement.solve(sample)

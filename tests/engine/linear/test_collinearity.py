@@ -19,7 +19,7 @@ def test_a_factor_has_the_generalised_vif_of_its_determinants(model):
     x = (np.column_stack(sample.columns) - sample.centre()[1:-1]) * model.roots[:, None]
     products, det = x.T @ x, np.linalg.det
     expected = det(products[2:, 2:]) * det(products[:2, :2]) / det(products)
-    assert vif(model.solution, model.solution.positions((2, 3))) == pytest.approx(expected)
+    assert vif(model.solution, [j + sample.intercept for j in (2, 3)]) == pytest.approx(expected)
 
 
 def test_a_huge_vif_keeps_twelve_digits():

@@ -45,9 +45,10 @@ def test_a_coefficient_is_tested_against_a_stated_value(pair):
 @pytest.mark.parametrize("positions", [[1], [2, 3], [3, 2], [0, 1, 2, 3], "overall"])
 def test_f_tests_agree_with_statsmodels(pair, positions):
     inference, peer = pair
-    found = inference.overall if positions == "overall" else inference.test(positions)
-    identity = np.eye(len(peer.params))
-    expected = peer.f_test(identity[-4:] if positions == "overall" else identity[positions])
+    if positions == "overall":
+        positions = list(range(len(peer.params)))[-4:]
+    found = inference.test(positions)
+    expected = peer.f_test(np.eye(len(peer.params))[positions])
     assert (found.df, found.statistic, found.p) == pytest.approx(
         (expected.df_num, expected.fvalue, expected.pvalue)
     )
@@ -76,18 +77,25 @@ def test_an_exact_fit_has_estimates_but_no_tests(n):
     slope = inference.estimate(1)
     assert slope.value == 2
     assert np.isnan(
-        [slope.statistic, slope.p, slope.low, slope.high, inference.overall.statistic, inference.overall.p]
+        [
+            slope.statistic,
+            slope.p,
+            slope.low,
+            slope.high,
+            inference.test([1]).statistic,
+            inference.test([1]).p,
+        ]
     ).all()
 
 
 def test_robust_errors_of_an_exact_fit_give_no_tests():
     sample = ModelMatrix((np.arange(6.0),), 2 * np.arange(6.0))
     inference = hc3(influence(sample, solve(sample)), 0.95)
-    assert np.isnan([inference.estimate(1).statistic, inference.overall.statistic]).all()
+    assert np.isnan([inference.estimate(1).statistic, inference.test([1]).statistic]).all()
 
 
 def test_the_mean_alone_has_no_overall_test():
-    overall = ordinary(solve(cement().keep([])), 0.95).overall
+    overall = ordinary(solve(cement().keep([])), 0.95).test([])
     assert (overall.df, overall.deviance) == (0, 0) and np.isnan(overall.p)
 
 

@@ -120,7 +120,6 @@ def test_constant_and_redundant_columns_are_left_out_and_change_nothing():
     sample = ModelMatrix((np.zeros(30), a, np.full(30, 0.1), b, a / 2.2, a - b + 7, c, 1e13 + y), y)
     solution = solve(sample)
     assert solution.kept == (1, 3, 6)
-    assert solution.positions((3, 4, 6)) == [2, 3]
     assert solution.coefficients == digits(12, exact_fit(sample.keep((1, 3, 6))).coefficients)
 
 

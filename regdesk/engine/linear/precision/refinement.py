@@ -13,7 +13,7 @@ from regdesk.arrays import Floats, Indices, spans
 from regdesk.caching import cached_property
 from regdesk.engine.linear.precision.double_double import exact_sum, matrix_product
 from regdesk.engine.linear.precision.projector import Projector
-from regdesk.engine.linear.qr import ALIASED, EXACT, drop_aliased
+from regdesk.engine.linear.qr import ALIASED, EXACT, drop_aliased, r_factor_of
 from regdesk.engine.model_matrix import ModelMatrix
 
 # Normal equations in doubles lose up to log10(VIF) + 2 digits. Up to the first VIF only the coefficients and
@@ -162,7 +162,7 @@ def _by_reflections(sample: ModelMatrix) -> ApproximateQR:
     centre, first = sample.centre(), int(not sample.intercept)
     upper: Floats = np.zeros((0, len(centre) - first))
     for block in _centred_blocks(sample, centre):
-        upper = np.asarray(np.linalg.qr(np.hstack([upper.T, block.T[first:]]).T, mode="r"))
+        upper = r_factor_of(np.hstack([upper.T, block.T[first:]]).T)
     r_factor = np.zeros((len(centre), len(centre)))
     r_factor[first : first + len(upper), first:] = upper * np.copysign(1, np.diag(upper))[:, None]
     return ApproximateQR(sample, centre, r_factor, np.inf)
