@@ -31,18 +31,17 @@ def recomputed(data: Dataset, excluded: frozenset[int], rules: Sequence[str]) ->
         try:
             column = compute(data, name, excluded, own)
         except InputError:
-            gaps = None if column.text_codes is None else np.full(data.rows, -1, np.int32)
-            column = replace(
-                column,
-                numbers=np.full(data.rows, np.nan),
-                text_codes=gaps,
-                texts=(),
-                computation=Computation(failed=True),
-            )
+            column = replace(uncomputed(column, data.rows), texts=(), computation=Computation(failed=True))
         assert column.computation
         column = replace(column, computation=replace(column.computation, inputs=inputs))
         data = data.with_column(column)
     return data
+
+
+def uncomputed(column: Column, rows: int) -> Column:
+    """The column with so many rows of gaps, in place of what its formula gave."""
+    codes = None if column.text_codes is None else np.full(rows, -1, np.int32)
+    return replace(column, numbers=np.full(rows, np.nan), text_codes=codes, computation=None)
 
 
 def in_order(data: Dataset, rules: Sequence[str]) -> Iterable[str]:

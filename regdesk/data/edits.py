@@ -40,7 +40,7 @@ def blank_column(name: str, rows: int) -> Column:
 
 
 def is_blank(column: Column) -> bool:
-    return _cells_held(column) == 0
+    return bool(column.empty.all())
 
 
 def renamed(data: Dataset, names: Mapping[str, str]) -> Dataset:
@@ -135,7 +135,9 @@ def set_cells(column: Column, rows: Indices, texts: Sequence[str]) -> Column:
 
 def _lone_text_row(column: Column) -> int:
     """The row of the text that alone gave the column its kind, or else −1."""
-    alone = column.kind is not Kind.NUMERIC and len(column.texts) == 1 and _cells_held(column) == 1
+    alone = (
+        column.kind is not Kind.NUMERIC and len(column.texts) == 1 and np.count_nonzero(~column.empty) == 1
+    )
     return int(np.argmax(_codes(column))) if alone and not column.labels else -1
 
 
@@ -184,7 +186,3 @@ def _stored(column: Column, rows: Indices, numbers: Floats, codes: Codes, texts:
 
 def _codes(column: Column) -> Codes:
     return np.full(len(column), -1, np.int32) if column.text_codes is None else column.text_codes
-
-
-def _cells_held(column: Column) -> int:
-    return int(np.count_nonzero(~np.isnan(column.numbers) | (_codes(column) >= 0)))

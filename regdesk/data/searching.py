@@ -33,8 +33,7 @@ def matches(column: Column, search: Search) -> Mask:
     labels = column.shown_labels
     found = search.pattern.search
     if not search.text.strip() and search.whole:
-        empty: Mask = np.isnan(column.numbers)
-        return empty if column.text_codes is None else empty & (column.text_codes < 0)
+        return column.empty
     numbers = [
         parse_number(cell) for cell, label in labels.items() if found(label) and cell not in column.texts
     ]
@@ -44,11 +43,8 @@ def matches(column: Column, search: Search) -> Mask:
     elif _IN_NUMBERS.issuperset(search.text):
         distinct = np.unique(column.numbers[~np.isnan(column.numbers)]).tolist()
         numbers += [x for x in distinct if (cell := number_text(x)) not in labels and found(cell)]
-    rows: Mask = np.isin(column.numbers, np.array(numbers, float))
-    if column.text_codes is not None:
-        of_texts = np.array([*(bool(found(labels.get(text, text))) for text in column.texts), False])
-        rows |= of_texts[column.text_codes]
-    return rows
+    texts = {text for text in column.texts if found(labels.get(text, text))}
+    return np.isin(column.numbers, np.array(numbers, float)) | column.holding(texts)
 
 
 def replaced(column: Column, rows: Indices, search: Search, new: str) -> Column:

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from regdesk.arrays import Indices
 from regdesk.data import changes, pruning
 from regdesk.data.blanks import marked_answers, sole_answer, with_blanks
-from regdesk.data.computed import sources
+from regdesk.data.computed import sources, uncomputed
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.date_faults import with_date_order
 from regdesk.data.edits import is_blank, with_counts
@@ -96,16 +94,7 @@ def with_formulas_of(old: Dataset, new: Dataset) -> Dataset:
     """With the old table's computed columns, as far as they can be computed from the new one's."""
     known = new.by_name.keys() | old.formulas.keys()
     kept = (old[name] for name in old.formulas if known.issuperset(sources(old, [name])))
-    blank = np.full(new.rows, np.nan)
-    columns = (
-        replace(
-            c,
-            numbers=blank,
-            text_codes=None if c.text_codes is None else np.full(new.rows, -1, np.int32),
-            computation=None,
-        )
-        for c in kept
-    )
+    columns = (uncomputed(column, new.rows) for column in kept)
     return replace(new, columns=(*new.columns, *columns))
 
 

@@ -1,7 +1,7 @@
 """Exporting a table as the analysis sees it: levels by their names, and missing codes as gaps."""
 
+import codecs
 import csv
-import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -72,14 +72,9 @@ def _cells(column: Column, rows: slice) -> list[Cell]:
 
 def _write_csv(rows: Iterator[Row], stream: BinaryIO) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
-    stream.write("".encode("utf-8-sig"))
-    line = io.StringIO()
-    writer = csv.writer(line)
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(stream, "replace"))
     for row in rows:
         writer.writerow([inert(cell) if isinstance(cell, str) else number_text(cell) for cell in row])
-        stream.write(line.getvalue().encode("utf-8", "replace"))
-        line.seek(0)
-        line.truncate()
 
 
 def _write_xlsx(rows: Iterator[Row], stream: BinaryIO, target: Path) -> None:
