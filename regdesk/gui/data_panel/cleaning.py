@@ -25,10 +25,8 @@ from regdesk.project.edits.cleaning_edits import set_below_limit, takes_limits
 class Cleaning(QObject):
     """`menu` heads the Data menu. Its two windows are made when they are first asked for."""
 
-    def __init__(self, controller: Controller, commands: Commands, table: Table) -> None:
+    def __init__(self, controller: Controller, commands: Commands, model: TableModel, table: Table) -> None:
         super().__init__(table)
-        model = table.model()
-        assert isinstance(model, TableModel)
         self._controller, self._commands, self._table, self._model = controller, commands, table, model
         self._editor = BulkEditor(controller, table)
         self._editor.refused.connect(partial(dialogs.warn, table, _("Values beyond a limit")))

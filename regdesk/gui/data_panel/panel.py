@@ -37,7 +37,7 @@ class DataPanel(QWidget):
         self._commands = Commands(controller, self.model, self.table, self._progress)
         self._preparing = Preparing(controller, self._commands, self.model, self.table)
         self.offers = Actions(self._commands, self._preparing, self.model, self.table, self._run)
-        self.cleaning = Cleaning(controller, self._commands, self.table)
+        self.cleaning = Cleaning(controller, self._commands, self.model, self.table)
         self.edit_actions = self.offers.edit_menu
         self.data_actions = [*self.cleaning.menu, *self.offers.data_menu]
         self.export_action = QAction(_("Export &data…"), self)

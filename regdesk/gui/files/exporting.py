@@ -11,7 +11,7 @@ from regdesk.analysis.study import Study
 from regdesk.errors import InputError
 from regdesk.files import require_target
 from regdesk.gui.files.report_dialog.dialog import ReportDialog
-from regdesk.gui.files.report_dialog.exporter import ReportExporter
+from regdesk.gui.files.report_dialog.report_job import ReportJob
 from regdesk.gui.files.saving import offered_path
 from regdesk.gui.files.viewer import open_in_viewer
 from regdesk.gui.state.controller import Controller
@@ -38,7 +38,7 @@ class Exporter(QObject):
         self._manuscript_only = False
         self._written: Path | None = None
         self._suffix = ".pdf"
-        self._writer = ReportExporter(self)
+        self._writer = ReportJob(self)
         self._writer.changed.connect(self._show_progress)
         self._writer.finished.connect(self._finish)
         self._writer.failed.connect(self._fail)

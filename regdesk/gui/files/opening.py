@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from regdesk.data.readers import SUFFIXES
+from regdesk.data.readers import SUFFIXES, read
 from regdesk.errors import InputError
 from regdesk.files import checksum
 from regdesk.gui.files.rereading import Reading, Rereader, read_again, read_other
@@ -86,7 +86,7 @@ class Opener(QObject):
 
             # The checksum comes first, so that a change during the read counts as one after it.
             found = checksum(path) if is_project else ""
-            return found, file.load(path, report) if is_project else Project(_read(path, options, report))
+            return found, file.load(path, report) if is_project else Project(read(path, options, report))
 
         def take(loaded: tuple[str, Project]) -> None:
             found, project = loaded
@@ -203,7 +203,7 @@ class Opener(QObject):
             self._controller.apply(_("Predict a file of cases"), lambda p: replace(p, new_cases=cases))
 
         offers = self._other_options(path, options, lambda new: self._new_cases(path, new))
-        self._load(path.name, lambda report: _read(path, options, report), take, *offers)
+        self._load(path.name, partial(read, path, options), take, *offers)
 
     def _other_options(
         self, path: Path, options: ReadOptions | None, retry: Callable[[ReadOptions], None]
@@ -245,10 +245,3 @@ class Opener(QObject):
         self._warming, self._hand_over = False, None
         progress(None)
         self._worker.start(work, done, failed, progress)
-
-
-def _read(path: Path, options: ReadOptions | None, report: Report) -> Dataset:
-    from regdesk.data.dataset import ReadOptions
-    from regdesk.data.readers import read
-
-    return read(path, options or ReadOptions(), report)

@@ -54,10 +54,9 @@ def read_other(
     project: Project, path: Path, options: ReadOptions | None, old_file: Dataset | None, progress: Progress
 ) -> Reading:
     """For a worker."""
-    from regdesk.data.dataset import ReadOptions
     from regdesk.project.edits import rereading
 
-    data = read(path, options or ReadOptions(), part_of(progress, 0, 0.45))
+    data = read(path, options, part_of(progress, 0, 0.45))
     old_file = old_file or rereading.earlier_file(project, path, part_of(progress, 0.45, 0.9))
     return Reading(data, rereading.replace_data(project, data, old_file))
 

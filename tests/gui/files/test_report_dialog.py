@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from regdesk.document.blocks import Document, Section
 from regdesk.errors import InputError
 from regdesk.gui.files.report_dialog.dialog import ReportDialog
-from regdesk.gui.files.report_dialog.exporter import ReportExporter
+from regdesk.gui.files.report_dialog.report_job import ReportJob
 from regdesk.gui.tasks.jobs import threads_ended
 from regdesk.gui.widgets import dialogs
 from regdesk.project.specification import ReportSpec
@@ -68,7 +68,7 @@ def test_a_report_of_no_sections_cannot_be_exported(dialog):
 
 
 def test_the_exporter_builds_off_the_gui_thread_and_stays_busy_until_the_file_is_whole(qtbot, tmp_path):
-    exporter, threads, states = ReportExporter(None), [], []
+    exporter, threads, states = ReportJob(None), [], []
     exporter.changed.connect(lambda: states.append((exporter.busy, (tmp_path / "a.docx").exists())))
 
     def build_noting_thread():
@@ -85,14 +85,14 @@ def test_the_exporter_builds_off_the_gui_thread_and_stays_busy_until_the_file_is
     ("title", "name", "cause"), [("\U0005fff0", "a.pdf", "No font"), ("", "no/a.pdf", "folder")]
 )
 def test_a_failure_names_its_cause(qtbot, tmp_path, title, name, cause):
-    exporter = ReportExporter(None)
+    exporter = ReportJob(None)
     with qtbot.waitSignal(exporter.failed, timeout=PATIENCE) as failed:
         exporter.export(lambda: Document(title, ()), tmp_path / name)
     assert isinstance(failed.args[0], InputError) and cause in str(failed.args[0]) and not exporter.busy
 
 
 def test_cancelling_while_figures_are_drawn_writes_nothing(qtbot, tmp_path):
-    exporter = ReportExporter(None)
+    exporter = ReportJob(None)
     exporter.changed.connect(lambda: exporter.busy and exporter.progress > 0.2 and exporter.cancel())
     section = Section("key", "Plots", (specimens.line_with_bands(), specimens.small_multiples()))
     with qtbot.assertNotEmitted(exporter.finished):

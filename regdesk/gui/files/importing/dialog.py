@@ -37,7 +37,7 @@ class PreviewDialog(QDialog):
         column.addWidget(self._tabs, 1)
         column.addWidget(self.message)
         column.addWidget(buttons)
-        self.finished.connect(self._stop)
+        self.finished.connect(self._worker.cancel)
         self.form.edited.connect(self._refresh)
         self.resize(860, 560)
         self._refresh()
@@ -56,9 +56,6 @@ class PreviewDialog(QDialog):
         self._tabs.setEnabled(False)
         self.message.setPlainText(_("Reading…"))
         self._worker.start(lambda report: preview(path, options, report, earlier), self._show, self._fail)
-
-    def _stop(self) -> None:
-        self._worker.cancel()
 
     def _show(self, shown: Preview) -> None:
         was_readable = self._latest is None or self._latest.data is not None

@@ -1,6 +1,7 @@
 """The three stages of making a report, each on the thread that it needs."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -44,6 +45,18 @@ class ReportJob(QObject):
             lambda rendered: self._drawing.start(self._draw(rendered, suffix, finish)),
             self.failed.emit,
         )
+
+    def export(self, build: Callable[[], Document], path: Path) -> None:
+        """Write the report. `finished` carries the path."""
+
+        def write(rendered: RenderedDocument, report: Report) -> Path:
+            # The writers are slow to import, so the worker does it.
+            from regdesk.export.writers import finish
+
+            finish(rendered, path, report)
+            return path
+
+        self.run(build, path.suffix, write)
 
     def cancel(self) -> None:
         self._drawing.cancel()
