@@ -21,12 +21,7 @@ class Theme:
 
     def tint(self, colour: QColor, strength: float) -> QColor:
         """The opaque colour that lies this far from the background towards `colour`."""
-        pairs = (
-            (self.background.redF(), colour.redF()),
-            (self.background.greenF(), colour.greenF()),
-            (self.background.blueF(), colour.blueF()),
-        )
-        return QColor.fromRgbF(*(back + (front - back) * strength for back, front in pairs))
+        return mixed(self.background, colour, strength)
 
     @property
     def muted(self) -> QColor:
@@ -52,6 +47,12 @@ class Theme:
         else:
             font.setPointSizeF(font.pointSizeF() * factor)
         return replace(self, font=font)
+
+
+def mixed(base: QColor, other: QColor, share: float) -> QColor:
+    channels = (QColor.redF, QColor.greenF, QColor.blueF)
+    red, green, blue = (channel(base) + (channel(other) - channel(base)) * share for channel in channels)
+    return QColor.fromRgbF(red, green, blue)
 
 
 def paper_theme() -> Theme:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QComboBox, QLabel
 
 from regdesk.data.dataset import Kind
+from regdesk.plotting.theme import mixed
 
 _COMPUTED = QColor("#a069c9")
 _WARNING = QColor("#e69f00")
@@ -22,22 +23,16 @@ def plain_label(*, wrap: bool = True) -> QLabel:
 
 
 def muted(palette: QPalette) -> QColor:
-    return _mixed(palette.base().color(), palette.text().color(), 0.62)
+    return mixed(palette.base().color(), palette.text().color(), 0.62)
 
 
 def gap_fill(palette: QPalette) -> QColor:
-    return _mixed(palette.base().color(), palette.text().color(), 0.1)
+    return mixed(palette.base().color(), palette.text().color(), 0.1)
 
 
 def computed_fill(palette: QPalette) -> QColor:
-    return _mixed(palette.base().color(), _COMPUTED, 0.09)
+    return mixed(palette.base().color(), _COMPUTED, 0.09)
 
 
 def stray_fill(palette: QPalette) -> QColor:
-    return _mixed(palette.base().color(), _WARNING, 0.4)
-
-
-def _mixed(base: QColor, other: QColor, share: float) -> QColor:
-    channels = (QColor.redF, QColor.greenF, QColor.blueF)
-    red, green, blue = (channel(base) * (1 - share) + channel(other) * share for channel in channels)
-    return QColor.fromRgbF(red, green, blue)
+    return mixed(palette.base().color(), _WARNING, 0.4)
