@@ -1,6 +1,7 @@
 """The JSON of `select` and `compare`."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.selection import Selection
@@ -35,11 +36,7 @@ def one_method(analysis: Analysis, described: Describe) -> Json:
         "selected": [str(term) for term in analysis.terms],
         "adopted": analysis.adopted,
         "seconds": selection.seconds[method],
-        **(
-            _path(selection, outcome)
-            if isinstance(outcome, StepwiseResult)
-            else _search(analysis, selection, outcome)
-        ),
+        **_RESULTS[type(outcome)](analysis, selection, outcome),
         "model": model,
         "findings": model["findings"],
     }
@@ -52,7 +49,7 @@ def _names(selection: Selection, model: Subset | tuple[int, ...]) -> list[str]:
     return [str(term) for term in selection.terms(model)]
 
 
-def _path(selection: Selection, path: StepwiseResult) -> Json:
+def _path(analysis: Analysis, selection: Selection, path: StepwiseResult) -> Json:
     overall, key = path.overall, model_json.statistic_key(selection.design.outcome.family)
 
     def test(move: Move) -> Json:
@@ -87,6 +84,10 @@ def _search(analysis: Analysis, selection: Selection, search: Search) -> Json:
         "proven": search.proven,
         "proven_sizes": sorted(search.proven_sizes),
     }
+
+
+# The keys of each kind of result. There is no default, so a kind that is missing fails at once.
+_RESULTS: dict[type, Callable[[Analysis, Selection, Any], Json]] = {StepwiseResult: _path, Search: _search}
 
 
 def _stability(selection: Selection, found: Stability) -> Json:
