@@ -129,12 +129,11 @@ class LinearModel(FittedModel):
 
     @cached_property
     def checks(self) -> Checks:
-        tests = checks.shapiro_wilk, checks.breusch_pagan, checks.reset
+        cases = self.cases
         # Neighbours are alike by design within a cluster, and among the cases that one row stands for.
         in_sequence = self.clusters is None and len(first_cases(self.design.rows)) == self.n
-        serial = checks.durbin_watson(self.cases) if in_sequence else Check()
-        shapiro_wilk, breusch_pagan, reset = (test(self.cases) for test in tests)
-        return Checks(shapiro_wilk, breusch_pagan, reset, serial)
+        serial = checks.durbin_watson(cases) if in_sequence else Check()
+        return Checks(checks.shapiro_wilk(cases), checks.breusch_pagan(cases), checks.reset(cases), serial)
 
     @cached_property
     def standardizing_scales(self) -> Mapping[Regressor, float]:

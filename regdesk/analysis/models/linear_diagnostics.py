@@ -141,11 +141,9 @@ class LinearDiagnostics:
     def outlier_test(self) -> tuple[Indices, float, float] | None:
         """It assumes equal variance."""
         cases = self._fit.cases
-        if (
-            self._is_two_valued
-            or self._is_heteroscedastic
-            or (p := outliers.bonferroni_p(cases)).min() >= OUTLIER_P
-        ):
+        if self._is_two_valued or self._is_heteroscedastic:
+            return None
+        if (p := outliers.bonferroni_p(cases)).min() >= OUTLIER_P:
             return None
         return np.flatnonzero(p < OUTLIER_P), float(cases.externally_studentized[p.argmin()]), float(p.min())
 
@@ -154,9 +152,8 @@ class LinearDiagnostics:
         fit, positions = self._fit, self._fit.terms[term]
         cases = np.flatnonzero(fit.cases.unit_leverage)
         pulls = np.abs(fit.cases.take(cases).pulls(positions)).max(axis=1)
-        return cases[
-            np.flatnonzero(pulls > 1e-8 * np.linalg.norm(fit.solution.r_inverse[positions], axis=1).max())
-        ]
+        noise = 1e-8 * np.linalg.norm(fit.solution.r_inverse[positions], axis=1).max()
+        return cases[np.flatnonzero(pulls > noise)]
 
     def is_curved(self) -> bool:
         return self._curve(0.05) is not None

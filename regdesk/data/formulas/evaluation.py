@@ -86,12 +86,10 @@ def evaluate_column(column: Column, data: Dataset, cases: Indices) -> Column:
     """The column with its formula's values. `cases` are the rows that quantiles and means are taken of."""
     evaluation = _Evaluation(column.formula, data, cases)
     value = evaluation.read(parse(column.formula), lambda value: value)
-    undefined = (
-        0
-        if evaluation.undefined is None
-        else np.count_nonzero(np.broadcast_to(evaluation.undefined & gaps(value), data.rows))
-    )
-    facts = replace(evaluation.facts, undefined=int(undefined))
+    facts = evaluation.facts
+    if evaluation.undefined is not None:
+        undefined = np.broadcast_to(evaluation.undefined & gaps(value), data.rows)
+        facts = replace(facts, undefined=int(np.count_nonzero(undefined)))
     if is_date(value):
         levels, kind = as_levels(as_dates(value)), Kind.DATE
         levels = replace(levels, names=tuple(date_text(float(days)) for days in levels.names))

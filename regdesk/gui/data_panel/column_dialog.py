@@ -204,12 +204,10 @@ class ColumnDialog(QDialog):
         strays = len(column.strays)
         if is_factor and not listable:
             message = _("This column has too many different values to list as levels.")
+        elif strays:
+            message = ngettext("{count:,} cell is not a number.", "{count:,} cells are not numbers.", strays)
         else:
-            message = (
-                ngettext("{count:,} cell is not a number.", "{count:,} cells are not numbers.", strays)
-                if strays
-                else ""
-            )
+            message = ""
         self.message.setText(message.format(count=strays))
 
     def _show_values(self) -> None:

@@ -153,7 +153,10 @@ def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Repla
     excluded = np.array(sorted(project.excluded), np.intp)
     is_gone = np.isin(excluded, found.removed_rows)
     removed = project.data.by_name.keys() - new.data.by_name.keys()
-    length = _("The number of rows goes from {old:,} to {new:,}.")
+    differing = [*differences.in_the_file(found), *differences.levels_changed(project, new)]
+    if found.old.rows != new.data.rows:
+        length = _("The number of rows goes from {old:,} to {new:,}.")
+        differing.insert(0, length.format(old=found.old.rows, new=new.data.rows))
     losses = [*differences.lost(found, excluded[is_gone])]
     if formulas := [name for name in project.data.formulas if name in removed]:
         losses.append(
@@ -162,15 +165,7 @@ def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Repla
     return Replacement(
         _respelled(new, project.data),
         losses=(*losses, *losses_without(project, removed), *differences.levels_lost(project, new)),
-        changes=(
-            *(
-                [length.format(old=found.old.rows, new=new.data.rows)]
-                if found.old.rows != new.data.rows
-                else []
-            ),
-            *differences.in_the_file(found),
-            *differences.levels_changed(project, new),
-        ),
+        changes=tuple(differing),
         kept=tuple(differences.kept(found, excluded[~is_gone])),
         uncorrected=_respelled(_carried(project, found.without_corrections(), same_kinds), project.data)
         if found.has_corrections

@@ -36,11 +36,10 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
         full=full.fit.n,
     )
     penalised: dict[Text, str] = {}
+    columns, overall = [rows.labels], {}
     for name, each in (selected, fit), (every, full.fit):
         for note in firth_notes(each):
             penalised[note] = "" if note in penalised else name
-    columns, overall = [rows.labels], {}
-    for name, each in (selected, fit), (every, full.fit):
         cells, overall = estimate_columns.adjusted_cells(each, rows), overall_p(each)
         columns += estimate_columns.side(each, cells, rows.p_values(cells, overall), report, name)
     yield Table(

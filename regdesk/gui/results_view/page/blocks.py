@@ -77,11 +77,8 @@ class CalloutBlock(QWidget):
         self.setFixedWidth(style.width)
         inside = style.width - 4 * em
         beside = inside > 45 * em
-        picture_width = (
-            min(inside, 24 * em * callout.figure.columns, inside * 2 // 5 if beside else inside)
-            if callout.figure
-            else 0
-        )
+        plots_across = callout.figure.columns if callout.figure else 0
+        picture_width = min(24 * em * plots_across, inside * 2 // 5 if beside else inside)
         text = replace(
             style, theme=self._theme, width=inside - (picture_width + em if beside and picture_width else 0)
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QContextMenuEvent, QCursor, QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolTip, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolButton, QToolTip, QWidget
 
 from regdesk.document.grid import Grid
 from regdesk.document.segments import lay_out_table
@@ -56,17 +56,14 @@ class TableBlock(QWidget):
         self._parts = column_in(parts, style.em)
         column.addWidget(parts)
         self._position = QLabel()
-        self._turners = (
-            [
+        self._turners: list[QToolButton] = []
+        if self._pages > 1:
+            self._turners = [
                 tool("«", _("First page"), self._first),
                 tool(_("‹ Previous"), _("Previous page"), self._previous),
                 tool(_("Next ›"), _("Next page"), self._next),
                 tool("»", _("Last page"), self._last),
             ]
-            if self._pages > 1
-            else []
-        )
-        if self._turners:
             column.addLayout(self._pager())
         for text in table.notes:
             column.addWidget(note(text, style))
