@@ -104,15 +104,15 @@ def with_rows_deleted(before: Dataset, rows: Indices, after: Dataset) -> Dataset
 
 def with_columns_deleted(before: Dataset, after: Dataset) -> Dataset:
     """A column that has lost its formula with them is now the user's own."""
-    gone, changes = file_columns(before).keys() - file_columns(after).keys(), before.source.changes
+    removed, changes = file_columns(before).keys() - file_columns(after).keys(), before.source.changes
     columns = (
         replace(c, source_name=ADDED) if c.name in before.formulas and not c.formula else c
         for c in after.columns
     )
     return _with(
         replace(after, columns=tuple(columns)),
-        corrections=tuple(each for each in changes.corrections if each.column not in gone),
-        deleted_columns=(*changes.deleted_columns, *_names(gone)),
+        corrections=tuple(each for each in changes.corrections if each.column not in removed),
+        deleted_columns=(*changes.deleted_columns, *_names(removed)),
     )
 
 

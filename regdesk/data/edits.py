@@ -126,7 +126,7 @@ def set_cells(column: Column, rows: Indices, texts: Sequence[str]) -> Column:
         if read.kind is column.kind:
             return _stored(column, rows, read.numbers, _codes(read), read.texts)
     positions = {text: position for position, text in enumerate(dict.fromkeys(texts))}
-    numbers, cells = _understood(column, [tidy(text) for text in positions])
+    numbers, cells = _parsed_cells(column, [tidy(text) for text in positions])
     of_row = np.array([positions[text] for text in texts], np.int32)
     is_text = np.array([cell != "" for cell in cells], bool)
     edited = _stored(column, rows, numbers[of_row], np.where(is_text[of_row], of_row, np.int32(-1)), cells)
@@ -149,7 +149,7 @@ def _with_spellings_merged(column: Column, before: Column) -> Column:
     return replace(column, labels={**levels_joined(before, new), **column.labels})
 
 
-def _understood(column: Column, texts: Sequence[str]) -> tuple[Floats, list[str]]:
+def _parsed_cells(column: Column, texts: Sequence[str]) -> tuple[Floats, list[str]]:
     """Each tidy text as a number, else NaN, and as a cell's text, else empty."""
     known = set() if column.kind is Kind.NUMERIC else set(column.texts)
     if column.kind is Kind.FACTOR:

@@ -37,7 +37,7 @@ class MergedTable:
 
 def merge_tables(base: Dataset, ours: Dataset, theirs: Dataset) -> MergedTable:
     our_columns = align(list(base.by_name), list(ours.by_name))
-    our_pairs = [(_like(old, mine), mine) for old, mine in _pairs(base, ours, our_columns)]
+    our_pairs = [(_converted_like(old, mine), mine) for old, mine in _pairs(base, ours, our_columns)]
     old_hashes, our_hashes = _row_hashes(our_pairs, base.rows, ours.rows)
     our_rows = align(old_hashes.tolist(), our_hashes.tolist())
     their_columns, their_rows, same_cells = _align_readings(base, theirs)
@@ -93,7 +93,7 @@ def _align_readings(base: Dataset, theirs: Dataset) -> tuple[Alignment, Alignmen
         columns = replace(unrelated(len(base.columns), len(theirs.columns)), positions=by_name)
         return columns, unrelated(base.rows, theirs.rows), False
     columns = align(list(base.by_name), list(theirs.by_name))
-    pairs = [(_like(old, new), new) for old, new in _pairs(base, theirs, columns)]
+    pairs = [(_converted_like(old, new), new) for old, new in _pairs(base, theirs, columns)]
     if not pairs and base.rows != theirs.rows:
         return columns, unrelated(base.rows, theirs.rows), False
     old, new = _row_hashes(pairs, base.rows, theirs.rows)
@@ -106,7 +106,7 @@ def _merge_column(base: Column, ours: Column, theirs: Column, our_rows: Indices)
     """All three have the same rows. What the user left alone comes from the new reading."""
     theirs = written_as(theirs, ours)
     kind = theirs.kind if ours.kind is base.kind else ours.kind
-    base, column = _like(base, ours), with_kind(theirs, kind)
+    base, column = _converted_like(base, ours), with_kind(theirs, kind)
     corrected = np.flatnonzero((of_cells(base) != of_cells(ours)) & (our_rows != ABSENT))
     if len(corrected):
         # With no labels, each text is taken as the cell itself.
@@ -140,7 +140,7 @@ def _pairs(base: Dataset, other: Dataset, columns: Alignment) -> Iterable[tuple[
             yield column, other.columns[position]
 
 
-def _like(column: Column, other: Column) -> Column:
+def _converted_like(column: Column, other: Column) -> Column:
     """A change of kind can turn the text 01 into the number 1, which is no correction."""
     return with_kind(written_as(column, other), other.kind)
 

@@ -38,23 +38,24 @@ def pruned(before: Column, column: Column) -> Column:
         *column.order,
     }
     present = held(column, named)
-    gone = held(before, named) - present
-    if not gone:
+    removed = held(before, named) - present
+    if not removed:
         return column
-    private = {cell for cell in gone if not _CODE.fullmatch(cell)}
-    unlabelled = private if column.labels and _has_categories(before) else gone
+    private = {cell for cell in removed if not _CODE.fullmatch(cell)}
+    unlabelled = private if column.labels and _has_categories(before) else removed
     labels = {cell: label for cell, label in column.labels.items() if cell not in unlabelled}
     # A level that went by a spelling which is gone takes one that remains.
     spellings = {
-        label: cell for cell, label in labels.items() if label in gone and label.lower() == cell.lower()
+        label: cell for cell, label in labels.items() if label in removed and label.lower() == cell.lower()
     }
-    emptied = {column.labels.get(cell, cell) for cell in gone} - {labels.get(cell, cell) for cell in present}
+    occupied = {labels.get(cell, cell) for cell in present}
+    emptied = {column.labels.get(cell, cell) for cell in removed} - occupied
     return settled(
         replace(
             column,
             labels={cell: spellings.get(label, label) for cell, label in labels.items()},
             missing_codes=column.missing_codes - private,
-            real_values=column.real_values - gone,
+            real_values=column.real_values - removed,
             order=tuple(spellings.get(level, level) for level in column.order if level not in emptied),
             reference=column.reference and spellings.get(column.reference, column.reference),
         )

@@ -32,7 +32,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Header:
+class ColumnHeader:
     text: Text
     group: Text
     right_aligned: bool
@@ -44,7 +44,7 @@ class Grid:
     def __init__(self, table: Table, decimals: int) -> None:
         self.table, self._decimals = table, decimals
         self.headers = tuple(
-            Header(printable(field.header), printable(field.group), field.format is not Format.TEXT)
+            ColumnHeader(printable(field.header), printable(field.group), field.format is not Format.TEXT)
             for field in table.columns
         )
         # The two ends of an interval share their decimals.
@@ -136,7 +136,7 @@ class Grid:
         ]
 
 
-def header_groups(headers: Sequence[Header]) -> list[tuple[Text, int]]:
+def header_groups(headers: Sequence[ColumnHeader]) -> list[tuple[Text, int]]:
     """The upper header row as (text, columns spanned), or nothing where no column has a group."""
     if not any(header.group for header in headers):
         return []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from regdesk.document.grid import Cell, Header, header_groups
+from regdesk.document.grid import Cell, ColumnHeader, header_groups
 from regdesk.document.measure import ColumnGroup, ColumnWidth, split_columns, words
 from regdesk.document.text import Text
 
@@ -23,7 +23,7 @@ def bracketed(text: Text) -> tuple[str, str] | None:
 
 
 def fit_columns(
-    headers: Sequence[Header],
+    headers: Sequence[ColumnHeader],
     rows: Sequence[Sequence[Cell]],
     room: float,
     measure: Callable[[Text], float],
@@ -43,7 +43,7 @@ def fit_columns(
 
 
 def _needs(
-    headers: Sequence[Header],
+    headers: Sequence[ColumnHeader],
     rows: Sequence[Sequence[Cell]],
     measure: Callable[[Text], float],
     em: float,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from regdesk.document.grid import Cell, Grid, Header, header_groups
+from regdesk.document.grid import Cell, ColumnHeader, Grid, header_groups
 from regdesk.document.layout import bracketed, fit_columns
 from regdesk.document.measure import ColumnGroup, printed_width
 from regdesk.document.text import Rich, Text, joined, spans
@@ -110,13 +110,13 @@ def _slack(part: ColumnGroup, room: float, em: float) -> float:
     return 2.5 * em if used + 2.5 * em * count < 0.62 * room else (room - used) / count
 
 
-def _title(header: Header, cells: list[Cell], spare: float) -> Cell:
+def _title(header: ColumnHeader, cells: list[Cell], spare: float) -> Cell:
     """A header stands over most of its numbers, where a few long ones have widened the column."""
     pads = sorted(cell.pad for cell in cells if cell.text) or [0]
     return Cell(header.text, pad=max(0, min(pads[(len(pads) - 1) // 2], spare)))
 
 
-def _placed(cell: Cell, header: Header, slack: float, em: float) -> PlacedCell:
+def _placed(cell: Cell, header: ColumnHeader, slack: float, em: float) -> PlacedCell:
     if header.right_aligned:
         return PlacedCell(cell.text, "right", 0, (em + slack) / 2 + cell.pad, cell.bold)
     return PlacedCell(cell.text, "left", em / 2 + em * cell.indented, 0, cell.bold)

@@ -13,7 +13,7 @@ from regdesk.progress import Progress
 
 
 @dataclass(frozen=True)
-class Preview:
+class FilePreview:
     """What `options` give. Without `data` there is a `problem`, and `grid` may still show its cause."""
 
     options: ReadOptions
@@ -23,7 +23,9 @@ class Preview:
     problem: InputError | None = None
 
 
-def preview(path: Path, options: ReadOptions, progress: Progress, earlier: Preview | None = None) -> Preview:
+def preview(
+    path: Path, options: ReadOptions, progress: Progress, earlier: FilePreview | None = None
+) -> FilePreview:
     """An earlier preview of the same file saves loading it again for another header row or decimal mark."""
     cells_by = attrgetter("sheet", "encoding", "separator")
     content: Grid | Dataset | None
@@ -31,11 +33,11 @@ def preview(path: Path, options: ReadOptions, progress: Progress, earlier: Previ
     try:
         content = content or open_content(path, options, progress, head_only=True)
     except InputError as error:
-        return Preview(options, Source(sheets=sheets_in(path, progress)), problem=error)
+        return FilePreview(options, Source(sheets=sheets_in(path, progress)), problem=error)
     if isinstance(content, Dataset):
-        return Preview(options, content.source, data=content)
+        return FilePreview(options, content.source, data=content)
     try:
         data = find_table(content, options, progress)
     except InputError as error:
-        return Preview(options, content.source, content, problem=error)
-    return Preview(options, data.source, content, data)
+        return FilePreview(options, content.source, content, problem=error)
+    return FilePreview(options, data.source, content, data)

@@ -53,11 +53,11 @@ def solve_terms(sample: ModelMatrix, terms: Sequence[Columns]) -> tuple[Solution
             spanning = involved(np.count_nonzero(reduced[:, pivots], axis=1) > 0, terms)
             dropped.append((term, tuple(other for other in spanning if other != term)))
             remaining = np.delete(reduced, pivots, axis=1)
-    gone = {j for term, _others in dropped for j in terms[term]}
-    if not gone.isdisjoint(solution.kept):
+    omitted = {j for term, _others in dropped for j in terms[term]}
+    if not omitted.isdisjoint(solution.kept):
         # A column of zeros is aliased wherever it stands, and keeps the others in their places.
-        columns = (np.zeros(sample.n, bool) if j in gone else x for j, x in enumerate(sample.columns))
-        remainders = {j: remainder for j, remainder in sample.remainders.items() if j not in gone}
+        columns = (np.zeros(sample.n, bool) if j in omitted else x for j, x in enumerate(sample.columns))
+        remainders = {j: remainder for j, remainder in sample.remainders.items() if j not in omitted}
         solution = solve(replace(sample, columns=tuple(columns), remainders=remainders))
     return solution, Aliasing(scales, null_space, remaining, tuple(reversed(dropped)))
 

@@ -39,7 +39,7 @@ class Influence:
 
     @cached_property
     def one_minus_h(self) -> Floats:
-        """1 − h."""
+        """NaN where h is 1."""
         return np.where(self.unit_leverage, np.nan, 1 - self.leverage)
 
     @cached_property
@@ -58,10 +58,8 @@ class Influence:
         df = self.solution.residual_df
         rest = df - self.studentized**2
         with np.errstate(divide="ignore", invalid="ignore"):
-            externally_studentized: Floats = self.studentized * np.sqrt(
-                (df - 1) / np.where(rest < 1e-13 * df, 0, rest)
-            )
-        return externally_studentized
+            t: Floats = self.studentized * np.sqrt((df - 1) / np.where(rest < 1e-13 * df, 0, rest))
+        return t
 
     @cached_property
     def cooks_d(self) -> Floats:

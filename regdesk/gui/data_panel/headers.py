@@ -18,7 +18,7 @@ from regdesk.plotting.label import bold
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
-class Header(QHeaderView):
+class HeaderView(QHeaderView):
     """`marked` tells which sections the selection touches."""
 
     def __init__(self, orientation: Qt.Orientation, model: TableModel, parent: QWidget) -> None:

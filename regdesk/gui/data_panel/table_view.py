@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QW
 from regdesk.arrays import Indices, Mask
 from regdesk.data.dataset import Column
 from regdesk.gui.data_panel.cell_delegate import PADDING, CellDelegate, CellEditor, brief_text
-from regdesk.gui.data_panel.headers import Header
+from regdesk.gui.data_panel.headers import HeaderView
 from regdesk.gui.data_panel.table_model import TableModel, kind_caption
 from regdesk.i18n import _
 from regdesk.plotting.label import bold
@@ -33,8 +33,8 @@ class Table(QTableView):
         self._anchor = 0
         self._before_drag = QItemSelection()
         self._first_tabbed: int | None = None
-        self._top = Header(Qt.Orientation.Horizontal, model, self)
-        self._side = Header(Qt.Orientation.Vertical, model, self)
+        self._top = HeaderView(Qt.Orientation.Horizontal, model, self)
+        self._side = HeaderView(Qt.Orientation.Vertical, model, self)
         self.setHorizontalHeader(self._top)
         self.setVerticalHeader(self._side)
         self._side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -187,7 +187,7 @@ class Table(QTableView):
         self.commit_edit()
         self.go_to(min(max(line, 0), self._model.rowCount() - 1), position if start is None else start)
 
-    def _take_over_selecting(self, header: Header) -> None:
+    def _take_over_selecting(self, header: HeaderView) -> None:
         header.sectionPressed.disconnect()
         header.sectionEntered.disconnect()
         header.sectionPressed.connect(

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from regdesk.data.dataset import Column
-from regdesk.gui.preparation.preview import Preview
+from regdesk.gui.preparation.preview import FormulaPreview
 from regdesk.gui.widgets.controls import Choice, caption
 
 W = TypeVar("W", bound=QWidget)
@@ -36,7 +36,7 @@ class Form(QWidget):
         """Fields of the new column that its formula does not settle."""
         return {}
 
-    def remarks(self, preview: Preview) -> list[str]:
+    def remarks(self, preview: FormulaPreview) -> list[str]:
         """On the result, which the form may also draw."""
         return []
 

@@ -12,7 +12,7 @@ from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
 from regdesk.gui.preparation import choices
 from regdesk.gui.preparation.form import Form
-from regdesk.gui.preparation.preview import Bins, Preview
+from regdesk.gui.preparation.preview import Bins, FormulaPreview
 from regdesk.gui.preparation.simple_forms import chosen, stem
 from regdesk.gui.widgets.column_figures import figure
 from regdesk.gui.widgets.controls import Choice
@@ -50,7 +50,7 @@ class GroupsForm(Form):
             raise InputError(_("Type the cut points, or click the histogram."))
         return (name or _("{name} group")).format(name=stem(column)), formula
 
-    def remarks(self, preview: Preview) -> list[str]:
+    def remarks(self, preview: FormulaPreview) -> list[str]:
         assert preview.column.computation
         if preview.source:
             cuts = preview.column.computation.cuts if self._groups.value else self._typed()

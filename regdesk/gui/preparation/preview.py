@@ -35,7 +35,7 @@ class Bins:
 
 
 @dataclass(frozen=True)
-class Preview:
+class FormulaPreview:
     """`source` is the histogram of the numbers that were cut into groups."""
 
     column: Column
@@ -45,7 +45,7 @@ class Preview:
     source: Bins | None
 
 
-def preview_of(name: str, project: Project) -> Preview:
+def preview_of(name: str, project: Project) -> FormulaPreview:
     column = project.data[name]
     assert column.computation
     sources = tuple(project.data[each] for each in columns_in(column.formula))
@@ -56,7 +56,7 @@ def preview_of(name: str, project: Project) -> Preview:
         remarks.append(str(error))
     grouped = column.computation.ordered and sources
     bins = _bins(sources[0].values[summary.cases]) if grouped else None
-    return Preview(column, sources[:_SOURCES], summary, tuple(remarks), bins)
+    return FormulaPreview(column, sources[:_SOURCES], summary, tuple(remarks), bins)
 
 
 def _bins(values: Floats) -> Bins | None:
@@ -86,7 +86,7 @@ class PreviewPane(QWidget):
         for widget in (caption(_("Preview"), self.table), self.table, self.figures, self.histogram):
             layout.addWidget(widget)
 
-    def display(self, preview: Preview | None) -> None:
+    def display(self, preview: FormulaPreview | None) -> None:
         columns = (*preview.sources, preview.column) if preview else ()
         self.table.setColumnCount(len(columns))
         self.table.setRowCount(min(_ROWS, len(columns[0])) if columns else 0)

@@ -15,7 +15,7 @@ from regdesk.errors import InputError
 from regdesk.gui.preparation import choices
 from regdesk.gui.preparation.condition_builder import ConditionBuilder
 from regdesk.gui.preparation.form import Form
-from regdesk.gui.preparation.preview import Preview
+from regdesk.gui.preparation.preview import FormulaPreview
 from regdesk.gui.widgets.controls import Choice
 from regdesk.i18n import N_, _, pgettext
 from regdesk.report.dataset.preparation import formula_text
@@ -82,7 +82,7 @@ class IntervalForm(Form):
         end = self._ends[1][0].value or ""
         return next((_(name) for pattern, name in _PERIODS.items() if re.search(pattern, end.lower())), None)
 
-    def remarks(self, preview: Preview) -> list[str]:
+    def remarks(self, preview: FormulaPreview) -> list[str]:
         count = np.count_nonzero(preview.column.values < 0)
         message = _("Rows that end before they begin: {count:,}. Check their dates.")
         return [message.format(count=count)] if count else []
@@ -113,7 +113,7 @@ class BmiForm(Form):
     def traits(self) -> dict[str, object]:
         return {"unit": "kg/m²"}
 
-    def remarks(self, preview: Preview) -> list[str]:
+    def remarks(self, preview: FormulaPreview) -> list[str]:
         count = np.count_nonzero((preview.column.values < 10) | (preview.column.values > 70))
         message = _("Rows with a BMI below 10 or above 70: {count:,}. Check the units and the cells.")
         return [message.format(count=count)] if count else []

@@ -11,7 +11,7 @@ from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
 from regdesk.gui.preparation import choices
 from regdesk.gui.preparation.form import Form
-from regdesk.gui.preparation.preview import Preview
+from regdesk.gui.preparation.preview import FormulaPreview
 from regdesk.gui.preparation.simple_forms import stem
 from regdesk.gui.widgets.controls import Choice, button
 from regdesk.i18n import _
@@ -120,7 +120,7 @@ class ScoreForm(Form):
         parts = ((mirror if item in turned else "") + name_literal(item.name) for item in items)
         return self._way.currentText(), f"{self._way.value}({', '.join(parts)})"
 
-    def remarks(self, preview: Preview) -> list[str]:
+    def remarks(self, preview: FormulaPreview) -> list[str]:
         message = _(
             "Reversing takes the answers to run from {low} to {high}. Check that against the questionnaire."
         )

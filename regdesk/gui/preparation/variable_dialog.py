@@ -25,7 +25,7 @@ from regdesk.gui.preparation.form import Form
 from regdesk.gui.preparation.formula_field import FormulaField
 from regdesk.gui.preparation.groups_form import GroupsForm
 from regdesk.gui.preparation.keypad import Keypad
-from regdesk.gui.preparation.preview import Preview, PreviewPane, preview_of
+from regdesk.gui.preparation.preview import FormulaPreview, PreviewPane, preview_of
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import button, caption
 from regdesk.i18n import N_, _, pgettext
@@ -172,7 +172,7 @@ class VariableDialog(DraftDialog):
         edit = partial(_defined, self._target, name, formula, traits)
         self.try_edit(edit, partial(preview_of, name), self._show)
 
-    def _show(self, preview: Preview) -> None:
+    def _show(self, preview: FormulaPreview) -> None:
         form, as_built = self.page, self.field.formula == self._built[0]
         remarks = form.remarks(preview) if as_built and isinstance(form, Form) else []
         self.message.setText("\n".join((*preview.remarks, *remarks)))

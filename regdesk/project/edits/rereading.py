@@ -151,13 +151,13 @@ def _respelled(project: Project, before: Dataset) -> Project:
 def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Replacement:
     new = _carried(project, found, same_kinds)
     excluded = np.array(sorted(project.excluded), np.intp)
-    is_gone = np.isin(excluded, found.removed_rows)
+    is_removed = np.isin(excluded, found.removed_rows)
     removed = project.data.by_name.keys() - new.data.by_name.keys()
     differing = [*differences.in_the_file(found), *differences.levels_changed(project, new)]
     if found.old.rows != new.data.rows:
         length = _("The number of rows goes from {old:,} to {new:,}.")
         differing.insert(0, length.format(old=found.old.rows, new=new.data.rows))
-    losses = [*differences.lost(found, excluded[is_gone])]
+    losses = [*differences.lost(found, excluded[is_removed])]
     if formulas := [name for name in project.data.formulas if name in removed]:
         losses.append(
             _("These variables can no longer be computed: {names}.").format(names=listed(formulas, 8))
@@ -166,7 +166,7 @@ def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Repla
         _respelled(new, project.data),
         losses=(*losses, *losses_without(project, removed), *differences.levels_lost(project, new)),
         changes=tuple(differing),
-        kept=tuple(differences.kept(found, excluded[~is_gone])),
+        kept=tuple(differences.kept(found, excluded[~is_removed])),
         uncorrected=_respelled(_carried(project, found.without_corrections(), same_kinds), project.data)
         if found.has_corrections
         else None,

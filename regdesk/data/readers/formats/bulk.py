@@ -81,7 +81,7 @@ class BulkReader:
             at: cells.texts_where(cells.text_types == CellType.MARK) for at, cells in self._plain.items()
         }
         return pd.read_csv(
-            _Headed(header, (lambda: padded.sub("0" + _GUARD, source())) if self._whole else source),
+            _WithHeader(header, (lambda: padded.sub("0" + _GUARD, source())) if self._whole else source),
             sep=self._separator,
             usecols=range(width),
             index_col=False,
@@ -125,7 +125,7 @@ def _is_plain(cells: Cells, decimal: str) -> bool:
     return bool(counts[plain].sum() > 10 * dressed + counts[cells.text_types == CellType.WORD].sum())
 
 
-class _Headed(io.TextIOBase):
+class _WithHeader(io.TextIOBase):
     """The text under a made-up header, which tells pandas how many fields to keep of longer rows."""
 
     def __init__(self, header: str, read: Callable[[], str]) -> None:

@@ -36,7 +36,7 @@ _CODE_PAGES = {65001: "utf-8", 936: "gb18030", 54936: "gb18030"} | {
 }
 
 
-class _Yielding(io.BytesIO):
+class _GilYieldingBuffer(io.BytesIO):
     """The library keeps the interpreter to itself. Each call into Python gives other threads a turn."""
 
     def read(self, size: int | None = -1, /) -> bytes:
@@ -81,7 +81,7 @@ def _parse(raw: bytes, is_spss: bool, **options: Any) -> Any:
     reader: Callable[..., Any] = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
     options |= {"encoding": _BYTES, "output_format": "dict", "disable_datetime_conversion": True}
     try:
-        return reader(_Yielding(raw), user_missing=is_spss, **options)
+        return reader(_GilYieldingBuffer(raw), user_missing=is_spss, **options)
     except UnicodeError as error:
         raise InputError(_("Its notes or long strings are not Unicode. Save it as Unicode.")) from error
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, OverflowError) as error:

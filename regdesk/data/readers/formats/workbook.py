@@ -39,7 +39,7 @@ class Workbook:
     def __init__(self, raw: bytes, progress: Progress) -> None:
         self._package = Package(raw, progress) if raw.startswith(b"PK") else None
         self._raw = raw
-        self._book = self._mending(self._open)
+        self._book = self._retried(self._open)
         sheets = [each for each in self._book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
         self._hidden = [each.name for each in sheets if each.visible != calamine.SheetVisibleEnum.Visible]
         self._visible = [each.name for each in sheets if each.name not in self._hidden]
@@ -51,7 +51,7 @@ class Workbook:
         notes = self._notes(sheet.name, chosen=wanted is not None)
         source = Source(path, ReadOptions(sheet=sheet.name), self.sheets, notes)
         extent = self._extent(sheet.name)
-        with _understood():
+        with _as_input_errors():
             collectors = _collect(sheet, HEAD_ROWS if head_only else None, part_of(progress, 0.5, 0.9))
         top, left = sheet.start or (0, 0)
         areas = sheet.merged_cell_ranges if extent.has_merges else extent.merged
@@ -104,16 +104,16 @@ class Workbook:
     def _load(self, name: str, progress: Progress) -> calamine.CalamineSheet:
         extent = self._extent(name, progress)
         extent.check()
-        sheet = self._mending(lambda: self._book.get_sheet_by_name(name, load_merged_cells=extent.has_merges))
+        sheet = self._retried(lambda: self._book.get_sheet_by_name(name, load_merged_cells=extent.has_merges))
         check_size(sheet.height - MARGIN_ROWS, sheet.width)
         return sheet
 
     def _open(self) -> calamine.CalamineWorkbook:
         return calamine.CalamineWorkbook.from_filelike(io.BytesIO(self._raw))
 
-    def _mending(self, action: Callable[[], _Loaded]) -> _Loaded:
+    def _retried(self, action: Callable[[], _Loaded]) -> _Loaded:
         """What the library refuses, it is given once more in a new archive."""
-        with _understood():
+        with _as_input_errors():
             try:
                 return action()
             except calamine.CalamineError:
@@ -139,7 +139,7 @@ def _hidden_in_xls(raw: bytes, name: str) -> list[int]:
 
 
 @contextmanager
-def _understood() -> Iterator[None]:
+def _as_input_errors() -> Iterator[None]:
     try:
         yield
     except calamine.PasswordError as error:

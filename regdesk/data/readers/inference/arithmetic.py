@@ -12,7 +12,7 @@ SUM, MEAN, MOMENTS, EXTREMES = 0, 1, slice(5), slice(5, 8)
 _SAMPLE_TEXTS = 500
 
 
-class Numbers:
+class NumericColumns:
     """The numeric columns of a table. The rows that are `set_aside` count in no statistic."""
 
     def __init__(self, columns: Sequence[Cells], set_aside: Iterable[int]) -> None:

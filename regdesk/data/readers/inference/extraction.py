@@ -12,7 +12,7 @@ from regdesk.data.readers.grid import Cells, CellType, CellTypes, Grid
 from regdesk.data.readers.inference.columns import infer_column
 from regdesk.data.readers.inference.decimals import decimal_mark, evidence_in, hides_thousands, pooled
 from regdesk.data.readers.inference.footnotes import count_footnotes
-from regdesk.data.readers.inference.header import Header, Top, distinct, titles
+from regdesk.data.readers.inference.header import HeaderRows, TopRows, distinct, titles
 from regdesk.data.readers.inference.ragged import align_names, check_row_lengths
 from regdesk.data.readers.inference.summaries import summary_rows
 from regdesk.data.readers.limits import check_size
@@ -54,19 +54,19 @@ def find_table(grid: Grid, options: ReadOptions, progress: Progress) -> Dataset:
     return Dataset(tuple(columns), source)
 
 
-def _header(grid: Grid, types: CellTypes, filled: Indices, chosen: int | None) -> tuple[Header, Mask]:
+def _header(grid: Grid, types: CellTypes, filled: Indices, chosen: int | None) -> tuple[HeaderRows, Mask]:
     if not chosen:
-        top = Top(grid, types, filled)
+        top = TopRows(grid, types, filled)
         return top.find_header() if chosen is None else top.no_header(), top.valued
     row = chosen - grid.first_row
     at = int(np.searchsorted(filled, row))
     if at == len(filled) or filled[at] != row:
         raise InputError(_("Row {row} is empty, so it cannot be the header.").format(row=chosen))
-    top = Top(grid, types, filled[max(0, at - 1) :])
+    top = TopRows(grid, types, filled[max(0, at - 1) :])
     return top.header_at(min(at, 1)), top.valued
 
 
-def _header_notes(grid: Grid, header: Header, filled: Indices) -> list[Note]:
+def _header_notes(grid: Grid, header: HeaderRows, filled: Indices) -> list[Note]:
     if header.names is None:
         skipped = int(np.count_nonzero(filled < header.start))
         return [Note("no_header"), Note("titles", {"count": skipped})] if skipped else [Note("no_header")]
@@ -82,7 +82,7 @@ def _header_notes(grid: Grid, header: Header, filled: Indices) -> list[Note]:
 
 
 def _case_rows(
-    grid: Grid, types: CellTypes, rows: Indices, header: Header, valued: Mask
+    grid: Grid, types: CellTypes, rows: Indices, header: HeaderRows, valued: Mask
 ) -> tuple[Indices, list[Note]]:
     if not len(rows):
         raise InputError(_("There is no data in it: the header has no rows below it."))
@@ -124,7 +124,7 @@ def _summary_notes(labels: Mapping[int, str]) -> list[Note]:
     ]
 
 
-def _repeats_of_header(grid: Grid, types: CellTypes, rows: Indices, header: Header) -> Indices:
+def _repeats_of_header(grid: Grid, types: CellTypes, rows: Indices, header: HeaderRows) -> Indices:
     """Rows where a new page, or a second file pasted below, gives the header again."""
     repeats = [rows[:0]]
     for original in (header.names, header.groups, header.units):
@@ -142,7 +142,9 @@ def _as_slice(rows: Indices) -> Indices | slice:
     return slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows
 
 
-def _case_cells(grid: Grid, header: Header, used: list[int], rows: Indices) -> tuple[list[Cells], list[Note]]:
+def _case_cells(
+    grid: Grid, header: HeaderRows, used: list[int], rows: Indices
+) -> tuple[list[Cells], list[Note]]:
     """The cells of the cases. A cell merged down several rows belongs to each of them."""
     origins: dict[int, Indices] = {}
     for (top, column), (bottom, _right) in grid.merged:
@@ -154,7 +156,7 @@ def _case_cells(grid: Grid, header: Header, used: list[int], rows: Indices) -> t
     return cells, [Note("merged_cells")] if origins else []
 
 
-def _names(written: Sequence[str], header: Header) -> tuple[list[str], list[Note]]:
+def _names(written: Sequence[str], header: HeaderRows) -> tuple[list[str], list[Note]]:
     given = [name or f"V{position}" for position, name in enumerate(written, 1)]
     names = distinct(given)
     notes = []

@@ -41,7 +41,7 @@ _UNIT = re.compile(
 
 
 @dataclass(frozen=True)
-class Header:
+class HeaderRows:
     """Rows of the grid. `names` is None if there is no header, and the cases begin at `start`."""
 
     start: int
@@ -50,7 +50,7 @@ class Header:
     units: int | None = None
 
 
-class Top:
+class TopRows:
     """The first rows that hold anything, and what the columns below them are like.
 
     Its methods take positions among these rows; `rows` turns a position into a row of the grid.
@@ -80,7 +80,7 @@ class Top:
         if 2 * np.count_nonzero(own & worded) >= own.sum() and not recurs:
             self._types[at, own] = CellType.WORD
 
-    def find_header(self) -> Header:
+    def find_header(self) -> HeaderRows:
         names = self._worded_header() if self.valued.any() else self._header_of_text_table()
         if names is None:
             names = self._first_below_titles()
@@ -88,13 +88,13 @@ class Top:
                 return self.no_header()
         return self.header_at(names)
 
-    def no_header(self) -> Header:
-        return Header(self.rows[self._first_below_titles()])
+    def no_header(self) -> HeaderRows:
+        return HeaderRows(self.rows[self._first_below_titles()])
 
-    def header_at(self, names: int) -> Header:
+    def header_at(self, names: int) -> HeaderRows:
         grouped = names > 0 and self._adjoins(names) and self._holds_groups(names - 1)
         units = self._holds_units(names + 1)
-        return Header(
+        return HeaderRows(
             self.rows[names + units] + 1,
             self.rows[names],
             self.rows[names - 1] if grouped else None,
@@ -245,7 +245,7 @@ def _head_their_columns(numbers: Floats, labelled: bool) -> bool:
     return bool((years or (labelled and len(names) > 2)) and (fractional | ~among).all())
 
 
-def titles(grid: Grid, header: Header) -> tuple[list[str], list[tuple[str, str | None]]]:
+def titles(grid: Grid, header: HeaderRows) -> tuple[list[str], list[tuple[str, str | None]]]:
     """Each column's name as written (it may be empty or repeated), and its label and unit."""
     blank = [""] * len(grid.columns)
     names, groups, units = (

@@ -5,13 +5,13 @@ import numpy as np
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Note
 from regdesk.data.readers.grid import CellType, CellTypes, Grid
-from regdesk.data.readers.inference.header import Header
+from regdesk.data.readers.inference.header import HeaderRows
 from regdesk.errors import InputError
 from regdesk.i18n import _
 
 
 def align_names(
-    grid: Grid, types: CellTypes, header: Header, rows: Indices, names: list[str]
+    grid: Grid, types: CellTypes, header: HeaderRows, rows: Indices, names: list[str]
 ) -> tuple[list[str], list[Note]]:
     """R writes each row's name first, and no header over it. Move the names one column to the right."""
     width = _header_width(grid, header, rows)
@@ -34,7 +34,7 @@ def _may_be_split(grid: Grid, rows: Indices, width: int) -> bool:
     return not any("." in text for text in texts)
 
 
-def check_row_lengths(grid: Grid, types: CellTypes, header: Header, rows: Indices) -> list[Note]:
+def check_row_lengths(grid: Grid, types: CellTypes, header: HeaderRows, rows: Indices) -> list[Note]:
     """Refuse a long row or header. Many programs leave off blank last cells, so a short row is only told."""
     width = _header_width(grid, header, rows)
     if width is None:
@@ -60,7 +60,7 @@ def check_row_lengths(grid: Grid, types: CellTypes, header: Header, rows: Indice
     return [Note("short_row", {"row": short[0] + grid.first_row})] if short else []
 
 
-def _header_width(grid: Grid, header: Header, rows: Indices) -> int | None:
+def _header_width(grid: Grid, header: HeaderRows, rows: Indices) -> int | None:
     counts = np.array(grid.field_counts, np.intp)
     if header.names is None:
         known = counts[rows[rows < len(counts)]]

@@ -13,7 +13,7 @@ import numpy as np
 
 from regdesk.arrays import Mask
 from regdesk.data.readers.grid import Cells, CellType, CellTypes
-from regdesk.data.readers.inference.arithmetic import EXTREMES, MEAN, MOMENTS, SUM, Numbers
+from regdesk.data.readers.inference.arithmetic import EXTREMES, MEAN, MOMENTS, SUM, NumericColumns
 
 
 def _label(words: str) -> re.Pattern[str]:
@@ -73,7 +73,7 @@ class _Table:
 
     def labelled_summaries(self) -> dict[int, str]:
         labels = self._labels()
-        numbers = Numbers(self._numeric, labels)
+        numbers = NumericColumns(self._numeric, labels)
         end = self._end_before(labels)
         found: dict[int, str] = {}
         proven: defaultdict[str, list[int]] = defaultdict(list)
@@ -97,7 +97,7 @@ class _Table:
 
     def unlabelled_summaries(self, found: dict[int, str]) -> range:
         """The last rows, with no known label, whose every number is its column's sum or mean."""
-        numbers, end = Numbers(self._numeric, found), self._end_before(found)
+        numbers, end = NumericColumns(self._numeric, found), self._end_before(found)
         for first in (end - 2, end - 1):
             rows, cases = range(first, end), range(first)
             types = self._rows[max(0, first) : end]
@@ -144,7 +144,7 @@ class _Table:
         is_plain = label.strength is _COMPOUND and (among_names or self._has_blank(row))
         return label.strength is _LIKELY or (is_last and (follows or is_plain))
 
-    def _is_proven(self, numbers: Numbers, row: int, label: _Label, start: int, end: int) -> bool:
+    def _is_proven(self, numbers: NumericColumns, row: int, label: _Label, start: int, end: int) -> bool:
         """The last rows may be any statistic. A subtotal, or a total on top, must agree in full."""
         if label.text[-1].isdigit():  # P25 and Q1 are as often codes
             return False

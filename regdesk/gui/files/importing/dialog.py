@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTabWid
 
 from regdesk.data.dataset import ReadOptions
 from regdesk.data.notes import summary
-from regdesk.data.readers.preview import Preview, preview
+from regdesk.data.readers.preview import FilePreview, preview
 from regdesk.errors import InputError
 from regdesk.gui.files.importing.option_form import OptionForm
 from regdesk.gui.files.importing.tables import SHOWN_ROWS, AsRead, AsWritten, PreviewTable
@@ -21,7 +21,7 @@ class PreviewDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(_("How to read {file}").format(file=path.name))
         self._path = path
-        self._latest: Preview | None = None
+        self._latest: FilePreview | None = None
         self._worker = Worker(self)
         self.form = OptionForm(options)
         self.as_read, self.as_written = PreviewTable(), PreviewTable()
@@ -57,7 +57,7 @@ class PreviewDialog(QDialog):
         self.message.setPlainText(_("Reading…"))
         self._worker.start(lambda report: preview(path, options, report, earlier), self._show, self._fail)
 
-    def _show(self, shown: Preview) -> None:
+    def _show(self, shown: FilePreview) -> None:
         was_readable = self._latest is None or self._latest.data is not None
         self._latest = shown
         self.form.display(shown)
@@ -90,7 +90,7 @@ def _message_box() -> QPlainTextEdit:
     return box
 
 
-def _findings(shown: Preview) -> str:
+def _findings(shown: FilePreview) -> str:
     lines = []
     if shown.source.notes:
         lines.append(_("How it was read: {notes}").format(notes=summary(shown.source.notes)))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from regdesk.data.dataset import ReadOptions
 from regdesk.data.readers.formats.decoding import encoding_name
-from regdesk.data.readers.preview import Preview
+from regdesk.data.readers.preview import FilePreview
 from regdesk.gui.widgets.controls import Choice, caption
 from regdesk.i18n import _
 
@@ -60,7 +60,7 @@ class OptionForm(QWidget):
         self.options = replace(self.options, **{field: value})
         self.edited.emit()
 
-    def display(self, preview: Preview) -> None:
+    def display(self, preview: FilePreview) -> None:
         found, sheets = preview.source.options, preview.source.sheets
         is_labelled = preview.data is not None and preview.grid is None
         unopened = preview.data is None and preview.grid is None and not sheets
@@ -82,7 +82,7 @@ class OptionForm(QWidget):
         self._boxes[field].setVisible(applies)
 
 
-def _header_rows(preview: Preview) -> dict[int, str]:
+def _header_rows(preview: FilePreview) -> dict[int, str]:
     first, count = (preview.grid.first_row, preview.grid.rows) if preview.grid else (1, _HEADER_ROWS)
     rows = range(first, first + min(count, _HEADER_ROWS))
     return {0: _("No header")} | {row: _("Row {row}").format(row=row) for row in rows}

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.document.blocks import Document
-from regdesk.gui.files.report_dialog.preview import Preview
+from regdesk.gui.files.report_dialog.preview import ReportPreview
 from regdesk.gui.widgets import dialogs
 from regdesk.i18n import LANGUAGES, N_, _
 from regdesk.project.specification import ReportSpec
@@ -81,7 +81,7 @@ class ReportDialog(QDialog):
             ".html": _("Web page (.html)"),
         }
         self.format = _choice(names, path.suffix.lower())
-        self.preview = Preview()
+        self.preview = ReportPreview()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.export = buttons.addButton(_("Export…"), QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self._choose_file)

@@ -20,7 +20,7 @@ _GAP = 12
 _FINER = 1.5
 
 
-class Preview(QWidget):
+class ReportPreview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.job = ReportJob(self)

@@ -56,9 +56,9 @@ class TableBlock(QWidget):
         self._parts = column_in(parts, style.em)
         column.addWidget(parts)
         self._position = QLabel()
-        self._turners: list[QToolButton] = []
+        self._page_buttons: list[QToolButton] = []
         if self._pages > 1:
-            self._turners = [
+            self._page_buttons = [
                 tool("«", _("First page"), self._first),
                 tool(_("‹ Previous"), _("Previous page"), self._previous),
                 tool(_("Next ›"), _("Next page"), self._next),
@@ -91,7 +91,7 @@ class TableBlock(QWidget):
         self._position.setText(
             position.format(first=start + 1, last=start + len(rows), count=len(self._table))
         )
-        for place, button in enumerate(self._turners):
+        for place, button in enumerate(self._page_buttons):
             button.setEnabled(self._order.page > 0 if place < 2 else self._order.page < self._pages - 1)
 
     def copy(self) -> None:
@@ -144,7 +144,7 @@ class TableBlock(QWidget):
 
     def _pager(self) -> QHBoxLayout:
         line = QHBoxLayout()
-        for widget in (*self._turners[:2], self._position, *self._turners[2:]):
+        for widget in (*self._page_buttons[:2], self._position, *self._page_buttons[2:]):
             line.addWidget(widget)
         line.addStretch()
         return line

@@ -37,15 +37,15 @@ def settle(stack: Stack, depth: int, parameters: Parameters, cutoffs: Cutoffs) -
     """
     frame, gram = stack.frames[depth], stack.grams[depth]
     fixed, free = frame["fixed"], frame["free"]
-    one_minus_h = frame["noise"] * parameters.total
+    tolerance = frame["noise"] * parameters.total
     examined = 0
     for size in range(max(frame["low"], fixed), min(frame["high"], fixed + SETTLED) + 1):
         added = size - fixed
         for start in range(0, free if added else 1, LANES):
             wanted = max(frame["rss"] - parameters.margin - cutoffs.limits[size], -parameters.total)
-            if added == 1 and _best_single(gram, start, wanted) < -one_minus_h:
+            if added == 1 and _best_single(gram, start, wanted) < -tolerance:
                 continue
-            if added == 2 and _best_pair(gram, start, free, wanted) < -one_minus_h:
+            if added == 2 and _best_pair(gram, start, free, wanted) < -tolerance:
                 continue
             for a in range(start, min(start + LANES, free)) if added else range(NO_COLUMN, 0):
                 for b in range(a + 1, free) if added == 2 else range(NO_COLUMN, 0):
