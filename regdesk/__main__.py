@@ -20,7 +20,16 @@ INTERRUPTED = 130
 # The option that mends each setting. Messages do not name it, since the window shows them too.
 _REMEDIES = {
     setting: "--" + setting.replace("_", "-")
-    for setting in ("sheet", "encoding", "separator", "decimal", "header_row", "max_size")
+    for setting in (
+        "sheet",
+        "encoding",
+        "separator",
+        "decimal",
+        "header_row",
+        "max_size",
+        "status",
+        "matched",
+    )
 }
 
 
@@ -67,7 +76,9 @@ def _window(arguments: Sequence[str]) -> int:
 
 
 def _with_options(question: Question) -> str:
-    options = (f"\n  {answer.label}: {shlex.join(answer.arguments)}" for answer in question.answers)
+    options = (
+        f"\n  {each.label}: {shlex.join(each.arguments)}".removesuffix(": ") for each in question.answers
+    )
     return question.text + "".join(options)
 
 

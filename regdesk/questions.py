@@ -1,7 +1,8 @@
 """Questions that only the user can answer, and that come before any result."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from regdesk.errors import InputError
@@ -23,6 +24,11 @@ class Question:
     text: str
     answers: tuple[Answer, ...]
     rows: tuple[int, ...] = ()
+
+    def applied_by(self, apply: Callable[..., Any]) -> "Question":
+        """Each answer's edit is handed to `apply`, with the project."""
+        answers = (replace(answer, edit=partial(apply, edit=answer.edit)) for answer in self.answers)
+        return replace(self, answers=tuple(answers))
 
 
 class Unanswered(InputError):

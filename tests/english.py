@@ -7,12 +7,13 @@ from regdesk.document.text import Rich
 
 SYMBOLS = (
     "adj AIC BIC CI Cp df DFBETAS HC ln log sqrt MS PRESS RESET RSS SE SS VIF bx sb xx xy yy lxx lxy lyy"
-    " vs spline SMD rs IQR SD AUC HR NR OR ROC logit logistic rank zph cox"
+    " vs spline SMD rs IQR SD AUC HR csHR sHR NR OR ROC logit logistic rank zph cox"
 )
 NAMES = """
     Bonferroni Breusch Cook Durbin Fisher Koenker Pagan Pearson Shapiro Wald Watson Wilk
     Breslow Brier Cox DeLong Efron Firth Grambsch Greenwood Harrell Kaplan Meier Nagelkerke Pregibon
     Kruskal Poisson Zou Mann Spearman Welch Wallis Whitney Schoenfeld Therneau Wilson Kalbfleisch Prentice
+    Aalen Brant Fine Fleming Gray Harrington Johansen Makuch Simon Wolbers clm cmprsk
     Ezekiel Hosmer Lemeshow Mosteller Starke Steinour Tukey Woods
     Excel JASP jamovi Qt RegDesk SAS SPSS Stata Word SDRESID SRESID rstandard rstudent
     Big CSV csv docx GBK html PDF UTF xlsx Delete

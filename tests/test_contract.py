@@ -23,6 +23,7 @@ from regdesk.analysis.selection_methods import PROCEDURES
 from regdesk.cli import model_json
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.newton import Derivatives
+from regdesk.errors import InputError
 from regdesk.export.text import render
 from regdesk.i18n import language
 from regdesk.project.edits.formula_edits import set_counts
@@ -36,8 +37,10 @@ from regdesk.records.rules import StepCriterion
 from regdesk.report import assembly, families, registry
 from regdesk.report.likelihood import text
 from regdesk.report.terminology import WORDS
+from tests import refits
 from tests.engine.problems import finish
 from tests.projects import analyse, project, study, tab
+from tests.refits import Refit
 
 TOY = replace(POISSON, name="geometric", settings=frozenset())
 TERMS = ("x", "arm", "g", "noise")
@@ -81,19 +84,6 @@ class Failures(Count):
     family = TOY
 
 
-@dataclass
-class Refit:
-    """By statsmodels. `deviance` is −2 ln L, up to a constant of the rows."""
-
-    params: pd.Series
-    covariance: pd.DataFrame
-    deviance: float
-
-    @property
-    def slopes(self):
-        return self.params.drop("Intercept", errors="ignore")
-
-
 @dataclass(frozen=True)
 class Family:
     model: str
@@ -103,7 +93,8 @@ class Family:
         return simulated(self.model)
 
     def project(self, terms=TERMS, table=None, **settings):
-        own = {"status": "ended"} if self.model == "cox" else {"person_time": "span"}
+        own = {"status": "ended", "person_time": "span", "matched": "set"}
+        own |= {"events": ("relapse",)} if self.model == "fine-gray" else {}
         outcome = Failures() if self.model == "toy" else stated(self.model, **own)
         table = self.table if table is None else table
         return project(table, "y ~ " + " + ".join(terms), outcome=outcome, **settings)
@@ -111,8 +102,8 @@ class Family:
     def refit(self, terms=TERMS, table=None, theta=None):
         table = self.table if table is None else table
         formula, offset = "y ~ " + " + ".join(("1", *terms)), np.log(table.span)
-        if self.model == "cox":
-            return cox(formula, table)
+        if self.model in RELATIVE:
+            return RELATIVE[self.model](formula, table)
         if self.model == "linear":
             fit = smf.ols(formula, table).fit()
         elif self.model == "logistic":
@@ -141,7 +132,7 @@ class Family:
         theta = self.theta(larger, table)
         small, large = (self.refit(terms, table, theta) for terms in (smaller, larger))
         added = large.params.index.difference(small.params.index)
-        if self.model in ("linear", "risk-ratio"):
+        if self.model in ("linear", "risk-ratio", "fine-gray"):
             wald = large.params[added] @ np.linalg.solve(
                 large.covariance.loc[added, added], large.params[added]
             )
@@ -162,9 +153,17 @@ def cox(formula, table):
     if formula == "y ~ 1":
         model = sm.PHReg(table.y, table[["x"]], table.ended, ties="efron")
         return Refit(pd.Series(), pd.DataFrame(), -2 * model.loglike(np.zeros(1)))
-    fit = smf.phreg(formula, table, status=table.ended.to_numpy(), ties="efron").fit()
+    fit = smf.phreg(formula.replace("1 + ", ""), table, status=table.ended.to_numpy(), ties="efron").fit()
     names = fit.model.exog_names
     return Refit(pd.Series(fit.params, names), pd.DataFrame(fit.cov_params(), names, names), -2 * fit.llf)
+
+
+RELATIVE = {
+    "cox": cox,
+    "ordinal": refits.ordinal,
+    "conditional": refits.conditional,
+    "fine-gray": refits.fine_gray,
+}
 
 
 def negative_binomial(formula, table, theta):
@@ -192,6 +191,17 @@ def simulated(model, n=400):
         "cox": np.ceil(20 * rng.exponential(np.exp(-eta))),
         "toy": rng.geometric(expit(-eta)) - 1,
     }
+    latent = eta + rng.logistic(size=n)
+    y |= {"ordinal": np.digitize(latent, [-0.5, 0.5, 2])}
+    if model == "fine-gray":
+        # The cumulative incidence is 1 − (1 − 0.6·t)^exp(η), for t up to 1.
+        time = (1 - rng.random(n) ** np.exp(-eta)) / 0.6
+        table["ended"] = np.where(time < 1, "relapse", "death")
+        y[model] = np.ceil(40 * np.where(time < 1, time, rng.random(n)))
+    if model == "conditional":
+        table["set"] = np.arange(n) // 4
+        noisy = 1.5 * eta + rng.gumbel(size=n)
+        y[model] = 1 * (noisy == noisy.groupby(table.set).transform("max"))
     return table.assign(y=y[model])
 
 
@@ -250,6 +260,8 @@ def test_selection_and_its_stability(family, method):
 
 def test_a_resample_is_selected_from_as_its_rows_would_be(family):
     rows = np.random.default_rng(1).integers(400, size=(1, 400))
+    if family.model == "conditional":
+        rows = np.flatnonzero(family.table.set.isin(rows[0, :150] % 100))[None]
     made = family.project(method="subsets", selection={"subset_criterion": Criterion.AIC})
     found = finish(analyse(made).selection.procedure(Method.SUBSETS).reselector().run(rows))
     judge = Family("logistic") if family.model == "risk-ratio" else family
@@ -273,7 +285,7 @@ def test_effects(family):
     cubes = [(table.x - knot).clip(0) ** 3 for knot in (a, b, c)]
     bent = table.assign(bend=cubes[0] - cubes[1] * (c - a) / (c - b) + cubes[2] * (b - a) / (c - b))
     assert effects.spline("x").curve("x").nonlinear.p == close(family.p(TERMS, (*TERMS, "bend"), bent))
-    if family.model != "cox":
+    if family.model not in RELATIVE:
         slopes = family.refit().params
         eta = slopes.Intercept + slopes.x * table.x + slopes.noise * table.noise
         eta += table.g.map({"p": 0, "q": slopes["g[T.q]"], "r": slopes["g[T.r]"]})
@@ -293,10 +305,11 @@ def test_findings(family):
     # The rows with high outcomes stand at both ends.
     folded = np.where(table.noise > 0, 1, -1) * (2 + table.x + 2 * table.arm) / 2
     assert "nonlinearity" in [each.code for each in found(("folded",), folded=folded)]
-    lowest = table.y.idxmax() if family.model == "cox" else table.y.idxmin()
+    timed = "status" in family.project().models[0].spec.roles
+    lowest = table.y.idxmax() if timed else table.y.idxmin()
     assert lowest in rows_named(found(TERMS, x=table.x.mask(table.index == lowest, 40)))
     if family.model != "linear":
-        eventless = (table.ended if family.model == "cox" else table.y) == 0
+        eventless = table.ended.isin([0, "death"]) if timed else table.y == 0
         rare = table.g.mask(eventless & (eventless.cumsum() < 9), "s")
         assert "separation" in [each.code for each in found(TERMS, g=rare)]
 
@@ -305,7 +318,8 @@ def test_findings(family):
 def test_reports(family, code):
     asked = {"subgroups": ("arm",), "trend": ("x",), "curves": {"x": 3}, "means": ("g",), "resamples": 10}
     case = {"x": "1", "arm": "1", "g": "q", "noise": "0"}
-    made = family.project(method="compare", exposure=Term.of("x"), earlier=[["x"]], points=(case,), **asked)
+    points = () if family.model == "conditional" else (case,)
+    made = family.project(method="compare", exposure=Term.of("x"), earlier=[["x"]], points=points, **asked)
     whole = study(made, stability=True)
     with language(code):
         printed = render(assembly.document(whole), width=400)
@@ -315,10 +329,11 @@ def test_reports(family, code):
     assert f"{slope if family.model == 'linear' else np.exp(slope):.3f}" in printed
     assert not re.search(r"\b(nan|inf|None)\b|[{}]", printed)
     # Selection for risk ratios is that of the logistic model, and says so.
-    foreign = {"cox": "odds|比值比|logit", "logistic": "hazard|风险比"}.get(
-        family.model, "hazard|风险比|odds|比值比|logit"
+    odds, hazards = "odds|比值比|logit", "hazard|风险比"
+    foreign = dict.fromkeys(("cox", "fine-gray"), odds) | dict.fromkeys(
+        ("logistic", "ordinal", "conditional"), hazards
     )
-    assert not re.search(foreign, printed)
+    assert not re.search(foreign.get(family.model, f"{odds}|{hazards}"), printed)
     assert (
         model_json.fit(whole.analysis(made.models[-1]), True)["family"]
         == made.models[0].spec.outcome.family.name
@@ -327,7 +342,12 @@ def test_reports(family, code):
 
 def test_case_counts_equal_repeated_rows(family):
     table = family.table[:120].assign(times=np.arange(120) % 4)
-    fit = analyse(set_counts(family.project(table=table), "times")).fit
+    counted = set_counts(family.project(table=table), "times")
+    if family.model == "conditional":
+        with pytest.raises(InputError, match="a row for each case"):
+            analyse(counted)
+        return
+    fit = analyse(counted).fit
     repeated = table.loc[table.index.repeat(table.times)].reset_index()
     refit = family.refit(table=repeated)
     found = by_name(fit.estimates)

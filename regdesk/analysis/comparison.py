@@ -8,6 +8,7 @@ from itertools import pairwise
 from regdesk.analysis.design.rows import shared_rows
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.arrays import Indices
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.records.inference import JointTest
@@ -20,6 +21,7 @@ class Comparison:
     analyses: tuple[Analysis, ...]
     fits: tuple[FittedModel, ...]
     steps: tuple[JointTest | None, ...]
+    rows: Indices
 
     @property
     def n(self) -> int:
@@ -30,8 +32,8 @@ def compare(analyses: Sequence[Analysis]) -> Comparison:
     rows = reduce(shared_rows, (each.use.rows for each in analyses))
     if not len(rows):
         raise InputError(_("No rows are complete in all the models, so they cannot be compared."))
-    fits = tuple(a.fit if a.fit.n == len(rows) else a.fit.refit(a.terms, rows) for a in analyses)
-    return Comparison(tuple(analyses), fits, (None, *(nested_test(*pair) for pair in pairwise(fits))))
+    fits = tuple(a.fit if len(a.use.rows) == len(rows) else a.fit.refit(a.terms, rows) for a in analyses)
+    return Comparison(tuple(analyses), fits, (None, *(nested_test(*pair) for pair in pairwise(fits))), rows)
 
 
 def nested_test(one: FittedModel, other: FittedModel) -> JointTest | None:

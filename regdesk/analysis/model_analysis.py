@@ -122,7 +122,7 @@ class AnalysisOf(Generic[Fitted]):
         if (
             selection is None
             or not spec.intercept
-            or len(shared_rows(self.use.rows, selection.use.rows)) < self.fit.n
+            or len(shared_rows(self.use.rows, selection.use.rows)) < len(self.use.rows)
         ):
             return []
         fits = []
@@ -230,7 +230,7 @@ def analyse(
 def _narrowed(project: Project, model: Model) -> Project:
     # The rows left out are compared by the tests that the user chose for the tables.
     table = TableSpec(shown=project.table.shown, equal_variance=project.table.equal_variance)
-    return replace(project, models=(replace(model, name=""),), report=ReportSpec(), table=table)
+    return replace(project, models=(replace(model, name=""),), report=ReportSpec(), table=table, curves=None)
 
 
 def _winner(selection: Selection) -> tuple[Term, ...]:

@@ -12,6 +12,7 @@ from regdesk.analysis.design.coding import Values, transformed
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.ordinal import OrdinalModel
 from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.data.cells import is_missing_mark, parse_number
 from regdesk.data.dataset import Column, Dataset, Kind
@@ -68,13 +69,17 @@ def predict_all(
     project: Project, points: tuple[Mapping[str, str], ...], fit: FittedModel
 ) -> tuple[Predictions, ...]:
     data, found = project.data, []
+    if refusal := fit.why_no_predictions:
+        if points or project.new_cases:
+            raise InputError(refusal, field="points")
+        return ()
     if points:
         typed = Dataset(tuple(_typed(name, points) for name in dict.fromkeys(n for p in points for n in p)))
         found.append(_predict(project, fit, Origin.TYPED, typed, np.arange(len(points))))
     if cases := project.new_cases:
         found.append(_predict(project, fit, Origin.FILE, cases, np.arange(cases.rows)))
     blank = data[fit.design.response.columns[0]].missing & inclusion_of(project, fit.spec).rows
-    for name in fit.design.values:
+    for name in fit.design.inputs:
         blank &= ~data[name].missing
     if blank.any():
         found.append(_predict(project, fit, Origin.BLANK, data, np.flatnonzero(blank)))
@@ -86,6 +91,14 @@ def predict_at(fit: FittedModel, values: Values, count: int, weights: Floats | N
     if weights is None and fit.design.weights is not None:
         weights = np.full(count, fit.design.weights.mean())
     return fit.predict(design_points(fit, values, count, weights))
+
+
+def level_chances(fit: OrdinalModel, values: Values, count: int) -> Floats:
+    """Each level's chance and its limits, by [which, case, level]; NaN for a case with a gap."""
+    usable, complete, known = complete_cases(values, count)
+    return np.array(
+        [spread(each, usable, np.nan) for each in fit.chances(design_points(fit, complete, known))]
+    )
 
 
 def typed_value(fit: FittedModel, column: Column, text: str) -> float:
@@ -120,7 +133,7 @@ def _predict(
     project: Project, fit: FittedModel, origin: Origin, table: Dataset, rows: Indices
 ) -> Predictions:
     values, problems = {}, []
-    for name in fit.design.values:
+    for name in fit.design.inputs:
         values[name], problem = _read(fit, project.data[name], _matching(table, name), rows)
         gaps = np.isnan(values[name])
         if problem is None and origin is Origin.TYPED and gaps.any():
@@ -160,7 +173,7 @@ def _read(
     if given is None:
         return np.full(len(rows), np.nan), PredictionProblem(own.name)
     given = replace(given, missing_codes=given.missing_codes | own.missing_codes, below_limit=own.below_limit)
-    levels = fit.design.coding.levels.get(own.name, ())
+    levels = fit.design.levels_of(own.name)
     if levels:
         factor = given.factor
         lookup = [_level_position(text, own, levels) for text in factor.levels]
@@ -200,8 +213,8 @@ def _beyond_the_data(fit: FittedModel, values: Values, distance: Floats) -> Mask
     design = fit.design
     beyond: Mask = distance > diagnostics_of(fit).greatest_distance * (1 + _ROUNDING)
     for name, column in values.items():
-        beyond |= (column < design.values[name].min()) | (column > design.values[name].max())
-    if (null_space := fit.aliasing.null_space / fit.aliasing.scales[:, None]).size:
+        beyond |= (column < design.inputs[name].min()) | (column > design.inputs[name].max())
+    if (null_space := fit.aliasing.null_space / fit.aliasing.scales[:, None]).size and not design.spec.strata:
         points, origin = design_points(fit, values, len(distance)), design.sample.centre()
         for rows in spans(points.n):
             misfit = points.centred_block(rows, origin)[:, 1:-1] @ null_space

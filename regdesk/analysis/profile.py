@@ -1,10 +1,11 @@
 """The fitted model along one of its columns, with the others held at stated values."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regdesk.analysis.design.coding import Values
 from regdesk.analysis.effects.contrasts import MOST_GROUPS, modifiers, typical_values
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import predict_at, typed_value
@@ -41,13 +42,20 @@ class Profile:
     held: Mapping[str, HeldValue]
     curves: tuple[Curve, ...]
 
+    def values_on(self, curve: Curve) -> Values:
+        """Every column's, at each point of the curve."""
+        fixed = {**self.held, **({self.by: curve.group} if self.by and curve.group else {})}
+        return {name: np.full(len(curve.x), each.value) for name, each in fixed.items()} | {
+            self.along: curve.x
+        }
+
 
 def profile_columns(analysis: Analysis) -> dict[str, HeldValue]:
     """Each of the model's columns at the user's value, or else at a typical one."""
     typed = analysis.model.queries.held
     return {
         name: _held(analysis, name, _stated(analysis, name) if typed.get(name) else _typical(analysis, name))
-        for name in analysis.fit.design.values
+        for name in analysis.fit.design.inputs
     }
 
 
@@ -69,7 +77,7 @@ def profile(analysis: Analysis) -> Profile | None:
     held = {name: value for name, value in profile_columns(analysis).items() if name not in (along, by)}
     curves = []
     for group in [None] if by is None else typical_groups(analysis, by):
-        members = np.ones(analysis.fit.n, bool)
+        members = np.ones(design.n, bool)
         fixed = dict(held)
         if by is not None and group is not None:
             members, fixed[by] = design.values[by] == group.value, group
@@ -80,9 +88,9 @@ def profile(analysis: Analysis) -> Profile | None:
 
 def adjusted_responses(analysis: Analysis, shown: Profile, curve: Curve, cases: Indices) -> Floats:
     """Each case's response had it been at the held values: the curve there plus its own residual."""
-    fixed = {**shown.held, **({shown.by: curve.group} if shown.by and curve.group else {})}
     x = analysis.fit.design.values[shown.along][cases]
-    return _along(analysis, shown.along, x, fixed).fit + analysis.diagnostics.residuals[cases]
+    fitted = predict_at(analysis.fit, shown.values_on(replace(curve, x=x)), len(x)).fit
+    return fitted + analysis.diagnostics.residuals[cases]
 
 
 def _along(analysis: Analysis, along: str, x: Floats, fixed: Mapping[str, HeldValue]) -> Prediction:
@@ -107,9 +115,11 @@ def _stated(analysis: Analysis, name: str) -> float:
 
 
 def _typical(analysis: Analysis, name: str) -> float:
-    """A factor's reference, the commoner of two values, or the mean."""
+    """The stratum with most events, a factor's reference, the commoner of two values, or the mean."""
     design = analysis.fit.design
-    values = design.values[name]
+    values = design.inputs[name]
+    if name in design.spec.strata and (strata := design.observed.strata) is not None:
+        return int(values[np.argmax(np.bincount(strata, design.events)[strata])])
     if name in design.coding.levels:
         return design.coding.levels[name].index(design.coding.references[name])
     if design.is_grouping(name):
@@ -124,5 +134,5 @@ def _rounded(value: float, values: Floats) -> float:
 
 
 def _held(analysis: Analysis, name: str, value: float) -> HeldValue:
-    levels = analysis.fit.design.coding.levels.get(name, ())
+    levels = analysis.fit.design.levels_of(name)
     return HeldValue(value, levels[int(value)] if levels else f"{value:z.10g}", levels)

@@ -13,7 +13,6 @@ from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection_methods import PROCEDURES, Procedure, Result, subset_criterion
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.identifiers import subject_names
-from regdesk.data.outcomes import person_time_columns, status_columns
 from regdesk.engine.selection.stepwise import Stepped
 from regdesk.errors import InputError
 from regdesk.i18n import _
@@ -46,7 +45,7 @@ class Selection:
 
     @property
     def n(self) -> int:
-        return len(self.use.rows)
+        return self.design.subject_count
 
     @property
     def method(self) -> Method:
@@ -93,11 +92,9 @@ def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     """Everything but what cannot change a selection, or None if there is none to run."""
     if spec.selection.method is Method.ENTER or spec.response is None or not spec.predictors:
         return None
-    # A column outside the model can raise the question of censoring, of counts, or of repeated measures.
+    # An ID outside the model can tell whose intervals the rows are.
     data, ruling = project.data, (name for rule in project.rules_of(spec) for name in columns_in(rule))
-    response = spec.response.columns[0]
-    telling = *status_columns(response, data), *person_time_columns(response, data), *subject_names(data)
-    names = (*spec.columns, *telling, *ruling)
+    names = (*spec.columns, *subject_names(data), *ruling)
     return (
         tuple(map(data.by_name.get, names)),
         data.counts,

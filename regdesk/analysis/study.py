@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regdesk.analysis.comparison import Comparison, compare
-from regdesk.analysis.descriptive.choices import Cases, cases_of
+from regdesk.analysis.descriptive.choices import Cases, cases_of, first_intervals
 from regdesk.analysis.descriptive.tables import Across, ByGroup, across, by_group
 from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.effects.trend import Trend, trend
@@ -74,7 +74,10 @@ class Study:
         if not (cases.model and cases.use):
             return cases
         use = self.analysis(cases.model).use
-        return replace(cases, rows=use.rows if cases.of_model else cases.rows, use=use)
+        if not cases.of_model:
+            return replace(cases, use=use)
+        firsts = first_intervals(self.project, cases.model, use.rows)
+        return replace(cases, rows=use.rows, use=use, first_intervals=firsts)
 
     @cached_property
     def baseline(self) -> ByGroup:
@@ -121,7 +124,11 @@ class Study:
         if response := project.table.response:
             return across(project, self.cases, response) if model == project.described_model else None
         design = self.analysis(model).fit.design
-        if design.events is not None or model.spec.cluster or len(columns_of(model.spec.predictors)) < 2:
+        if (
+            not design.family.least_squares
+            or model.spec.cluster
+            or len(columns_of(model.spec.predictors)) < 2
+        ):
             return None
         return across(project, self.cases_of(model), design.response_column.name, model)
 
@@ -132,7 +139,7 @@ class Study:
 
 def _shared_use(comparison: Comparison) -> RowUse:
     """The models have the same rules, so their rows differ only by the columns that each needed."""
-    uses, rows = [each.use for each in comparison.analyses], comparison.fits[0].design.rows
+    uses, rows = [each.use for each in comparison.analyses], comparison.rows
     gaps = {name: count for use in uses for name, count in use.gaps.items()}
     data, inclusion = comparison.fits[0].design.data, uses[0].inclusion
     incomplete = inclusion.count(np.logical_or.reduce([data[name].missing for name in gaps]))

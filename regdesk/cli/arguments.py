@@ -14,6 +14,7 @@ COMMANDS = {
     "describe": N_("columns, kinds, gaps, summaries, and how the file was read"),
     "table": N_("Table 1, or the response across each variable"),
     "correlate": N_("correlations, with their tests and intervals"),
+    "survival": N_("survival curves by group, with no model"),
     "fit": N_("fit one model"),
     "select": N_("choose among the predictors"),
     "compare": N_("the four selection methods side by side"),
@@ -41,8 +42,11 @@ def parser() -> argparse.ArgumentParser:
         _output(command)
         if name == "table":
             _table(command)
+        if name == "survival":
+            _curves(command)
         if name in ("fit", "select", "compare"):
             _model(command)
+            _follow_up(command)
             _queries(command)
             _effects(command)
         if name in ("select", "compare"):
@@ -102,7 +106,11 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
     )
     counts = group.add_mutually_exclusive_group()
     counts.add_argument("--counts", metavar="COL", help=_("how many cases each row stands for"))
-    counts.add_argument("--no-counts", action="store_true", help=_("ignore an SPSS file's WEIGHT BY"))
+    counts.add_argument(
+        "--no-counts",
+        action="store_true",
+        help=_("each row is one case, even under an SPSS file's WEIGHT BY"),
+    )
     if name == "correlate":
         command.add_argument("-x", metavar="COL", help=_("default: every usable numeric column"), **_MANY)
         command.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
@@ -169,10 +177,7 @@ def _model(command: argparse.ArgumentParser) -> None:
     )
     several.add_argument("--pin", metavar="TERM", help=_("a model to compare this one with"), **_MANY)
     group.add_argument("--model", choices=list(MODELS), help=_("default: as the outcome is"))
-    group.add_argument("--status", metavar="COL", help=_("tells events from censored times, for a Cox model"))
-    group.add_argument(
-        "--event", metavar="LEVEL", help=_("the levels of the response or status that are the event"), **_MANY
-    )
+    group.add_argument("--matched", metavar="COL", help=_("numbers the matched sets"))
     group.add_argument("--person-time", metavar="COL", help=_("the time in which a count's events fell"))
     group.add_argument("--ties", choices=["efron", "breslow"], help=_("for a Cox model (efron)"))
     group.add_argument("--reference", metavar="COL=LEVEL", help=_("a factor's reference level"), **_MANY)
@@ -183,14 +188,51 @@ def _model(command: argparse.ArgumentParser) -> None:
     group.add_argument("--aic", choices=["spss", "textbook", "likelihood"], default="spss")
 
 
+def _follow_up(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(pgettext("options", "events and follow-up"))
+    group.add_argument("--status", metavar="COL", help=_("tells events from censored times, for a Cox model"))
+    group.add_argument(
+        "--event", metavar="LEVEL", help=_("the levels of the response or status that are the event"), **_MANY
+    )
+    group.add_argument(
+        "--censored", metavar="LEVEL", help=_("besides 0, alive and the like; the rest compete"), **_MANY
+    )
+    entry = group.add_mutually_exclusive_group()
+    entry.add_argument("--entry", metavar="COL", help=_("the time from which a row is at risk"))
+    entry.add_argument("--no-entry", action="store_true", help=_("every row is at risk from time 0"))
+    group.add_argument("--subject", metavar="COL", help=_("tells whose intervals the rows are"))
+    group.add_argument("--strata", metavar="COL", help=_("each stratum has its own baseline hazard"), **_MANY)
+    group.add_argument(
+        "--starts", metavar="COL=TIME", help=_("a yes/no predictor that starts at that time"), **_MANY
+    )
+    group.add_argument("--baseline", metavar="COL", help=_("predictors that were known at baseline"), **_MANY)
+    group.add_argument("--times", type=_number, metavar="T", help=_("when survival is stated"), **_MANY)
+
+
+def _curves(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(pgettext("options", "curves"))
+    group.add_argument("-y", required=True, metavar="TIME", help=_("the follow-up time"))
+    group.add_argument("--by", metavar="GROUP", help=_("compare the groups of this column"))
+    group.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
+    _dependence(group)
+    _follow_up(command)
+
+
+def _dependence(group: argparse._ArgumentGroup) -> None:
+    subjects = group.add_mutually_exclusive_group()
+    subjects.add_argument("--cluster", metavar="COL", help=_("rows with one value here are one subject's"))
+    subjects.add_argument(
+        "--independent",
+        action="store_true",
+        help=_("rows are independent, though they look matched or an ID repeats"),
+    )
+
+
 def _queries(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group(pgettext("options", "tests and predictions"))
     group.add_argument("--test", metavar="TERM=VALUE", help=_("test a coefficient against a value"), **_MANY)
     group.add_argument("--at", metavar="COL=VALUE", help=_("predict one case; repeatable"), **_LISTS)
     group.add_argument("--predict", type=Path, metavar="FILE", help=_("predict a file of new cases"))
-    group.add_argument(
-        "--times", type=_number, metavar="T", help=_("when a Cox model predicts survival"), **_MANY
-    )
     group.add_argument(
         "--cutoff", type=_number, metavar="RISK", help=_("from which a case is called positive")
     )
@@ -223,11 +265,7 @@ def _effects(command: argparse.ArgumentParser) -> None:
         "--curve", metavar="COL[=KNOTS]", help=_("fit a spline beside the model, and test it"), **_MANY
     )
     group.add_argument("--curve-reference", metavar="COL=VALUE", help=_("for a spline (the median)"), **_MANY)
-    subjects = group.add_mutually_exclusive_group()
-    subjects.add_argument("--cluster", metavar="COL", help=_("rows with one value here are one subject's"))
-    subjects.add_argument(
-        "--independent", action="store_true", help=_("rows are independent though an ID repeats")
-    )
+    _dependence(group)
 
 
 def _selection(command: argparse.ArgumentParser, name: str) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.likelihood_diagnostics import LikelihoodDiagnostics
@@ -17,8 +16,8 @@ def by_row(
     model: FittedModel, measures: Mapping[str, Floats], dfbetas: Callable[[Indices], Floats]
 ) -> Iterator[list[Json]]:
     """A row that stands for several cases is listed once, with its count and the measures of one of them."""
-    first = first_cases(model.design.rows)
-    counts = {"count": np.diff(first, append=model.n)} if model.design.data.counts else {}
+    first = model.design.distinct
+    counts = {"count": np.diff(first, append=model.design.n)} if model.design.data.counts else {}
     whole = {"row": model.design.rows[first] + 1, **counts} | {
         key: each[first] for key, each in measures.items()
     }
@@ -31,7 +30,7 @@ def likelihood_cases(model: LikelihoodModel) -> Iterator[list[Json]]:
     cases, fitted, eta = diagnostics.cases, diagnostics.fitted, diagnostics.linear_predictors
     whole = {
         **({} if fitted is None else {"fitted": fitted}),
-        "linear_predictor": np.full(model.n, np.nan) if eta is None else eta,
+        "linear_predictor": np.full(model.design.n, np.nan) if eta is None else eta,
         "residual": cases.residual,
         "deviance_residual": cases.deviance_residual,
         "leverage": cases.leverage,

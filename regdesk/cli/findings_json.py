@@ -3,7 +3,13 @@
 from regdesk.analysis.findings import facts
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.diagnostics import Shifts
-from regdesk.analysis.models.violations import Nonlinearity, NonProportionalHazards, NotEstimable, Separation
+from regdesk.analysis.models.violations import (
+    Nonlinearity,
+    NonProportionalHazards,
+    NonProportionalOdds,
+    NotEstimable,
+    Separation,
+)
 from regdesk.cli.data_json import Json
 from regdesk.document.text import plain
 from regdesk.report.findings.causes import cause_text
@@ -66,6 +72,17 @@ def _facts(found: facts.Finding | facts.Cause) -> Json:
             keys |= {"term": found.column, "groups": found.groups, "icc": found.correlation, "p": found.p}
         case facts.FewClusters():
             keys |= {"term": found.column, "clusters": found.count, "terms": [*map(str, found.untested)]}
+        case facts.UnusedStrata():
+            keys |= {"terms": found.columns, "levels": found.labels, "count": found.count}
+            keys |= {"rows": [row + 1 for row in found.rows]}
+        case facts.CompetingCodes():
+            keys |= {"term": found.column, "levels": found.levels}
+        case NonProportionalOdds():
+            keys |= {"terms": [str(each.regressor.term) for each in found.changes], "cuts": found.levels}
+            keys["changes"] = [
+                {"term": str(c.regressor.term), "level": c.regressor.level, "estimates": c.values}
+                for c in found.changes
+            ]
         case facts.SmallSample():
             keys |= {"rows_needed": found.needed} | ({} if found.events is None else {"events": found.events})
         case Nonlinearity(power=power) if power:

@@ -1,20 +1,28 @@
 """What the JSON of a likelihood model has besides that of every model."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from regdesk.analysis.model_analysis import Analysis, AnalysisOf, CoxAnalysis, LogisticAnalysis
+from regdesk.analysis.models.conditional import ConditionalModel
 from regdesk.analysis.models.counts import CountModel
-from regdesk.analysis.models.cox import CoxModel
+from regdesk.analysis.models.cox import CoxModel, FineGrayModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.logistic import LogisticModel
-from regdesk.analysis.predictions import Predictions
-from regdesk.analysis.survival import observed_survival, predicted_survival, stated_times
+from regdesk.analysis.models.ordinal import OrdinalModel
+from regdesk.analysis.observed_survival import stated_times
+from regdesk.analysis.predictions import Predictions, level_chances
+from regdesk.analysis.survival import observed_survival, predicted
+from regdesk.cli import survival_json
 from regdesk.cli.cases_json import likelihood_cases
 from regdesk.cli.data_json import Json
-from regdesk.records.inference import Check, Estimate, JointTest
+from regdesk.cli.survival_json import chi2_test
+from regdesk.errors import InputError
+from regdesk.project.terms import Term
+from regdesk.records.inference import Check, Estimate
 from regdesk.records.performance import Concordance
 
 
@@ -22,10 +30,10 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
     model = analysis.fit
     assert isinstance(model, LikelihoodModel)
     answer: Json = {
-        "events": model.events,
+        **({"events": model.events} if model.events else {}),
         "deviance": model.scores.deviance,
         "null_deviance": model.null_deviance,
-        "overall": _test(model.overall),
+        "overall": chi2_test(model.overall),
     }
     answer |= model.measures
     if levels := model.design.outcome.events:
@@ -43,28 +51,27 @@ def estimate(e: Estimate) -> Json:
     return answer | {"ratio": ratio, "ratio_low": low, "ratio_high": high}
 
 
-def survival(analysis: Analysis, found: Predictions) -> dict[str, Any] | None:
-    """For a Cox model, each case's survival at the stated times."""
-    if not isinstance(analysis.fit, CoxModel):
-        return None
-    times = stated_times(cast(CoxAnalysis, analysis))
-    cases = predicted_survival(analysis.fit, found.values, len(found.rows), times).transpose(1, 2, 0).tolist()
-    return {
-        "survival": [
-            [
-                {"time": t, "fit": s, "low": low, "high": high}
-                for t, (s, low, high) in zip(times, case, strict=True)
-            ]
-            for case in cases
-        ]
-    }
+def predictions(analysis: Analysis, found: Predictions) -> dict[str, Any] | None:
+    """Where a case has several: its survival or risk at the stated times, or the chance of each level."""
+    model, count = analysis.fit, len(found.rows)
+    if isinstance(model, CoxModel):
+        times = stated_times(model.design, analysis.model.queries.times)
+        cases = predicted(model, found.values, count, times).swapaxes(0, 1)
+        key = "risk" if model.design.competing_count else "survival"
+        return {key: [survival_json.with_limits("time", times.tolist(), case) for case in cases]}
+    if isinstance(model, OrdinalModel):
+        cases = level_chances(model, found.values, count).swapaxes(0, 1)
+        return {
+            "probabilities": [survival_json.with_limits("level", model.level_counts, case) for case in cases]
+        }
+    return None
 
 
 def _count(analysis: AnalysisOf[CountModel]) -> Json:
     model = analysis.fit
     return {
         "person_time": model.spec.roles.get("person_time"),
-        "checks": {"overdispersion": _test(model.overdispersion)},
+        "checks": {"overdispersion": chi2_test(model.overdispersion)},
     }
 
 
@@ -78,25 +85,47 @@ def _logistic(analysis: LogisticAnalysis) -> Json:
             "sensitivity": table.sensitivity,
             "specificity": table.specificity,
         },
-        "checks": {"hosmer_lemeshow": _test(model.calibration.hosmer_lemeshow)},
+        "checks": {"hosmer_lemeshow": chi2_test(model.calibration.hosmer_lemeshow)},
     }
 
 
-def _cox(analysis: CoxAnalysis) -> Json:
-    model, observed = analysis.fit, observed_survival(analysis)
-    by_term = [
-        {"term": str(term), **_test(test)} for term, test in model.proportional_hazards_by_term.items()
-    ]
-    groups = [
-        {"level": level if observed.by else None, "n": each.n, "events": each.events, "median": each.median}
-        | {"median_low": each.median_low, "median_high": each.median_high}
-        for level, each in observed.groups.items()
-    ]
+def _ordinal(analysis: AnalysisOf[OrdinalModel]) -> Json:
+    model = analysis.fit
     return {
-        "status": model.spec.roles["status"],
-        "ties": model.spec.ties,
-        "checks": {"proportional_hazards": _test(model.proportional_hazards) | {"terms": by_term}},
-        "kaplan_meier": {"by": observed.by, "groups": groups, "log_rank": _test(observed.log_rank)},
+        "levels": [{"level": level, "n": n} for level, n in model.level_counts.items()],
+        "thresholds": [
+            {"level": level, "estimate": e.value, "se": e.se, "ci_low": e.low, "ci_high": e.high}
+            for level, e in model.thresholds.items()
+        ],
+        "checks": {"proportional_odds": _by_term(model.proportional_odds, model.proportional_odds_by_term)},
+    }
+
+
+def _conditional(analysis: AnalysisOf[ConditionalModel]) -> Json:
+    return {"matched": analysis.fit.spec.roles["matched"], "sets": sum(analysis.fit.set_shapes.values())}
+
+
+def _cox(analysis: CoxAnalysis) -> Json:
+    model = analysis.fit
+    answer = survival_json.follow_up(model.design) | survival_json.observed(observed_survival(analysis))
+    answer["ties"] = model.spec.ties
+    answer["checks"] = {
+        "proportional_hazards": _by_term(model.proportional_hazards, model.proportional_hazards_by_term)
+    }
+    if model.design.competing_count:
+        key = "cause_specific" if isinstance(model, FineGrayModel) else "fine_gray"
+        answer[key] = None
+        with suppress(InputError):
+            estimates = model.counterpart.estimates.items()
+            answer[key] = [
+                {"term": str(each.term), "level": each.level} | estimate(e) for each, e in estimates
+            ]
+    return answer
+
+
+def _by_term(overall: Check, terms: Mapping[Term, Check]) -> Json:
+    return chi2_test(overall) | {
+        "terms": [{"term": str(term)} | chi2_test(each) for term, each in terms.items()]
     }
 
 
@@ -104,12 +133,11 @@ def _cox(analysis: CoxAnalysis) -> Json:
 _OWN: dict[type, Callable[[AnalysisOf[Any]], Json]] = {
     LogisticModel: _logistic,
     CountModel: _count,
+    OrdinalModel: _ordinal,
+    ConditionalModel: _conditional,
     CoxModel: _cox,
+    FineGrayModel: _cox,
 }
-
-
-def _test(test: JointTest | Check) -> Json:
-    return {"chi2": test.statistic, "df": test.df, "p": test.p}
 
 
 def _concordance(found: Concordance) -> Json:

@@ -27,7 +27,7 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
         "n": model.n,
         "clusters": model.cluster_count,
         "cluster": model.spec.cluster,
-        "n_left_out": use.total - model.n,
+        "n_left_out": use.total - len(use.rows),
         "missing": dict(use.gaps),
         "excluded_rows": [row + 1 for row in use.excluded],
         "filtered": data_json.filtered(use.inclusion),
@@ -138,7 +138,7 @@ def _predictions(analysis: Analysis) -> Iterator[Json]:
         columns = {"fit": p.fit, "mean_low": p.mean_low, "mean_high": p.mean_high}
         if analysis.fit.family.least_squares:
             columns |= {"prediction_low": p.low, "prediction_high": p.high}
-        own = likelihood_json.survival(analysis, found) or columns
+        own = likelihood_json.predictions(analysis, found) or columns
         for i, row in enumerate(found.rows):
             yield {
                 "source": found.origin,

@@ -12,18 +12,17 @@ from regdesk.analysis.value_questions import require_settled_dates
 from regdesk.cli.column_options import ColumnOptions
 from regdesk.cli.effect_options import with_effects
 from regdesk.cli.new_data import with_new_data
+from regdesk.cli.outcome_options import bare_model, curves
 from regdesk.cli.pairs import number, pairs
 from regdesk.cli.progress import Progress
 from regdesk.data.dataset import Dataset, Kind, ReadOptions
 from regdesk.data.names import find_column
 from regdesk.data.readers import read
 from regdesk.errors import InputError
-from regdesk.i18n import _, alternatives, listed
-from regdesk.project import outcomes
+from regdesk.i18n import _, listed
 from regdesk.project.edits import data_edits, formula_edits, model_edits
 from regdesk.project.edits.model_edits import add_predictors
 from regdesk.project.edits.study_edits import add_model
-from regdesk.project.outcomes import MODELS
 from regdesk.project.specification import (
     Conventions,
     Method,
@@ -37,7 +36,7 @@ from regdesk.project.storage import file
 from regdesk.project.terms import CONSTANT, Term, parse_term
 from regdesk.project.usable import usable_predictors
 from regdesk.records.criteria import AicForm, Criterion
-from regdesk.records.rules import StepCriterion, Ties
+from regdesk.records.rules import StepCriterion
 
 _QUOTED = 80
 
@@ -50,7 +49,10 @@ def build_project(given: Namespace) -> Project:
         project = replace(
             project, conventions=Conventions(given.level, AicForm(getattr(given, "aic", "spss")))
         )
-    if "y" in given:
+    if given.command == "survival":
+        alone = replace(project.report, omitted=("describe", "correlation"))
+        project = replace(project, curves=curves(project.data, given), report=alone)
+    elif "y" in given:
         project = with_effects(_with_models(project, given), given)
     resampling = _stated(given, "resamples", "seed")
     project = replace(project, models=tuple(replace(model, **resampling) for model in project.models))
@@ -129,7 +131,7 @@ def _with_models(project: Project, given: Namespace) -> Project:
     names = project.data.by_name
     for name, level in pairs(given.reference, lambda text: find_column(text, names)).items():
         project = data_edits.set_reference(data_edits.set_kind(project, name, Kind.FACTOR), name, level)
-    empty = Model(_outcome(project.data, given))
+    empty = Model(bare_model(project.data, given))
     first, pinned, *blocks = (
         [parse_term(t, names) for t in each] for each in (given.x, given.pin, *given.block)
     )
@@ -153,46 +155,6 @@ def _with_models(project: Project, given: Namespace) -> Project:
     for position, model in enumerate([add_predictors(empty, pinned)] if pinned else models):
         project = add_model(project, model, position)
     return project
-
-
-def _outcome(data: Dataset, given: Namespace) -> ModelSpec:
-    """A model with no predictors yet. An option of another family is refused."""
-    named = given.weights, given.status, given.person_time, given.cluster
-    weights, status, time, cluster = (name and find_column(name, data.by_name) for name in named)
-    settings = {
-        "status": status,
-        "person_time": time,
-        "events": tuple(given.event),
-        "ties": given.ties and Ties(given.ties),
-    }
-    spec = ModelSpec(
-        parse_term(given.y, data.by_name),
-        weights=weights,
-        intercept=not given.no_intercept,
-        robust=given.robust,
-        outcome=outcomes.stated(given.model, **settings),
-        cluster=cluster,
-        independent=given.independent,
-    )
-    options = {
-        "status": ("--status", status),
-        "person_time": ("--person-time", time),
-        "events": ("--event", given.event),
-        "ties": ("--ties", given.ties),
-        "times": ("--times", given.times),
-        "cutoff": ("--cutoff", given.cutoff is not None),
-        "aic_form": ("--aic textbook", given.aic == AicForm.TEXTBOOK),
-    }
-    for setting, (option, value) in options.items():
-        if value and setting not in (family := spec.outcome_in(data).family).settings:
-            owners = [
-                name for name, (outcome, _label) in MODELS.items() if setting in outcome.family.settings
-            ]
-            message = _("{option} is for --model {owner}, and this model is {family}.")
-            raise InputError(message.format(option=option, owner=alternatives(owners), family=family.name))
-    if min(given.times, default=0) < 0:
-        raise InputError(_("Times must be zero or more."))
-    return spec
 
 
 def _queries(spec: ModelSpec, names: Collection[str], given: Namespace) -> Queries:

@@ -88,6 +88,10 @@ class Factor:
     codes: Codes
     levels: tuple[str, ...]
 
+    def among(self, levels: Container[str]) -> Mask:
+        """The rows that have one of these levels."""
+        return np.array([*(level in levels for level in self.levels), False])[self.codes]
+
     def reordered(self, first: Sequence[str]) -> "Factor":
         """With these levels first, as far as they occur, and the others after them as before."""
         if not first:

@@ -14,6 +14,7 @@ from regdesk.data.dataset import Column, DateOrder, number_text
 from regdesk.errors import InputError
 from regdesk.i18n import _
 
+DAYS_A_YEAR = 365.25
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 # The days from a spreadsheet's day 0 to the epoch.
 _SERIAL_OF_EPOCH = 25569

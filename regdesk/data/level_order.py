@@ -96,6 +96,11 @@ def scale_order(levels: Sequence[str]) -> list[str] | None:
     return None
 
 
+def is_off_scale(level: str) -> bool:
+    """Such as "other" or "unknown"."""
+    return bool(_OFF_SCALE.fullmatch(_folded(level)))
+
+
 def _folded(level: str) -> str:
     return re.sub("[−–—]", "-", unicodedata.normalize("NFKC", level).casefold().replace("_", " ")).strip()
 

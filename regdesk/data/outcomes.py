@@ -1,4 +1,4 @@
-"""Columns that record an event, a count of events, or the time in which they can happen."""
+"""What names and values say of a column: an event, a count, a grade, a frequency or a time."""
 
 import re
 import unicodedata
@@ -6,9 +6,11 @@ import unicodedata
 import numpy as np
 
 from regdesk.arrays import Indices
+from regdesk.data.cells import parse_number
 from regdesk.data.codebook import split_codes
 from regdesk.data.dataset import Blank, Column, Dataset, Kind
 from regdesk.data.identifiers import name_words
+from regdesk.data.level_order import is_off_scale, scale_order
 
 MAX_CODES = 20
 # In fewer rows, two numbers other than 0 and 1 are likely to be measurements that happen to repeat.
@@ -39,7 +41,8 @@ _QUALIFIER = rf"{_UNIT}|{_ENDING}|overall|disease|free|up|to|last|in|of|length|d
 _CHINESE_TIME = r"(.*(生存|存活|[随隨][访訪])|[观觀]察|[复復][发發])?([时時][间間长長]|期|[天周月年][数數]?)"
 _TIME = re.compile(
     rf"(({_QUALIFIER}) )*({_TIME_WORD}|{_CHINESE_TIME})( ({_TIME_WORD}|{_QUALIFIER}|[时時][间間]))*"
-    rf"|[随隨][访訪]|生存|(days|weeks|months|years)( to( ({_ENDING}|last follow ?up)))?"
+    rf"|t?stop( time)?|exit( time| age)?|age at exit|[随隨][访訪]|生存"
+    rf"|(days|weeks|months|years)( to( ({_ENDING}|last follow ?up)))?"
 )
 _LIVING = (
     r"cens|censor|censored|censoring|cnsr|alive|living|live[ds]?|surviv(e|ed|ing|or)"
@@ -69,6 +72,28 @@ _PERSON_TIME = re.compile(
 )
 # These may be what a count is set against, though they are often something else.
 _SIZE = re.compile(r"exposure|offset|service|pop|population|holders|duration|人口数?|人数")
+_CENSORED = re.compile(
+    r"censor|alive|living|lost|withdr[ae]w|drop(ped)?[- ]?out|ongoing|end of (study|follow)|event[- ]?free"
+    r"|[删刪]失|截尾|失[访訪]|存活|退出|[脱脫]落"
+)
+_FREQUENCY = re.compile(
+    r"freq|frequency|frequencies|counts?|n|f|num|number|(no |number )?(of )?(cases|patients|subjects)"
+    r"|weights?|wt|[频頻][数數次]|[例人计計个][数數]|病例[数數]|[权權]重"
+)
+_ENTRY = re.compile(
+    r".*(\b(entry|enter(ed)?|t?start(time)?|begin|enrol\w*)\b|入[组組列]|[进進]入|起始|[开開]始|起[点點]).*"
+)
+_AGE = re.compile(r"\b(age|exit)\b|年[龄齡]")
+_ANY_TIME = re.compile(r"time|wait|delay|start|onset|\b(day|week|month|year)s?\b|[时時][间間]|[天周月年日]")
+_FOLLOW_UP = re.compile(
+    rf"(({_QUALIFIER}|time) )*({_ENDPOINT}|(fu|f|s|d|surv|rfs|os)time|surv|survival"
+    rf"|fu|follow|followup|lenfol|tte)( ({_TIME_WORD}|{_QUALIFIER}))*|(time|{_UNIT}) to ({_ENDING})"
+    r"|.*(生存|存活|[随隨][访訪])([时時][间間长長]|期|[天周月年][数數]?)"
+)
+_TIME_ENDING = re.compile(r"(.+?) ?(time|days|weeks|months|years|[时時][间間])")
+_STATUS_ENDING = r" ?(stat|status|event|cens|censor|ind|[状狀][态態]|[结結]局)"
+# Numbered like this, levels are kinds and not grades.
+_NOMINAL = re.compile(r"type|group|arm|cent(er|re)|site|cluster|region|categor|[型组組类類区區]|中心")
 
 
 def codes_of(column: Column) -> tuple[str, ...]:
@@ -135,7 +160,7 @@ def _is_reversed(header: str) -> bool:
     return bool(_REVERSED.search(name_words(header))) or "=" in _plain(split_codes(header, 1)[0])
 
 
-def _is_status(column: Column) -> bool:
+def is_status(column: Column) -> bool:
     if not any(_STATUS.fullmatch(name_words(header)) for header in (column.name, column.description)):
         return False
     levels = codes_of(column)
@@ -147,7 +172,7 @@ def status_columns(time: str, data: Dataset) -> list[str]:
     """If this is named like a follow-up time, the columns that look like its status, the likeliest first."""
     if not _TIME.fullmatch(words := name_words(time)):
         return []
-    found = [column.name for column in data.columns if column.name != time and _is_status(column)]
+    found = [column.name for column in data.columns if column.name != time and is_status(column)]
     return sorted(found, key=lambda name: set(words.split()).isdisjoint(name_words(name).split()))
 
 
@@ -178,3 +203,55 @@ def is_count(column: Column, data: Dataset, rows: Indices) -> bool:
     return bool(
         np.mean(centred**3) > np.mean(centred**2) ** 1.5 or person_time_columns(column.name, data, True)
     )
+
+
+def is_censoring(column: Column, level: str) -> bool:
+    """Whether this level of a status says that follow-up ended with no event: 0, alive, lost and the like."""
+    says_so = is_no_event(level) or _CENSORED.search(_plain(level)) or level == column.labels.get("0", "0")
+    return bool(says_so) and not is_harm(level)
+
+
+def is_scale(column: Column) -> bool:
+    """Whether its levels are three or more words that run up or down one scale, such as mild to severe."""
+    levels = list(codes_of(column)) if column.kind is Kind.FACTOR else []
+    if len(levels) < 3 or any(parse_number(level) is not None or is_off_scale(level) for level in levels):
+        return False
+    if column.computation and column.computation.ordered:
+        return True
+    nominal = all(
+        _NOMINAL.search(_plain(level)) and re.search(r"\d|\bi+\b|[一二三]", _plain(level)) for level in levels
+    )
+    return not nominal and scale_order(levels) in (levels, levels[::-1])
+
+
+def is_named_frequency(column: Column) -> bool:
+    return bool(_FREQUENCY.fullmatch(name_words(column.name)))
+
+
+def is_named_entry(column: Column, time: Column) -> bool:
+    """An age at entry is one only where the time is an age too."""
+    own, other = name_words(column.name), name_words(time.name)
+    numbered = own == other and column.name < time.name
+    return bool(numbered or (_ENTRY.fullmatch(own) and (_AGE.search(other) or not _AGE.search(own))))
+
+
+def is_named_time(column: Column) -> bool:
+    return bool(_ANY_TIME.search(name_words(column.name)))
+
+
+def is_named_follow_up(column: Column, status: Column) -> bool:
+    """A bare "time" is follow-up only beside an outcome that is named like a status."""
+    if column.kind is not Kind.NUMERIC or 0 < len(codes_of(column)) < 5:
+        return False
+    words = name_words(column.name)
+    ending = _HARM.search(name_words(status.name)) or name_words(status.name) == "status"
+    return bool(_FOLLOW_UP.fullmatch(words) or (words == "time" and ending) or share_a_stem(column, status))
+
+
+def share_a_stem(time: Column, status: Column) -> bool:
+    """As pgtime and pgstat do, or rtime and recurred, where the second has two values."""
+    stem, words = _TIME_ENDING.fullmatch(name_words(time.name)), name_words(status.name)
+    if not stem or not words.startswith(stem[1]):
+        return False
+    named = re.fullmatch(_STATUS_ENDING, words.removeprefix(stem[1])) or _HARM.match(words)
+    return bool(named) and len(codes_of(status)) == 2

@@ -46,6 +46,21 @@ class ModelMatrix:
         remainders = {new: self.remainders[old] for new, old in enumerate(columns) if old in self.remainders}
         return replace(self, columns=tuple(self.columns[j] for j in columns), remainders=remainders)
 
+    def within(self, groups: Indices, informative: Mask) -> "ModelMatrix":
+        """Each column with its overall mean in every group, and constant where it is not `informative`."""
+        _names, first, groups, sizes = np.unique(
+            groups, return_index=True, return_inverse=True, return_counts=True
+        )
+
+        def centred(column: Floats) -> Floats:
+            # From a member's value first, which leaves exact zeros where the column is constant.
+            gaps = (column - column[first][groups]) * informative
+            return np.asarray(gaps - (np.bincount(groups, gaps) / sizes)[groups] + column.mean())
+
+        return replace(
+            self, columns=tuple(centred(each.astype(float)) for each in self.columns), remainders={}
+        )
+
     def joined(self, other: "ModelMatrix") -> "ModelMatrix":
         """With another's columns after its own."""
         later = {len(self.columns) + j: remainder for j, remainder in other.remainders.items()}

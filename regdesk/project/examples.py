@@ -23,6 +23,7 @@ class Example:
     method: str = "enter"
     references: tuple[tuple[str, str], ...] = ()
     status: str | None = None
+    events: tuple[str, ...] = ()
     # The file, where it is another example's.
     data: str = ""
 
@@ -42,7 +43,7 @@ class Example:
             Term.of(self.response),
             tuple(Term.of(name) for name in self.predictors.split()),
             selection=SelectionSpec(Method(self.method)),
-            outcome=Survival(self.status) if self.status else None,
+            outcome=Survival(self.status, self.events) if self.status else None,
         )
         project = Project(read(self.path))
         for name, level in self.references:
@@ -85,6 +86,15 @@ EXAMPLES = (
         "trt celltype karno age",
         references=(("celltype", "squamous"),),
         status="status",
+    ),
+    Example(
+        "pbc",
+        N_("Liver disease and transplants"),
+        N_("Competing risks, with cumulative incidence and Fine–Gray ratios. Fleming and Harrington, 1991."),
+        "time",
+        "sex age bili albumin",
+        status="status",
+        events=("death",),
     ),
     Example(
         "cement",

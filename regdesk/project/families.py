@@ -8,7 +8,7 @@ from regdesk.records.criteria import Criterion
 
 
 class Link(Enum):
-    """What the linear predictor is of the mean. A relative one is the log of a ratio to the mean case."""
+    """What the linear predictor is of the mean. A relative one is the log of a ratio between cases."""
 
     IDENTITY = auto()
     LOGIT = auto()
@@ -62,6 +62,26 @@ RISK_RATIO = Family(
 )
 POISSON = Family("count", N_("A Poisson model"), Link.LOG, frozenset({"person_time"}), "deviance_explained")
 NEGATIVE_BINOMIAL = replace(POISSON, noun=N_("A count model"))
-COX = Family(
-    "cox", N_("A Cox model"), Link.RELATIVE, frozenset({"status", "events", "ties", "times"}), "concordance"
+ORDINAL = Family("ordinal", N_("An ordinal model"), Link.RELATIVE, frozenset(), "concordance")
+CONDITIONAL = Family(
+    "conditional",
+    N_("A conditional logistic model"),
+    Link.RELATIVE,
+    frozenset({"events", "matched"}),
+    "concordance",
 )
+FINE_GRAY = Family(
+    "fine-gray",
+    N_("A Fine–Gray model"),
+    Link.RELATIVE,
+    frozenset({"status", "events", "censored", "strata", "times", "no_entry"}),
+    "concordance",
+)
+COX = replace(
+    FINE_GRAY,
+    name="cox",
+    noun=N_("A Cox model"),
+    settings=FINE_GRAY.settings | {"ties", "entry", "subject", "starts"},
+)
+# What a Cox model is where other events compete.
+CAUSE_SPECIFIC = replace(COX, noun=N_("A cause-specific Cox model"))

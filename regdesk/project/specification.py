@@ -1,20 +1,29 @@
 """Everything that the user has chosen. An edit makes a new Project."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 from typing import Literal
-
-import numpy as np
 
 from regdesk.arrays import Mask
 from regdesk.data.computed import recomputed
 from regdesk.data.dataset import Dataset
 from regdesk.data.levels import find_level
-from regdesk.data.outcomes import is_binary, plain_event
+from regdesk.data.outcomes import is_binary, is_scale, plain_event
 from regdesk.i18n import _
-from regdesk.project.outcomes import Binary, Continuous, Outcome, Survival, with_events
+from regdesk.project.outcomes import (
+    GROUPING,
+    Binary,
+    Continuous,
+    Ordered,
+    Outcome,
+    Survival,
+    YesNo,
+    roles_by_column,
+    with_levels,
+)
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.criteria import AicForm, Criterion
@@ -98,19 +107,22 @@ class ModelSpec:
     # The column that tells which rows are one subject's, or else the user's word that they are independent.
     cluster: str | None = None
     independent: bool = False
+    # The predictors that the user has said were known at baseline.
+    baseline: tuple[str, ...] = ()
 
     def outcome_in(self, data: Dataset) -> Outcome:
-        """With what the data decide: a response of two values is binary, and its event may be plain."""
+        """With what the data decide: whether a response is binary or ordered, and a plain event."""
         outcome = self._stated_or_inferred(data)
         column = data.by_name.get(self._event_column(outcome) or "")
         if column is None:
             return outcome
+        outcome = with_levels(outcome, partial(find_level, column))
         if outcome.events:
-            return with_events(
-                outcome, tuple(dict.fromkeys(find_level(column, e) or e for e in outcome.events))
-            )
+            return outcome
         plain = plain_event(column, isinstance(outcome, Survival))
-        return with_events(outcome, (plain,) if plain else ())
+        return (
+            replace(outcome, events=(plain,)) if plain and isinstance(outcome, YesNo | Survival) else outcome
+        )
 
     def event_column(self, data: Dataset) -> str | None:
         """The column whose levels say who had the event."""
@@ -118,18 +130,23 @@ class ModelSpec:
 
     def occurred(self, data: Dataset) -> Mask:
         """The rows that have the event."""
-        factor, events = data[self.event_column(data) or ""].factor, self.outcome_in(data).events
-        return np.array([*(level in events for level in factor.levels), False])[factor.codes]
+        return data[self.event_column(data) or ""].factor.among(self.outcome_in(data).events)
+
+    def competing_in(self, data: Dataset) -> tuple[str, ...]:
+        """The levels of the status that are competing events."""
+        outcome, status = self.outcome_in(data), data.by_name.get(self.roles.get("status", ""))
+        if not isinstance(outcome, Survival) or not outcome.events or status is None:
+            return ()
+        return outcome.competing(status) or ()
 
     def _stated_or_inferred(self, data: Dataset) -> Outcome:
-        return self.outcome or (Binary() if self._is_binary(data) else Continuous())
-
-    def _is_binary(self, data: Dataset) -> bool:
         column = data.by_name.get(str(self.response)) if self.response and self.response.is_plain else None
-        return column is not None and is_binary(column, data)
+        if self.outcome or column is None:
+            return self.outcome or Continuous()
+        return Binary() if is_binary(column, data) else Ordered() if is_scale(column) else Continuous()
 
     def _event_column(self, outcome: Outcome) -> str | None:
-        if isinstance(outcome, Binary) and self.response:
+        if isinstance(outcome, YesNo) and self.response:
             return self.response.columns[0]
         return outcome.columns.get("status")
 
@@ -139,17 +156,35 @@ class ModelSpec:
         return self.outcome.columns if self.outcome else {}
 
     @property
+    def design_columns(self) -> Mapping[str, str]:
+        """All the outcome's columns besides the response, each with its role."""
+        return roles_by_column(self.outcome) if self.outcome else {}
+
+    @property
     def ties(self) -> Ties | None:
-        return self.outcome.ties if isinstance(self.outcome, Survival) else None
+        if not isinstance(self.outcome, Survival):
+            return None
+        return Ties.BRESLOW if self.outcome.fine_gray else self.outcome.ties
+
+    @property
+    def starts(self) -> Mapping[str, str]:
+        """Each predictor that starts during follow-up, with the column of its times."""
+        return dict(self.outcome.starts) if isinstance(self.outcome, Survival) else {}
+
+    @property
+    def strata(self) -> tuple[str, ...]:
+        return self.outcome.strata if isinstance(self.outcome, Survival) else ()
 
     @property
     def outcome_columns(self) -> tuple[str, ...]:
-        return (*(self.response.columns if self.response else ()), *self.roles.values())
+        """Those that tell how the cases fared."""
+        own = (name for name, role in self.design_columns.items() if role not in GROUPING)
+        return (*(self.response.columns if self.response else ()), *own)
 
     @property
     def columns(self) -> tuple[str, ...]:
         terms = filter(None, (self.response, *self.predictors))
-        others = *self.roles.values(), self.weights, self.cluster
+        others = *self.design_columns, *self.starts, self.weights, self.cluster
         return tuple(dict.fromkeys((*columns_of(terms), *filter(None, others))))
 
     @property
@@ -249,6 +284,10 @@ class Project:
     conventions: Conventions = Conventions()
     rules: tuple[str, ...] = ()
     table: TableSpec = field(default_factory=TableSpec)
+    # The user's word that each row is one case, although a column looks like a frequency.
+    no_counts: bool = False
+    # Survival curves that need no fit. Any predictor forms their groups.
+    curves: Model | None = None
 
     def __post_init__(self) -> None:
         """No edit can leave a computed column outdated."""
@@ -260,6 +299,10 @@ class Project:
     def model(self, model_id: int) -> Model:
         return next(model for model in self.models if model.id == model_id)
 
+    def with_each_model(self, edit: Callable[[Model], Model]) -> "Project":
+        """The curves are edited too."""
+        return replace(self, models=tuple(map(edit, self.models)), curves=self.curves and edit(self.curves))
+
     def name_of(self, model: Model) -> str:
         position = [each.id for each in self.models].index(model.id)
         return self.models[position].name or _("Model {number}").format(number=position + 1)
@@ -270,7 +313,8 @@ class Project:
 
     def _subject(self, model: Model) -> Hashable:
         outcome = model.spec.outcome_in(self.data)
-        outcome = replace(outcome, ties=Ties.EFRON) if isinstance(outcome, Survival) else outcome
+        if isinstance(outcome, Survival):
+            outcome = replace(outcome, ties=Ties.EFRON, no_entry=False)
         return model.spec.response, outcome, frozenset(self.rules_of(model.spec))
 
     @property
@@ -287,7 +331,7 @@ class Project:
     def described_model(self) -> Model | None:
         """The one whose cases Table 1 describes: the last, and by preference one with a yes/no outcome."""
         models = self.detailed_models
-        binary = [each for each in models if isinstance(each.spec.outcome_in(self.data), Binary)]
+        binary = [each for each in models if isinstance(each.spec.outcome_in(self.data), YesNo)]
         return next(reversed(binary or models), None)
 
     @property

@@ -1,11 +1,15 @@
 """Which columns can be predictors without the user asking for them by name."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from regdesk.data import designs
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.identifiers import is_identifier
+from regdesk.data.outcomes import is_named_follow_up
+from regdesk.project.outcomes import Binary, Survival
 from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import Term
 
@@ -16,6 +20,19 @@ class Unusable(StrEnum):
     IDENTIFIER = "identifier"
     DATE = "date"
     EMPTY = "empty"
+    FREQUENCY = "frequency"
+    AFTER_BASELINE = "after_baseline"
+
+
+@dataclass(frozen=True)
+class AfterBaseline:
+    """A column is follow-up, or the status of the other endpoint's `time`, or else has telling gaps.
+
+    Those cost nearly all the events if `events_lost` is true, and nearly all the others if it is false.
+    """
+
+    time: str | None = None
+    events_lost: bool | None = None
 
 
 def why_unusable(column: Column, data: Dataset) -> Unusable | None:
@@ -23,17 +40,47 @@ def why_unusable(column: Column, data: Dataset) -> Unusable | None:
         return Unusable.DATE
     if column.missing.all():
         return Unusable.EMPTY
-    return Unusable.IDENTIFIER if is_identifier(column, data) else None
+    if is_identifier(column, data):
+        return Unusable.IDENTIFIER
+    return Unusable.FREQUENCY if designs.is_frequency(column, data) else None
+
+
+def after_baseline(data: Dataset, spec: ModelSpec, names: Iterable[str]) -> dict[str, AfterBaseline]:
+    """Those of these columns that seem to come from the follow-up, where the user has not said otherwise."""
+    outcome, status = spec.outcome_in(data), data.by_name.get(spec.event_column(data) or "")
+    if not spec.response or status is None or data.rows < designs.FEWEST_ROWS:
+        return {}
+    time, occurred, found = data[spec.response.columns[0]], spec.occurred(data), {}
+    endpoints = designs.other_endpoints(time, status.name, data) if isinstance(outcome, Survival) else {}
+    settled = {*spec.baseline, *spec.outcome_columns, *spec.starts, *spec.design_columns}
+    for column in (data[name] for name in names if name in data and name not in settled):
+        if column.name in endpoints or is_named_follow_up(column, status):
+            found[column.name] = AfterBaseline(endpoints.get(column.name, column.name))
+        elif (lost := designs.class_lost_to_gaps(column, occurred, ~status.missing)) is not None:
+            found[column.name] = AfterBaseline(events_lost=lost)
+    return found
+
+
+def suspected_sets(data: Dataset, spec: ModelSpec) -> str | None:
+    """The column that seems to number matched sets, in a model of a yes/no response that has none."""
+    if not spec.response or not isinstance(spec.outcome_in(data), Binary):
+        return None
+    known = ~data[spec.response.columns[0]].missing
+    found = (column.name for column in designs.matched_sets(spec.occurred(data), known, data))
+    return min(found, key=lambda name: name in spec.columns, default=None)
 
 
 def usable_predictors(data: Dataset, spec: ModelSpec) -> tuple[Term, ...]:
-    """Every usable column but the counts, the outcome, the weights, the clusters and their sources."""
-    taken = sources(data, replace(spec, predictors=()).columns)
-    free = (c for c in data.columns if c.name not in taken and not c.counts)
-    return tuple(Term.of(c.name) for c in free if not why_unusable(c, data))
+    """Every usable column but the counts, those that the model has in other roles, and their sources."""
+    bare = replace(spec, predictors=())
+    taken = {*sources(data, [n for n in bare.columns if n not in spec.starts]), *unused_columns(data, bare)}
+    return tuple(Term.of(c.name) for c in data.columns if c.name not in taken and not c.counts)
 
 
 def unused_columns(data: Dataset, spec: ModelSpec) -> dict[str, Unusable]:
     """The unusable columns that the user has not put in the model all the same."""
     used = set(spec.columns)
-    return {c.name: why for c in data.columns if c.name not in used and (why := why_unusable(c, data))}
+    reasons = {c.name: why_unusable(c, data) for c in data.columns if c.name not in used and not c.counts}
+    later = after_baseline(data, spec, (name for name, why in reasons.items() if why is None))
+    reasons |= dict.fromkeys(later, Unusable.AFTER_BASELINE)
+    return {name: why for name, why in reasons.items() if why}

@@ -1,5 +1,6 @@
 """How well a logistic or Cox model discriminates and is calibrated, and survival curves."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,41 +58,36 @@ class Calibration:
 
 
 @dataclass(frozen=True, eq=False)
-class SurvivalCurve:
-    """A step function, with its confidence limits. It is 1 before the first time, and unknown after `end`."""
+class StepCurve:
+    """Survival or cumulative incidence, with its confidence limits.
+
+    It is a step function that is `start` before the first time, and unknown after `end`.
+    """
 
     times: Floats
-    survival: Floats
+    values: Floats
     low: Floats
     high: Floats
     end: float
+    start: float = 1.0
 
     def at(self, times: Floats) -> Floats:
-        """Survival and its two limits, as rows. A curve that has reached 0 stays there."""
-        values = np.c_[np.ones(3), [self.survival, self.low, self.high]][
-            :, np.searchsorted(self.times, times, "right")
-        ]
-        return np.where((times <= self.end) | (values[0] == 0), values, np.nan)
-
-
-@dataclass(frozen=True, eq=False)
-class KaplanMeier:
-    """`follow_up` is every case's time, ascending. A median that is not reached is NaN."""
-
-    curve: SurvivalCurve
-    follow_up: Floats
-    censored: Floats
-    median: float
-    median_low: float
-    median_high: float
+        """Its values and their two limits, as rows. A curve that has run its whole course stays there."""
+        steps = np.c_[np.full(3, self.start), [self.values, self.low, self.high]]
+        values = steps[:, np.searchsorted(self.times, times, "right")]
+        return np.where((times <= self.end) | (values[0] == 1 - self.start), values, np.nan)
 
     @property
-    def n(self) -> int:
-        return len(self.follow_up)
+    def median(self) -> tuple[float, ...]:
+        """Of survival, with its limits: the first time at which each is ½ or less, and NaN if never.
 
-    @property
-    def events(self) -> int:
-        return self.n - len(self.censored)
+        Where it is exactly ½ on a stretch, the median is the middle of that.
+        """
 
-    def at_risk(self, times: Floats) -> Indices:
-        return self.n - np.searchsorted(self.follow_up, times)
+        def halfway(survival: Floats) -> float:
+            reached, passed = (self.times[survival <= 0.5 + margin] for margin in (1e-9, -1e-9))
+            if not len(reached):
+                return math.nan
+            return float((reached[0] + passed[0]) / 2 if len(passed) else reached[0])
+
+        return tuple(map(halfway, (self.values, self.low, self.high)))

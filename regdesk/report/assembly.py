@@ -30,7 +30,9 @@ def document(study: Study) -> Document:
     project = study.project
     with language(project.report.language):
         if not project.detailed_models:
-            return assemble(project, _("Description of the data"), _without_model(project))
+            alone = project.curves and "describe" in project.report.omitted
+            title = _("Survival curves") if alone else _("Description of the data")
+            return assemble(project, title, _without_model(project))
         sections = list(pages.sections(study))
         shown = {str(block.title) for each in sections for block in each.blocks if isinstance(block, Figure)}
         for model in project.detailed_models if project.report.appendix else ():

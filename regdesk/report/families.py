@@ -7,11 +7,24 @@ from functools import partial
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.blocks import Block
 from regdesk.document.text import Text
-from regdesk.project.families import COX, LINEAR, LOGISTIC, NEGATIVE_BINOMIAL, POISSON, RISK_RATIO
+from regdesk.project.families import (
+    CAUSE_SPECIFIC,
+    CONDITIONAL,
+    COX,
+    FINE_GRAY,
+    LINEAR,
+    LOGISTIC,
+    NEGATIVE_BINOMIAL,
+    ORDINAL,
+    POISSON,
+    RISK_RATIO,
+)
+from regdesk.report.conditional import text as conditional_text
 from regdesk.report.counts import text as counts_text
-from regdesk.report.cox import kaplan_meier as cox_kaplan_meier
+from regdesk.report.cox import competing as cox_competing
 from regdesk.report.cox import predictions as cox_predictions
 from regdesk.report.cox import residuals as cox_residuals
+from regdesk.report.cox import survival_tab as cox_survival
 from regdesk.report.cox import text as cox_text
 from regdesk.report.entries import Applies, Builder, Subject, in_turn, of_analysis, with_decimals, with_report
 from regdesk.report.likelihood import coefficients as likelihood_coefficients
@@ -30,6 +43,9 @@ from regdesk.report.linear import text as linear_text
 from regdesk.report.logistic import performance as logistic_performance
 from regdesk.report.logistic import text as logistic_text
 from regdesk.report.model.account import Account
+from regdesk.report.ordinal import predictions as ordinal_predictions
+from regdesk.report.ordinal import residuals as ordinal_residuals
+from regdesk.report.ordinal import text as ordinal_text
 
 Sentences = Callable[[Account], Iterable[Text]]
 
@@ -60,7 +76,11 @@ class Sections:
 
 
 def _ratio_summary(subject: Subject) -> Iterable[Block]:
-    build = with_report(partial(likelihood_summary.blocks, findings=part("findings")(subject)))
+    build = with_report(
+        partial(
+            likelihood_summary.blocks, findings=part("findings")(subject), further=part("competing")(subject)
+        )
+    )
     return build(subject)
 
 
@@ -99,10 +119,24 @@ _LOGISTIC = {
 _COX = {
     "findings": with_decimals(cox_residuals.findings),
     "figure": with_report(cox_text.figure),
-    "survival": with_decimals(cox_kaplan_meier.blocks),
+    "survival": with_decimals(cox_survival.blocks),
     "predictions": of_analysis(cox_predictions.blocks),
     "checks": of_analysis(cox_residuals.checks_and_plots),
     "cases": of_analysis(cox_residuals.cases),
+}
+_COX_TEXT = Narrative(cox_text.outcome, cox_text.fit, cox_text.estimation, cox_text.further, cox_text.checks)
+_COMPETING = Sections(RATIOS | _COX | {"competing": with_report(cox_competing.table)}, _COX_TEXT)
+_ORDINAL = {
+    "findings": with_decimals(ordinal_residuals.findings),
+    "coefficients": in_turn(RATIOS["coefficients"], of_analysis(ordinal_text.thresholds)),
+    "coefficient_details": in_turn(RATIOS["coefficient_details"], of_analysis(ordinal_text.thresholds)),
+    "predictions": of_analysis(ordinal_predictions.blocks),
+    "checks": of_analysis(ordinal_residuals.checks_and_plots),
+    "cases": of_analysis(ordinal_residuals.cases),
+}
+_CONDITIONAL = {
+    "predictions": of_analysis(conditional_text.predictions),
+    "cases": of_analysis(conditional_text.cases),
 }
 _COUNTS = Sections(
     RATIOS | {"checks": of_analysis(counts_text.checks_and_plots)},
@@ -124,10 +158,15 @@ SECTIONS = {
     ),
     POISSON: _COUNTS,
     NEGATIVE_BINOMIAL: _COUNTS,
-    COX: Sections(
-        RATIOS | _COX,
-        Narrative(cox_text.outcome, cox_text.fit, cox_text.estimation, cox_text.further, cox_text.checks),
+    ORDINAL: Sections(
+        RATIOS | _ORDINAL, Narrative(ordinal_text.outcome, ordinal_text.fit, ordinal_text.estimation)
     ),
+    CONDITIONAL: Sections(
+        RATIOS | _CONDITIONAL, Narrative(conditional_text.outcome, estimation=conditional_text.estimation)
+    ),
+    COX: Sections(RATIOS | _COX, _COX_TEXT),
+    CAUSE_SPECIFIC: _COMPETING,
+    FINE_GRAY: _COMPETING,
 }
 
 

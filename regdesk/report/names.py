@@ -75,7 +75,7 @@ def terms(data: Dataset, named: Iterable[Term], most: int = 0) -> str:
 
 
 def model_name(named: Iterable[Term], design: Design) -> str:
-    has_mean = design.spec.intercept and design.events is None
+    has_mean = design.spec.intercept and design.family.least_squares
     return terms(design.data, named) or (_("(the mean alone)") if has_mean else _("(no terms)"))
 
 

@@ -12,6 +12,7 @@ from regdesk.i18n import N_, _
 from regdesk.project.specification import Model, Project
 from regdesk.project.terms import Part
 from regdesk.questions import Unanswered
+from regdesk.report.cox import survival_tab
 from regdesk.report.dataset import correlation, describing, questions
 from regdesk.report.effects import section as effects
 from regdesk.report.entries import (
@@ -50,6 +51,10 @@ def _description(subject: Subject, draft: bool = False) -> Iterator[Block]:
     if not isinstance(tables[-1], Table):
         yield from tables
         return
+    if project.curves:
+        yield Heading(_("Survival curves"))
+        yield from or_why_not(lambda: survival_tab.without_model(project))
+        yield Heading(_("Variables"))
     yield from (*describing.codes_hint(project), *tables)
     if not draft and (parts := described_numbers(project, subject.model.spec))[1:]:
         yield Heading(_("Correlation"))
@@ -138,7 +143,7 @@ def report_sections(project: Project) -> list[Entry]:
     """Those that the user can tick."""
     printed, models = (entry for entry in SECTIONS if entry.place is not Place.TAB), project.detailed_models
     if not models:
-        return [entry for entry in printed if entry.needs is Needs.DATA]
+        return [e for e in printed if e.needs is Needs.DATA and e.applies(project, project.models[-1])]
     return [entry for entry in printed if any(entry.applies(project, model) for model in models)]
 
 

@@ -82,6 +82,24 @@ IRR = Statistic(
     Format.RATIO,
     N_("Incidence rate ratio: how many times the rate grows for one more unit, or against the reference."),
 )
+CAUSE_SPECIFIC_HR = Statistic(
+    N_("csHR"),
+    Format.RATIO,
+    N_(
+        "Cause-specific hazard ratio: of the rate of the event among those who have had no event of any kind."
+    ),
+)
+SUBDISTRIBUTION_HR = Statistic(
+    N_("sHR"),
+    Format.RATIO,
+    N_(
+        "Subdistribution hazard ratio: above 1, more have the event by any time, despite the competing"
+        " events."
+    ),
+)
+BONFERRONI = Statistic(
+    N_("Bonferroni <i>P</i>"), Format.P, N_("P times the number of pairs, which allows for testing them all.")
+)
 LOG_RATIO = Statistic(N_("<i>B</i>"), Format.QUANTITY, N_("The natural logarithm of the ratio."))
 EVENTS = Statistic(N_("Events"), Format.COUNT, N_("The number of events among the cases used."))
 AUC = Statistic(

@@ -1,16 +1,30 @@
 """Each family's words: for its method, its effect and its scale, in the tables and texts that all have."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.data.cells import parse_number
-from regdesk.data.outcomes import codes_of
+from regdesk.data.outcomes import codes_of, is_harm
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, alternatives, listed
-from regdesk.project.families import COX, LINEAR, LOGISTIC, NEGATIVE_BINOMIAL, POISSON, RISK_RATIO
-from regdesk.project.outcomes import Survival
+from regdesk.project.families import (
+    CAUSE_SPECIFIC,
+    CONDITIONAL,
+    COX,
+    FINE_GRAY,
+    LINEAR,
+    LOGISTIC,
+    NEGATIVE_BINOMIAL,
+    ORDINAL,
+    POISSON,
+    RISK_RATIO,
+)
+from regdesk.project.outcomes import Ordered, Survival
 from regdesk.records.inference import JointTest
 from regdesk.report import names, stats
 from regdesk.report.stats import Statistic
@@ -62,6 +76,8 @@ class Terminology:
     criteria: tuple[str, ...] = ("deviance", "aic", "bic")
     brief: tuple[str, ...] = ("deviance",)
     aic: str = _AIC
+    # What must be said of its selection.
+    selection: str = ""
     performance: Statistic
     # The performance of a model that knows nothing.
     chance: float = 0.5
@@ -97,6 +113,26 @@ _POISSON = Terminology(
     predictions=(N_("count of {event}"), N_("Expected count of {event} against {name}")),
     performance=stats.DEVIANCE_EXPLAINED,
     chance=0,
+)
+_COX = Terminology(
+    method=N_("Cox regression"),
+    procedures=(N_("Cox proportional hazards regression"),) * 2,
+    effect=stats.HR,
+    nouns=(N_("hazard ratio"), N_("hazard ratios")),
+    quantity=N_("the hazard of {outcome}"),
+    claims=(N_("the hazard of {outcome} was higher"), N_("the hazard of {outcome} was lower")),
+    scale=N_("log hazard"),
+    equation="ln[h(t)/h₀(t)]",
+    means=(N_("Adjusted hazard of {response} by {name}"), "", ""),
+    separation=(
+        N_("At every event, the case had the most extreme value of {names} among those still at risk."),
+        N_(
+            "At every event, the case had the most extreme value of some combination of {names}"
+            " among those at risk."
+        ),
+    ),
+    aic=N_("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients; BIC has ln(events) for the 2."),
+    performance=stats.C_INDEX,
 )
 WORDS = {
     LINEAR: Terminology(
@@ -140,25 +176,69 @@ WORDS = {
             " BIC has ln <i>n</i> for the 2."
         ),
     ),
-    COX: Terminology(
-        method=N_("Cox regression"),
-        procedures=(N_("Cox proportional hazards regression"),) * 2,
-        effect=stats.HR,
-        nouns=(N_("hazard ratio"), N_("hazard ratios")),
-        quantity=N_("the hazard of {outcome}"),
-        claims=(N_("the hazard of {outcome} was higher"), N_("the hazard of {outcome} was lower")),
-        scale=N_("log hazard"),
-        equation="ln[h(t)/h₀(t)]",
-        means=(N_("Adjusted hazard of {response} by {name}"), "", ""),
-        separation=(
-            N_("At every event, the case had the most extreme value of {names} among those still at risk."),
-            N_(
-                "At every event, the case had the most extreme value of some combination of {names}"
-                " among those at risk."
-            ),
+    ORDINAL: replace(
+        _LOGISTIC,
+        method=N_("ordinal logistic regression"),
+        procedures=(N_("Ordinal logistic regression (proportional odds)"),) * 2,
+        quantity=N_("the odds of a higher level of {outcome}"),
+        claims=(
+            N_("the odds of a higher level of {outcome} were higher"),
+            N_("the odds of a higher level of {outcome} were lower"),
         ),
-        aic=N_("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients; BIC has ln(events) for the 2."),
-        performance=stats.C_INDEX,
+        equation="logit P({outcome} > j) + θ(j)",
+        means=(N_("Adjusted odds of a higher level of {response} by {name}"), "", ""),
+        units=N_("observations"),
+        separation=(
+            N_("The levels of the outcome do not overlap along {names}."),
+            N_("The levels of the outcome do not overlap along some combination of {names}."),
+        ),
+        aic=N_(
+            "AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients and thresholds; BIC has ln <i>n</i>"
+            " for the 2."
+        ),
+        performance=replace(
+            stats.C_INDEX, help=N_("How often the case of higher level has the higher score.")
+        ),
+    ),
+    CONDITIONAL: replace(
+        _LOGISTIC,
+        method=N_("conditional logistic regression"),
+        equation="ln OR({outcome})",
+        means=(N_("Adjusted odds of {response} by {name}"), "", ""),
+        separation=(
+            N_("In every set, those with the event lie at one extreme of {names}."),
+            N_("In every set, those with the event lie at one extreme of some combination of {names}."),
+        ),
+        aic=_COX.aic,
+        performance=replace(
+            stats.C_INDEX, help=N_("How often, within a set, the case with the event has the higher score.")
+        ),
+    ),
+    COX: _COX,
+    CAUSE_SPECIFIC: replace(
+        _COX,
+        method=N_("cause-specific Cox regression"),
+        procedures=None,
+        effect=stats.CAUSE_SPECIFIC_HR,
+        nouns=(N_("cause-specific hazard ratio"), N_("cause-specific hazard ratios")),
+        quantity=N_("the cause-specific hazard of {outcome}"),
+        claims=(
+            N_("the cause-specific hazard of {outcome} was higher"),
+            N_("the cause-specific hazard of {outcome} was lower"),
+        ),
+    ),
+    FINE_GRAY: replace(
+        _COX,
+        method=N_("Fine–Gray regression"),
+        procedures=None,
+        effect=stats.SUBDISTRIBUTION_HR,
+        nouns=(N_("subdistribution hazard ratio"), N_("subdistribution hazard ratios")),
+        quantity=N_("the subdistribution hazard of {outcome}"),
+        claims=(
+            N_("the subdistribution hazard of {outcome} was higher"),
+            N_("the subdistribution hazard of {outcome} was lower"),
+        ),
+        selection=N_("Selection used the weighted partial likelihood, as if it were an ordinary one."),
     ),
 }
 
@@ -215,16 +295,27 @@ def event_name(design: Design) -> str:
         return f"{names.noun(column)} = {event}"
     if names.answer(column, event) and not names.is_vague(name):
         return name
-    return _("death") if names.outcome(design) == _("death") else names.qualified(names.noun(column), event)
+    if names.outcome(design) == _("death"):
+        return _("death")
+    speaks = names.is_vague(name) and all(map(is_harm, design.outcome.events))
+    return event if speaks else names.qualified(names.noun(column), event)
 
 
 def event_sentence(design: Design) -> str:
-    """Which code is the event, and what became of the others. Empty unless the event is a level."""
+    """Which code is the event, and what became of the others, or else any order of the levels."""
+    if isinstance(design.outcome, Ordered):
+        return _("The odds are of a higher level, in the order {levels}.").format(levels=order_of(design))
     if (name := design.event_column) is None:
         return ""
-    column, event = design.data[name], alternatives(design.outcome.events)
-    others = [level for level in codes_of(column) if level not in design.outcome.events]
-    if not others:
+    column, event, competing = design.data[name], alternatives(design.outcome.events), design.competing_levels
+    others = [level for level in codes_of(column) if level not in (*design.outcome.events, *competing)]
+    if competing:
+        message = (
+            _("The event is {event}; competing: {competing}; censored: {others}.")
+            if others not in ([], ["censored"])
+            else _("The event is {event}; competing: {competing}.")
+        )
+    elif not others:
         message = _("The event is {event}, and no time is censored.")
     elif parse_number(event) is None and names.answer(column, event):
         message = _("The event is {event}.")
@@ -232,9 +323,21 @@ def event_sentence(design: Design) -> str:
         message = _("The event is {event}; censored: {others}.")
     else:
         message = _("The event is {event}, against {others}.")
-    coded = all(parse_number(level) is not None for level in others)
-    rest = f"{names.noun(column)} = {listed(others)}" if coded else listed(others)
-    return message.format(event=event_name(design), others=rest)
+    rest = {"others": levels_of_status(design, others), "competing": levels_of_status(design, competing)}
+    return message.format(event=event_name(design), **rest)
+
+
+def levels_of_status(design: Design, levels: Sequence[str]) -> str:
+    """Such as "alive, lost", or "status = 0, 1"."""
+    if all(parse_number(level) is not None for level in levels):
+        return f"{names.noun(design.data[design.event_column or ''])} = {listed(levels)}"
+    return listed(levels)
+
+
+def order_of(design: Design) -> str:
+    """Of an ordered response, such as "mild < moderate < severe"."""
+    levels = design.response_column.factor.levels
+    return " < ".join(levels[code] for code in np.unique(design.y).astype(int))
 
 
 def joint_clause(design: Design, test: JointTest, decimals: int = 3) -> Text:

@@ -73,7 +73,7 @@ def test_constant_and_redundant_columns_are_named():
 @pytest.mark.parametrize(
     ("formula", "settings", "words", "field"),
     [
-        ("race ~ age", {}, "race is categorical", "response"),
+        ("race ~ age", {"family": "linear"}, "race is categorical", "response"),
         ("bwt ~ log(ftv)", {}, "ftv, row 1: 0 has no logarithm", "predictors"),
         ("bwt ~ race^2", {}, "race is categorical", "predictors"),
         ("bwt ~ age:bwt", {}, "bwt is the response", "predictors"),

@@ -100,9 +100,9 @@ def test_options_reach_the_model_and_undo_brings_the_controls_back(births):
     assert births.terms.response.currentText() == "bwt"
 
 
-def test_a_text_response_is_refused_beside_its_control(births):
+def test_a_text_response_is_asked_about(births):
     births.choose("Response (Y)", "race")
-    assert "race" in births.problem()
+    assert "“race” is categorical" in births.read("summary")
     assert births.dialog is None
     assert not births.command("File", "Export PDF").isEnabled()
     assert "lwt" in births.read("describe")

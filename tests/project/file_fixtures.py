@@ -136,7 +136,7 @@ def version_2_project():
     last = project.models[1]
     spec = replace(
         last.spec,
-        outcome=Survival("R&D", ("女",), Ties.BRESLOW),
+        outcome=Survival("R&D", ("女",), Ties.BRESLOW, censored=("Male", 'a "b"\n')),
         rules=('[R&D] != "女"',),
     )
     spec = replace(spec, exposure=spec.predictors[0], cluster=first.name, independent=True)
@@ -155,6 +155,9 @@ def current_project():
     project = version_2_project()
     first, last = project.models
     last = replace(last, queries=replace(last.queries, curves={"年龄": 3}))
+    design = {"entry": "年龄", "subject": "count", "strata": ("age<65",), "starts": (("age<65", "年龄"),)}
+    outcome = replace(last.spec.outcome, fine_gray=True, no_entry=True, **design)
+    last = replace(last, spec=replace(last.spec, outcome=outcome, baseline=("年龄",)))
     project = data_edits.with_columns(project, replace(project.data["年龄"], source_name="age"))
     dated = replace(project.data["#x_1 $"], date_order=DateOrder.DMY, blank=Blank.MISSING)
     project = data_edits.with_columns(project, dated)
@@ -162,7 +165,7 @@ def current_project():
     project = replace(
         project, data=replace(project.data, source=replace(project.data.source, changes=changes))
     )
-    return replace(project, models=(first, last))
+    return replace(project, models=(first, last), no_counts=True, curves=last)
 
 
 def plain(value):

@@ -34,9 +34,9 @@ def test_the_fixture_uses_every_field():
     project = current_project()
     data, last = project.data, project.models[-1]
     singles = (project, project.conventions, last.spec, last.spec.selection, last.queries, project.report)
-    singles += (project.table, data, data.source, data.source.options)
+    singles += (last.spec.outcome, project.table, data, data.source, data.source.options)
     for records in (*([record] for record in singles), data.columns, project.models):
-        for field in dataclasses.fields(records[0]):
+        for field in (each for each in dataclasses.fields(records[0]) if not each.kw_only):
             default = field.default_factory() if callable(field.default_factory) else field.default
             assert any(plain(getattr(record, field.name)) != plain(default) for record in records), field.name
 

@@ -24,6 +24,7 @@ from tests.project.file_fixtures import (
     version_1_project,
     version_2_project,
 )
+from tests.projects import analyse, example, project
 
 
 def test_a_version_1_file_opens_whole():
@@ -99,3 +100,9 @@ def test_a_version_2_project_keeps_a_dash_as_a_level_and_a_count_as_linear(tmp_p
     fit = projects.analyse(as_version_2(tmp_path, projects.project(table, "ftv ~ mark"))).fit
     means = table.groupby("mark").ftv.mean()
     assert [e.value for e in fit.estimates.values()] == pytest.approx([means["是"] - means["-"]])
+
+
+def test_in_a_version_2_project_no_event_competes(tmp_path):
+    made = project(example("pbc"), "time ~ sex", status="status", events=("death",))
+    assert analyse(made).fit.design.competing_count == 25
+    assert analyse(as_version_2(tmp_path, made)).fit.design.competing_count == 0

@@ -23,7 +23,7 @@ from regdesk.project.specification import Per, ReportSpec
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.report import registry, words
-from regdesk.report.cox import kaplan_meier
+from regdesk.report.cox import survival_tab
 from regdesk.report.likelihood import coefficients as likelihood_coefficients
 from regdesk.report.likelihood import ratios
 from regdesk.report.linear import coefficients, residuals, summary, worked
@@ -279,7 +279,7 @@ def test_a_simple_slope_is_not_called_partial(language, partial):
 def test_each_family_offers_one_figure_for_a_paper():
     (line,) = fitted_line(analyse(labelled("bwt ~ lwt + smoke + lwt:smoke")))
     assert (line.plots[0].x.label, line.plots[0].y.label) == ("Weight (lb)", "Birth weight (g)")
-    (curves,) = kaplan_meier.curves(analyse(labelled("bwt ~ smoke", status="ht")), 2)
+    (curves,) = survival_tab.figure(analyse(labelled("bwt ~ smoke", status="ht")), 2)
     assert curves.plots[1].y.categories == ("Smoking: no", "Smoking: yes")
     (roc,) = performance.roc(analyse(labelled("low ~ lwt")), 2)
     auc = stats.mannwhitneyu(BIRTHS.lwt[BIRTHS.low == 0], BIRTHS.lwt[BIRTHS.low == 1]).statistic / (59 * 130)

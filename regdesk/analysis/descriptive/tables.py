@@ -23,9 +23,11 @@ from regdesk.data.summary import ColumnSummary
 from regdesk.engine import standardized_differences
 from regdesk.engine.correlation import correlate, correlate_ranks
 from regdesk.engine.group_tests import compare_counts, compare_means, compare_ranks, within_skewness
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.survival import log_rank
 from regdesk.errors import InputError
 from regdesk.i18n import _
+from regdesk.project.outcomes import Ordered
 from regdesk.project.specification import Model, ModelSpec, Project
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Part
@@ -72,20 +74,29 @@ class Across:
 def by_group(project: Project, cases: Cases) -> ByGroup:
     """Table 1. Each variable uses the cases that have it and a group."""
     by = grouping_of(project)
-    names = [name for name in variables_of(project) if name != by]
+    names = [name for name in variables_of(project) if name != by and not _comes_later(project, cases, name)]
     _require(project, cases, [*names, *filter(None, [by])])
     if not names:
         raise InputError(_("Choose at least one variable to describe."))
-    groups = _groups(project, project.data[by], cases.rows) if by else {}
-    parts = list(groups.values()) or [cases.rows]
+    groups = _groups(project, project.data[by], cases.described) if by else {}
+    parts = list(groups.values()) or [cases.described]
     n = sum(map(len, parts))
     return ByGroup(
         n,
         tuple(_described(project, project.data[name], parts) for name in names),
         project.data[by] if by else None,
         tuple((level, len(rows)) for level, rows in groups.items()),
-        len(cases.rows) - n,
+        len(cases.described) - n,
     )
+
+
+def _comes_later(project: Project, cases: Cases, name: str) -> bool:
+    """Whether subjects' first intervals say nothing of it: the outcome, or what nobody has at first."""
+    if cases.model is None or cases.first_intervals is None or name not in project.data:
+        return False
+    codes = project.data[name].factor.codes
+    alike = np.ptp(codes[cases.described]) == 0 < np.ptp(codes[cases.rows])
+    return name in cases.model.spec.outcome_columns or bool(alike)
 
 
 def used_and_lost(project: Project, cases: Cases) -> ByGroup | None:
@@ -115,10 +126,14 @@ def against_lost(project: Project, spec: ModelSpec, name: str, used: Indices, lo
     described = _described(project, data[name], [used, lost])
     if name != spec.roles.get("status"):
         return described
-    time = data[response_of(spec).columns[0]]
-    rows = np.r_[used, lost[~(time.missing | data[name].missing)[lost]]]
+    time, entry = data[response_of(spec).columns[0]].values, None
+    known = ~np.isnan(time) & ~data[name].missing
+    if column := spec.roles.get("entry"):
+        entry = data[column].values
+        known &= entry < time
+    rows = np.r_[used, lost[known[lost]]]
     groups = (np.arange(len(rows)) >= len(used)).astype(np.intp)
-    test = log_rank(time.values[rows], spec.occurred(data)[rows], groups)
+    test = log_rank(RiskSets(time, spec.occurred(data), entry=entry).take(rows), groups)
     return replace(described, test=GroupTest(GroupTestName.LOG_RANK, test.statistic, (test.df,), test.p))
 
 
@@ -133,10 +148,10 @@ def across(project: Project, cases: Cases, response: str, model: Model | None = 
         )
     if not names:
         raise InputError(_("Choose at least one variable to describe."))
-    rows = cases.rows[~column.missing[cases.rows]]
+    rows = cases.described[~column.missing[cases.described]]
     if not len(rows):
         raise InputError(_("{name} has no values in these rows.").format(name=response))
-    whole = _measured(project, column, [cases.rows], project.table.shown.get(response))
+    whole = _measured(project, column, [cases.described], project.table.shown.get(response))
     return Across(whole, tuple(_related(project, whole, project.data[name], rows) for name in names))
 
 
@@ -180,7 +195,9 @@ def is_counted(project: Project, column: Column, parts: Sequence[Indices]) -> bo
         return True
     if chosen := project.table.shown.get(column.name):
         return chosen is Shown.COUNT
-    if any(model.spec.roles.get("status") == column.name for model in project.models):
+    specs = [model.spec for model in project.models]
+    graded = (str(spec.response) for spec in specs if isinstance(spec.outcome, Ordered))
+    if column.name in (*(spec.roles.get("status") for spec in specs), *graded):
         return True
     # A glance at the top spares a measurement from being sorted whole.
     if len(_distinct(column, (rows[:500] for rows in parts))) > 2:

@@ -9,19 +9,21 @@ from numpy.typing import NDArray
 
 from regdesk.analysis.design.coding import Coding, Regressor, Values, splines_in, transformed
 from regdesk.analysis.design.numbers import not_negative, require_defined, require_ordinary_size, values_at
-from regdesk.analysis.design.responses import response_in
+from regdesk.analysis.design.responses import Response, response_in
 from regdesk.analysis.design.rows import first_cases, response_of
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.splines import place_knots
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.families import Family, Link
-from regdesk.project.outcomes import Binary, Outcome
+from regdesk.project.families import CAUSE_SPECIFIC, COX, Family, Link
+from regdesk.project.outcomes import Outcome, YesNo
 from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import KNOT_COUNTS, Part, Term, Transform, columns_of
+from regdesk.records.rules import Ties
 
 MAX_COEFFICIENTS = 1000
 MAX_DESIGN_CELLS = 500_000_000
@@ -29,38 +31,106 @@ MAX_DESIGN_CELLS = 500_000_000
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`rows` are the data rows behind the sample, and `values` their predictors before any transform.
-
-    `events` holds each case's events, where the outcome has any, and `person_time` what they fell in.
-    """
+    """`observed` is each row's outcome, and `values` its predictors before any transform."""
 
     data: Dataset
     spec: ModelSpec
     coding: Coding
-    rows: Indices
     values: Values
     sample: ModelMatrix
     outcome: Outcome
-    events: Floats | None = None
-    person_time: Floats | None = None
+    observed: Response
 
-    @property
+    @cached_property
     def family(self) -> Family:
-        return self.outcome.family
+        return CAUSE_SPECIFIC if self.outcome.family is COX and self.competing_count else self.outcome.family
 
     @cached_property
     def event_column(self) -> str | None:
         return self.spec.event_column(self.data)
 
     @property
+    def rows(self) -> Indices:
+        """The data row behind each row of the sample."""
+        return self.observed.rows
+
+    @property
+    def events(self) -> Floats | None:
+        return self.observed.events
+
+    @property
+    def person_time(self) -> Floats | None:
+        return self.observed.person_time
+
+    @property
     def n(self) -> int:
+        """The rows of the sample, of which a subject may have several."""
         return len(self.rows)
 
     @cached_property
+    def subject_count(self) -> int:
+        return self.n if self.observed.subjects is None else int(self.observed.subjects.max()) + 1
+
+    def subjects_by(self, groups: Indices | Mask) -> Indices:
+        """How many subjects are ever in each group."""
+        if (subjects := self.observed.subjects) is None:
+            return np.bincount(groups)
+        return np.bincount(np.unique(groups * self.n + subjects) // self.n)
+
+    @cached_property
+    def distinct(self) -> Indices:
+        """The rows of the sample that are not copies of the one before."""
+        return np.arange(self.n) if self.spec.starts else first_cases(self.rows)
+
+    @cached_property
     def counts(self) -> Indices | None:
-        """How many cases each data row stands for, if any stands for several."""
-        first = first_cases(self.rows)
-        return np.diff(first, append=self.n) if len(first) < self.n else None
+        """How many cases each of the `distinct` rows stands for, if any stands for several."""
+        return np.diff(self.distinct, append=self.n) if len(self.distinct) < self.n else None
+
+    @cached_property
+    def competing_count(self) -> int:
+        return 0 if self.observed.competing is None else int(self.observed.competing.sum())
+
+    @property
+    def competing_levels(self) -> tuple[str, ...]:
+        """The levels of the status that are competing events in these rows."""
+        if self.observed.competing is None:
+            return ()
+        factor = self.data[self.event_column or ""].factor
+        return tuple(
+            factor.levels[code] for code in np.unique(factor.codes[self.rows[self.observed.competing]])
+        )
+
+    @cached_property
+    def last_intervals(self) -> Mask:
+        """The rows of the sample that end a subject's follow-up."""
+        if (subjects := self.observed.subjects) is None:
+            return np.ones(self.n, bool)
+        ends = np.zeros(self.subject_count)
+        np.maximum.at(ends, subjects, self.y)
+        return np.asarray(self.y == ends[subjects])
+
+    @cached_property
+    def risk_sets(self) -> RiskSets:
+        """Of a survival time. A competing event ends the follow-up, as censoring does."""
+        own = self.observed
+        return RiskSets(
+            own.y, np.asarray(own.events == 1), self.spec.ties or Ties.BRESLOW, own.entry, own.strata
+        )
+
+    @cached_property
+    def stratum_columns(self) -> Mapping[str, tuple[Indices, tuple[str, ...]]]:
+        """For each column of the strata, each row's position among its levels, and those."""
+        return {name: _levels_in_use(self.data[name], self.rows) for name in self.spec.strata}
+
+    def levels_of(self, name: str) -> tuple[str, ...]:
+        """Of a factor or a column of the strata, and none for a number."""
+        return self.stratum_columns[name][1] if name in self.spec.strata else self.coding.levels.get(name, ())
+
+    @cached_property
+    def inputs(self) -> Values:
+        """What a prediction needs: the predictors, and the columns of the strata as factors."""
+        return {**self.values, **{name: codes for name, (codes, _levels) in self.stratum_columns.items()}}
 
     @cached_property
     def event_count(self) -> int | None:
@@ -70,11 +140,12 @@ class Design:
     def limiting_events(self) -> int | None:
         """What precision depends on, unless the rows: the events, or a binary outcome's rarer answer."""
         count = self.event_count
-        return min(count, self.n - count) if count and isinstance(self.outcome, Binary) else count
+        return min(count, self.n - count) if count and isinstance(self.outcome, YesNo) else count
 
     def totals(self, groups: Indices | Mask) -> list[tuple[int, float]]:
         """The events in each group, and its person-time or else its cases."""
-        events, sizes = (np.bincount(groups, each).tolist() for each in (self.events, self.person_time))
+        time, events = self.person_time, np.bincount(groups, self.events).tolist()
+        sizes = (self.subjects_by(groups) if time is None else np.bincount(groups, time)).tolist()
         return list(zip(map(int, events), sizes, strict=True))
 
     @property
@@ -107,8 +178,8 @@ class Design:
 
     def is_grouping(self, name: str) -> bool:
         """A factor, or a number with only two values, such as 0 and 1."""
-        values = self.values[name]
-        return name in self.coding.levels or bool(np.all((values == values.min()) | (values == values.max())))
+        values = self.inputs[name]
+        return bool(self.levels_of(name)) or bool(np.all((values == values.min()) | (values == values.max())))
 
     def is_indicator(self, term: Term) -> bool:
         """Whether it is a number that is only ever 0 or 1."""
@@ -129,10 +200,7 @@ class Design:
         # A plain numeric term's column is its values, and is not copied twice.
         taken = dict(zip(map(id, self.sample.columns), sample.columns, strict=True))
         values = {name: taken[id(v)] if id(v) in taken else v[included] for name, v in self.values.items()}
-        events, time = (None if each is None else each[included] for each in (self.events, self.person_time))
-        return replace(
-            self, rows=self.rows[included], values=values, sample=sample, events=events, person_time=time
-        )
+        return replace(self, values=values, sample=sample, observed=self.observed.take(included))
 
 
 def build_design(
@@ -146,6 +214,7 @@ def build_design(
     """A refit gives the `references` of its model, which stay wherever they occur in these rows."""
     outcome = spec.outcome_in(data)
     response = response_in(data, spec, outcome, rows)
+    rows = response.rows
     for term in terms:
         if refusal := why_no_predictor(spec, term):
             raise InputError(refusal, field="predictors")
@@ -156,16 +225,16 @@ def build_design(
     values: dict[str, NDArray[Any]] = {}
     levels, references = {}, dict(references or {})
     for name in columns_of(terms):
-        column = data[name]
-        if column.kind is Kind.FACTOR:
-            values[name], levels[name] = _levels_in_use(column, rows)
+        column, own = data[name], response.sources.get(name, rows)
+        if column.kind is Kind.FACTOR or name in spec.strata:
+            values[name], levels[name] = _levels_in_use(column, own)
             if references.get(name) not in levels[name]:
                 # Firth's method keeps an odds ratio finite, and a difference always is.
                 events = response.events if outcome.family.link in (Link.LOG, Link.RELATIVE) else None
                 with_events = None if events is None else values[name][events > 0]
                 references[name] = _reference(column, levels[name], with_events)
         else:
-            values[name] = values_at(column, rows)
+            values[name] = column.values[own] if name in response.sources else values_at(column, rows)
 
     knots = {part: _knots(part, values[part.column]) for term in terms for part in splines_in(term)}
     references = {name: references[name] for name in levels}
@@ -176,7 +245,7 @@ def build_design(
         require_ordinary_size(numbers, regressor.term, "predictors")
     weights = None if spec.weights is None else _weights(data[spec.weights], rows)
     sample = ModelMatrix(columns, response.y, weights, spec.intercept, remainders)
-    return Design(data, spec, coding, rows, values, sample, outcome, response.events, response.person_time)
+    return Design(data, spec, coding, values, sample, outcome, response)
 
 
 def why_no_predictor(spec: ModelSpec, term: Term) -> str:
@@ -184,11 +253,13 @@ def why_no_predictor(spec: ModelSpec, term: Term) -> str:
     messages = {
         "status": _("{name} is the status, so it cannot be a predictor too."),
         "person_time": _("{name} is the person-time, so it cannot be a predictor too."),
+        "entry": _("{name} is the entry time, so it cannot be a predictor too."),
+        "starts": _("{name} is when a predictor starts, so it cannot be a predictor too."),
         "response": _("{name} is the response, so it cannot be a predictor too."),
     }
-    for role, name in {**spec.roles, "response": spec.response and spec.response.columns[0]}.items():
+    for name in spec.outcome_columns:
         if name in term.columns:
-            return messages[role].format(name=name)
+            return messages[spec.design_columns.get(name, "response")].format(name=name)
     return ""
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.building import Design, build_design
 from regdesk.analysis.design.rows import first_cases, use_rows
 from regdesk.arrays import Indices
-from regdesk.data.dataset import Column
+from regdesk.data.designs import group_numbers
 from regdesk.data.identifiers import is_identifier, subject_names
 from regdesk.errors import InputError
 from regdesk.i18n import _
@@ -27,17 +27,6 @@ class RepeatedId:
     subjects: int
 
 
-def group_numbers(column: Column, rows: Indices) -> Indices:
-    """The values of these rows, none of which is a gap, numbered from 0 in their order."""
-    values = column.factor.codes[rows] if len(column.text_rows) else column.values[rows]
-    offsets = values - values.min()
-    if offsets.max() > 10 * len(rows) or not np.array_equal(codes := offsets.astype(np.intp), offsets):
-        return np.unique(values, return_inverse=True)[1]
-    # Counting is many times quicker than sorting.
-    numbers: Indices = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
-    return numbers
-
-
 def clusters_of(design: Design) -> Indices | None:
     """Each case's cluster, if the model has any. Raises InputError unless there are two or more."""
     if (name := design.spec.cluster) is None:
@@ -51,18 +40,50 @@ def clusters_of(design: Design) -> Indices | None:
             "{name} has one value in all the rows used, and robust errors need at least two clusters."
         )
         raise InputError(message.format(name=name), field="cluster")
+    if (matched := design.spec.roles.get("matched")) and not is_nested(design.observed.strata, clusters):
+        message = _("Each matched set of {matched} must lie within one cluster of {name}.")
+        raise InputError(message.format(matched=matched, name=name), field="cluster")
     return clusters
 
 
+def units_of(design: Design) -> Indices | None:
+    """What is drawn whole in resampling, unless single rows: clusters, subjects or matched sets."""
+    if design.spec.cluster:
+        return clusters_of(design)
+    return design.observed.strata if "matched" in design.spec.roles else design.observed.subjects
+
+
+def is_nested(groups: Indices | None, clusters: Indices) -> bool:
+    """Whether each group lies within one cluster."""
+    if groups is None:
+        return True
+    cluster_of = np.empty(groups.max() + 1, np.intp)
+    cluster_of[groups] = clusters
+    return np.array_equal(cluster_of[groups], clusters)
+
+
 def repeated_id(project: Project, spec: ModelSpec) -> RepeatedId | None:
-    """The first subject's ID outside the model that repeats in the data rows which the model can use."""
+    """The first subject's ID that repeats in the data rows which the model can use.
+
+    A subject's intervals are no repeats, unless they hold several events.
+    """
     data = project.data
     named = (data[name] for name in subject_names(data) if name not in spec.columns)
-    columns = [column for column in named if not column.counts and is_identifier(column, data)]
+    columns = [data[name] for name in filter(None, [spec.roles.get("subject")])]
+    columns += [column for column in named if not column.counts and is_identifier(column, data)]
     # Whatever keeps the model from having rows is told when it is fitted.
     with suppress(InputError):
         cases = use_rows(project, spec, spec.predictors).rows if columns else np.empty(0, np.intp)
         used = cases[first_cases(cases)]
+        design = (
+            build_design(data, spec, (), cases)
+            if columns and {"entry", "subject"} & spec.roles.keys()
+            else None
+        )
+        if design and design.observed.subject and design.observed.subjects is not None:
+            if np.bincount(design.observed.subjects, design.events).max() > 1:
+                return RepeatedId(design.observed.subject, len(used), design.subject_count)
+            columns.remove(data[design.observed.subject])
         for column in columns:
             rows = used[~column.missing[used]]
             subjects = int(group_numbers(column, rows).max()) + 1 if len(rows) else 0

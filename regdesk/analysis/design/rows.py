@@ -14,6 +14,7 @@ from regdesk.data.inclusion import Inclusion, include
 from regdesk.data.names import find_column
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
+from regdesk.project.outcomes import GROUPING
 from regdesk.project.specification import ModelSpec, Project
 from regdesk.project.terms import Term, columns_of
 
@@ -83,8 +84,8 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse
     """The rows that are included, are complete in these columns, and have a weight or any person-time."""
     data, weights = project.data, spec.weights
     settings = dict.fromkeys(response_of(spec).columns, "response")
-    settings |= {name: role for role, name in spec.roles.items() if name not in settings}
-    settings |= {name: "predictors" for name in columns_of(terms) if name not in settings}
+    settings |= {name: role for name, role in spec.design_columns.items() if name not in settings}
+    settings |= {name: "predictors" for name in (*columns_of(terms), *spec.starts) if name not in settings}
     if weights is not None:
         settings.setdefault(weights, "weights")
     if spec.cluster is not None:
@@ -94,13 +95,14 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse
     complete, gaps = inclusion.rows.copy(), {}
     for name, setting in settings.items():
         column = data[find_column(name, data.by_name)]
-        if setting == "cluster":
+        if setting in ("cluster", *GROUPING):
             # A date, or text among numbers, names a cluster as well as a number does.
             checked = inclusion.rows if column.formula else np.zeros_like(inclusion.rows)
             require_sound(project, column.name, checked, setting)
         else:
             require_readable(project, column.name, inclusion.rows, setting)
-        if count := inclusion.count(column.missing):
+        # A predictor that never starts has no time.
+        if setting != "starts" and (count := inclusion.count(column.missing)):
             gaps[name] = count
             complete &= ~column.missing
     used = complete if weights is None else complete & (data[weights].values != 0)

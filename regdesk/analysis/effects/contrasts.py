@@ -138,7 +138,7 @@ def round_quantiles(values: Floats, shares: list[float]) -> list[float]:
 
 def typical_values(design: Design, name: str) -> list[float]:
     """The commonest values of a grouping column, or the quartiles of a continuous one."""
-    values = design.values[name]
+    values = design.inputs[name]
     if not design.is_grouping(name):
         return round_quantiles(values, [0.25, 0.5, 0.75])
     distinct, counts = np.unique(values, return_counts=True)

@@ -54,7 +54,8 @@ class AdjustedMeans:
 
 
 def adjusted_means(fit: FittedModel, name: str) -> AdjustedMeans:
-    values, counts = np.unique(fit.design.values[name], return_counts=True)
+    values, groups = np.unique(fit.design.values[name], return_inverse=True)
+    counts = fit.design.subjects_by(groups)
     if not fit.design.is_grouping(name) and len(values) <= MOST_CODES:
         message = _("{name} is fitted as a number. Make it categorical to get its adjusted means.")
         raise InputError(message.format(name=name), field="means")
@@ -79,7 +80,7 @@ def adjusted_means(fit: FittedModel, name: str) -> AdjustedMeans:
 def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float, Floats]:
     """The gradient is with respect to the constant and each column's coefficient."""
     design = fit.design
-    values = {**design.values, name: np.full(fit.n, value)}
+    values = {**design.values, name: np.full(design.n, value)}
     columns = design.coding.encode(values)[0]
     gradient = np.array([1, *(column.mean() for column in columns)])
     if fit.family.link is Link.RELATIVE:
@@ -90,14 +91,14 @@ def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float
         ), gradient
     coefficients = fit.combinations(np.eye(fit.size + 1))[0]
     # A mean rate is weighted by person-time, so that it is the same however that is divided into rows.
-    time = np.ones(fit.n) if design.person_time is None else design.person_time
+    time = np.ones(design.n) if design.person_time is None else design.person_time
     if np.isnan(coefficients).any():
         # The rows of a level with no events are predicted none, whatever its coefficient.
-        predicted = predict_at(fit, values, fit.n).fit
+        predicted = predict_at(fit, values, design.n).fit
         predicted = np.where(predicted < NONE_EXPECTED * fit.events / time.sum(), 0, predicted)
     else:
         effects = (b * columns[j] for b, j in zip(coefficients[1:], fit.kept, strict=True))
-        predicted = links.means(fit.family.link, sum(effects, np.full(fit.n, coefficients[0])))
+        predicted = links.means(fit.family.link, sum(effects, np.full(design.n, coefficients[0])))
     slopes = links.linked(fit.family.link, predicted)[1] * time / time.sum()
     mean = float(np.average(predicted, weights=design.person_time))
     return mean or math.nan, np.array([slopes.sum(), *(slopes @ column for column in columns)])

@@ -18,7 +18,7 @@ def refit_with(fit: FittedModel, column: Column, terms: Sequence[Term], rows: In
     design = fit.design
     data = design.data
     unchanged = column is data[column.name] or column.name not in design.values
-    if unchanged and tuple(terms) == design.terms and len(rows) == fit.n:
+    if unchanged and tuple(terms) == design.terms and len(rows) == design.n:
         return fit
     data = data.with_column(column)
     spec = replace(fit.spec, intercept=True) if design.coding.cell_means_term else fit.spec

@@ -135,7 +135,9 @@ def _subgroup(
                 return contrasts.estimate(fit, own, at)
         return NO_ESTIMATE
 
-    return Subgroup(level, cases.n, cases.event_count, tuple(map(estimate, steps)), bool(fit and fit.firth))
+    return Subgroup(
+        level, cases.subject_count, cases.event_count, tuple(map(estimate, steps)), bool(fit and fit.firth)
+    )
 
 
 def _recoded(step: Step, old: Design, new: Design) -> Step | None:
@@ -172,7 +174,9 @@ def _rank_alike(one: Sequence[Subgroup], other: Sequence[Subgroup]) -> bool:
 def _require_groups(project: Project, fit: FittedModel, by: str, exposure: str) -> None:
     require_readable(project, by, inclusion_of(project, fit.spec).rows, "subgroups")
     others = [name for name in contrasts.modifiers(fit.design, exposure) if name != by]
-    if by in (exposure, *fit.spec.outcome_columns):
+    if by in fit.spec.starts:
+        message = _("{name} starts during follow-up, so it cannot form subgroups.")
+    elif by in (exposure, *fit.spec.outcome_columns):
         message = _("{name} is the exposure or the outcome, so it cannot form subgroups.")
     elif not can_group(project.data[by]):
         message = _(

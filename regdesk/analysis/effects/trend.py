@@ -54,6 +54,9 @@ def trend(fit: FittedModel, queries: Queries, name: str) -> Trend:
     if contrasts.modifiers(design, name):
         message = _("{name} is in an interaction, so it has no single trend.")
         raise InputError(message.format(name=name), field="trend")
+    if name in fit.spec.starts:
+        message = _("{name} starts during follow-up, so it has a single ratio and no trend.")
+        raise InputError(message.format(name=name), field="trend")
     if not has_order(column):
         message = _("The levels of {name} have no order, so they have no trend. Put them in order first.")
         raise InputError(message.format(name=name), field="trend")

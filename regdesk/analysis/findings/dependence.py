@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regdesk.analysis.design.clusters import REPEATED_SHARE, group_numbers
-from regdesk.analysis.design.rows import first_cases
+from regdesk.analysis.design.clusters import REPEATED_SHARE, is_nested
 from regdesk.analysis.findings.facts import FewClusters, RepeatedRows
 from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats, Indices
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Kind
+from regdesk.data.designs import group_numbers
 from regdesk.data.identifiers import may_name_clusters, subject_names
 from regdesk.engine.intraclass import resemblance
 
@@ -42,7 +42,7 @@ def repeated_rows(fit: FittedModel) -> Iterator[RepeatedRows]:
     """The unused column within whose groups the residuals are most alike, an ID before any other."""
     if fit.exact or not (columns := _unused(fit)):
         return
-    cases = first_cases(fit.design.rows)
+    cases = fit.design.distinct
     # A few wild residuals would make their groups seem to differ.
     residuals = diagnostics_of(fit).residuals
     residuals = residuals[cases].clip(*np.quantile(residuals, [0.02, 0.98]))
@@ -55,7 +55,14 @@ def _unused(fit: FittedModel) -> list[Column]:
     """With clusters, only another ID is suspected: anything that a subject's rows share resembles it."""
     data, spec, subjects = fit.design.data, fit.spec, subject_names(fit.design.data)
     outcome = set(spec.outcome_columns)
-    used = {*sources(data, fit.design.values), *outcome, spec.weights, spec.cluster}
+    used = {
+        *sources(data, fit.design.values),
+        *outcome,
+        *spec.design_columns,
+        fit.design.observed.subject,
+        spec.weights,
+        spec.cluster,
+    }
     names = dict.fromkeys(subjects if spec.cluster else (*subjects, *data.by_name))
     columns = [
         column
@@ -81,7 +88,7 @@ def _within(
     shared, count = sizes[groups] > 1, np.count_nonzero(sizes > 1)
     if count < FEWEST_NAMED or len(groups) - len(sizes) <= REPEATED_SHARE * len(present):
         return
-    if fit.clusters is not None and _is_nested(groups, fit.clusters[cases]):
+    if fit.clusters is not None and is_nested(groups, fit.clusters[cases]):
         return
     whole, local = resemblance(residuals[shared], (np.cumsum(sizes > 1) - 1)[groups[shared]])
     if not (whole.correlation >= NOTABLE_CORRELATION and whole.p < IDENTIFIER_P):
@@ -93,12 +100,6 @@ def _within(
     fewest = FEWEST_LAID_OUT if _is_laid_out(groups, sizes) else FEWEST_OTHERWISE
     if named or (abrupt and count >= fewest):
         yield named, RepeatedRows(column.name, len(sizes), whole.correlation, whole.p)
-
-
-def _is_nested(groups: Indices, clusters: Indices) -> bool:
-    cluster_of = np.empty(groups.max() + 1, np.intp)
-    cluster_of[groups] = clusters
-    return np.array_equal(cluster_of[groups], clusters)
 
 
 def _is_laid_out(groups: Indices, sizes: Indices) -> bool:

@@ -83,7 +83,9 @@ class Evidence:
     def _sought_outliers(self) -> Indices:
         found = reduce(np.union1d, self.remote_clusters, self.diagnostics.outliers())
         rest = self.without(found) if self.fit.n <= UNMASKING_ROWS else None
-        unmasked = np.delete(np.arange(self.fit.n), found)[rest.diagnostics.unmasked()] if rest else found
+        unmasked = (
+            np.delete(np.arange(self.fit.design.n), found)[rest.diagnostics.unmasked()] if rest else found
+        )
         return np.union1d(found, unmasked)
 
     @cached_property

@@ -202,6 +202,31 @@ class FewClusters:
 
 
 @dataclass(frozen=True)
+class UnusedStrata:
+    """`count` of `total` strata have no event, or `matched` sets have one outcome. `labels` name some."""
+
+    columns: tuple[str, ...]
+    matched: bool
+    count: int
+    total: int
+    labels: tuple[str, ...]
+    rows: tuple[int, ...]
+
+    @property
+    def code(self) -> str:
+        return "sets_with_one_outcome" if self.matched else "strata_with_no_event"
+
+
+@dataclass(frozen=True)
+class CompetingCodes:
+    """Bare numbers in the status are taken for competing events, though they may be censoring."""
+
+    code: ClassVar = "competing_events"
+    column: str
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class BinaryResponse:
     code: ClassVar = "binary_response"
     values: tuple[str, ...]
@@ -236,6 +261,8 @@ Finding = (
     | MissingData
     | RepeatedRows
     | FewClusters
+    | UnusedStrata
+    | CompetingCodes
     | ResponseKind
 )
 

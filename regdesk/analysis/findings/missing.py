@@ -25,7 +25,7 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
     gaps, lost = most_first(use.gaps), lost_cases(project, use)
     lacking = sum(data[name].missing.astype(np.int32) for name in use.gaps)
     spec, time = design.spec, design.response.columns[0]
-    others = (spec.weights, spec.cluster, *spec.roles.values())
+    others = (spec.weights, spec.cluster, *spec.design_columns)
     known = {name: lost[~data[name].missing[lost]] for name in use.columns if name not in others}
     if status := spec.roles.get("status"):
         known[time] = known[time][~data[status].missing[known[time]]]
@@ -70,4 +70,6 @@ def _difference(project: Project, design: Design, name: str, lost: Indices) -> D
 def _rate(design: Design, rows: Indices) -> float:
     """Events for each unit of time."""
     time = float(design.response_column.values[rows].sum())
+    if entry := design.spec.roles.get("entry"):
+        time -= float(np.nansum(design.data[entry].values[rows]))
     return int(design.spec.occurred(design.data)[rows].sum()) / (time or math.nan)

@@ -18,7 +18,7 @@ THIN_TAIL = 0.03
 
 
 def response_kind(design: Design) -> Iterator[ResponseKind]:
-    if design.events is not None:
+    if not design.family.least_squares:
         return
     column = design.response_column
     if is_binary(column, design.data):

@@ -14,6 +14,7 @@ from regdesk.arrays import Floats, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood import calibration, concordance
 from regdesk.engine.likelihood.counts import Poisson
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.records.criteria import Scores
 from regdesk.records.performance import Concordance
 
@@ -36,9 +37,8 @@ class BinaryModel(LikelihoodModel):
     def concordance(self) -> Concordance:
         if self.clusters is not None:
             # The AUC is Harrell's C where all the times are equal.
-            return concordance.harrell_c(
-                self.result.eta, np.zeros(self.n), self.event, self.level, self.clusters
-            )
+            sets = RiskSets(np.zeros(self.n), self.event)
+            return concordance.harrell_c(self.result.eta, sets, self.level, self.clusters)
         return concordance.auc(self.result.eta, self.event, self.level)
 
 
@@ -46,16 +46,14 @@ class BinaryModel(LikelihoodModel):
 class RiskRatioModel(BinaryModel):
     """Poisson regression of a yes/no outcome, with sandwich errors (Zou 2004)."""
 
+    always_robust = True
+
     @classmethod
     def likelihood_of(cls, design: Design) -> Poisson:
         return Poisson(design.y, np.zeros(design.n))
 
     def on_cases(self, included: Mask) -> Self | None:
         return None if self.event[included].all() else super().on_cases(included)
-
-    @property
-    def has_wald_tests(self) -> bool:
-        return True
 
     @cached_property
     def scores(self) -> Scores:

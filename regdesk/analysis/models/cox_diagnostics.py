@@ -5,19 +5,15 @@ import math
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.likelihood_diagnostics import LikelihoodDiagnostics
 from regdesk.analysis.models.violations import (
-    EXPOSURE_P,
     ChangingRatio,
     Fault,
     NonProportionalHazards,
     Violation,
-    fails,
-    has_exposure,
+    failing_terms,
 )
 from regdesk.arrays import Mask
 from regdesk.project.terms import Term
 
-# The terms share the usual level, which is what readers hold this test to.
-PROPORTIONAL_P = 0.05
 # χ² for each event where the ratio of two equal groups doubles in the course of follow-up.
 NOTABLE_DRIFT = 0.01
 
@@ -35,14 +31,10 @@ class CoxDiagnostics(LikelihoodDiagnostics):
 
 
 def _non_proportional(fit: CoxModel) -> NonProportionalHazards | None:
-    checks = fit.proportional_hazards_by_term
-    own = [t for t in checks if has_exposure(t, fit.spec) and checks[t].p < EXPOSURE_P]
-    failed = [t for t in checks if fails(checks[t], fit.events, PROPORTIONAL_P / len(checks), NOTABLE_DRIFT)]
-    if not (own or failed):
+    if not (terms := failing_terms(fit.proportional_hazards_by_term, fit.spec, fit.events, NOTABLE_DRIFT)):
         return None
     early = fit.schoenfeld.scale <= fit.schoenfeld.scale.mean()
-    ordered = sorted(dict.fromkeys((*own, *failed)), key=lambda term: (term not in own, checks[term].p))
-    changes = (_changing_ratio(fit, term, early) for term in ordered)
+    changes = (_changing_ratio(fit, term, early) for term in terms)
     return NonProportionalHazards(tuple(changes), float(fit.schoenfeld.times[early].max()))
 
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.models.binary import RiskRatioModel
+from regdesk.analysis.models.conditional import ConditionalModel
 from regdesk.analysis.models.count_diagnostics import CountDiagnostics
 from regdesk.analysis.models.counts import CountModel
-from regdesk.analysis.models.cox import CoxModel
+from regdesk.analysis.models.cox import CoxModel, FineGrayModel
 from regdesk.analysis.models.cox_diagnostics import CoxDiagnostics
 from regdesk.analysis.models.diagnostics import Diagnostics
 from regdesk.analysis.models.interface import FittedModel, Selector
@@ -20,7 +21,20 @@ from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.models.linear_diagnostics import LinearDiagnostics
 from regdesk.analysis.models.linear_selector import LinearSelector
 from regdesk.analysis.models.logistic import LogisticModel
-from regdesk.project.families import COX, LINEAR, LOGISTIC, NEGATIVE_BINOMIAL, POISSON, RISK_RATIO
+from regdesk.analysis.models.ordinal import OrdinalModel
+from regdesk.analysis.models.ordinal_diagnostics import OrdinalDiagnostics
+from regdesk.project.families import (
+    CAUSE_SPECIFIC,
+    CONDITIONAL,
+    COX,
+    FINE_GRAY,
+    LINEAR,
+    LOGISTIC,
+    NEGATIVE_BINOMIAL,
+    ORDINAL,
+    POISSON,
+    RISK_RATIO,
+)
 from regdesk.records.rules import Candidates
 
 
@@ -43,7 +57,11 @@ IMPLEMENTATIONS = {
     RISK_RATIO: by_likelihood(RiskRatioModel),
     POISSON: by_likelihood(CountModel, CountDiagnostics),
     NEGATIVE_BINOMIAL: by_likelihood(CountModel, CountDiagnostics),
+    ORDINAL: by_likelihood(OrdinalModel, OrdinalDiagnostics),
+    CONDITIONAL: by_likelihood(ConditionalModel),
     COX: by_likelihood(CoxModel, CoxDiagnostics),
+    CAUSE_SPECIFIC: by_likelihood(CoxModel, CoxDiagnostics),
+    FINE_GRAY: by_likelihood(FineGrayModel, CoxDiagnostics),
 }
 
 

@@ -112,6 +112,11 @@ class FittedModel(ABC):
         return self
 
     @property
+    def why_no_predictions(self) -> str:
+        """Empty if it can predict."""
+        return ""
+
+    @property
     def concordance(self) -> Concordance | None:
         """The AUC or Harrell's C, in a family that has one."""
         return None
@@ -157,7 +162,7 @@ class FittedModel(ABC):
         return self.fit(build_design(data, self.spec, terms, rows, references=references), self.conventions)
 
     def without(self, cases: Indices) -> Self | None:
-        included = np.ones(self.n, bool)
+        included = np.ones(self.design.n, bool)
         included[cases] = False
         return self.on_cases(included)
 
@@ -173,7 +178,8 @@ class FittedModel(ABC):
 
     @property
     def n(self) -> int:
-        return self.design.n
+        """The cases. A subject's intervals are one."""
+        return self.design.subject_count
 
     @property
     def events(self) -> int:
@@ -186,7 +192,7 @@ class FittedModel(ABC):
 
     @property
     def residual_df(self) -> int:
-        return self.n - self.size - self.has_constant
+        return self.design.n - self.size - self.has_constant
 
     @cached_property
     def clusters(self) -> Indices | None:

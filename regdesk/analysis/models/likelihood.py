@@ -4,7 +4,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -41,7 +41,7 @@ MOST_OVERFITTED = 100
 
 def score(likelihood: Likelihood, deviance: float, size: int) -> Scores:
     """AIC = deviance + 2k, and BIC = deviance + k ln n, where a Cox model's n is its events."""
-    k = size + likelihood.intercept + likelihood.dispersion_parameters
+    k = size + likelihood.intercept + likelihood.thresholds + likelihood.dispersion_parameters
     aic, bic = (deviance + k * penalty(c, likelihood.sample_size) for c in (Criterion.AIC, Criterion.BIC))
     return Scores(size, aic, bic, deviance)
 
@@ -54,6 +54,8 @@ class LikelihoodModel(FittedModel):
     """
 
     result: fitting.LikelihoodFit
+    # Whether its errors are the sandwich's even with no clusters.
+    always_robust: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod
@@ -81,7 +83,9 @@ class LikelihoodModel(FittedModel):
         if result.basis.residual_df < 1 and not cls.may_saturate(design):
             raise too_few_rows(design)
         fit = cls(design, conventions, aliasing, result)
-        if result.ordinary.diverges and fit.size > max(design.limiting_events or 0, MOST_OVERFITTED):
+        if result.ordinary.diverges and fit.size > max(
+            design.limiting_events or design.n // 2, MOST_OVERFITTED
+        ):
             message = _(
                 "{count} coefficients are too many to estimate from {events} events in {rows} cases. Use"
                 " fewer predictors, or merge rare levels."
@@ -118,6 +122,10 @@ class LikelihoodModel(FittedModel):
     @property
     def has_constant(self) -> bool:
         return self.result.likelihood.intercept
+
+    @property
+    def has_wald_tests(self) -> bool:
+        return self.always_robust or super().has_wald_tests
 
     @property
     def firth(self) -> bool:

@@ -45,7 +45,7 @@ class LikelihoodDiagnostics:
     def __init__(self, fit: LikelihoodModel) -> None:
         self._fit = fit
         # What the size of a check is measured against. A row with many events is still one row.
-        self._events = min(fit.design.limiting_events or 0, fit.n)
+        self._events = min(fit.design.limiting_events or fit.n, fit.design.n)
 
     @cached_property
     def residuals(self) -> Floats:
@@ -53,7 +53,9 @@ class LikelihoodDiagnostics:
 
     @property
     def greatest_distance(self) -> float:
-        return float(np.vecdot(self._fit.result.z, self._fit.result.z).max())
+        result = self._fit.result
+        z = result.z if result.likelihood.strata is None else result.coordinates(self._fit.design.sample)
+        return float(np.vecdot(z, z).max())
 
     @property
     def linear_predictors(self) -> Floats | None:
@@ -76,7 +78,8 @@ class LikelihoodDiagnostics:
         if not self._fit.size:
             return []
         curve = [Fault.CURVE] if self.curves else []
-        return [Fault.SEPARATION, Fault.FEW_EVENTS, Fault.INFLUENCE, *curve, *self._assumptions()]
+        few = [] if self._fit.design.events is None else [Fault.FEW_EVENTS]
+        return [Fault.SEPARATION, *few, Fault.INFLUENCE, *curve, *self._assumptions()]
 
     def _assumptions(self) -> dict[Fault, Violation | None]:
         """The family's own that can be checked, each with its violation if there is one."""

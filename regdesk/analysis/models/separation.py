@@ -11,6 +11,7 @@ from regdesk.arrays import Indices
 from regdesk.data.dataset import number_text
 from regdesk.errors import InputError
 from regdesk.project.families import Link
+from regdesk.project.outcomes import Matched
 from regdesk.project.terms import Term
 
 # So many terms separate by their sheer number, and a fit for each would name hardly fewer.
@@ -53,7 +54,7 @@ def _together(fit: LikelihoodModel, suspects: list[Term]) -> list[Term]:
 def _levels(fit: LikelihoodModel, term: Term) -> Iterator[SeparatedLevel]:
     """The levels, or their combinations, with no event; in a logistic model, also those with nothing else."""
     coded = [_coded(fit, name) for name in term.columns]
-    if not all(names for _codes, names in coded):
+    if fit.design.events is None or not all(names for _codes, names in coded):
         return
     shape = [len(names) for _codes, names in coded]
     places, which = np.unique(
@@ -64,7 +65,8 @@ def _levels(fit: LikelihoodModel, term: Term) -> Iterator[SeparatedLevel]:
         ":".join(names[code] for (_codes, names), code in zip(coded, cell, strict=True)) for cell in cells.T
     ]
     counts, events = np.bincount(which), np.bincount(which, fit.design.events).astype(int)
-    uniform = (events == 0) | ((events == counts) & (fit.family.link is Link.LOGIT))
+    of_odds = fit.family.link is Link.LOGIT or isinstance(fit.design.outcome, Matched)
+    uniform = (events == 0) | ((events == counts) & of_odds)
     # With one sound level, there is nothing to compare a new reference with.
     best = labels[np.argmax(np.where(uniform, -1, events))] if np.count_nonzero(~uniform) > 1 else None
     for cell in np.flatnonzero(uniform):

@@ -15,6 +15,8 @@ CONVINCING_P = 0.01
 NOTABLE_SHARE = 0.02
 # The study is about its exposure, whose checks are held to the usual level whatever their size.
 EXPOSURE_P = 0.05
+# The terms share the usual level, which is what readers hold a test of proportionality to.
+PROPORTIONAL_P = 0.05
 
 
 class Fault(Enum):
@@ -30,6 +32,7 @@ class Fault(Enum):
     UNEQUAL_VARIANCE = auto()
     NON_NORMALITY = auto()
     NON_PROPORTIONAL = auto()
+    NON_PROPORTIONAL_ODDS = auto()
     OVERDISPERSION = auto()
 
 
@@ -118,6 +121,25 @@ class NonProportionalHazards:
 
 
 @dataclass(frozen=True)
+class ChangingOdds:
+    """The term's test, and one of its coefficients with its margin of error at each cut."""
+
+    regressor: Regressor
+    check: Check
+    values: tuple[float, ...]
+    margins: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class NonProportionalOdds:
+    """A cut lies above each of `levels`."""
+
+    code: ClassVar = "non_proportional_odds"
+    changes: tuple[ChangingOdds, ...]
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Overdispersion:
     """The counts of a Poisson model vary more than it allows, by the test against the negative binomial."""
 
@@ -125,7 +147,9 @@ class Overdispersion:
     check: Check
 
 
-Violation = Nonlinearity | UnequalVariance | NonNormal | NonProportionalHazards | Overdispersion
+Violation = (
+    Nonlinearity | UnequalVariance | NonNormal | NonProportionalHazards | NonProportionalOdds | Overdispersion
+)
 
 
 def has_exposure(term: Term, spec: ModelSpec) -> bool:
@@ -133,11 +157,18 @@ def has_exposure(term: Term, spec: ModelSpec) -> bool:
 
 
 def concerns_exposure(violation: Violation, spec: ModelSpec) -> bool:
-    if isinstance(violation, NonProportionalHazards):
+    if isinstance(violation, NonProportionalHazards | NonProportionalOdds):
         return any(has_exposure(each.regressor.term, spec) for each in violation.changes)
     return isinstance(violation, Nonlinearity) and bool(
         violation.power and has_exposure(violation.power, spec)
     )
+
+
+def failing_terms(checks: Mapping[Term, Check], spec: ModelSpec, n: int, share: float) -> list[Term]:
+    """Those that fail a test of proportionality: the exposure's first, and then the clearest."""
+    own = [term for term in checks if has_exposure(term, spec) and checks[term].p < EXPOSURE_P]
+    failed = [term for term in checks if fails(checks[term], n, PROPORTIONAL_P / len(checks), share)]
+    return sorted(dict.fromkeys((*own, *failed)), key=lambda term: (term not in own, checks[term].p))
 
 
 def curves_found(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from regdesk.arrays import Floats
-from regdesk.data.dates import completed_years
+from regdesk.data.dates import DAYS_A_YEAR, completed_years
 from regdesk.data.formulas import grouping, logic
 from regdesk.data.formulas.values import (
     GAP,
@@ -25,8 +25,6 @@ from regdesk.data.formulas.values import (
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
 from regdesk.rounding import equal, total
-
-DAYS_A_YEAR = 365.25
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Models fitted by maximum likelihood: logistic and Cox regression."""
+"""Models fitted by maximum likelihood."""

@@ -79,7 +79,7 @@ class ClusteredFit:
     def _scores(self) -> Floats:
         """Firth's have h(½ − μ) added to each residual, so that they too sum to zero."""
         fit = self.fit
-        scores = fit.likelihood.score_residuals(fit.z, fit.eta)
+        scores = fit.likelihood.robust_scores(fit.z, fit.eta)
         if fit.firth:
             whitened = fit.z @ fit.covariance_root
             leverage = fit.likelihood.variances(fit.eta) * np.vecdot(whitened, whitened)

@@ -6,6 +6,7 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import normal_critical, t_critical
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.records.performance import Concordance, RocCurve
 
 # Scores closer than this share of their range differ by rounding alone, and are tied.
@@ -40,17 +41,18 @@ def auc(score: Floats, event: Mask, level: float) -> Concordance:
     return _with_interval(float(below.mean()), math.sqrt(variance), normal_critical(level))
 
 
-def harrell_c(
-    score: Floats, time: Floats, event: Mask, level: float, clusters: Indices | None = None
-) -> Concordance:
-    """The share of comparable pairs in which the earlier event has the higher score, ties counting half.
+def harrell_c(score: Floats, sets: RiskSets, level: float, clusters: Indices | None = None) -> Concordance:
+    """The share of comparable pairs in which the event has the higher score, ties counting half.
 
-    A case censored at the time of an event outlived it. The SE is the infinitesimal jackknife's, as in R.
-    With G clusters it is summed by cluster, times G/(G − 1), and the interval is on G − 1 df.
+    An event is compared with the others in its risk set, but for the events at its own time. A competing case
+    is so with every event, unweighted (Wolbers and others 2009). The SE is the infinitesimal jackknife's, as
+    in R. With G clusters it is summed by cluster, times G/(G − 1), and the interval is on G − 1 df.
     """
-    ranks, when = dense_ranks(score), _order_in_time(time, event)
-    as_first = _later_and_lower(when, ranks, np.ones(len(time), bool)) * event
-    concordant, comparable = as_first + _later_and_lower(when.max() - when, ranks.max() - ranks, event)
+    cases, when, signs, event = _in_time(sets)
+    ranks = dense_ranks(score)[cases]
+    as_first = _later_and_lower(when, ranks, signs) * event
+    as_second = _later_and_lower(when.max() - when, ranks.max() - ranks, event.astype(np.intp)) * signs
+    concordant, comparable = (np.bincount(cases, each) for each in as_first + as_second)
     if not comparable.any():
         return Concordance(math.nan, math.nan, math.nan, math.nan)
     estimate = concordant.sum() / comparable.sum()
@@ -62,39 +64,51 @@ def harrell_c(
     return _with_interval(float(estimate), se, t_critical(level, len(totals) - 1))
 
 
-def pair_counts(score: Floats, time: Floats, event: Mask) -> Floats:
+def pair_counts(score: Floats, sets: RiskSets) -> Floats:
     """The numerator and denominator of Harrell's C, which is the AUC if the times are all the same."""
-    ranks, when = dense_ranks(score), _order_in_time(time, event)
-    if len(score) > FEW_CASES:
-        return _later_and_lower(when, ranks, np.ones(len(time), bool)) @ event
-    comparable = when[event, None] < when
-    return np.array([np.sum(1 + np.sign(ranks[event, None] - ranks), where=comparable) / 2, comparable.sum()])
+    cases, when, signs, event = _in_time(sets)
+    ranks = dense_ranks(score)[cases]
+    if len(cases) > FEW_CASES:
+        return _later_and_lower(when, ranks, signs) @ event
+    comparable = (when[event, None] < when) * signs
+    return np.array([np.sum((1 + np.sign(ranks[event, None] - ranks)) * comparable) / 2, comparable.sum()])
 
 
-def _order_in_time(time: Floats, event: Mask) -> Indices:
-    return np.asarray(2 * np.unique(time, return_inverse=True)[1] + ~event)
+def _in_time(sets: RiskSets) -> tuple[Indices, Indices, Indices, Mask]:
+    """Each case where it leaves, and with a sign of −1 where it enters late; and which are events."""
+    late, n = np.flatnonzero(sets.enters), len(sets.time)
+    leaves = (
+        sets.leaves
+        if sets.competing is None
+        else np.where(sets.competing, sets.positions(np.inf), sets.leaves)
+    )
+    event = np.r_[sets.event, np.zeros(len(late), bool)]
+    when = 2 * np.r_[leaves, sets.enters[late]] + ~event
+    return np.r_[np.arange(n), late], when, np.repeat([1, -1], [n, len(late)]), event
 
 
-def _later_and_lower(when: Indices, ranks: Indices, counted: Mask) -> Floats:
-    """For each case, the counted cases that come later: those of lower rank (ties as half), and all.
+def _later_and_lower(when: Indices, ranks: Indices, counted: Indices) -> Floats:
+    """For each case, `counted` summed over the later ones: those of lower rank (ties as half), and all.
 
     A radix sort on the ranks' bits keeps each group in order of time, so that this takes n log n.
     """
     order = np.argsort(-when, kind="stable")
     when, ranks, counted, lower = when[order], ranks[order], counted[order], np.zeros_like(when, float)
+    places = np.arange(len(when))
 
-    def later(groups: Indices, marked: Mask) -> Indices:
+    def later(groups: Indices, marked: Indices) -> Indices:
         new_group = np.r_[True, groups[1:] != groups[:-1]]
         new_time = new_group | np.r_[True, when[1:] != when[:-1]]
         before = marked.cumsum() - marked
-        counts: Indices = np.maximum.accumulate(before * new_time) - np.maximum.accumulate(before * new_group)
+        own_time, own_group = (np.maximum.accumulate(places * new) for new in (new_time, new_group))
+        counts: Indices = before[own_time] - before[own_group]
         return counts
 
     found = np.empty((2, len(when)))
     found[1, order] = later(np.zeros_like(ranks), counted)
     for bit in reversed(range(int(ranks.max()).bit_length())):
         high = (ranks >> bit & 1).astype(bool)
-        lower += high * later(ranks >> (bit + 1), counted & ~high)
+        lower += high * later(ranks >> (bit + 1), counted * ~high)
         moved = np.argsort(high, kind="stable")
         when, ranks, counted = when[moved], ranks[moved], counted[moved]
         lower, order = lower[moved], order[moved]

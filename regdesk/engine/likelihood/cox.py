@@ -1,35 +1,18 @@
 """Cox's partial likelihood, with Efron's or Breslow's treatment of tied times."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 import scipy  # It loads `sparse` on first use, which other models need not wait for.
 
 from regdesk.arrays import Floats, Indices
-from regdesk.caching import cached_property
 from regdesk.engine.likelihood.concordance import pair_counts
 from regdesk.engine.likelihood.cox_batch import CoxBatch
 from regdesk.engine.likelihood.interface import Batch, Likelihood
 from regdesk.engine.likelihood.newton import Derivatives, cross_products
 from regdesk.engine.likelihood.risk_sets import RiskSets
-from regdesk.engine.likelihood.running_totals import running_in_units
-
-# Risks are measured from a new origin wherever the highest among those at risk has fallen by this in η.
-SPAN = 200
-
-
-@dataclass(frozen=True, eq=False)
-class Risks:
-    """`risk` is exp(η) for each case, and `totals` its sum over the risk set of each event.
-
-    So that neither overflows, η is measured from one of the `origins`: for a total that of its event time,
-    and for a case that of the last event time at which it is at risk. Usually they are all the same.
-    """
-
-    risk: Floats
-    totals: Floats
-    origins: Floats
+from regdesk.engine.likelihood.risks import Risks, risks_of
 
 
 class PartialLikelihood(Likelihood):
@@ -37,34 +20,29 @@ class PartialLikelihood(Likelihood):
 
     intercept = False
     self_concordant = True
+    cost = 2
 
     def __init__(self, sets: RiskSets) -> None:
-        self.sets, self.event, self.n = sets, sets.event, len(sets.event)
+        self.sets, self.event, self.strata = sets, sets.event, sets.strata
+        self.counts = None if sets.counts is None else sets.counts.astype(float)
+        self.n = len(sets.event) if sets.counts is None else int(sets.counts.sum())
         self.events = self.sample_size = len(sets.event_rows)
 
     def take(self, rows: Indices) -> Self:
         return type(self)(self.sets.take(rows))
+
+    def counted(self, rows: Indices, counts: Indices) -> Self:
+        return type(self)(replace(self.sets.take(rows), counts=counts))
 
     def batch(self, z: Floats, rows: Indices | None = None) -> Batch:
         return CoxBatch(self, self.sets, z, rows)
 
     def held_out(self, rows: Indices, eta: Floats) -> Floats:
         """Those of Harrell's C."""
-        return pair_counts(eta, self.sets.time[rows], self.event[rows])
+        return pair_counts(eta, self.sets.take(rows))
 
     def risks(self, eta: Floats) -> Risks:
-        highest = np.full(len(self.sets.times) + 1, -np.inf)
-        np.maximum.at(highest, self.sets.times_at_risk, eta)
-        highest = np.maximum.accumulate(highest[:0:-1])[::-1]
-        origins = highest[0] - SPAN * np.floor((highest[0] - highest) / SPAN)
-        risk = np.exp(eta - np.r_[np.inf, origins][self.sets.times_at_risk])
-        leaving = np.bincount(self.sets.times_at_risk, risk)[:0:-1].astype(float)
-        dying = np.bincount(self.sets.tie, risk[self.sets.event_rows])
-        totals = (
-            running_in_units(leaving, origins[::-1])[::-1][self.sets.tie]
-            - self.sets.discounts * dying[self.sets.tie]
-        )
-        return Risks(risk, totals, origins)
+        return risks_of(self.sets, eta)
 
     def deviance(self, eta: Floats) -> float:
         return self._deviance(eta, self.risks(eta))
@@ -74,7 +52,9 @@ class PartialLikelihood(Likelihood):
         risks = self.risks(eta)
         expected = self.expected(risks)
         information = cross_products(x, expected) - self._products_of_means(x, risks)
-        return Derivatives(self._deviance(eta, risks), (self.event - expected) @ x, information)
+        return Derivatives(
+            self._deviance(eta, risks), (self.weighted(self.event) - expected) @ x, information
+        )
 
     def residuals(self, eta: Floats) -> Floats:
         """Martingale residuals."""
@@ -83,7 +63,7 @@ class PartialLikelihood(Likelihood):
     def score_residuals(self, x: Floats, eta: Floats) -> Floats:
         risks = self.risks(eta)
         means = self.means(x, risks)
-        residuals = self.expected(risks, means) - x * self.expected(risks)[:, None]
+        residuals = self.while_at_risk(risks, means) - x * self.expected(risks)[:, None]
         residuals[self.sets.event_rows] += self.schoenfeld_residuals(x, means)
         return residuals
 
@@ -105,32 +85,32 @@ class PartialLikelihood(Likelihood):
         """The case's squared distance from the mean of each risk set, weighted by its share of the risk."""
         risks = self.risks(eta)
         means = self.means(whitened, risks)
-        squares = self.expected(risks, np.vecdot(means, means)[:, None])[:, 0]
-        products = np.vecdot(whitened, self.expected(risks, means))
-        return np.asarray(self.expected(risks) * np.vecdot(whitened, whitened) - 2 * products + squares).clip(
-            0
-        )
+        squares = self.while_at_risk(risks, np.vecdot(means, means)[:, None])[:, 0]
+        products = np.vecdot(whitened, self.while_at_risk(risks, means))
+        own = self.expected(risks) * np.vecdot(whitened, whitened)
+        return np.asarray(own - 2 * products + squares).clip(0)
 
     def one_step_factors(self, one_minus_h: Floats) -> Floats:
         """V·U is the change as it stands (Cain and Lange 1984), as in R's dfbetas residuals."""
         return np.ones_like(one_minus_h)
 
-    def expected(self, risks: Risks, values: Floats | None = None) -> Floats:
-        """Each case's expected events, or with `values` (a row for each event) their sum over those."""
-        shares = 1 / risks.totals if values is None else (values.T / risks.totals).T
-        totals = running_in_units(self._by_time(np.ones(self.events)) @ shares, -risks.origins)[
-            self.sets.times_at_risk - 1
-        ]
-        if self.sets.discounts.any():
-            totals[self.sets.event_rows] -= (self._by_time(self.sets.discounts) @ shares)[self.sets.tie]
-        np.multiply(totals.T, risks.risk, out=totals.T)
+    def expected(self, risks: Risks) -> Floats:
+        """Each row's expected events."""
+        return self.while_at_risk(risks, np.ones((self.events, 1)))[:, 0].clip(0)
+
+    def while_at_risk(self, risks: Risks, values: Floats) -> Floats:
+        """For each row, the sum over the events of their `values` times its share of their risk sets."""
+        totals = risks.over_time(self._by_time(1 / risks.totals) @ values)
+        if self.sets.ties_matter:
+            discounted = self._by_time(self.sets.discounts / risks.totals) @ values
+            totals -= risks.own[:, None] * (self.sets.failures.T @ discounted)
         return totals
 
     def means(self, x: Floats, risks: Risks) -> Floats:
         """The risk-weighted mean of x over each event's risk set."""
-        means = self._at_risk(x, risks)[self.sets.tie]
-        if self.sets.discounts.any():
-            means -= self._dying(x, risks)[self.sets.tie] * self.sets.discounts[:, None]
+        means = risks.at_risk(x)[self.sets.tie]
+        if self.sets.ties_matter:
+            means -= risks.failing(x)[self.sets.tie] * self.sets.discounts[:, None]
         means /= risks.totals[:, None]
         return means
 
@@ -142,41 +122,19 @@ class PartialLikelihood(Likelihood):
 
     def _products_of_means(self, x: Floats, risks: Risks) -> Floats:
         """MᵀM for the `means` M. Those of tied events lie on a line, so two rows for each time suffice."""
-        squares, sums = risks.totals**-2, self._at_risk(x, risks)
-        weights = np.add.reduceat(squares, self.sets.first)
-        if not self.sets.discounts.any():
+        sets, squares, sums = self.sets, 1 / risks.totals**2, risks.at_risk(x)
+        weights = np.add.reduceat(squares, sets.first)
+        if not sets.ties_matter:
             return cross_products(sums, weights)
-        middle, dying = (
-            np.add.reduceat(squares * self.sets.discounts, self.sets.first) / weights,
-            self._dying(x, risks),
-        )
-        spread = np.add.reduceat(
-            squares * (self.sets.discounts - middle[self.sets.tie]) ** 2, self.sets.first
-        )
-        return cross_products(sums - dying * middle[:, None], weights) + cross_products(dying, spread)
-
-    def _at_risk(self, x: Floats, risks: Risks) -> Floats:
-        """The sum of risk × x over those at risk at each event time."""
-        cases, ends = self._latest_first
-        leaving = scipy.sparse.csr_array((risks.risk[cases], cases, ends), (len(self.sets.times), self.n)) @ x
-        return running_in_units(leaving, risks.origins[::-1])[::-1]
-
-    def _dying(self, x: Floats, risks: Risks) -> Floats:
-        """The same over the events at each time."""
-        layout = risks.risk[self.sets.event_rows], self.sets.event_rows, np.r_[self.sets.first, self.events]
-        return np.asarray(scipy.sparse.csr_array(layout, (len(self.sets.times), self.n)) @ x)
-
-    @cached_property
-    def _latest_first(self) -> tuple[Indices, Indices]:
-        """The cases by their last event time at risk, and how many come before each such time."""
-        sizes = self.sets.sizes()
-        return self.sets.latest_first[: sizes[0]], np.r_[0, sizes[::-1]]
+        middle, failing = np.add.reduceat(squares * sets.discounts, sets.first) / weights, risks.failing(x)
+        spread = np.add.reduceat(squares * (sets.discounts - middle[sets.tie]) ** 2, sets.first)
+        return cross_products(sums - failing * middle[:, None], weights) + cross_products(failing, spread)
 
     def _by_time(self, weights: Floats) -> "scipy.sparse.csr_array":
         """The matrix of weighted sums over the events at each time."""
-        return scipy.sparse.csr_array((weights, np.arange(self.events), np.r_[self.sets.first, self.events]))
+        layout = weights, np.arange(self.events), np.append(self.sets.first, self.events)
+        return scipy.sparse.csr_array(layout, (len(self.sets.times), self.events))
 
     def _deviance(self, eta: Floats, risks: Risks) -> float:
-        return 2 * float(
-            np.sum(np.log(risks.totals) + (risks.origins[self.sets.tie] - eta[self.sets.event_rows]))
-        )
+        below_origin = risks.origins[self.sets.tie] - eta[self.sets.event_rows]
+        return 2 * float(np.sum(np.log(risks.totals) + below_origin))

@@ -3,49 +3,68 @@
 import numpy as np
 import scipy  # It loads `sparse` on first use, which other models need not wait for.
 
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.likelihood.interface import LARGEST_EXPONENT, Batch, Likelihood
 from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.engine.likelihood.risks import keeps_digits
 from regdesk.engine.likelihood.running_totals import running_totals
 from regdesk.records.rules import Ties
-
-# Cutting off the exponents cannot matter to a sum of risks that is within this.
-LARGEST_TOTAL = 1e270
 
 
 class CoxBatch(Batch):
     """Rows are put latest first, and censored first within a time, so a risk set's sum is a running total.
 
-    By Efron's rule it is a weighted mean of two: those before and after its tied events. Every resample has
-    as many risk sets as the one with most events, and the spare ones are not `_real`.
+    A case is a row where its spell ends, and another that is subtracted where it starts late. By Efron's rule
+    the sum is a weighted mean of two totals: those before and after its tied events. Every resample has as
+    many risk sets as the one with most events, and the spare ones are not `_real`.
     """
 
     def __init__(self, likelihood: Likelihood, sets: RiskSets, z: Floats, rows: Indices | None) -> None:
-        order, rows = sets.latest_first, likelihood.cases[None] if rows is None else rows
-        # A first row that no resample draws gives the running totals a start of zero.
-        places, order = np.argsort(order) + 1, np.r_[order[0], order]
-        super().__init__(likelihood, z[order], places[rows])
-        self._order, time, event = order, sets.times_at_risk[order], sets.event[order]
-        events = self._counts * event
+        rows = likelihood.cases[None] if rows is None else rows
+        cases, time, signs, event = _changes(sets)
+        # Among the rows of a case, the last stands for it.
+        places = np.zeros(len(z), np.intp)
+        np.maximum.at(places, cases, np.arange(len(cases)))
+        super().__init__(likelihood, z[cases], places[rows])
+        self._sets, self._cases, self._n = sets, cases, rows.shape[1]
+        counts = self._counts[:, places[cases]]
+        self._weights, events = counts * signs, counts * event
+        self._to_cases = scipy.sparse.csr_array((np.ones(len(cases)), (np.arange(len(cases)), places[cases])))
         self._observed, self.sample_sizes = events @ self.z, events.sum(axis=1).astype(np.intp)
         self.null_coefficients = np.zeros((len(rows), z.shape[1]))
 
         self._real = np.arange(self.sample_sizes.max()) < self.sample_sizes[:, None]
-        event_rows = np.tile(np.arange(len(order)), len(rows)).repeat(events.ravel().astype(np.intp))
-        # A run of events at one time, or of censored cases, lies between two of these limits.
+        event_rows = np.zeros(self._real.shape, np.intp)
+        event_rows[self._real] = np.tile(np.arange(len(cases)), len(rows)).repeat(
+            events.ravel().astype(np.intp)
+        )
+        event_rows = np.where(self._real, event_rows, event_rows[:, :1])
+        # A run of events at one time, or of other rows, lies between two of these limits.
         new_run = (time[2:] != time[1:-1]) | (event[2:] != event[1:-1])
         limits, runs = np.flatnonzero(np.r_[True, new_run, True]), np.r_[0, 0, new_run.cumsum()]
-        self._ends = np.full((*self._real.shape, 2), len(z))
-        self._ends[self._real] = limits[runs[event_rows, None] + [0, 1]]
-        before, after = np.take_along_axis(events.cumsum(axis=1)[:, :, None], self._ends, 1).transpose(
-            2, 0, 1
-        )
-        discounts = (np.arange(self._real.shape[1]) - before) / np.maximum(after - before, 1)
+        self._ends = limits[runs[event_rows, None] + [0, 1]]
+        so_far = events.cumsum(axis=1)[:, :, None]
+        before, after = np.take_along_axis(so_far, self._ends, 1).transpose(2, 0, 1)
+        discounts = (np.arange(self._real.shape[1]) - before) / (after - before)
         discounts *= self._real & (sets.ties is Ties.EFRON)
         self._shares = np.stack([discounts, 1 - discounts], axis=2)
+        if sets.competing is not None:
+            self._add_competing(time, event_rows)
+
+    def _add_competing(self, time: Indices, event_rows: Indices) -> None:
+        """Their running total is a third part of each risk set, with the resample's own weights."""
+        uncensored, count = np.ones((len(self.rows), len(self._sets.time))), len(self._sets.times)
+        for own, cases in zip(uncensored, self._cases[self.rows], strict=True):
+            own[cases] = self._sets.take(cases).uncensored
+        uncensored = uncensored[:, self._cases]
+        after_event = (time > count) | ((time == count) & (self._weights < 0))
+        self._weights /= np.where(after_event, uncensored, 1)
+        ends = np.searchsorted(-time, -count - time[event_rows], side="right") - 1
+        self._ends = np.dstack([self._ends, ends])
+        self._shares = np.dstack([self._shares, np.take_along_axis(uncensored, event_rows, 1)])
 
     def likelihood_of(self, sample: int) -> Likelihood:
-        return self._likelihood.take(self._order[self.rows[sample]])
+        return self._likelihood.take(self._cases[self.rows[sample]])
 
     def _evaluate(self, samples: Indices, coefficients: Floats) -> Floats:
         eta, observed, real = self.z @ coefficients.T, self._observed[samples], self._real[samples]
@@ -61,18 +80,36 @@ class CoxBatch(Batch):
         means *= weights[:, :, None]
         expected = _expected(risk, sets, weights)
         score = self._observed[samples] - expected @ self.z
+        if not self._sets.is_nested:
+            expected = (expected @ self._to_cases).clip(0)
         return np.hstack([score[:, None], self._cross_products(expected) - means.mT @ means])
 
     def _risk_sets(self, samples: Indices, eta: Floats) -> tuple[Floats, "scipy.sparse.csr_array", Floats]:
         """Risks by [case, fit] in place of η; the matrix from running totals to risk sets; their risks."""
         risk = np.exp(eta.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT, out=eta), out=eta)
-        risk *= self._counts[samples].T
+        risk *= self._weights[samples].T
         ends = (self._ends[samples] * len(samples) + np.arange(len(samples))[:, None, None]).ravel()
-        layout = self._shares[samples].ravel(), ends, np.arange(0, len(ends) + 1, 2)
-        sets = scipy.sparse.csr_array(layout, (len(ends) // 2, risk.size))
+        starts = np.arange(0, len(ends) + 1, self._ends.shape[2])
+        layout = self._shares[samples].ravel(), ends, starts
+        sets = scipy.sparse.csr_array(layout, (len(starts) - 1, risk.size))
         totals = (sets @ running_totals(risk.copy()).ravel()).reshape(len(samples), -1)
-        totals[(totals < 1 / LARGEST_TOTAL) | (totals > LARGEST_TOTAL)] = np.nan
+        totals[~keeps_digits(self._sets, totals, self._n)] = np.nan
         return risk, sets, totals
+
+
+def _changes(sets: RiskSets) -> tuple[Indices, Indices, Floats, Mask]:
+    """For each row in order: its case, the position of its time, its sign, and whether it is an event.
+
+    A first row of sign 0 gives the running totals a start of zero. Those never at risk come last.
+    """
+    spells, count = sets.spells, len(sets.times)
+    late, idle = spells.starts > 0, np.flatnonzero(np.bincount(spells.cases, minlength=len(sets.time)) == 0)
+    cases = np.r_[0, spells.cases, spells.cases[late], idle]
+    time = np.r_[2 * count + 1, spells.ends, spells.starts[late], np.zeros_like(idle)]
+    signs = np.repeat([0.0, 1, -1, 0], [1, len(spells.cases), late.sum(), len(idle)])
+    event = sets.event[cases] & (signs > 0)
+    order = np.argsort(event - 2 * time, kind="stable")
+    return cases[order], time[order], signs[order], event[order]
 
 
 def _expected(risk: Floats, sets: "scipy.sparse.csr_array", hazards: Floats) -> Floats:

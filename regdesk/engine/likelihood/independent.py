@@ -17,7 +17,6 @@ class IndependentCases(Likelihood):
     """
 
     intercept = True
-    counts: Floats | None = None
 
     @abstractmethod
     def unit_deviances(self, eta: Floats) -> Floats:
@@ -35,19 +34,8 @@ class IndependentCases(Likelihood):
         information = cross_products(x, self.weighted(self.curvatures(eta)))
         return Derivatives(self.deviance(eta), self.weighted(self.residuals(eta)) @ x, information)
 
-    def weighted(self, values: Floats) -> Floats:
-        """Each row's value, summed over its cases."""
-        return values if self.counts is None else values * self.counts
-
     def counted(self, rows: Indices, counts: Indices) -> Self:
-        counted = self.take(rows)
-        counted.counts, counted.n, counted.events = counts.astype(float), self.n, self.events
-        return counted
-
-    @property
-    def cases(self) -> Indices:
-        rows = np.arange(len(self.event))
-        return rows if self.counts is None else rows.repeat(self.counts.astype(np.intp))
+        return self._with_counts(rows, counts)
 
     def batch(self, z: Floats, rows: Indices | None = None) -> Batch:
         return IndependentBatch(self, z, rows)

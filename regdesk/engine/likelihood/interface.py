@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.newton import Derivatives, Maximum, Objective, cross_products
+from regdesk.engine.model_matrix import ModelMatrix
 
 # Fits are taken in groups of about this many cells, which stay in the processor's cache.
 CACHED_CELLS = 2**16
@@ -34,9 +35,17 @@ class Likelihood(ABC):
 
     intercept: ClassVar[bool]
     # Whether a case's information changes by at most the exponential of its move in η, which bounds a refit.
-    self_concordant: ClassVar[bool] = False
+    self_concordant = False
     # Those that were estimated beside the coefficients, and count in AIC.
     dispersion_parameters: ClassVar[int] = 0
+    # Those that a likelihood with no intercept has in its place, and that count in AIC.
+    thresholds = 0
+    # The rough time of a fit, against a logistic one's.
+    cost: ClassVar[float] = 1
+    # Each case's, where cases are compared only within their own.
+    strata: Indices | None = None
+    # How many cases each row stands for, in one that is `counted`.
+    counts: Floats | None = None
     event: NDArray[Any]
     n: int
     events: int
@@ -92,7 +101,28 @@ class Likelihood(ABC):
     @property
     def cases(self) -> Indices:
         """Each case's row."""
-        return np.arange(self.n)
+        rows = np.arange(len(self.event))
+        return rows if self.counts is None else rows.repeat(self.counts.astype(np.intp))
+
+    def weighted(self, values: NDArray[Any]) -> Floats:
+        """Each row's value, summed over its cases."""
+        return values if self.counts is None else values * self.counts
+
+    @property
+    def informative(self) -> Mask:
+        """The cases whose strata have something to compare."""
+        if self.strata is None:
+            return np.ones(self.n, bool)
+        return np.asarray(np.bincount(self.strata, self.event)[self.strata] > 0)
+
+    def within_strata(self, sample: ModelMatrix) -> ModelMatrix:
+        """The same model, less the differences between strata, so that what they absorb is aliased."""
+        return sample if self.strata is None else sample.within(self.strata, self.informative)
+
+    def _with_counts(self, rows: Indices, counts: Indices) -> Self:
+        counted = self.take(rows)
+        counted.counts, counted.n, counted.events = counts.astype(float), self.n, self.events
+        return counted
 
     def penalised(self) -> Objective | None:
         """What is maximised in its place, where it has no finite maximum."""
@@ -105,6 +135,10 @@ class Likelihood(ABC):
     def score_residuals(self, x: Floats, eta: Floats) -> Floats:
         """Each case's part of the score."""
         return np.asarray(x * self.residuals(eta)[:, None])
+
+    def robust_scores(self, x: Floats, eta: Floats) -> Floats:
+        """What the sandwich is made of."""
+        return self.score_residuals(x, eta)
 
     def variances(self, eta: Floats) -> Floats:
         """Of the residuals: by default their squares."""

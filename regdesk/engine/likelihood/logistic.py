@@ -12,6 +12,7 @@ from regdesk.engine.likelihood.firth import Firth
 from regdesk.engine.likelihood.independent import IndependentCases
 from regdesk.engine.likelihood.interface import LARGEST_EXPONENT, Batch, Likelihood
 from regdesk.engine.likelihood.newton import BLOCK_ROWS
+from regdesk.engine.likelihood.risk_sets import RiskSets
 
 
 class Bernoulli(IndependentCases):
@@ -56,7 +57,7 @@ class Bernoulli(IndependentCases):
 
     def held_out(self, rows: Indices, eta: Floats) -> Floats:
         """Those of the AUC."""
-        return pair_counts(eta, np.zeros(len(rows)), self.event[rows])
+        return pair_counts(eta, RiskSets(np.zeros(len(rows)), self.event[rows]))
 
 
 class BernoulliBatch(Batch):

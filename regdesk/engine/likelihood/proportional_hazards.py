@@ -1,5 +1,7 @@
 """Whether a Cox model's coefficients change with time (Grambsch and Therneau 1994)."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regdesk.arrays import Floats
@@ -13,19 +15,23 @@ class ProportionalHazards:
     """Score tests of adding x·g(t), g being 1 less the Kaplan–Meier curve just before t, as R's cox.zph."""
 
     def __init__(self, fit: LikelihoodFit, likelihood: PartialLikelihood) -> None:
-        self._fit, self.times = fit, likelihood.sets.times[likelihood.sets.tie]
-        survival = np.cumprod(1 - likelihood.sets.tied / likelihood.sets.sizes())
-        self.scale: Floats = 1 - np.r_[1, survival][likelihood.sets.tie]
-        risks, g = likelihood.risks(fit.eta), self.scale - self.scale.mean()
+        """One curve serves all the strata. `times`, `scale` and `event_rows` are in order of time."""
+        sets, pooled = likelihood.sets, replace(likelihood.sets, strata=None)
+        survival = np.cumprod(1 - pooled.tied / pooled.sizes())
+        scale = 1 - np.r_[1, survival][pooled.leaves[sets.event_rows] - 1]
+        order = np.argsort(sets.time[sets.event_rows], kind="stable")
+        self._fit, self.scale, self.event_rows = fit, scale[order], sets.event_rows[order]
+        self.times = sets.time[self.event_rows]
+        risks, g = likelihood.risks(fit.eta), scale - scale.mean()
         means = likelihood.means(fit.z, risks)
-        self._residuals = likelihood.schoenfeld_residuals(fit.z, means)
+        self._residuals = likelihood.schoenfeld_residuals(fit.z, means)[order]
 
         def information(weights: Floats) -> Floats:
-            expected = likelihood.expected(risks, weights[:, None])
+            expected = likelihood.while_at_risk(risks, weights[:, None])
             total: Floats = fit.z.T @ (fit.z * expected) - means.T @ (means * weights[:, None])
             return total
 
-        shared, self._score = information(g) @ fit.covariance_root, g @ self._residuals
+        shared, self._score = information(g) @ fit.covariance_root, g[order] @ self._residuals
         self._variance = information(g * g) - shared @ shared.T
 
     def test(self, positions: list[int]) -> Check:

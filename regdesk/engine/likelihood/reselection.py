@@ -37,7 +37,6 @@ BATCH_UPDATES = 2**22
 PER_STEP = 6e-5
 PER_CELL = 1.3e-8
 PER_UPDATE = 4e-9
-COX_COST = 2
 PER_SEARCH = 4e-3
 
 
@@ -49,7 +48,10 @@ class Reselection:
         candidates: Candidates,
         rules: StepRules | SearchRules,
         clusters: Indices | None = None,
+        robust: bool | None = None,
     ) -> None:
+        """`clusters` are drawn whole. The errors are `robust` by default if there are any."""
+        self._robust = clusters is not None if robust is None else robust
         self._likelihood, self._sample, self.candidates, self._rules = likelihood, sample, candidates, rules
         self.n, self._width, self.clusters = sample.n, len(sample.columns) + 2, clusters
         self.batch = max(
@@ -69,7 +71,7 @@ class Reselection:
         with suppress(NotConverged):
             full = ordinary_fit(self._likelihood, self._sample, basis)
             errors = full.standard_errors
-            if self.clusters is not None:
+            if self._robust:
                 errors = ClusteredFit(full, self.clusters).sandwich.errors(full.to_coefficients)
             both = np.where(full.infinite, np.nan, [full.coefficients, errors])
             found[:, list(basis.kept)] = both[:, self._likelihood.intercept :]
@@ -82,7 +84,7 @@ class Reselection:
 
     def seconds_each(self, search_seconds: float) -> float:
         step = PER_STEP + self.n * self._width * PER_CELL + self._width**3 * PER_UPDATE
-        step *= 1 if self._likelihood.intercept else COX_COST
+        step *= self._likelihood.cost
         # With few events for each column, fits diverge and the bounds spare few of them.
         step *= min(max(1, 8 * self._width / self._likelihood.events), 8)
         if isinstance(self._rules, SearchRules):

@@ -1,8 +1,5 @@
 """Cumulative sums down the columns of a matrix."""
 
-import math
-from itertools import pairwise
-
 import numpy as np
 
 from regdesk.arrays import Floats
@@ -25,13 +22,3 @@ def running_totals(values: Floats) -> Floats:
     np.matmul(LOWER, blocks, out=totals[:whole].reshape(blocks.shape))
     totals[whole:] = totals[whole - 1] + values[whole:].reshape(-1, width).cumsum(axis=0)
     return totals.reshape(values.shape)
-
-
-def running_in_units(values: Floats, origins: Floats) -> Floats:
-    """Running totals, in place, of rows whose units are exp(origin). The origins never fall."""
-    starts = np.flatnonzero(np.diff(origins)) + 1
-    for start, end in pairwise([0, *starts, len(values)]):
-        if start:
-            values[start] += values[start - 1] * math.exp(origins[start - 1] - origins[start])
-        values[start:end] = running_totals(values[start:end])
-    return values

@@ -1,32 +1,26 @@
 """Survival curves: Kaplan and Meier's with the log-rank test, and those that a Cox model predicts."""
 
-import math
-
 import numpy as np
 
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Indices
 from regdesk.engine.distributions import chi2_p, normal_critical, t_critical
-from regdesk.engine.likelihood.cox import SPAN, PartialLikelihood
+from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.fitting import LikelihoodFit
 from regdesk.engine.likelihood.risk_sets import RiskSets
-from regdesk.engine.likelihood.running_totals import running_in_units
 from regdesk.engine.sandwich import Sandwich
 from regdesk.records.inference import Check
-from regdesk.records.performance import KaplanMeier, SurvivalCurve
+from regdesk.records.performance import StepCurve
 
 
-def kaplan_meier(time: Floats, event: Mask, level: float) -> KaplanMeier:
+def kaplan_meier(sets: RiskSets, level: float) -> StepCurve:
     """S = Π(1 − d/n), with Greenwood's variance of ln S."""
-    follow_up, sets = np.sort(time), RiskSets(time, event)
-    times, deaths, at_risk = sets.times, sets.tied, sets.sizes().astype(float)
+    deaths, at_risk = sets.tied, sets.sizes()
     with np.errstate(divide="ignore"):
         variance = np.cumsum(deaths / (at_risk * (at_risk - deaths)))
-    survival = np.cumprod(1 - deaths / at_risk)
-    curve = SurvivalCurve(
-        times, survival, *limits(survival, variance, normal_critical(level)), float(follow_up[-1])
+    survival = np.cumprod(1 - deaths / at_risk, dtype=np.float64)
+    return StepCurve(
+        sets.times, survival, *limits(survival, variance, normal_critical(level)), float(sets.time.max())
     )
-    medians = (_median(times, each) for each in (curve.survival, curve.low, curve.high))
-    return KaplanMeier(curve, follow_up, np.sort(time[~event]), *medians)
 
 
 def limits(survival: Floats, log_variance: Floats, critical: float) -> tuple[Floats, Floats]:
@@ -36,68 +30,56 @@ def limits(survival: Floats, log_variance: Floats, critical: float) -> tuple[Flo
         return survival / ratio, np.minimum(survival * ratio, 1)
 
 
-def _median(times: Floats, survival: Floats) -> float:
-    """The first time at which S ≤ ½, or the middle of a stretch on which it is exactly ½."""
-    reached, passed = (times[survival <= 0.5 + margin] for margin in (1e-9, -1e-9))
-    if not len(reached):
-        return math.nan
-    return float((reached[0] + passed[0]) / 2 if len(passed) else reached[0])
-
-
-def log_rank(time: Floats, event: Mask, groups: Indices) -> Check:
-    """χ² = (O − E)ᵀV⁻(O − E), with the hypergeometric covariance V, on as many df as V has rank."""
-    sets = RiskSets(time, event)
-    deaths, at_risk = (
-        sets.tied,
-        np.array([sets.sizes(groups == group) for group in range(groups.max() + 1)], float),
-    )
+def log_rank(sets: RiskSets, groups: Indices) -> Check:
+    """Of the events observed less those expected in each group, with their hypergeometric covariance."""
+    deaths, at_risk = sets.tied, np.array([sets.sizes(groups == group) for group in range(groups.max() + 1)])
     total = at_risk.sum(axis=0)
     shares, weights = at_risk / total, deaths * (total - deaths) / np.maximum(total - 1, 1)
-    excess = np.bincount(groups, event) - shares @ deaths
-    covariance = np.diag(shares @ weights) - (shares * weights) @ shares.T
-    solved, _misfit, df, _singular = np.linalg.lstsq(covariance, excess, rcond=1e-10)
-    chi2 = float(excess @ solved)
-    return Check(chi2, chi2_p(chi2, int(df)), int(df)) if df else Check()
+    excess = np.bincount(groups, sets.event) - shares @ deaths
+    return quadratic_test(excess, np.diag(shares @ weights) - (shares * weights) @ shares.T)
+
+
+def quadratic_test(score: Floats, covariance: Floats) -> Check:
+    """χ² = UᵀV⁻U, on as many df as V has rank."""
+    values, vectors = np.linalg.eigh(covariance)
+    kept = values > 1e-10 * max(values.max(), 1)
+    chi2, df = float(np.sum((score @ vectors[:, kept]) ** 2 / values[kept])), int(kept.sum())
+    return Check(chi2, chi2_p(chi2, df), df) if df else Check()
 
 
 class BaselineHazard:
-    """Breslow's cumulative hazard, with Efron's correction where the fit has it, and Tsiatis's variance.
+    """Breslow's cumulative hazard in one stratum, with Efron's correction where the fit has it.
 
-    A sandwich replaces the coefficients' part of that variance only, as in R.
+    Its variance is Tsiatis's. A sandwich replaces the coefficients' part of that only, as in R. `z` holds the
+    coordinates of the stratum's cases, and `likelihood` is theirs.
     """
 
     def __init__(
-        self, fit: LikelihoodFit, likelihood: PartialLikelihood, sandwich: Sandwich | None = None
+        self, fit: LikelihoodFit, likelihood: PartialLikelihood, z: Floats, sandwich: Sandwich | None = None
     ) -> None:
         self._sandwich, self._root = sandwich, sandwich.root if sandwich else fit.covariance_root
-        self._fit, self.times, self.end = fit, likelihood.sets.times, float(likelihood.sets.time.max())
-        risks = likelihood.risks(fit.eta)
-        self._origins = np.r_[risks.origins[0], risks.origins]
+        sets, risks = likelihood.sets, likelihood.risks(z @ fit.reported.coefficients)
+        self._fit, self.times, self.end = fit, sets.times, float(sets.time.max())
 
-        def cumulative(values: Floats, power: int = 1) -> Floats:
-            sums = running_in_units(np.add.reduceat(values, likelihood.sets.first), -power * risks.origins)
-            return np.insert(sums, 0, 0, axis=0)
+        def log_totals(values: Floats, power: int = 1) -> Floats:
+            logs = np.log(np.add.reduceat(values, sets.first)).T - power * risks.origins
+            return np.logaddexp.accumulate(np.insert(logs.T, 0, -np.inf, axis=0))
 
-        self._hazard, self._variance = cumulative(1 / risks.totals), cumulative(1 / risks.totals**2, power=2)
-        self._means = cumulative(likelihood.means(fit.z, risks) / risks.totals[:, None]) @ self._root
+        self._log_hazard, self._log_variance = log_totals(1 / risks.totals), log_totals(risks.totals**-2, 2)
+        # The mean of the risk sets so far, weighted by their hazards. The shift gives them logs.
+        means = likelihood.means(z, risks) @ self._root
+        shift = 1 + np.abs(means).max(initial=0)
+        logs = log_totals((means + shift) / risks.totals[:, None])[1:] - self._log_hazard[1:, None]
+        self._means = np.insert(np.exp(logs) - shift, 0, 0, axis=0)
 
     def survival(self, z: Floats, times: Floats, level: float) -> tuple[Floats, Floats, Floats]:
         """S and its limits, indexed [case, time]. They are NaN after the longest follow-up."""
         at = np.searchsorted(self.times, times, side="right")
-        hazard, means = np.where(times <= self.end, self._hazard[at], np.nan), self._means[at]
-        scaled = z @ self._root
-        from_estimates = (
-            np.outer(np.sum(scaled**2, axis=1), hazard**2)
-            - 2 * hazard * (scaled @ means.T)
-            + np.sum(means**2, axis=1)
-        )
+        scaled, means = z @ self._root, self._means[at]
+        distances = np.vecdot(scaled, scaled)[:, None] - 2 * scaled @ means.T + np.vecdot(means, means)
+        eta = (z @ self._fit.reported.coefficients)[:, None]
         critical = t_critical(level, self._sandwich.df) if self._sandwich else normal_critical(level)
         with np.errstate(over="ignore", invalid="ignore"):
-            # Beyond this cap, survival is 0 from the first event on.
-            risk = np.exp(
-                np.minimum((z @ self._fit.reported.coefficients)[:, None] - self._origins[at], 1.5 * SPAN)
-            )
-            survival = np.exp(-risk * hazard)
-            return survival, *limits(
-                survival, risk**2 * (self._variance[at] + from_estimates.clip(0)), critical
-            )
+            hazard = np.where(times <= self.end, np.exp(eta + self._log_hazard[at]), np.nan)
+            variance = np.exp(2 * eta + self._log_variance[at]) + hazard**2 * distances.clip(0)
+        return np.exp(-hazard), *limits(np.exp(-hazard), variance, critical)

@@ -21,7 +21,7 @@ from regdesk.gui.widgets.menu_items import add_command
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.i18n import _, listed
 from regdesk.project.edits import model_edits
-from regdesk.project.outcomes import ROLES, stated
+from regdesk.project.outcomes import ROLES, Survival, with_column
 from regdesk.project.terms import Term
 from regdesk.project.usable import usable_predictors
 
@@ -75,7 +75,10 @@ class TermChooser(QWidget):
         self._enable_arrows()
 
     def _lay_out(self) -> None:
-        about_all = _("Add every listed variable, except identifiers, dates, the response and the weights.")
+        about_all = _(
+            "Add every listed variable, except identifiers, dates, the outcome and what comes from the"
+            " follow-up."
+        )
         add_all = button(_("Add all"), self._add_all, about_all)
         build = menu_button(
             _("New term"), self._fill_build, _("Powers, logarithms, square roots and interactions.")
@@ -109,7 +112,7 @@ class TermChooser(QWidget):
         grid.addWidget(self._to_response, 1, 1)
         grid.addWidget(self.response, 1, 2)
         grid.addWidget(self.outcome, 2, 2)
-        grid.addWidget(ProblemNote(self._editor, "response", *ROLES, "event"), 3, 1, 1, 2)
+        grid.addWidget(ProblemNote(self._editor, "response", *ROLES, "event", "censored"), 3, 1, 1, 2)
         heading = caption(_("&Predictors (X)"), self.predictors, bold=True)
         heading.setContentsMargins(0, 6, 0, 0)
         grid.addWidget(heading, 4, 2)
@@ -194,7 +197,8 @@ class TermChooser(QWidget):
             add_command(menu, _("Use as the response"), self._selection_to_response).setEnabled(
                 len(source.selection) == 1
             )
-            survival = stated(None, status=source.selection[0].columns[0], ties=self._editor.spec.ties)
+            timed = outcome if isinstance(outcome := self._editor.outcome, Survival) else Survival()
+            survival = with_column(timed, "status", source.selection[0].columns[0])
             status = partial(model_edits.set_outcome, outcome=survival)
             add_command(
                 menu, _("Use as the status (Cox)"), partial(self._editor.edit, _("Change the status"), status)

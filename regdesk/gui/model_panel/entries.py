@@ -16,7 +16,7 @@ def variable_entries(data: Dataset, spec: ModelSpec, wanted: str) -> list[Entry]
         roles[data.counts.name] = _("counts")
     if spec.weights is not None:
         roles[spec.weights] = _("weights")
-    roles |= {name: _(ROLES[role]).lower() for role, name in spec.roles.items()}
+    roles |= {name: _(ROLES[role]).lower() for name, role in spec.design_columns.items()}
     if spec.response:
         roles[spec.response.columns[0]] = _("response")
     wanted = wanted.strip().casefold()
@@ -38,6 +38,8 @@ def predictor_entries(data: Dataset, model: Model) -> list[Entry]:
     entries = []
     for term in spec.predictors:
         notes = [_("exposure")] if term == spec.exposure else [_("forced")] if term in forced else []
+        if str(term) in spec.starts:
+            notes.append(_("starts late"))
         if term in important:
             notes.append(_("important"))
         if term in queries.expectations:

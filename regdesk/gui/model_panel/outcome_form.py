@@ -5,14 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from regdesk.data.dataset import Dataset
 from regdesk.data.outcomes import codes_of, person_time_columns, status_columns
 from regdesk.gui.model_panel.events_dialog import EventsDialog
 from regdesk.gui.state.editor import Editor
-from regdesk.gui.widgets.controls import Choice, caption, tip
+from regdesk.gui.widgets.controls import Choice, button, caption, tip
 from regdesk.gui.widgets.dialogs import show
+from regdesk.gui.widgets.follow_up_form import FollowUpDialog, design_in_force
+from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import N_, _, alternatives
 from regdesk.project.edits.model_edits import set_outcome
 from regdesk.project.outcomes import MODELS, ROLES, Continuous, as_model, model_of, with_column, with_events
@@ -27,6 +29,7 @@ _COLUMNS: dict[str, tuple[str, str, Callable[[str, Dataset], list[str]]]] = {
         N_("None"),
         person_time_columns,
     ),
+    "matched": (N_("The column that numbers the matched sets."), N_("Choose…"), lambda response, data: []),
 }
 
 
@@ -43,14 +46,14 @@ class OutcomeForm(QWidget):
             if "transform" not in each.family.settings
         }
         self.kind, self.event_level = Choice(scales | models, 6), Choice(letters=4)
-        self.columns = {role: Choice(letters=4) for role in ROLES}
+        self.columns = {role: Choice(letters=4) for role in _COLUMNS}
         about = _(
             "Linear regression of the response, its natural logarithm or its square root; or a model of an"
-            " event, of a count, or of the time to an event."
+            " event, of ordered levels, of a count, or of the time to an event."
         )
         self.kind.setToolTip(tip(about))
         self.kind.setAccessibleName(_("Kind of response"))
-        self.event_level.setToolTip(tip(_("The value that is the event. Every other counts as no event.")))
+        self.event_level.setToolTip(tip(_("The value that is the event.")))
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(4)
@@ -61,6 +64,9 @@ class OutcomeForm(QWidget):
             self._rows.addRow(caption(_(ROLES[role]), choice), choice)
             choice.edited.connect(partial(self._set_column, role))
         self._rows.addRow(caption(_("Event"), self.event_level), self.event_level)
+        self.design = button("", lambda: show(FollowUpDialog(self.window(), editor)))
+        self.design.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._rows.addRow(self.design)
         self.kind.edited.connect(self._set_kind)
         self.event_level.edited.connect(self._set_event)
         editor.changed.connect(self._follow)
@@ -78,6 +84,10 @@ class OutcomeForm(QWidget):
                 names = (*likely(str(response), data), *data.by_name)
                 choice.offer({None: _(none)} | {name: name for name in names if name != str(response)})
                 choice.display(spec.roles.get(role))
+        lines = design_in_force(spec, data)
+        self.design.setText(literal("\n".join(lines)))
+        self.design.setToolTip(tip(*lines, _("Click to change the follow-up design.")))
+        self._rows.setRowVisible(self.design, bool(lines))
         self._rows.setRowVisible(self.event_level, spec.event_column(data) is not None)
         if name := spec.event_column(data):
             levels = codes_of(data[name])

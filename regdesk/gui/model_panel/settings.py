@@ -4,7 +4,9 @@ import os
 
 from regdesk.data.dataset import Kind
 from regdesk.gui.state.editor import Editor
-from regdesk.gui.widgets.controls import Choice, NumberField, NumberRule, Switch, whole_numbers
+from regdesk.gui.widgets.controls import Choice, NumberField, NumberRule, Switch, button, whole_numbers
+from regdesk.gui.widgets.dialogs import show
+from regdesk.gui.widgets.follow_up_form import FollowUpDialog
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, SURVIVAL, Lens, SettingForm
 from regdesk.i18n import _
@@ -109,6 +111,7 @@ class OptionsForm(SettingForm):
         names = [column.name for column in columns if column.kind is Kind.NUMERIC or column.name == weights]
         self._weights.offer({None: _("No weights")} | {name: name for name in names})
         self._cluster.offer({None: _("Independent rows")} | {column.name: column.name for column in columns})
+        self.rows.setRowVisible(self.design, _honours(self._editor, "status"))
         super().follow()
 
     def _add_model_options(self) -> None:
@@ -174,6 +177,11 @@ class OptionsForm(SettingForm):
         self.add(
             SURVIVAL, "ties", _("Tied times"), Choice(ties), about, lambda spec: _honours(editor, "ties")
         )
+        about = _("Entry times, strata, predictors that start during follow-up, and competing events.")
+        self.design = button(
+            _("Follow-up design…"), lambda: show(FollowUpDialog(self.window(), editor)), about
+        )
+        self.rows.addRow(self.design)
 
     def _add_search_options(self) -> None:
         self.add(
@@ -239,7 +247,8 @@ def options_in_force(spec: ModelSpec, level: float) -> list[str]:
         _("no intercept"): not spec.intercept,
         _("robust"): spec.robust and spec.cluster is None,
         _("clustered"): spec.cluster is not None,
-        "Breslow": spec.ties is Ties.BRESLOW,
+        "Breslow": spec.ties is Ties.BRESLOW
+        and bool(spec.outcome and "ties" in spec.outcome.family.settings),
         _("limited search"): limited,
     }
     return [name for name, differs in differences.items() if differs]

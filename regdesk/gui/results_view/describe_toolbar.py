@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QMenu
 
 from regdesk.analysis.study import has_values
 from regdesk.data.dataset import Kind
+from regdesk.data.outcomes import is_status
+from regdesk.gui.results_view.curves_dialog import CurvesDialog
 from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.results_view.variables_dialog import VariablesDialog
 from regdesk.gui.state.editor import Editor
@@ -31,8 +33,10 @@ class DescribeToolbar(TabToolbar):
         self._response.edited.connect(lambda name: self._change(_("Univariable analysis of"), response=name))
         by = captioned(_("Group by"), self._by)
         response = captioned(_("Univariable analysis of"), self._response)
+        about = _("Kaplan–Meier curves or cumulative incidence by group, with no model.")
+        self._curves = button(_("Survival curves…"), self._choose_curves, about)
         options = menu_button(_("Table options"), self._list_options)
-        self.lay_out([variables, *by, *response, options, None])
+        self.lay_out([variables, *by, *response, options, self._curves, None])
 
     def follow(self) -> None:
         project = self._editor.project
@@ -45,12 +49,17 @@ class DescribeToolbar(TabToolbar):
         self._by.display(table.by if automatic else table.by or "")
         self._response.offer({None: pgettext("no variable", "None"), **numbers})
         self._response.display(table.response)
+        # An exercise of one X and one Y has no use for it.
+        self._curves.setVisible(bool(project.curves) or len(columns) > 2 or any(map(is_status, columns)))
 
     def _choose_variables(self) -> None:
         dialog = VariablesDialog(self.window(), self._editor.project)
         label = _("Choose the variables to describe")
         dialog.accepted.connect(lambda: self._change(label, variables=dialog.variables, shown=dialog.shown))
         dialogs.show(dialog)
+
+    def _choose_curves(self) -> None:
+        dialogs.show(CurvesDialog(self.window(), self._editor))
 
     def _list_options(self, menu: QMenu) -> None:
         project = self._editor.project

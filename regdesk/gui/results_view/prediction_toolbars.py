@@ -92,6 +92,8 @@ class PredictionToolbar(TabToolbar):
     def follow(self) -> None:
         queries, columns = self._editor.model.queries, self._results.active.columns
         removable = bool(queries.points or queries.held) or self._editor.project.new_cases is not None
+        analysis = self._results.analysis
+        columns = {} if analysis and analysis.fit.why_no_predictions else columns
         self.setVisible(bool(columns) or removable)
         self._along.offer({None: _("Automatic")} | {name: name for name in columns})
         self._along.display(queries.along if queries.along in columns else None)

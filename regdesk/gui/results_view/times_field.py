@@ -26,12 +26,17 @@ class TimesField(QLineEdit):
         self.setText(", ".join(map(number_text, self._editor.model.queries.times)))
 
     def commit(self) -> None:
-        typed = split_numbers(self.text())
-        times = [time for time in map(parse_number, typed) if time is not None and time >= 0]
-        # A part such as 095 in 1,095 is the rest of a number, and no time of its own.
-        if len(times) < len(typed) or any(re.match(r"0\d", each) for each in typed):
+        if (times := parse_times(self.text())) is None:
             self._editor.refuse(_("Type times of zero or more, such as 12, 36, 60."), "times")
         else:
-            self._editor.edit(
-                _("Change the times"), of_queries(lambda old: replace(old, times=tuple(dict.fromkeys(times))))
-            )
+            self._editor.edit(_("Change the times"), of_queries(lambda old: replace(old, times=times)))
+
+
+def parse_times(text: str) -> tuple[float, ...] | None:
+    """None unless they are all numbers of zero or more."""
+    typed = split_numbers(text)
+    times = [time for time in map(parse_number, typed) if time is not None and time >= 0]
+    # A part such as 095 in 1,095 is the rest of a number, and no time of its own.
+    if len(times) < len(typed) or any(re.match(r"0\d", each) for each in typed):
+        return None
+    return tuple(dict.fromkeys(times))

@@ -27,7 +27,7 @@ _GUIDE = {
     N_("Events and survival"): N_(
         "A response with two values gets logistic regression. For Cox regression, make the follow-up time "
         "the response, choose “Survival time (Cox)” below it, and then the status column. The same box "
-        "offers counts and risk ratios."
+        "offers counts, risk ratios, matched sets, ordered levels and competing risks."
     ),
     N_("Select variables"): N_(
         "Choose a method, or “Compare all four”. The Selection tab shows every step, lets you adopt any "

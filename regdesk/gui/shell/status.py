@@ -71,7 +71,7 @@ class ResultStatus(QObject):
         if self._row_status.found:
             text = self._cases_text(self._row_status.found.inclusion)
         elif analysis and analysis.project.data.rows == rows:
-            text = _("{used:,} of {rows:,} rows used").format(used=analysis.fit.n, rows=rows)
+            text = _("{used:,} of {rows:,} rows used").format(used=len(analysis.use.rows), rows=rows)
         else:
             text = ngettext("{rows:,} row", "{rows:,} rows", rows).format(rows=rows)
         if project.excluded:
@@ -86,6 +86,6 @@ class ResultStatus(QObject):
         text = text.format(kept=kept, total=inclusion.total, name=counts.name if counts else "")
         if rules := [formula_text(step.rule) for step in inclusion.steps]:
             text = _("{rows}: {rules}").format(rows=text, rules=listed(rules, most=4))
-        if analysis and self._results.active.current and analysis.fit.n != kept:
-            return _("{rows}; {used:,} used by the model").format(rows=text, used=analysis.fit.n)
+        if analysis and self._results.active.current and len(analysis.use.rows) != kept:
+            return _("{rows}; {used:,} used by the model").format(rows=text, used=len(analysis.use.rows))
         return text

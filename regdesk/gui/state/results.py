@@ -14,6 +14,7 @@ from regdesk.gui.state.model_results import ModelResults
 from regdesk.gui.state.runs import SelectionRun
 from regdesk.project.edits.data_edits import empty_project
 from regdesk.project.specification import Model, ModelSpec, Project
+from regdesk.questions import Unanswered
 
 
 class Results(QObject):
@@ -153,6 +154,9 @@ class Results(QObject):
             run.ended.connect(partial(self._tell, run, ModelResults.refresh))
             if key is not None:
                 run.start(self.project, spec)
+        elif isinstance(self._runs[key].problem, Unanswered):
+            # Any column can raise a question, and so settle it.
+            self._runs[key].start(self.project, spec)
         return self._runs[key]
 
     def _drop_unused_runs(self, last_runs: set[SelectionRun]) -> None:

@@ -48,6 +48,16 @@ def _roles(project: Project) -> Iterator[tuple[str, Iterable[str | None]]]:
         (spec.roles.get("person_time") for spec in specs),
     )
     yield (
+        N_("Without {names}, the model no longer follows the study's design, and its results will change."),
+        (
+            name
+            for spec in specs
+            for name, role in spec.design_columns.items()
+            if role not in ("status", "person_time")
+        ),
+    )
+    yield N_("The survival curves need {names}."), project.curves.spec.columns if project.curves else ()
+    yield (
         N_("Without {names}, the study has no exposure: its effect, subgroups and conclusions go."),
         columns(spec.exposure for spec in specs),
     )

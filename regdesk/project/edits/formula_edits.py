@@ -9,6 +9,7 @@ from regdesk.data import edits as table
 from regdesk.data.changes import ADDED
 from regdesk.data.computed import MAX_COMPUTED, compute, require_computed, with_formula
 from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.designs import is_frequency
 from regdesk.data.formulas.evaluation import evaluate_condition, require_levels
 from regdesk.data.formulas.rewriting import with_exact_names
 from regdesk.data.formulas.syntax import FormulaError, parse
@@ -82,8 +83,10 @@ def set_rules(project: Project, rules: Iterable[str], model_id: int | None = Non
 def set_counts(project: Project, name: str | None) -> Project:
     """Let this column, or none, say how many cases each row stands for. It stops being a predictor."""
     data = table.with_counts(project.data, name)
-    if data is project.data:
+    if data is project.data and (
+        name or project.no_counts or not any(is_frequency(c, data) for c in data.columns)
+    ):
         return project
     include(data, project.excluded)
     models = tuple(model_edits.without_columns(model, [name] if name else []) for model in project.models)
-    return replace(project, data=data, models=models)
+    return replace(project, data=data, models=models, no_counts=name is None)

@@ -4,12 +4,12 @@ import math
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from regdesk.data.cells import parse_number
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.outcomes import Outcome
+from regdesk.project.outcomes import Outcome, Survival, roles_by_column
 from regdesk.project.specification import (
     Expectation,
     Method,
@@ -53,15 +53,17 @@ def of_queries(change: Callable[[Queries], Queries]) -> ModelEdit:
 def set_response(model: Model, response: Term | None) -> Model:
     """The response's column stops being a predictor, and what was said of another response goes."""
     old, taken = model.spec.response, response.columns if response else ()
-    if (old and old.columns != taken) or not set(model.spec.roles.values()).isdisjoint(taken):
+    if (old and old.columns != taken) or not set(model.spec.design_columns).isdisjoint(taken):
         model = set_outcome(model, None)
     model = without_columns(model, taken)
     return replace(model, spec=replace(model.spec, response=response))
 
 
 def set_outcome(model: Model, outcome: Outcome | None) -> Model:
-    """None leaves it to the data. Its columns stop being predictors, and what its family cannot use goes."""
-    model = without_columns(model, outcome.columns.values() if outcome else ())
+    """None leaves it to the data. Its new columns stop being predictors, and what it cannot use goes."""
+    model = without_columns(
+        model, (roles_by_column(outcome) if outcome else {}).keys() - model.spec.design_columns
+    )
     spec, queries, settings = model.spec, model.queries, outcome.family.settings if outcome else ()
     queries = replace(
         queries,
@@ -73,6 +75,16 @@ def set_outcome(model: Model, outcome: Outcome | None) -> Model:
     if outcome and spec.selection.subset_criterion is Criterion.ADJ_R2 and not outcome.family.least_squares:
         spec = replace(spec, selection=replace(spec.selection, subset_criterion=None))
     return replace(model, spec=replace(spec, outcome=outcome), queries=queries)
+
+
+def of_survival(**changes: Any) -> ModelEdit:
+    """Change these settings of a survival time."""
+
+    def edit(model: Model) -> Model:
+        outcome = model.spec.outcome
+        return set_outcome(model, replace(outcome, **changes)) if isinstance(outcome, Survival) else model
+
+    return edit
 
 
 def edit_peers(project: Project, model_id: int, edit: ModelEdit) -> Project:

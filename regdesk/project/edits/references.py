@@ -9,7 +9,7 @@ from regdesk.data.computed import with_formula
 from regdesk.data.dataset import Column, Dataset
 from regdesk.data.formulas import rewriting
 from regdesk.data.formulas.syntax import columns_in
-from regdesk.data.outcomes import plain_event
+from regdesk.data.outcomes import is_censoring, plain_event
 from regdesk.data.relabelling import Relabelling
 from regdesk.project import outcomes
 from regdesk.project.outcomes import Binary, Survival, with_events
@@ -33,17 +33,17 @@ def renamed(project: Project, rename: Rename) -> Project:
 
 def mapped(project: Project, rewrite: Rewrite, rename: Rename) -> Project:
     """The one walk over every term and column name that a project holds besides its data."""
-    models = (
-        replace(m, spec=_spec(m.spec, rewrite, rename), queries=_queries(m.queries, rewrite, rename))
-        for m in project.models
+    project = project.with_each_model(
+        lambda m: replace(
+            m, spec=_spec(m.spec, rewrite, rename), queries=_queries(m.queries, rewrite, rename)
+        )
     )
-    report = replace(project.report, shown_terms=_terms(project.report.shown_terms, rewrite))
     return replace(
         project,
-        models=tuple(models),
-        report=report,
+        report=replace(project.report, shown_terms=_terms(project.report.shown_terms, rewrite)),
         rules=_rules(project.rules, rename),
         table=project.table.renamed(rename),
+        curves=project.curves if project.curves and project.curves.spec.response else None,
     )
 
 
@@ -58,8 +58,8 @@ def levels_renamed(project: Project, name: str, relabel: Rename) -> Project:
     def rewrite(formula: str) -> str:
         return rewriting.relabelled(formula, name, relabel)
 
-    models = tuple(_relabelled(model, name, relabel) for model in project.models)
-    return _with_rules(replace(project, data=_with_formulas(project.data, rewrite), models=models), rewrite)
+    project = project.with_each_model(partial(_relabelled, name=name, relabel=relabel))
+    return _with_rules(replace(project, data=_with_formulas(project.data, rewrite)), rewrite)
 
 
 def labels_changed(project: Project, old: Column, new: Column) -> Project:
@@ -69,19 +69,13 @@ def labels_changed(project: Project, old: Column, new: Column) -> Project:
         project = _with_rules(replace(project, data=relabelling.data), relabelling.formula)
     else:
         relabelling = Relabelling(Dataset((replace(old, formula=""),)), replace(new, formula=""))
-    models = project.models
-    for name in relabelling.names:
-        models = tuple(
-            _relabelled(
-                _with_event_kept(
-                    model, relabelling.before[name], relabelling.data[name], relabelling.names[name]
-                ),
-                name,
-                partial(relabelling.level, name),
-            )
-            for model in models
+    for name, names in relabelling.names.items():
+        kept = partial(
+            _with_event_kept, old=relabelling.before[name], new=relabelling.data[name], names=names
         )
-    return replace(project, models=models)
+        relabelled = partial(_relabelled, name=name, relabel=partial(relabelling.level, name))
+        project = project.with_each_model(kept).with_each_model(relabelled)
+    return project
 
 
 def named_by_formulas(project: Project) -> set[str]:
@@ -97,12 +91,21 @@ def _with_event_kept(model: Model, old: Column, new: Column, names: Mapping[str,
     """
     spec = model.spec
     outcome = spec.outcome or Binary()
+    if isinstance(outcome, Survival) and outcome.events and outcome.status == old.name:
+        return replace(model, spec=replace(spec, outcome=_with_censoring_kept(outcome, old, new, names)))
     if outcome.events or "events" not in outcome.family.settings or not _holds_events(spec, old.name):
         return model
     was, now = (plain_event(column, isinstance(outcome, Survival)) for column in (old, new))
     if was is None or len(names) != 2 or now == names.get(was) or (now and was.isdecimal()):
         return model
     return replace(model, spec=replace(spec, outcome=with_events(outcome, (was,))))
+
+
+def _with_censoring_kept(outcome: Survival, old: Column, new: Column, names: Mapping[str, str]) -> Survival:
+    """A level that was censoring by its name is stated to be, if its new name does not say so."""
+    lost = (level for level in names if is_censoring(old, level) and not is_censoring(new, names[level]))
+    stated = (level for level in lost if level not in outcome.events and len(names) > 2)
+    return replace(outcome, censored=tuple(dict.fromkeys((*outcome.censored, *stated))))
 
 
 def _holds_events(spec: ModelSpec, name: str) -> bool:
@@ -158,9 +161,7 @@ def _relabelled(model: Model, name: str, relabel: Rename) -> Model:
     points = tuple(case for old in queries.points if len(case := follow(old)) == len(old))
     spec = model.spec
     if spec.outcome and _holds_events(spec, name):
-        # An event that is gone stays, so that the user is told and no other level takes its place.
-        events = tuple(dict.fromkeys(relabel(event) or event for event in spec.outcome.events))
-        spec = replace(spec, outcome=with_events(spec.outcome, events))
+        spec = replace(spec, outcome=outcomes.with_levels(spec.outcome, relabel))
     return replace(model, spec=spec, queries=replace(queries, held=follow(queries.held), points=points))
 
 
@@ -176,6 +177,7 @@ def _spec(spec: ModelSpec, rewrite: Rewrite, rename: Rename) -> ModelSpec:
         rules=_rules(spec.rules, rename),
         exposure=spec.exposure and rewrite(spec.exposure),
         cluster=spec.cluster and rename(spec.cluster),
+        baseline=_names(spec.baseline, rename),
         selection=replace(spec.selection, forced=_terms(spec.selection.forced, rewrite)),
         # A model that has lost a term is no longer the one that the user chose.
         adopted=None if spec.adopted is None or len(adopted) < len(spec.adopted) else adopted,

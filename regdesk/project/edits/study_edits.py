@@ -1,6 +1,6 @@
 """Edits of a project's list of models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from regdesk.errors import InputError
@@ -54,3 +54,21 @@ def show_terms(project: Project, terms: Sequence[Term]) -> Project:
     """Choose the terms of the table of models; none means all."""
     report = replace(project.report, shown_terms=tuple(terms))
     return project if report == project.report else replace(project, report=report)
+
+
+def set_curves(project: Project, curves: Model | None) -> Project:
+    return project if curves == project.curves else replace(project, curves=curves)
+
+
+def curves_as_model(project: Project) -> Project:
+    """The project whose only model is its survival curves."""
+    assert project.curves
+    return replace(project, models=(project.curves,), curves=None)
+
+
+def edit_curves(project: Project, edit: Callable[[Project], Project]) -> Project:
+    """Apply an edit of `curves_as_model`."""
+    if project.curves is None:
+        return project
+    edited = edit(curves_as_model(project))
+    return replace(edited, models=project.models, curves=edited.models[0])

@@ -96,15 +96,19 @@ class Manifest:
     report: ReportSpec = field(default_factory=ReportSpec)
     rules: tuple[str, ...] = ()
     table: TableSpec = field(default_factory=TableSpec)
+    no_counts: bool = False
+    curves: Model | None = None
 
     @classmethod
     def of(cls, p: Project) -> Self:
         data, cases = TableEntry.of(p.data), TableEntry.of(p.new_cases) if p.new_cases else None
-        return cls(
-            FORMAT, VERSION, data, len(p.excluded), cases, p.models, p.conventions, p.report, p.rules, p.table
-        )
+        return cls(FORMAT, VERSION, data, len(p.excluded), cases, **_settings(p))
 
     def project(self, data: Dataset, excluded: frozenset[int], cases: Dataset | None) -> Project:
-        return Project(
-            data, self.models, excluded, cases, self.report, self.conventions, self.rules, self.table
-        )
+        return Project(data, excluded=excluded, new_cases=cases, **_settings(self))
+
+
+def _settings(holder: Project | Manifest) -> dict[str, Any]:
+    """What both hold alike: all but the tables and their rows."""
+    names = (each.name for each in fields(Project) if each.name not in ("data", "excluded", "new_cases"))
+    return {name: getattr(holder, name) for name in names}

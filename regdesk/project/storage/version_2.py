@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from regdesk.data.dataset import Column, Dataset
 from regdesk.data.outcomes import codes_of
@@ -42,7 +43,19 @@ _STATUS = re.compile(
 
 
 def outcome(spec: ModelSpec, data: Dataset) -> Outcome | None:
-    """The spec's own, or else what must be stated for it to be fitted as it was."""
+    """The spec's own, or else what must be stated for it to be fitted as it was: no event competed."""
+    stated = _with_event(spec, data)
+    found = replace(spec, outcome=stated).outcome_in(data)
+    if isinstance(stated, Survival) and isinstance(found, Survival) and found.events:
+        status = data.by_name.get(found.status or "")
+        if status is not None and found.competing(status) != ():
+            return replace(
+                stated, censored=tuple(each for each in codes_of(status) if each not in found.events)
+            )
+    return stated
+
+
+def _with_event(spec: ModelSpec, data: Dataset) -> Outcome | None:
     found = spec.outcome_in(data)
     if spec.response and isinstance(found, Continuous):
         return spec.outcome if _asked_for_status(spec.response.columns[0], data) else found

@@ -63,5 +63,5 @@ def checks_and_plots(analysis: AnalysisOf[CountModel]) -> Iterator[Block]:
         " halved, since the Poisson is the limit of the negative binomial."
     )
     columns = residuals.test_columns([analysis.fit.overdispersion])
-    table = Table(_("Test of overdispersion"), columns, (rich(note), *uncorrected_notes(analysis.fit)))
+    table = Table(_("Test of overdispersion"), columns, (rich(note), *uncorrected_notes(analysis.fit.design)))
     return residuals.checks_and_plots(analysis, [table] if analysis.fit.residual_df else [])

@@ -1,1 +1,1 @@
-"""The tabs and sections that only a Cox model has."""
+"""The tabs and sections that only a survival time has."""

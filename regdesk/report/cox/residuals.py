@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from regdesk.analysis.design.coding import Regressor
+from regdesk.analysis.design.follow_up import JUST_BEFORE_ZERO
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.models.cox_diagnostics import PROPORTIONAL_P
 from regdesk.analysis.models.likelihood_diagnostics import LikelihoodDiagnostics
-from regdesk.analysis.models.violations import NonProportionalHazards, Violation
+from regdesk.analysis.models.violations import PROPORTIONAL_P, NonProportionalHazards, Violation
 from regdesk.analysis.plot_guides import smooth
 from regdesk.arrays import Floats
 from regdesk.document.blocks import Block, Callout
@@ -33,6 +33,7 @@ from regdesk.report.thinning import FEW_POINTS, scatter, thinning_note
 from regdesk.report.words import first_only, sentences
 
 TIME = Statistic(N_("Time"), Format.QUANTITY)
+ENTRY = Statistic(N_("Entry time"), Format.QUANTITY)
 LINEAR_PREDICTOR = Statistic(
     N_("Linear predictor"),
     Format.STATISTIC,
@@ -57,7 +58,9 @@ def cases(analysis: CoxAnalysis) -> Iterator[Table]:
     if (eta := diagnostics.linear_predictors) is not None:
         own = (LINEAR_PREDICTOR, eta), *own
     note = _("Leverage is the row's share of the information. Cook's distance is from its score residuals.")
-    observed = (TIME, fit.design.y), (residuals.EVENT, fit.event.astype(int))
+    observed: Measures = (TIME, fit.design.y), (residuals.EVENT, fit.event.astype(int))
+    if (entry := fit.design.observed.entry) is not None:
+        observed = (ENTRY, np.where(entry == JUST_BEFORE_ZERO, 0, entry)), *observed
     return residuals.case_tables(fit, diagnostics, observed, own, note)
 
 
@@ -92,8 +95,10 @@ def _proportional_hazards(fit: CoxModel) -> Iterator[Block]:
         "A small <i>P</i> says that the hazard ratio changes with time. These are Grambsch and Therneau's"
         " score tests on the Kaplan–Meier time scale, as in R's cox.zph."
     )
+    if fit.always_robust:
+        note += " " + _("They are made on the weighted risk sets, and are approximate.")
     columns = labels, *test_columns([*tests.values(), fit.proportional_hazards])
-    yield Table(_("Tests of proportional hazards"), columns, (rich(note), *uncorrected_notes(fit)))
+    yield Table(_("Tests of proportional hazards"), columns, (rich(note), *uncorrected_notes(fit.design)))
     finite = [regressor for regressor, estimate in fit.estimates.items() if not math.isnan(estimate.value)]
     plots = tuple(schoenfeld(fit, regressor) for regressor in finite[:MOST_PLOTS])
     reading = _(
@@ -108,7 +113,7 @@ def schoenfeld(fit: CoxModel, regressor: Regressor) -> Plot:
     axis, times, residuals = _over_time(fit, regressor)
     marks = (
         Rule(fit.estimates[regressor].value, role=Role.REFERENCE),
-        scatter(times, residuals, fit.event_rows, FEW_POINTS),
+        scatter(times, residuals, fit.design.rows[fit.schoenfeld.event_rows], FEW_POINTS),
         Line(*smooth(times, residuals), role=Role.SMOOTH),
     )
     return Plot(axis, Axis(_("Scaled residual")), marks, names.coefficient(fit.design, regressor))

@@ -1,60 +1,120 @@
-"""What the manuscript says and draws of a Cox model alone."""
+"""What the manuscript says and draws of a survival time alone."""
 
 import math
 from collections.abc import Iterator
 from typing import cast
 
+import numpy as np
+
 from regdesk.analysis.model_analysis import CoxAnalysis
-from regdesk.analysis.models.cox import CoxModel
-from regdesk.analysis.survival import grouping_column, median_follow_up
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.observed_survival import median_follow_up
+from regdesk.analysis.survival import grouping_column, observed_survival
 from regdesk.document.blocks import Block
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
+from regdesk.project.families import FINE_GRAY
 from regdesk.project.specification import ReportSpec
+from regdesk.project.terms import columns_of
 from regdesk.report import names
-from regdesk.report.cox import kaplan_meier
+from regdesk.report.cox import competing, survival_tab
+from regdesk.report.dataset.summary_cells import counted_share
 from regdesk.report.likelihood import text
+from regdesk.report.lists import nouns
 from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
 
 
 def outcome(account: Account) -> Text:
-    model = cast(CoxModel, account.analysis.fit)
-    said = text.occurred(model)
-    if not math.isnan(time := median_follow_up(model)):
+    model = account.analysis.fit
+    design, said = model.design, _occurred(model)
+    if count := design.competing_count:
+        message = _("{statement}, and a competing event in {count} ({share})")
+        said = rich(message, statement=said, count=count, share=counted_share(count, model.n))
+    if not math.isnan(time := median_follow_up(design, model.level)):
         message = _("over a median follow-up of {time} (reverse Kaplan–Meier method), {statement}")
-        said = rich(message, time=names.duration(model.design.response_column, time), statement=said)
+        said = rich(message, time=names.duration(design.response_column, time), statement=said)
     return phrases.sentence(said)
 
 
+def _occurred(fit: FittedModel) -> Text:
+    subjects = fit.design.observed.subjects
+    count = fit.events if subjects is None else len(np.unique(subjects[fit.design.events == 1]))
+    if count == fit.events:
+        return text.occurred(fit)
+    message = _("{outcome} occurred {events} times, in {count} ({share})")
+    facts = {"events": fit.events, "count": count}
+    return rich(message, outcome=names.outcome(fit.design), **facts, share=counted_share(count, fit.n))
+
+
 def estimation(account: Account) -> Iterator[Text]:
-    ties = str(account.analysis.fit.spec.ties)
-    yield _("Tied times were handled by {name}'s method.").format(name=ties.title())
+    model = account.analysis.fit
+    if model.family is FINE_GRAY:
+        yield _(
+            "Censoring was allowed for by Kaplan–Meier weights, with robust (sandwich) errors and Wald tests."
+        )
+    else:
+        yield _("Tied times were handled by {name}'s method.").format(name=str(model.spec.ties).title())
     yield from text.estimation(account)
 
 
 def further(account: Account) -> Iterator[Text]:
-    if account.cite("figures"):
+    design = account.analysis.fit.design
+    if account.cite("competing"):
+        yield (
+            _("Cause-specific hazard ratios were also estimated, by Cox regression.")
+            if design.family is FINE_GRAY
+            else _("Subdistribution hazard ratios were also estimated, by the Fine–Gray model.")
+        )
+    if not account.cite("figures"):
+        return
+    if not design.competing_count:
         yield _(
             "Survival was estimated by the Kaplan–Meier method, and any groups compared by the log-rank test."
         )
+    elif design.observed.entry is None:
+        yield _(
+            "Cumulative incidence was estimated by the Aalen–Johansen method, and any groups compared by"
+            " Gray's test."
+        )
+    else:
+        yield _("Cumulative incidence was estimated by the Aalen–Johansen method.")
 
 
 def checks(account: Account) -> Iterator[Text]:
     if account.tells_performance():
-        yield rich(_("Discrimination was measured by Harrell's <i>C</i> index."))
+        yield rich(
+            _("Discrimination was measured by the <i>C</i> index, as Wolbers adapted it to competing events.")
+            if account.analysis.fit.family is FINE_GRAY
+            else _("Discrimination was measured by Harrell's <i>C</i> index.")
+        )
 
 
 def fit(account: Account) -> Iterator[Text]:
+    analysis = cast(CoxAnalysis, account.analysis)
+    if cited := account.cite("competing"):
+        yield rich(_("{table} gives the cause-specific and subdistribution hazard ratios."), table=cited)
+        if terms := competing.disagreements(analysis.fit):
+            message = _(
+                "Their conclusions differed for {names}, as they can where a variable also bears on the"
+                " competing events."
+            )
+            yield rich(message, names=nouns(account.project.data, columns_of(terms), most=8))
     if account.tells_performance():
         yield from text.concordance(account)
     if cited := account.cite("figures"):
-        yield rich(_("{figure} shows the unadjusted Kaplan–Meier curves."), figure=cited)
-        yield kaplan_meier.on_all_rows(cast(CoxAnalysis, account.analysis), account.decimals)
+        found = observed_survival(analysis)
+        message = (
+            _("{figure} shows the unadjusted cumulative incidence.")
+            if found.is_incidence
+            else _("{figure} shows the unadjusted Kaplan–Meier curves.")
+        )
+        yield rich(message, figure=cited)
+        yield survival_tab.other_conclusion(analysis, found, account.decimals)
 
 
 def figure(analysis: CoxAnalysis, report: ReportSpec) -> Iterator[Block]:
     exposure, by = analysis.model.spec.exposure, grouping_column(analysis)
     wanted = not exposure or by in (*exposure.columns, analysis.model.queries.along or "")
     if wanted and "survival" not in report.omitted:
-        yield from kaplan_meier.curves(analysis, report.decimals)
+        yield from survival_tab.figure(analysis, report.decimals)

@@ -38,8 +38,8 @@ def blocks(project: Project) -> Iterator[Block]:
 
 
 def printed_spec(project: Project) -> TableSpec:
-    """These tests take the rows for independent, so repeated measures get none."""
-    clustered = any(model.spec.cluster for model in project.detailed_models)
+    """These tests take the rows for independent, so repeated measures and matched sets get none."""
+    clustered = any(model.spec.cluster or "matched" in model.spec.roles for model in project.detailed_models)
     return replace(project.table, tests=False) if clustered else project.table
 
 
@@ -80,7 +80,13 @@ def whose(project: Project, cases: Cases, study: Study | None = None) -> Text:
             message = _("These are the {count} of {total} cases that all the models can use.")
         said.append(message.format(count=n, total=total, model=name(cases.model)))
     if project.table.tests and not printed_spec(project).tests:
-        said.append(_("The rows are repeated measures, so groups are compared only in the model."))
+        said.append(
+            _("The rows are repeated measures, so groups are compared only in the model.")
+            if any(model.spec.cluster for model in project.detailed_models)
+            else _("The rows are matched, so groups are compared only in the model.")
+        )
+    if cases.first_intervals is not None:
+        said.append(_("Each subject is described as at the first interval."))
     if study:
         used = {name(m): study.analysis(m).use.rows for m in project.detailed_models}
     else:

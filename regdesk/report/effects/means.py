@@ -58,12 +58,7 @@ def tables(found: AdjustedMeans, measure: Measure, notes: tuple[Text, ...]) -> I
     ]
     note: Text = _unit(design) if difference else measure.meaning
     if len(pairs) > 1:
-        about = _("P times the number of pairs, which allows for testing them all.")
-        columns.append(
-            TableColumn(
-                rich(_("Bonferroni <i>P</i>")), [pair.bonferroni for pair in pairs], Format.P, help=about
-            )
-        )
+        columns.append(stats.BONFERRONI(pair.bonferroni for pair in pairs))
         note = sentences(
             note,
             rich(_("Only Bonferroni's <i>P</i> allows for testing all {count} pairs."), count=len(pairs)),
@@ -84,9 +79,7 @@ def _words(measure: Measure) -> tuple[str, Text, str]:
     design = measure.design
     title, column, _difference = terminology(design).means
     if design.family.link is Link.RELATIVE:
-        meaning = _(
-            "Each hazard ratio sets every case to that level, and compares with the cases as they are."
-        )
+        meaning = _("Each ratio sets every case to that level, and compares with the cases as they are.")
         return _(title), measure.name, meaning
     meaning = _("Each is the mean prediction over the cases, with all of them set to that level.")
     if measure.is_ratio:

@@ -41,7 +41,7 @@ def figure(found: Subgroups, measure: Measure, notes: tuple[Text, ...]) -> Figur
         SideColumn(_("Subgroup"), tuple(labels), before=True),
         SideColumn(stats.N.name, tuple(str(each.n) if each else "" for each in groups), before=True),
     ]
-    if measure.is_ratio:
+    if measure.design.events is not None:
         before.append(
             SideColumn(
                 stats.EVENTS.name, tuple(str(each.events) if each else "" for each in groups), before=True
@@ -66,7 +66,7 @@ def table(found: Subgroups, measure: Measure, notes: tuple[Text, ...]) -> Table:
         TableColumn(_("Subgroup"), [row.label for row in rows]),
         stats.N(each.n if each else None for each in groups),
     ]
-    if measure.is_ratio:
+    if measure.design.events is not None:
         columns.append(stats.EVENTS(each.events if each else None for each in groups))
     for place, step in enumerate(found.steps):
         heading = step_name(measure.design, step) if len(found.steps) > 1 else ""

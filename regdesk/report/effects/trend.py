@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
-
 from regdesk.analysis.effects.contrasts import Shape, scaled
 from regdesk.analysis.effects.trend import QUARTILES, Trend
 from regdesk.document.table import Table, TableColumn, Value
@@ -30,7 +28,7 @@ def table(trends: Mapping[str, Trend], measure: Measure, notes: tuple[Text, ...]
     ]
     columns = [
         TableColumn(names.variable(measure.design.data[name]), labels),
-        stats.N([*around, *np.bincount(design.values[name]).tolist(), None]),
+        stats.N([*around, *design.subjects_by(design.values[name]).tolist(), None]),
     ]
     if design.events is not None:
         events = [count for count, _size in design.totals(design.values[name])]

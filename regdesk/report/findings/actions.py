@@ -5,49 +5,78 @@ from dataclasses import replace
 from functools import partial
 
 from regdesk.analysis.effects.curves import has_room_for_spline
+from regdesk.analysis.effects.subgroups import can_group
 from regdesk.analysis.findings.facts import (
     BinaryResponse,
     Collinearity,
+    CompetingCodes,
     CountResponse,
     Finding,
     InfluentialRows,
     MissingData,
     NotSelected,
+    OrdinalResponse,
     RepeatedRows,
+    UnusedStrata,
     causes_of,
 )
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.violations import (
     Nonlinearity,
     NonNormal,
+    NonProportionalHazards,
+    NonProportionalOdds,
     NotEstimable,
     Overdispersion,
     Separation,
     UnequalVariance,
+    has_exposure,
 )
 from regdesk.document.action import Action
-from regdesk.i18n import _
+from regdesk.i18n import _, listed
 from regdesk.project.edits.cluster_edits import set_cluster
 from regdesk.project.edits.effect_edits import set_spline
 from regdesk.project.edits.model_edits import (
     add_term,
     edit_peers,
     of_spec,
+    of_survival,
     remove_predictors,
     set_outcome,
     set_response,
 )
-from regdesk.project.outcomes import Binary, Count, Outcome
+from regdesk.project.outcomes import Binary, Count, Ordered, Outcome
 from regdesk.project.terms import Term
 from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings import separation
 from regdesk.report.findings.causes import drop_steps, next_steps
+
+MOST_OFFERED = 4
 
 
 def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
     match finding:
         case BinaryResponse():
             yield outcome_action(_("Use logistic regression"), analysis, Binary())
+        case OrdinalResponse():
+            yield outcome_action(_("Use ordinal regression"), analysis, Ordered())
+        case NonProportionalHazards():
+            yield from _stratify(finding, analysis)
+        case NonProportionalOdds(levels=levels):
+            grades = analysis.fit.design.response_column.factor.levels
+            for level in levels if len(levels) <= MOST_OFFERED else ():
+                label, above = (
+                    _("Logistic: above {level}").format(level=level),
+                    grades[grades.index(level) + 1 :],
+                )
+                yield outcome_action(label, analysis, Binary(above))
+        case UnusedStrata(rows=rows):
+            yield show_rows(rows)
+        case CompetingCodes(levels=levels):
+            label = _("Count {levels} as censored").format(levels=listed(levels))
+            yield Action(
+                label, partial(edit_peers, model_id=analysis.model.id, edit=of_survival(censored=levels))
+            )
         case CountResponse():
             yield outcome_action(_("Use a count model"), analysis, Count())
         case Overdispersion():
@@ -85,6 +114,24 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
             yield from _log_response(analysis)
     for cause in causes_of(finding):
         yield from next_steps(cause, analysis)
+
+
+def _stratify(finding: NonProportionalHazards, analysis: Analysis) -> Iterator[Action]:
+    """A stratifying variable has no ratio, so the exposure is not offered. Nor is one that starts late."""
+    design, spec = analysis.fit.design, analysis.model.spec
+    for term in (change.regressor.term for change in finding.changes[:MOST_OFFERED]):
+        name = term.columns[0]
+        if (
+            term.is_plain
+            and can_group(design.data[name])
+            and not has_exposure(term, spec)
+            and name not in spec.starts
+        ):
+            edit = of_survival(strata=(*spec.strata, name))
+            yield Action(
+                _("Stratify by {name}").format(name=name),
+                partial(edit_peers, model_id=analysis.model.id, edit=edit),
+            )
 
 
 def outcome_action(label: str, analysis: Analysis, outcome: Outcome) -> Action:

@@ -18,8 +18,8 @@ def statement(finding: ResponseKind, name: str) -> tuple[str, str]:
             title = _("{name} looks like ordered codes")
             text = _(
                 "{name} takes only the whole numbers from {low} to {high}, and is fitted as a measurement"
-                " with equal steps between them. If they are grades, ordinal regression is the usual model,"
-                " which RegDesk does not fit. If they are groups in no order, these results mean nothing."
+                " with equal steps between them. If they are grades, ordinal regression is the usual model."
+                " If they are groups in no order, these results mean nothing."
             ).format(name=name, low=finding.low, high=finding.high)
         case CountResponse():
             title = _("{name} looks like a count")

@@ -6,6 +6,7 @@ from regdesk.analysis.findings.facts import (
     BinaryResponse,
     Cause,
     Collinearity,
+    CompetingCodes,
     CountResponse,
     FewClusters,
     Finding,
@@ -18,6 +19,7 @@ from regdesk.analysis.findings.facts import (
     SignReversed,
     SmallSample,
     Unexpected,
+    UnusedStrata,
     causes_of,
 )
 from regdesk.analysis.model_analysis import Analysis
@@ -29,7 +31,7 @@ from regdesk.document.blocks import Callout, Tone
 from regdesk.document.figure import Plot
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, ngettext
-from regdesk.report.findings import anomalies, dependence, missing, response, separation, violations
+from regdesk.report.findings import anomalies, dependence, design, missing, response, separation, violations
 from regdesk.report.findings.actions import actions
 from regdesk.report.findings.causes import cause_text
 from regdesk.report.findings.pictures import picture
@@ -68,6 +70,8 @@ def statement(finding: Finding, analysis: Analysis, scale: Scale | None = None) 
             return separation.statement(finding, scale, analysis.fit.firth)
         case RepeatedRows() | FewClusters():
             return dependence.statement(finding, scale)
+        case UnusedStrata() | CompetingCodes():
+            return design.statement(finding, scale)
         case MissingData():
             return missing.statement(finding, scale)
         case InfluentialRows(residual_test=(residual, p)):
@@ -81,7 +85,9 @@ def statement(finding: Finding, analysis: Analysis, scale: Scale | None = None) 
             harmless = _("Predictions do not suffer from it, but single coefficients do.")
             return _("Collinearity"), sentences(cause_text(finding, scale), harmless)
         case SmallSample():
-            return _("Too few events") if scale.is_ratio else _("Small sample"), cause_text(finding, scale)
+            return _("Small sample") if finding.events is None else _("Too few events"), cause_text(
+                finding, scale
+            )
         case _:
             return violations.statement(finding, scale)
 

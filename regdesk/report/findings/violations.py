@@ -1,10 +1,14 @@
 """What a family finds wrong with its own fit, in words."""
 
+import math
+
 from regdesk.analysis.models.violations import (
+    ChangingOdds,
     ChangingRatio,
     Nonlinearity,
     NonNormal,
     NonProportionalHazards,
+    NonProportionalOdds,
     NotEstimable,
     Overdispersion,
     UnequalVariance,
@@ -13,6 +17,7 @@ from regdesk.analysis.models.violations import (
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.report.findings.scale import Scale
+from regdesk.report.lists import enumeration
 from regdesk.report.words import (
     as_given,
     sentences,
@@ -34,6 +39,8 @@ def statement(finding: Violation | NotEstimable, scale: Scale) -> tuple[str, Tex
             return _("The residuals are not normal"), _non_normal(finding)
         case NonProportionalHazards():
             return _("The hazards are not proportional"), _non_proportional(finding, scale)
+        case NonProportionalOdds():
+            return _("The odds are not proportional"), _non_proportional_odds(finding, scale)
         case Overdispersion():
             message = _(
                 "The counts vary more than a Poisson model allows ({p}), so its intervals are too narrow and"
@@ -70,7 +77,7 @@ def _nonlinearity(finding: Nonlinearity, scale: Scale) -> Text:
     if scale.is_ratio:
         message = _(
             "The effect of {name} is not the same all along its range: adding {power} would improve the fit"
-            " ({p}). As it stands, the model expects too many events in places and too few in others."
+            " ({p}). As it stands, the model expects too much in places and too little in others."
         )
         return rich(message, **names, p=p)
     message = _(
@@ -110,6 +117,32 @@ def _non_proportional(finding: NonProportionalHazards, scale: Scale) -> Text:
         " find another. Report it as an average, beside the survival curves."
     )
     return sentences(*told, _("Also affected: {names}.").format(names=others) if others else "", meaning)
+
+
+def _non_proportional_odds(finding: NonProportionalOdds, scale: Scale) -> Text:
+    told = [_changing_odds(change, finding.levels, scale) for change in finding.changes[:MOST_TOLD]]
+    others = scale.names((change.regressor.term for change in finding.changes[MOST_TOLD:]), most=8)
+    meaning = _(
+        "The ratio in the table is then an average over the cuts. Report it as one, or fit a logistic model"
+        " at the cut that matters."
+    )
+    return sentences(*told, _("Also affected: {names}.").format(names=others) if others else "", meaning)
+
+
+def _changing_odds(change: ChangingOdds, levels: tuple[str, ...], scale: Scale) -> Text:
+    """The test is of the whole term, and the ratios are of one of its coefficients."""
+    message = _("The effect of {name} differs between the cuts of the outcome (Brant's {p}).")
+    differs = rich(message, name=scale.name(change.regressor.term), p=scale.p(change.check.p))
+    if change.regressor.term.has_spline:
+        return differs
+    scale = scale.suited_to(*change.values)
+    ratios = [
+        rich(_("{ratio} for being above {level}"), ratio=scale.value(value), level=level)
+        for value, level in zip(change.values, levels, strict=True)
+        if math.isfinite(value)
+    ]
+    message = _("The odds ratio of {name} is {ratios}.")
+    return sentences(differs, rich(message, name=scale.name(change.regressor), ratios=enumeration(ratios)))
 
 
 def _changing_ratio(change: ChangingRatio, split: float, scale: Scale) -> Text:

@@ -18,7 +18,7 @@ def blocks(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Callout]:
 
 
 def all_clear(fit: LikelihoodModel, *remarks: str) -> Callout:
-    few = fit.size > 0 and (fit.design.limiting_events or 0) < FEW_ROWS
+    few = fit.size > 0 and (fit.design.limiting_events or FEW_ROWS) < FEW_ROWS
     return nothing_unusual(
         fit, _("With so few events, only gross faults would show.") if few else "", *remarks
     )

@@ -73,7 +73,8 @@ def table(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Table]:
 
 
 def counts_sentence(fit: LikelihoodModel) -> Text:
-    return rich(_("<i>n</i> = {n}, with {events} events."), n=fit.n, events=fit.events)
+    message = _("<i>n</i> = {n}, with {events} events.") if fit.events else _("<i>n</i> = {n}.")
+    return rich(message, n=fit.n, events=fit.events)
 
 
 def reading(fit: LikelihoodModel, cells: Iterable[Cell]) -> Iterator[Text]:
@@ -118,7 +119,7 @@ def forest(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Figure]:
 
 
 def _events(fit: LikelihoodModel, row: Row) -> Value:
-    if not row.term.is_plain or row.is_whole:
+    if not row.term.is_plain or row.is_whole or not fit.events:
         return None
     design, name, versus = fit.design, row.term.columns[0], _("{one} vs {zero}")
 

@@ -53,7 +53,7 @@ def checks_and_plots(analysis: LikelihoodAnalysis, own: Iterable[Block] = ()) ->
         "A row has influence if its outcome is a surprise and its leverage is high. The three rows with the"
         " largest Cook's distances are numbered."
     )
-    note = sentences(reading, thinning_note(fit.n, MANY_POINTS))
+    note = sentences(reading, thinning_note(fit.design.n, MANY_POINTS))
     yield Figure(_("Leverage and influence"), residual_plots.influence(fit, diagnostics), 2, note)
 
 
@@ -94,16 +94,16 @@ def _linearity(fit: LikelihoodModel, diagnostics: LikelihoodDiagnostics) -> Iter
     yield Table(
         title,
         (*named, *test_columns([*tests.values()])),
-        (rich(note), *uncorrected_notes(fit), *firth_notes(fit)),
+        (rich(note), *uncorrected_notes(fit.design), *firth_notes(fit)),
     )
     drawn = list(dict.fromkeys(term.columns[0] for term in tests))
     plots = tuple(residual_plots.binned_residuals(diagnostics, data[name]) for name in drawn[:MOST_PLOTS])
     reading = _(
-        "The rows are grouped by each predictor. A point is a group's events less those expected, for each"
-        " row, with its {level} limits. If the model has the right shape, the points scatter about zero with"
+        "The rows are grouped by each predictor. A point is a group's mean residual,"
+        " with its {level} limits. If the model has the right shape, the points scatter about zero with"
         " no bend."
     ).format(level=percent(fit.level))
-    notes = sentences(reading, first_only(MOST_PLOTS, len(drawn)), *uncorrected_notes(fit))
+    notes = sentences(reading, first_only(MOST_PLOTS, len(drawn)), *uncorrected_notes(fit.design))
     yield Figure(_("Binned residuals against each predictor"), plots, min(len(plots), 3), notes)
 
 

@@ -20,7 +20,10 @@ from regdesk.report.terminology import aic_note, event_name, joint_clause, termi
 from regdesk.report.words import sentences
 
 
-def blocks(analysis: LikelihoodAnalysis, report: ReportSpec, findings: Iterable[Block]) -> Iterator[Block]:
+def blocks(
+    analysis: LikelihoodAnalysis, report: ReportSpec, findings: Iterable[Block], further: Iterable[Block]
+) -> Iterator[Block]:
+    """The family's `further` tables follow the findings."""
     decimals = report.decimals
     if analysis.fit.size <= MOST_IN_EQUATION:
         yield from _equation(analysis)
@@ -28,6 +31,7 @@ def blocks(analysis: LikelihoodAnalysis, report: ReportSpec, findings: Iterable[
     table = ratios.table(analysis, report)
     found: tuple[Block, ...] = (Heading(_("Findings")), *findings, *codes.group_codes(analysis))
     yield from (*found, *table) if analysis.fit.size > MOST_ROWS_ABOVE_FINDINGS else (*table, *found)
+    yield from further
     yield from ratios.forest(analysis, decimals)
     yield _fit_table(analysis, decimals)
     yield from rows.blocks(analysis)
@@ -60,7 +64,7 @@ def _equation(analysis: LikelihoodAnalysis) -> Iterator[Equation]:
 
 def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
     fit, words = analysis.fit, terminology(analysis.fit.design)
-    columns = [stats.N([fit.n]), stats.EVENTS([fit.events])]
+    columns = [stats.N([fit.n])] + [stats.EVENTS([fit.events])] * bool(fit.events)
     if (time := fit.design.person_time) is not None:
         columns.append(stats.PERSON_TIME([names.short(float(time.sum()))]))
     columns += stats.criteria([fit.scores], words.criteria)

@@ -87,4 +87,4 @@ def _error_variance(analysis: LinearAnalysis) -> Table:
         "The usual, unbiased variance is RSS/(<i>n</i> − <i>k</i>) for <i>k</i> coefficients, and the"
         " maximum-likelihood one RSS/<i>n</i>. The interval is from the <i>χ</i><sup>2</sup> distribution."
     )
-    return Table(_("Error variance"), columns, (rich(note), *uncorrected_notes(analysis.fit)))
+    return Table(_("Error variance"), columns, (rich(note), *uncorrected_notes(analysis.fit.design)))

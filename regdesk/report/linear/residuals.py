@@ -141,7 +141,7 @@ def _checks(fit: LinearModel) -> Table:
     if fit.n > SHAPIRO_MAX_ROWS:
         limit = _("Shapiro–Wilk is not defined beyond {most} rows: judge by the Q-Q plot.")
         notes.append(limit.format(most=SHAPIRO_MAX_ROWS))
-    notes += uncorrected_notes(fit)
+    notes += uncorrected_notes(fit.design)
     if math.isnan(found.durbin_watson.statistic):
         notes.append(_("Durbin–Watson is not given for clusters, or for rows that stand for several cases."))
     return Table(_("Assumption checks"), columns, tuple(notes))

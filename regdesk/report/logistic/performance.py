@@ -134,7 +134,9 @@ def _calibration_plot(fit: LogisticModel, firth: str) -> Figure:
         "Each point is a group of cases of like risk, with its {level} Wilson interval. Well-calibrated risks"
         " lie along the dashed line."
     ).format(level=percent(fit.level))
-    note = sentences(reading, _saturated_note() if fit.is_saturated else "", firth, *uncorrected_notes(fit))
+    note = sentences(
+        reading, _saturated_note() if fit.is_saturated else "", firth, *uncorrected_notes(fit.design)
+    )
     return Figure(_("Calibration plot"), (plot,), note=note)
 
 
@@ -176,5 +178,5 @@ def _calibration_table(fit: LogisticModel, decimals: int, firth: str) -> Table:
     return Table(
         _("Observed and expected events"),
         columns,
-        (sentences(note, grouping, firth, *uncorrected_notes(fit)),),
+        (sentences(note, grouping, firth, *uncorrected_notes(fit.design)),),
     )

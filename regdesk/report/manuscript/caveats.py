@@ -88,10 +88,19 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
                     " approximate."
                 )
             )
-        case violations.NonProportionalHazards(changes=changes):
-            message = _(
-                "Hazards were not proportional for {names}, so each such ratio is an average over the"
-                " follow-up."
+        case (
+            violations.NonProportionalHazards(changes=changes)
+            | violations.NonProportionalOdds(changes=changes)
+        ):
+            message = (
+                _(
+                    "Hazards were not proportional for {names}, so each such ratio is an average over the"
+                    " follow-up."
+                )
+                if isinstance(finding, violations.NonProportionalHazards)
+                else _(
+                    "Odds were not proportional for {names}, so each such ratio is an average over the cuts."
+                )
             )
             tested = (
                 rich(
@@ -102,6 +111,18 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
                 for each in changes
             )
             return rich(message, names=enumeration(list(tested)))
+        case facts.UnusedStrata(count=count, total=total):
+            message = (
+                _(
+                    "Of the {total} sets, {count} had only one outcome, and did not contribute to the"
+                    " estimates."
+                )
+                if finding.matched
+                else _(
+                    "Of the {total} strata, {count} had no event, and did not contribute to the estimates."
+                )
+            )
+            return message.format(count=count, total=total)
         case violations.Overdispersion(check=check):
             message = _(
                 "The counts were overdispersed ({p}), so the intervals are too narrow and the"

@@ -1,10 +1,11 @@
 """The manuscript's tables and figures, in the order in which its text cites them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from regdesk.document.blocks import Block
 from regdesk.i18n import N_
 from regdesk.project.specification import Method, Model, Project
+from regdesk.report.cox import survival_tab
 from regdesk.report.dataset import describing
 from regdesk.report.dataset.descriptive_tables import baseline_table, univariable_table
 from regdesk.report.effects import section as effects
@@ -70,6 +71,17 @@ def _bends(project: Project, model: Model) -> bool:
     return any(not term.is_plain for term in (*model.spec.predictors, *filter(None, [model.spec.response])))
 
 
+def _has_competing(project: Project, model: Model) -> bool:
+    return bool(model.spec.competing_in(project.data))
+
+
+def _curves(subject: Subject) -> Iterable[Block]:
+    """They stand once, with the model that Table 1 describes."""
+    project = subject.project
+    own = project.described_model in (None, subject.model)
+    return survival_tab.without_model(project) if own else ()
+
+
 def _exhibit(key: str, title: str, build: Builder, applies: Applies = lambda project, model: True) -> Entry:
     return Entry(key, title, Place.MANUSCRIPT, build, applies=applies)
 
@@ -84,8 +96,17 @@ EXHIBITS = (
         _univariable,
         lambda p, m: bool(p.table.response) or m.spec.outcome_in(p.data).family.least_squares,
     ),
+    Entry(
+        "observed",
+        N_("Observed survival"),
+        Place.MANUSCRIPT,
+        _curves,
+        Needs.DATA,
+        lambda project, model: project.curves is not None,
+    ),
     _exhibit("variables", N_("Variable coding"), of_analysis(variables.blocks)),
     _exhibit("model", N_("The model"), _model),
+    _exhibit("competing", N_("Competing events"), part("competing"), _has_competing),
     _exhibit(
         "full_model",
         N_("The full model"),

@@ -56,6 +56,8 @@ def figure(analysis: Analysis) -> Iterator[Figure]:
 def sentence(analysis: Analysis, citation: Text) -> Text:
     design, use = analysis.fit.design, analysis.use
     total = phrases.cases(design, use.total)
+    if design.observed.subject:
+        total = _("{count} intervals of follow-up").format(count=use.total)
     if not (losses := _losses(analysis)):
         return rich(_("The analysis included {cases}."), cases=total)
     told = enumeration([loss.clause for loss in losses], Items.CLAUSES)
@@ -63,7 +65,7 @@ def sentence(analysis: Analysis, citation: Text) -> Text:
         _("Of {cases}, {losses}, leaving {count} for analysis"),
         cases=total,
         losses=told,
-        count=analysis.fit.n,
+        count=len(use.rows),
     )
     return phrases.citing(said, citation)
 
@@ -82,7 +84,7 @@ def _losses(analysis: Analysis) -> list[_Loss]:
             count=step.unknown, rule=rule
         )
         found += [_Loss(step.failed, failed), _Loss(step.unknown, unknown)]
-    found.append(_Loss(use.weightless, weightless_clause(analysis)))
+    found.append(_Loss(use.weightless, weightless_clause(analysis.model.spec, use)))
     count, gaps = use.incomplete, most_first(use.gaps)
     each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
     detail = listed((each.format(name=names.noun(data[name]), text=n) for name, n in gaps), most=6)

@@ -9,6 +9,7 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, ngettext
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Part, columns_of
+from regdesk.project.usable import Unusable, unused_columns
 from regdesk.report import names
 from regdesk.report.dataset import describing, preparation
 from regdesk.report.dataset.group_tests import test_name
@@ -19,6 +20,7 @@ from regdesk.report.manuscript import further
 from regdesk.report.model import clusters, comparison, phrases
 from regdesk.report.model.account import Account
 from regdesk.report.model.all_clear import checked_for
+from regdesk.report.model.design import design_sentences
 from regdesk.report.model.rows import linear_choice_sentence
 from regdesk.report.selection import outcome, stability
 from regdesk.report.terminology import WORDS
@@ -29,6 +31,7 @@ _CHECKS = {
     Fault.UNEQUAL_VARIANCE: N_("unequal variance (Breusch–Pagan test)"),
     Fault.NON_NORMALITY: N_("non-normal residuals"),
     Fault.NON_PROPORTIONAL: N_("non-proportional hazards (scaled Schoenfeld residuals)"),
+    Fault.NON_PROPORTIONAL_ODDS: N_("non-proportional odds (Brant's test)"),
     Fault.OVERDISPERSION: N_("overdispersion"),
     Fault.SEPARATION: N_("separation"),
     Fault.COLLINEARITY: N_("collinearity (variance inflation factors)"),
@@ -128,6 +131,10 @@ def _model(account: Account) -> Iterator[Text]:
     analysis, data = account.analysis, account.project.data
     spec, selection = analysis.model.spec, analysis.selection
     yield linear_choice_sentence(analysis)
+    yield from design_sentences(account.project, analysis.fit.design)
+    if later := [name for name, why in unused_columns(data, spec).items() if why is Unusable.AFTER_BASELINE]:
+        message = _("Variables that came from the follow-up ({names}) were not used as predictors.")
+        yield rich(message, names=nouns(data, later, most=8))
     yield from _forms(account)
     if not spec.intercept:
         yield _("The model had no constant.")

@@ -106,6 +106,7 @@ def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
             sections_of(only.analysis).text.outcome(only),
             *sample.baseline(only),
             *sample.univariable(only),
+            *sample.curves(only),
         ]
         yield from _paragraphs([opening, *results.paragraphs(only)])
         return
@@ -117,6 +118,7 @@ def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
             "" if one_flow else sample.cases(each),
             sections_of(each.analysis).text.outcome(each),
             *sample.univariable(each),
+            *sample.curves(each),
         ]
         yield from _paragraphs([opening, *results.paragraphs(each)])
 

@@ -94,7 +94,9 @@ def _what_was_fitted(account: Account) -> Iterator[Text]:
     if redundant := [t for t in fit.design.terms if t not in fit.terms and t not in fit.inseparable]:
         named = enumeration([names.term_noun(data, term) for term in redundant[:10]])
         yield rich(
-            _("No estimate was possible for {names}, being constant or determined by the other variables."),
+            _("No estimate was possible for {names}, being constant or determined by the other variables.")
+            if fit.design.observed.strata is None
+            else _("No estimate was possible for {names}, for lack of variation within the sets or strata."),
             names=named,
         )
     for each in fit.not_estimable:

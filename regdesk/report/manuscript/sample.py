@@ -9,12 +9,15 @@ from regdesk.report import names
 from regdesk.report.dataset import describing
 from regdesk.report.lists import nouns
 from regdesk.report.manuscript import flow
+from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
-from regdesk.report.words import as_given
+from regdesk.report.words import as_given, sentences
 
 
 def cases(account: Account) -> Text:
-    return flow.sentence(account.analysis, account.cite("flow"))
+    design, said = account.analysis.fit.design, flow.sentence(account.analysis, account.cite("flow"))
+    whose = _("They came from {cases}.").format(cases=phrases.cases(design, design.subject_count))
+    return sentences(said, whose if design.observed.subject else "")
 
 
 def baseline(account: Account) -> Iterator[Text]:
@@ -39,6 +42,12 @@ def baseline(account: Account) -> Iterator[Text]:
         account, (v for v in study.baseline.variables if v.column.name not in timed)
     ):
         yield rich(_("The groups differed in {names} ({bound})."), names=differing, bound=_bound(account))
+
+
+def curves(account: Account) -> Iterator[Text]:
+    """Those that need no model."""
+    if figure := account.cite("observed", 1):
+        yield rich(_("{figure} shows the observed curves of all who had their variables."), figure=figure)
 
 
 def univariable(account: Account) -> Iterator[Text]:

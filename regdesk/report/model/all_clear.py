@@ -1,5 +1,6 @@
 """What may be said of a model with no finding: what was checked, and what was not."""
 
+from regdesk.analysis.design.clusters import units_of
 from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.violations import Fault
@@ -19,6 +20,7 @@ _FAULTS = {
     Fault.UNEQUAL_VARIANCE: N_("unequal variance"),
     Fault.NON_NORMALITY: N_("non-normal residuals"),
     Fault.NON_PROPORTIONAL: N_("non-proportional hazards"),
+    Fault.NON_PROPORTIONAL_ODDS: N_("non-proportional odds"),
     Fault.OVERDISPERSION: N_("overdispersion"),
 }
 
@@ -34,6 +36,8 @@ def nothing_unusual(fit: FittedModel, *remarks: str) -> Callout:
     checked = _("The checks found no serious sign of {checks}.").format(checks=checks) if checks else ""
     title = _("Nothing unusual")
     limits = _("No check can show whether the rows are independent, or whether a confounder was left out.")
+    if units_of(fit.design) is not None:
+        limits = _("No check can show whether a confounder was left out.")
     if name := fit.spec.cluster:
         title = _("Repeated measures allowed for")
         limits = _(

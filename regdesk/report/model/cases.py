@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from regdesk.analysis.design.rows import first_cases
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
@@ -33,7 +34,7 @@ COOK = Statistic(
 COUNT = Statistic(N_("Cases"), Format.COUNT, N_("How many cases this row stands for."))
 
 # A statistic with its value for each case.
-Measures = Sequence[tuple[Statistic, Floats]]
+Measures = Sequence[tuple[Statistic, NDArray[Any]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,7 @@ class CaseTables:
 
     @cached_property
     def _first(self) -> Indices:
-        return first_cases(self.fit.design.rows)
+        return self.fit.design.distinct
 
     @property
     def _is_short(self) -> bool:
@@ -99,7 +100,7 @@ class CaseTables:
         edit: Callable[[Project], Project],
     ) -> Table:
         rows = self.fit.design.rows[cases]
-        if len(self._first) < self.fit.n:
+        if self.fit.design.counts is not None:
             columns = COUNT(np.bincount(self.fit.design.rows)[rows]), *columns
             note = sentences(note, _("Each value is that of one of the cases that its row stands for."))
         return Table(
@@ -108,7 +109,8 @@ class CaseTables:
             (note,),
             sortable=True,
             data_rows=rows,
-            actions=(Action(_("Add these columns to the data"), edit),),
+            # A row that was split into intervals has no single value.
+            actions=() if self.fit.spec.starts else (Action(_("Add these columns to the data"), edit),),
             printed_rows=None if self._is_short else PRINTED_OTHERWISE,
         )
 

@@ -10,6 +10,7 @@ from regdesk.i18n import _, listed, ngettext
 from regdesk.records.rules import Ties
 from regdesk.report import names
 from regdesk.report.model.clusters import cluster_notes
+from regdesk.report.model.design import design_notes
 from regdesk.report.terminology import terminology
 
 
@@ -23,7 +24,15 @@ def cautions(analysis: Analysis) -> Iterator[Callout]:
             "{names} is constant, or follows exactly from the other variables, so it has no coefficient.",
             "{names} are constant, or follow exactly from the other variables, so they have no coefficients.",
             len(aliased),
-        ).format(names=listed((names.coefficient_noun(fit.design, each) for each in aliased), most=10))
+        )
+        if fit.design.observed.strata is not None:
+            text = _(
+                "These have no coefficient, since they do not vary within the matched sets or strata, or"
+                " follow there from the other variables: {names}."
+            )
+        text = text.format(
+            names=listed((names.coefficient_noun(fit.design, each) for each in aliased), most=10)
+        )
         yield Callout(Tone.WARNING, _("Left out as redundant"), (text,))
     if fit.exact:
         text = _(
@@ -39,7 +48,8 @@ def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Ite
     yield from firth_notes(fit)
     if note := terminology(fit.design).note:
         yield _(note)
-    if fit.spec.ties is Ties.BRESLOW:
+    yield from design_notes(fit.design)
+    if fit.spec.ties is Ties.BRESLOW and "ties" in fit.family.settings:
         yield _("Tied times are handled by Breslow's method, as in SPSS.")
     if spec.weights is not None:
         yield _("Weighted least squares, with {name} as precision weights.").format(

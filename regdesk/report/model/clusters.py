@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.clusters import repeated_id
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
@@ -26,14 +27,14 @@ def cluster_notes(fit: FittedModel) -> Iterator[Text]:
             " denominator <i>df</i>."
         )
     yield sentences(
-        *(rich(message, name=_cluster(fit), count=count, df=count - 1) for message in (errors, joint)),
+        *(rich(message, name=_cluster(fit.design), count=count, df=count - 1) for message in (errors, joint)),
         _("Cluster-robust errors take the place of HC3.") if fit.spec.robust else "",
     )
 
 
-def uncorrected_notes(fit: FittedModel) -> Iterator[str]:
+def uncorrected_notes(design: Design) -> Iterator[str]:
     """Under a table or figure whose own tests or intervals know nothing of the clusters."""
-    if name := _cluster(fit):
+    if name := _cluster(design):
         message = _(
             "The tests and limits here ignore the clusters of {name}, so they may overstate the evidence."
         )
@@ -45,7 +46,7 @@ def answer_sentence(analysis: Analysis) -> str:
     spec = analysis.model.spec
     if count := analysis.fit.cluster_count:
         message = _("Rows with the same {name} were treated as one cluster, which gave {count} clusters.")
-        return message.format(name=_cluster(analysis.fit), count=count)
+        return message.format(name=_cluster(analysis.fit.design), count=count)
     if spec.independent and (found := repeated_id(analysis.project, spec)):
         message = _("By the user's choice, the rows count as independent, although {name} repeats.")
         return message.format(name=names.noun(analysis.project.data[found.name]))
@@ -69,5 +70,5 @@ def selection_sentence(analysis: Analysis) -> str:
     return message if analysis.selection and analysis.fit.cluster_count else ""
 
 
-def _cluster(fit: FittedModel) -> str:
-    return names.noun(fit.design.data[fit.spec.cluster]) if fit.spec.cluster else ""
+def _cluster(design: Design) -> str:
+    return names.noun(design.data[design.spec.cluster]) if design.spec.cluster else ""

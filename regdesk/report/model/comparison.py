@@ -172,7 +172,8 @@ def _footers(comparison: Comparison, decimals: int) -> Iterator[tuple[Text, list
     ]
     fits, words = comparison.fits, terminology(comparison.fits[0].design)
     if not fits[0].family.least_squares:
-        yield stats.EVENTS.name, [(str(fit.events), None) for fit in fits]
+        if fits[0].events:
+            yield stats.EVENTS.name, [(str(fit.events), None) for fit in fits]
         if words.criteria:
             yield stats.DEVIANCE.name, row(score.deviance for score in scores)
         if any(steps):

@@ -80,8 +80,10 @@ def selection_cases(analysis: Analysis) -> str:
 def _rows_are_people(design: Design) -> bool:
     """Houses and groups have an age too, so it counts only beside an event. An ID must not repeat."""
     data = design.data
+    if design.observed.subject:
+        return True
     words = [name_words(name) for name in data.by_name]
-    aged = design.events is not None and any("age" in each.split() for each in words)
+    aged = design.family.is_ratio and any("age" in each.split() for each in words)
     if design.spec.cluster or not (aged or any(map(_OF_PEOPLE.search, words))):
         return False
     ids = [data[name] for name in subject_names(data) if is_identifier(data[name], data)]

@@ -75,7 +75,7 @@ def _given(analysis: Analysis, found: Predictions) -> Iterator[TableColumn]:
         return
     for name, values in found.values.items():
         label = names.variable(analysis.project.data[name])
-        if levels := analysis.fit.design.coding.levels.get(name):
+        if levels := analysis.fit.design.levels_of(name):
             yield TableColumn(
                 label, np.array([*levels, ""], object)[np.nan_to_num(values, nan=-1).astype(int)]
             )

@@ -13,8 +13,9 @@ from regdesk.data.outcomes import codes_of
 from regdesk.data.units import label_of, unit_of
 from regdesk.document.table import Table, TableColumn
 from regdesk.i18n import _, alternatives, listed, pgettext
-from regdesk.project.outcomes import ROLES
+from regdesk.project.outcomes import GROUPING, ROLES, Ordered
 from regdesk.report import names, stats
+from regdesk.report.terminology import order_of
 from regdesk.report.words import as_given
 
 
@@ -23,7 +24,7 @@ def blocks(analysis: Analysis) -> Iterator[Table]:
     design = analysis.selection.design if analysis.selection else analysis.fit.design
     timed, exposure = "status" in design.spec.roles, design.spec.exposure
     roles = {design.response.columns[0]: _("Time") if timed else _("Response")}
-    roles |= {name: _(ROLES[role]) for role, name in design.spec.roles.items()}
+    roles |= {name: _(ROLES[role]) for name, role in design.spec.design_columns.items()}
     roles |= dict.fromkeys(exposure.columns if exposure else (), _("Exposure"))
     other = _("Candidate predictor") if analysis.selection else _("Covariate") if exposure else _("Predictor")
     roles |= {name: other for name in design.values if name not in roles}
@@ -43,8 +44,17 @@ def _coding(design: Design, name: str) -> str:
         others = [level for level in codes_of(column) if level not in design.outcome.events]
         if (others, event) == (["0"], "1"):
             return _codes({_("censored"): 0, _("event"): 1} if timed else {_("No"): 0, _("Yes"): 1})
-        rest = names.qualified(alternatives(others), _("censored") if timed else "")
-        return _codes(({rest: 0} if others else {}) | {event: 1})
+        competing = design.competing_levels
+        others = [level for level in others if level not in competing]
+        rest = names.qualified(
+            alternatives(others), _("censored") if timed and others != [_("censored")] else ""
+        )
+        rivals = {names.qualified(alternatives(competing), _("competing")): 2} if competing else {}
+        return _codes(({rest: 0} if others else {}) | {event: 1} | rivals)
+    if name not in design.values and isinstance(design.outcome, Ordered):
+        return order_of(design)
+    if design.spec.design_columns.get(name) in GROUPING:
+        return _("{count} different values").format(count=len(np.unique(column.factor.codes[design.rows])))
     if name not in design.values and "person_time" in design.family.settings:
         offset = name == design.spec.roles.get("person_time")
         return _("Its natural logarithm is the offset") if offset else _("Count")

@@ -60,6 +60,8 @@ def _borrowed(analysis: Analysis, selection: Selection) -> Iterator[str]:
     if selection.design.family is not analysis.fit.design.family:
         message = _("The terms were selected by {method}, with that model's tests and criteria.")
         yield message.format(method=_(terminology(selection.design).method))
+    if note := terminology(selection.design).selection:
+        yield _(note)
     if selection.selector.holds_dispersion:
         yield _("Selection held the overdispersion at that of the model with every candidate.")
 

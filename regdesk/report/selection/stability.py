@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.selection import Selection
 from regdesk.arrays import Floats
 from regdesk.document.blocks import Block, Paragraph
@@ -124,8 +125,17 @@ def procedure(analysis: Analysis, found: Stability) -> Text:
         folds=found.folds,
         repeats=found.repeats,
     )
-    whole = _("Samples and folds were drawn as whole clusters.")
-    return sentences(repeated, whole if analysis.fit.cluster_count else "")
+    return sentences(repeated, _drawn_whole(analysis.fit))
+
+
+def _drawn_whole(fit: FittedModel) -> str:
+    if fit.cluster_count:
+        return _("Samples and folds were drawn as whole clusters.")
+    if "matched" in fit.spec.roles:
+        return _("Samples and folds were drawn as whole matched sets.")
+    return (
+        "" if fit.design.observed.subjects is None else _("Samples and folds were drawn as whole subjects.")
+    )
 
 
 def _chart(selection: Selection, inclusion: Floats, axis: str) -> Figure:

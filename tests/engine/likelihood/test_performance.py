@@ -5,6 +5,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from regdesk.engine.likelihood.calibration import brier_score, calibration, nagelkerke_r2
 from regdesk.engine.likelihood.concordance import auc, harrell_c, roc_curve
+from regdesk.engine.likelihood.risk_sets import RiskSets
 from tests.engine.likelihood.samples import FAMILIES, outcomes, plain_pairs
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -23,11 +24,7 @@ def test_concordance_is_a_count_of_every_pair(family, n):
     concordant, comparable = plain_pairs(likelihood, score)
     assert likelihood.held_out(np.arange(likelihood.n), score).tolist() == [concordant, comparable]
     event = likelihood.event
-    found = (
-        auc(score, event, 0.95)
-        if likelihood.intercept
-        else harrell_c(score, likelihood.sets.time, event, 0.95)
-    )
+    found = auc(score, event, 0.95) if likelihood.intercept else harrell_c(score, likelihood.sets, 0.95)
     assert found.estimate == pytest.approx(concordant / comparable)
 
 
@@ -46,7 +43,7 @@ def test_scores_that_differ_by_rounding_are_tied():
 
 
 def test_there_is_no_concordance_without_a_comparable_pair():
-    assert np.isnan(harrell_c(np.arange(3.0), np.arange(3.0), np.arange(3) == 2, 0.95).estimate)
+    assert np.isnan(harrell_c(np.arange(3.0), RiskSets(np.arange(3.0), np.arange(3) == 2), 0.95).estimate)
 
 
 def test_each_point_of_the_roc_curve_is_a_two_by_two_table():

@@ -34,7 +34,7 @@ def veteran():
 def test_coefficients_concordance_and_residuals(veteran):
     model, likelihood, x = veteran
     assert model.coefficients == pytest.approx([0.7241290, 1.1719066, 0.3219139, -0.03201554, -0.006034042])
-    found = harrell_c(model.eta, likelihood.sets.time, likelihood.event, 0.95)
+    found = harrell_c(model.eta, likelihood.sets, 0.95)
     assert (found.estimate, found.se**2) == pytest.approx((0.7349500227, 0.0004912920586))
     assert likelihood.residuals(model.eta)[:3] == pytest.approx([0.6641438, -0.7422086, -0.3815925])
     assert likelihood.score_residuals(x, model.eta)[:3, 3] == pytest.approx(
@@ -53,7 +53,9 @@ def test_proportional_hazards(veteran):
 def test_predicted_survival(veteran):
     model, likelihood, _x = veteran
     z = model.coordinates(sample_of([[0, 0, 1, 60, 60]], [0]))
-    found = np.vstack(BaselineHazard(model, likelihood).survival(z, np.array([0, 90, 180, 1000]), 0.95))
+    found = np.vstack(
+        BaselineHazard(model, likelihood, model.z).survival(z, np.array([0, 90, 180, 1000]), 0.95)
+    )
     expected = [[1, 0.5508044, 0.2425900], [1, 0.4208404, 0.1352233], [1, 0.7209039, 0.4352054]]
     assert found[:, :3] == pytest.approx(np.array(expected)) and np.isnan(found[:, 3]).all()
 
@@ -63,21 +65,21 @@ def test_survival_is_predicted_however_widely_the_risks_range():
     likelihood, x = PartialLikelihood(RiskSets(time, time >= 0, Ties.EFRON)), -time[:, None]
     x[[7, 8]] = x[[8, 7]]
     model = fit(likelihood, sample_of(x, time), ())[0]
-    survival = BaselineHazard(model, likelihood).survival(model.z[[20, 390]], time, 0.95)[0]
+    survival = BaselineHazard(model, likelihood, model.z).survival(model.z[[20, 390]], time, 0.95)[0]
     assert survival[0, 18:22] == pytest.approx(survival[1, 388:392])
     assert survival[0, 18:22] == pytest.approx([1, 1, np.exp(-1), 0], abs=0.01)
 
 
 def test_kaplan_meier_and_log_rank(veteran):
     _model, likelihood, x = veteran
-    found = kaplan_meier(likelihood.sets.time, likelihood.event, 0.95)
-    curve, at = found.curve, np.searchsorted(found.curve.times, 90)
-    assert (found.median, found.median_low, found.median_high) == (80, 52, 105)
-    assert (curve.survival[at], curve.low[at], curve.high[at]) == pytest.approx(
+    found = kaplan_meier(likelihood.sets, 0.95)
+    curve, at = found, np.searchsorted(found.times, 90)
+    assert found.median == (80, 52, 105)
+    assert (curve.values[at], curve.low[at], curve.high[at]) == pytest.approx(
         (0.4640380, 0.3873093, 0.5559671)
     )
     cells = (x[:, :3] @ [1, 2, 3]).astype(int)
-    assert log_rank(likelihood.sets.time, likelihood.event, cells).statistic == pytest.approx(25.403700)
+    assert log_rank(likelihood.sets, cells).statistic == pytest.approx(25.403700)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -86,14 +88,12 @@ def test_tied_times_from_zero_are_treated_as_statsmodels_treats_them(seed):
     groups = rng.integers(3, size=50)
     likelihood = outcomes("efron", groups / 2, rng)
     time, event = likelihood.sets.time, likelihood.event
-    assert kaplan_meier(time, event, 0.95).curve.survival == pytest.approx(
-        SurvfuncRight(time, event).surv_prob
-    )
-    found = log_rank(time, event, groups)
+    assert kaplan_meier(likelihood.sets, 0.95).values == pytest.approx(SurvfuncRight(time, event).surv_prob)
+    found = log_rank(likelihood.sets, groups)
     assert (found.statistic, found.p) == pytest.approx(survdiff(time, event, groups))
 
 
 def test_a_median_on_a_level_stretch_and_one_never_reached():
     time = np.array([1.0, 2, 4, 8])
-    assert kaplan_meier(time, time > 0, 0.95).median == 3
-    assert np.isnan(kaplan_meier(time, time < 2, 0.95).median)
+    assert kaplan_meier(RiskSets(time, time > 0), 0.95).median[0] == 3
+    assert np.isnan(kaplan_meier(RiskSets(time, time < 2), 0.95).median[0])

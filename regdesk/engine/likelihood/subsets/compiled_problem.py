@@ -29,7 +29,9 @@ from regdesk.records.rules import Candidates
 
 def is_compiled(likelihood: Likelihood) -> bool:
     """Whether the kernel knows it. A subclass may have another deviance."""
-    return type(likelihood) in (Bernoulli, PartialLikelihood)
+    if type(likelihood) is PartialLikelihood:
+        return likelihood.sets.is_nested
+    return type(likelihood) is Bernoulli
 
 
 class CompiledProblem(Problem):
@@ -99,7 +101,7 @@ def _outcomes(likelihood: Likelihood) -> Outcomes:
     """Cases that leave before the first event come last, and play no part."""
     if isinstance(likelihood, PartialLikelihood):
         sets = likelihood.sets
-        status, end = likelihood.event[sets.times_at_risk > 0].astype(float), sets.sizes()[sets.tie]
+        status, end = likelihood.event[sets.leaves > 0].astype(float), sets.sizes().astype(np.intp)[sets.tie]
         start, discounts = end - sets.tied[sets.tie], sets.discounts
     else:
         assert isinstance(likelihood, Bernoulli)

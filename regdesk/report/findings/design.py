@@ -1,0 +1,37 @@
+"""What a matched, stratified or competing design leaves unused or unsaid, in words."""
+
+from regdesk.analysis.findings.facts import CompetingCodes, UnusedStrata
+from regdesk.document.text import Text
+from regdesk.i18n import _, listed
+from regdesk.report.findings.scale import Scale
+from regdesk.report.names import qualified
+
+
+def statement(finding: UnusedStrata | CompetingCodes, scale: Scale) -> tuple[str, Text]:
+    if isinstance(finding, CompetingCodes):
+        message = _(
+            "Besides the event and censoring, {name} holds {levels}. That is taken for a competing event,"
+            " which rules the event out, so the curves are cumulative incidences. If it only means that"
+            " follow-up ended, count it as censored."
+        )
+        text = message.format(name=scale.name(finding.column), levels=listed(finding.levels))
+        return _("Are there competing events?"), text
+    if finding.matched:
+        title = _("Sets with one outcome")
+        message = _(
+            "In {count} of the {total} sets, all or none had the event{labels}. They say nothing of the"
+            " ratios. A missing value or an exclusion may have cost them their case or their controls."
+        )
+    else:
+        title = _("Strata with no event")
+        message = _(
+            "In {count} of the {total} strata, nobody had the event{labels}. They say nothing of the ratios,"
+            " and no survival is predicted in them. Merge small strata, if that makes sense."
+        )
+    labels = (
+        listed((*finding.labels, *["…"] * (finding.count > len(finding.labels)))) if finding.labels else ""
+    )
+    named = _("{name}: {text}").format(name=" / ".join(map(scale.name, finding.columns)), text=labels)
+    return title, message.format(
+        count=finding.count, total=finding.total, labels=qualified("", named if labels else "")
+    )
