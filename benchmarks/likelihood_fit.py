@@ -123,7 +123,7 @@ def window_work(likelihood, x):
         "AUC or C": lambda: auc(fitted.eta, likelihood.event, 0.95),
     }
     if isinstance(likelihood, PartialLikelihood):
-        work["AUC or C"] = lambda: harrell_c(fitted.eta, likelihood.sets.time, likelihood.event, 0.95)
+        work["AUC or C"] = lambda: harrell_c(fitted.eta, likelihood.sets, 0.95)
         work["Proportional hazards"] = lambda: [*map(ProportionalHazards(fitted, likelihood).test, terms)]
     return {name: seconds(each, repeats=1) for name, each in work.items()}
 
