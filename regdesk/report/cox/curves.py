@@ -38,12 +38,16 @@ def share_axis(design: Design, curves: Iterable[StepCurve]) -> Axis:
     return Axis(INCIDENCE.name, span=(0, math.ceil(10 * highest) / 10))
 
 
-def time_axis(design: Design) -> Axis:
-    """From 0, or where all enter late, as on the scale of age, from the tick before the first entry."""
+def time_axis(design: Design, stated: Iterable[float]) -> Axis:
+    """From 0, or where all enter late, as on the scale of age, from the round time before the first entry.
+
+    The `stated` times that fall within the follow-up take the place of the later round ones.
+    """
     end, entry = float(design.y.max()), design.observed.entry
     first = 0.0 if entry is None else max(float(entry.min()), 0)
-    ticks = round_times(first, end)
-    return Axis(names.response(design), ticks=ticks, span=(ticks[0], end))
+    start, *later = round_times(first, end)
+    within = sorted({time for time in stated if start < time <= end})
+    return Axis(names.response(design), ticks=(start, *(within or later)), span=(start, end))
 
 
 def round_times(first: float, end: float) -> tuple[float, ...]:

@@ -1,7 +1,7 @@
 """Observed survival or cumulative incidence: curves with the numbers at risk, tables and tests."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -37,9 +37,11 @@ COMPETING = Statistic(
 )
 
 
-def blocks(observed: ObservedSurvival, decimals: int, remark: Text = "") -> Iterator[Block]:
+def blocks(
+    observed: ObservedSurvival, stated: Iterable[float], decimals: int, remark: Text = ""
+) -> Iterator[Block]:
     about = sentences(*_about(observed, decimals, remark))
-    yield figure(observed, decimals, remark)
+    yield figure(observed, stated, decimals, remark)
     yield _groups(observed, about)
     yield _at_times(observed)
     if observed.pairs:
@@ -104,9 +106,9 @@ def _about(observed: ObservedSurvival, decimals: int, remark: Text) -> Iterator[
     yield from uncorrected_notes(design)
 
 
-def figure(observed: ObservedSurvival, decimals: int, remark: Text = "") -> Figure:
+def figure(observed: ObservedSurvival, stated: Iterable[float], decimals: int, remark: Text = "") -> Figure:
     design, groups = observed.design, dict(list(observed.groups.items())[:MAX_LINES])
-    time = time_axis(design)
+    time = time_axis(design, stated)
     banded, ticks = len(groups) <= MOST_BANDS, np.array(time.ticks)
     ticked = all(len(np.unique(each.censored)) <= MOST_CENSORING_MARKS for each in groups.values())
     marks: list[Mark] = []

@@ -77,7 +77,9 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
         for place, (level, curve) in enumerate(curves.items())
         for mark in steps(curve, names.legend(design.data[along], level) if along else "", place, banded)
     )
-    plot = Plot(time_axis(design), share_axis(design, curves.values()), tuple(marks))
+    plot = Plot(
+        time_axis(design, analysis.model.queries.times), share_axis(design, curves.values()), tuple(marks)
+    )
     note = sentences(
         held_sentence(design, held),
         _("The curves assume proportional hazards."),

@@ -25,14 +25,16 @@ def blocks(analysis: CoxAnalysis, decimals: int) -> Iterator[Block]:
     except InputError as error:
         yield from questions.in_place_of_result(error, _("The curves cannot be drawn"))
     else:
-        yield from observed.blocks(found, decimals, other_conclusion(analysis, found, decimals))
+        remark = other_conclusion(analysis, found, decimals)
+        yield from observed.blocks(found, analysis.model.queries.times, decimals, remark)
 
 
 def figure(analysis: CoxAnalysis, decimals: int) -> Iterator[Figure]:
     """Nothing where the curves cannot be drawn."""
     with suppress(InputError):
         found = observed_survival(analysis)
-        yield observed.figure(found, decimals, other_conclusion(analysis, found, decimals))
+        remark = other_conclusion(analysis, found, decimals)
+        yield observed.figure(found, analysis.model.queries.times, decimals, remark)
 
 
 def other_conclusion(analysis: CoxAnalysis, own: ObservedSurvival, decimals: int) -> Text:
@@ -69,4 +71,4 @@ def without_model(project: Project) -> Iterator[Block]:
             *design_sentences(project, design),
         )
     )
-    yield from observed.blocks(found, project.report.decimals)
+    yield from observed.blocks(found, project.curves.queries.times, project.report.decimals)
