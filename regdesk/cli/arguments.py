@@ -148,7 +148,9 @@ def _output(command: argparse.ArgumentParser) -> None:
     group.add_argument("--paper", choices=["a4", "letter"])
     group.add_argument("--decimals", type=int, choices=range(1, 9), metavar="N")
     group.add_argument(
-        "--sections", choices=["manuscript", "all"], help=_("the manuscript alone, or with its appendix")
+        "--sections",
+        choices=["manuscript", "all", "exercise"],
+        help=_("the manuscript alone, with its appendix, or a student's exercise"),
     )
     group.add_argument(
         "--compact", action="store_true", default=None, help=_("each estimate with its interval in one cell")

@@ -24,6 +24,7 @@ from regdesk.project.edits import data_edits, formula_edits, model_edits
 from regdesk.project.edits.model_edits import add_predictors
 from regdesk.project.edits.study_edits import add_model
 from regdesk.project.specification import (
+    Contents,
     Conventions,
     Method,
     Model,
@@ -37,6 +38,7 @@ from regdesk.project.terms import CONSTANT, Term, parse_term
 from regdesk.project.usable import usable_predictors
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion
+from regdesk.report.contents import offered_contents
 
 _QUOTED = 80
 
@@ -58,8 +60,14 @@ def build_project(given: Namespace) -> Project:
     project = replace(project, models=tuple(replace(model, **resampling) for model in project.models))
     report = _stated(given, "title", "author", "paper", "decimals", "compact", "collinearity")
     report |= {"language": given.lang} if given.lang else {}
-    report |= {"appendix": given.sections == "all", "omitted": ()} if given.sections else {}
-    return replace(project, report=replace(project.report, **report))
+    project = replace(project, report=replace(project.report, **report))
+    return _with_contents(project, Contents(given.sections)) if given.sections else project
+
+
+def _with_contents(project: Project, contents: Contents) -> Project:
+    if contents not in offered_contents(project):
+        raise InputError(_("Only a linear regression can be reported as an exercise."))
+    return replace(project, report=replace(project.report, omitted=()).with_contents(contents))
 
 
 def _opened(given: Namespace) -> Project:

@@ -1,7 +1,7 @@
 """Everything that the user has chosen. An edit makes a new Project."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
@@ -248,6 +248,12 @@ class Conventions:
     aic_form: AicForm = AicForm.SPSS
 
 
+class Contents(StrEnum):
+    ALL = "all"
+    MANUSCRIPT = "manuscript"
+    EXERCISE = "exercise"
+
+
 @dataclass(frozen=True)
 class ReportSpec:
     """`omitted` holds section keys. An empty title and no language mean the defaults.
@@ -268,8 +274,21 @@ class ReportSpec:
     compact: bool = False
     # It also has the tolerance, the VIF and the Durbin–Watson statistic.
     collinearity: bool = False
-    # Without it, the report is the manuscript alone.
-    appendix: bool = True
+    # Without it, the report is the manuscript alone. None leaves the contents to suit the model.
+    appendix: bool | None = None
+    # The exercise takes the place of the manuscript and its appendix.
+    exercise: bool = False
+
+    def with_contents(self, contents: Contents) -> "ReportSpec":
+        return replace(self, appendix=contents != Contents.MANUSCRIPT, exercise=contents == Contents.EXERCISE)
+
+    def contents_among(self, offered: Sequence[Contents]) -> Contents:
+        """The user's choice if it is offered, and by default the first."""
+        if self.appendix is None:
+            return offered[0]
+        if not self.appendix:
+            return Contents.MANUSCRIPT
+        return Contents.EXERCISE if self.exercise and Contents.EXERCISE in offered else Contents.ALL
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,20 +1,24 @@
-"""A report: the manuscript, and then an appendix for each model that is described in full."""
+"""A report: the manuscript with an appendix for each model that is described in full, or an exercise."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import reduce
+from typing import cast
 
 from regdesk import __version__
+from regdesk.analysis.model_analysis import LinearAnalysis
 from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block, Division, Document, Paragraph, Section
 from regdesk.document.figure import Figure
 from regdesk.document.table import Table
 from regdesk.document.text import Text, without
 from regdesk.i18n import _, current_language, language
-from regdesk.project.specification import Model, Project
+from regdesk.project.specification import Contents, Model, Project
+from regdesk.report.contents import offered_contents
 from regdesk.report.dataset import describing, description
 from regdesk.report.entries import Entry, Place, Subject
+from regdesk.report.linear import exercise
 from regdesk.report.lists import enumeration
 from regdesk.report.manuscript import pages
 from regdesk.report.model import rows
@@ -33,9 +37,12 @@ def document(study: Study) -> Document:
             alone = project.curves and "describe" in project.report.omitted
             title = _("Survival curves") if alone else _("Description of the data")
             return assemble(project, title, _without_model(project))
+        contents = project.report.contents_among(offered_contents(project))
+        if contents is Contents.EXERCISE:
+            return assemble(project, _title(study), _exercises(study))
         sections = list(pages.sections(study))
         shown = {str(block.title) for each in sections for block in each.blocks if isinstance(block, Figure)}
-        for model in project.detailed_models if project.report.appendix else ():
+        for model in project.detailed_models if contents is Contents.ALL else ():
             sections += _appendix(pages.reported(study), model, shown)
         return assemble(project, _title(study), sections)
 
@@ -79,10 +86,22 @@ def _without_model(project: Project) -> Iterator[Section]:
             yield Section(entry.key, _(entry.title), tuple(entry.build(Subject(project, project.models[-1]))))
 
 
+def _source(project: Project, model: Model) -> Text:
+    return description.source(project.data, description.quotable(project.data, model.spec.columns))
+
+
+def _exercises(study: Study) -> Iterator[Section]:
+    project = study.project
+    for model in project.detailed_models:
+        analysis = cast(LinearAnalysis, study.analysis(model))
+        for section in exercise.sections(analysis, project.report, _source(project, model)):
+            yield replace(section, title=pages.titled(project, model, section.title))
+
+
 def _sections(study: Study, model: Model, entries: Iterable[Entry]) -> Iterator[Section]:
     """The source and the rows used come first, and cannot be omitted."""
     project, analysis = study.project, study.analysis(model)
-    source = description.source(project.data, description.quotable(project.data, model.spec.columns))
+    source = _source(project, model)
     yield Section("data", pages.titled(project, model, _("Data")), tuple(rows.blocks(analysis, source)))
     for entry in (entry for entry in entries if entry.applies(project, model)):
         blocks = tuple(entry.build(Subject(project, model, analysis, study)))

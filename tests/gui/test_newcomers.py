@@ -92,7 +92,7 @@ def test_the_manuscript_goes_to_word_from_its_tab_and_the_format_is_remembered(t
     text = " ".join(paragraph.text for paragraph in Document(tmp_path / "paper.docx").paragraphs)
     assert "Statistical methods" in text
     assert "Appendix" not in text
-    assert trial.project.report.appendix
+    assert trial.project.report.appendix is None
     trial.pick("File", "Report")
     assert trial.dialog.format.currentData() == ".docx"
 

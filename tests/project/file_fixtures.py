@@ -165,7 +165,8 @@ def current_project():
     project = replace(
         project, data=replace(project.data, source=replace(project.data.source, changes=changes))
     )
-    return replace(project, models=(first, last), no_counts=True, curves=last)
+    report = replace(project.report, exercise=True)
+    return replace(project, models=(first, last), no_counts=True, curves=last, report=report)
 
 
 def plain(value):

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from regdesk.data.readers import read
-from regdesk.document.blocks import Equation, Heading
+from regdesk.document.blocks import Block, Equation, Heading
+from regdesk.document.figure import Figure
 from regdesk.document.table import Format, Table
+from regdesk.document.text import plain
 from regdesk.project.edits.data_edits import set_cells
 from regdesk.project.specification import Model, ModelSpec, Project
 from regdesk.project.terms import Term
@@ -25,11 +27,29 @@ def test_numbered_groups_can_be_made_categorical_from_the_summary():
     assert "Make race categorical" not in actions("summary", mended)
 
 
-@pytest.mark.parametrize(("count", "first"), [(3, Table), (20, Heading)])
-def test_the_findings_come_before_a_long_table(count, first):
+@pytest.mark.parametrize("count", [3, 20])
+@pytest.mark.parametrize("binary", [False, True])
+def test_the_main_table_comes_first(count, binary):
     names = [f"x{i}" for i in range(count)]
     table = dict(zip(["y", *names], np.random.default_rng(0).normal(size=(count + 1, 300)), strict=True))
-    assert isinstance(shown("summary", project(table, "y ~ " + " + ".join(names)), Table | Heading)[0], first)
+    table["y"] = (table["y"] > 0).astype(int) if binary else table["y"]
+    first = shown("summary", project(table, "y ~ " + " + ".join(names)), Block)[0]
+    assert list(first.columns[0].values)[-count:] == names
+
+
+def test_a_finding_marks_the_row_that_it_concerns():
+    swiss = project(example("swiss"), "Fertility ~ Agriculture + Examination + Education + Catholic")
+    table = shown("summary", swiss, Table)[0]
+    labels = [plain(label) for label in table.columns[0].values]
+    assert labels == ["Constant", "Agriculture ᵃ", "Examination", "Education", "Catholic"]
+    assert plain(table.notes[0]).startswith("See the findings: ᵃ ")
+    assert "Agriculture" in plain(table.notes[0])
+
+
+def test_one_measured_predictor_has_its_line_on_the_summary():
+    kinds = [type(block) for block in shown("summary", project(EXERCISE, "y ~ x"), Block)]
+    assert kinds[:4] == [Table, Equation, Figure, Heading]
+    assert not shown("summary", project(BIRTHS, "bwt ~ age + lwt"), Figure)
 
 
 def test_the_all_clear_does_not_vouch_for_normality_that_a_test_doubts():

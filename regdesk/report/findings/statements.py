@@ -47,8 +47,7 @@ def blocks(
 ) -> Iterator[Callout]:
     """The family draws the `plot` of a violation, and says what was `checked` if there is no finding."""
     scale = Scale.in_print(analysis.fit, decimals)
-    told = {_gist(cause) for finding in analysis.findings for cause in causes_of(finding)}
-    for finding in (finding for finding in analysis.findings if _gist(finding) not in told):
+    for finding in told(analysis):
         title, text = statement(finding, analysis, scale)
         explained = [cause_text(cause, scale) for cause in causes_of(finding)]
         buttons = {action.label: action for action in actions(finding, analysis)}
@@ -56,6 +55,12 @@ def blocks(
         yield Callout(Tone.WARNING, title, (text, *explained), figure, tuple(buttons.values()))
     if not analysis.findings:
         yield checked
+
+
+def told(analysis: Analysis) -> list[Finding]:
+    """The findings that each get a statement of their own."""
+    causes = {_gist(cause) for finding in analysis.findings for cause in causes_of(finding)}
+    return [finding for finding in analysis.findings if _gist(finding) not in causes]
 
 
 def statement(finding: Finding, analysis: Analysis, scale: Scale | None = None) -> tuple[str, Text]:

@@ -16,6 +16,7 @@ from regdesk.records.rules import Ties
 from regdesk.report import names, stats
 from regdesk.report.effects.forest import forest_plot
 from regdesk.report.effects.measure import Measure
+from regdesk.report.findings.marks import with_marks
 from regdesk.report.model import estimate_columns
 from regdesk.report.model.cautions import aliasing_notes, inference_notes
 from regdesk.report.model.coefficient_rows import (
@@ -40,8 +41,8 @@ MOST_IN_FOREST = 40
 _FURTHEST = RATIO_DIGITS * math.log(10)
 
 
-def table(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Table]:
-    """The table for a manuscript."""
+def table(analysis: LikelihoodAnalysis, report: ReportSpec, *, marked: bool = False) -> Iterator[Table]:
+    """The table for a manuscript. Beside the findings, it is `marked` with them."""
     fit, passed_over = analysis.fit, analysis.passed_over
     if not (fit.terms or passed_over):
         return
@@ -69,7 +70,8 @@ def table(analysis: LikelihoodAnalysis, report: ReportSpec) -> Iterator[Table]:
         columns += estimate_columns.collinearity(fit, rows)
         key += estimate_columns.vif_notes(fit)
     notes = sentences(*said), sentences(*key), *aliasing_notes(fit), *inference_notes(analysis)
-    yield Table(title, tuple(columns), notes, indented=rows.indented)
+    made = Table(title, tuple(columns), notes, indented=rows.indented)
+    yield with_marks(made, rows.rows, analysis) if marked else made
 
 
 def counts_sentence(fit: LikelihoodModel) -> Text:

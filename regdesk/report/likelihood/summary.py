@@ -1,4 +1,4 @@
-"""The Summary tab: the equation, the ratios, the findings and the rows used."""
+"""The Summary tab: the ratios, the findings, the equation and the rows used."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ from regdesk.report.likelihood import ratios
 from regdesk.report.likelihood.coefficients import coefficient_table
 from regdesk.report.model import rows
 from regdesk.report.model.cautions import cautions, inference_notes
-from regdesk.report.model.coefficient_rows import MOST_IN_EQUATION, MOST_ROWS_ABOVE_FINDINGS
+from regdesk.report.model.coefficient_rows import MOST_IN_EQUATION
 from regdesk.report.terminology import aic_note, event_name, joint_clause, terminology
 from regdesk.report.words import sentences
 
@@ -25,23 +25,21 @@ def blocks(
 ) -> Iterator[Block]:
     """The family's `further` tables follow the findings."""
     decimals = report.decimals
-    if analysis.fit.size <= MOST_IN_EQUATION:
-        yield from _equation(analysis)
-    yield from cautions(analysis)
-    table = ratios.table(analysis, report)
-    found: tuple[Block, ...] = (Heading(_("Findings")), *findings, *codes.group_codes(analysis))
-    yield from (*found, *table) if analysis.fit.size > MOST_ROWS_ABOVE_FINDINGS else (*table, *found)
+    yield from ratios.table(analysis, report, marked=True)
+    yield from (Heading(_("Findings")), *cautions(analysis), *findings, *codes.group_codes(analysis))
     yield from further
     yield from ratios.forest(analysis, decimals)
+    if analysis.fit.size <= MOST_IN_EQUATION:
+        yield from _equation(analysis)
     yield _fit_table(analysis, decimals)
     yield from rows.blocks(analysis)
 
 
 def draft(analysis: LikelihoodAnalysis) -> Iterator[Block]:
     """It waits for no refit."""
+    yield from coefficient_table(analysis, draft=True)
     yield from cautions(analysis)
     yield Paragraph(_("Working…"))
-    yield from coefficient_table(analysis, draft=True)
 
 
 def details(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Block]:

@@ -23,10 +23,14 @@ PARTIAL_SS = Statistic(
 
 
 def blocks(analysis: LinearAnalysis) -> Iterator[Block]:
+    yield from tests(analysis)
+    yield _error_variance(analysis)
+
+
+def tests(analysis: LinearAnalysis) -> Iterator[Table]:
     yield _overall(analysis)
     if len(analysis.fit.terms) > 1:
         yield _partial(analysis)
-    yield _error_variance(analysis)
 
 
 def _overall(analysis: LinearAnalysis) -> Table:

@@ -16,6 +16,7 @@ from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.report import names, stats
 from regdesk.report.effects.measure import Measure
+from regdesk.report.findings.marks import with_marks
 from regdesk.report.linear.worked import worked_calculation
 from regdesk.report.model import estimate_columns
 from regdesk.report.model.cautions import aliasing_notes, inference_notes, intercept_notes
@@ -72,8 +73,10 @@ def _background(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]
         yield _conditioning(fit)
 
 
-def coefficient_table(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Table]:
-    """The table for a manuscript."""
+def coefficient_table(
+    analysis: LinearAnalysis, report: ReportSpec, *, marked: bool = False
+) -> Iterator[Table]:
+    """The table for a manuscript. Beside the findings, it is `marked` with them."""
     fit = analysis.fit
     if not fit.size + fit.spec.intercept:
         return
@@ -105,7 +108,8 @@ def coefficient_table(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[
         *inference_notes(analysis),
         *intercept_notes(analysis),
     )
-    yield Table(model_title(fit), tuple(columns), notes, indented=rows.indented)
+    table = Table(model_title(fit), tuple(columns), notes, indented=rows.indented)
+    yield with_marks(table, rows.rows, analysis) if marked else table
 
 
 def _columns(

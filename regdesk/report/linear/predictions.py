@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Regressor, back_transformed
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.predictions import Predictions
+from regdesk.analysis.predictions import Origin, Predictions, predict_at
 from regdesk.analysis.profile import Curve, Profile, adjusted_responses, profile
 from regdesk.arrays import Floats
 from regdesk.document.blocks import Block
@@ -44,6 +44,25 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     yield from predictions.blocks(analysis, tables, asked_for=False)
     if _drawn(analysis) and not analysis.fit.exact:
         yield _coefficient_intervals(analysis)
+
+
+def both_intervals(analysis: Analysis) -> Iterator[Block]:
+    """For the cases to predict, or else for the rows with the lowest, middle and highest fitted values."""
+    tables = partial(_tables, analysis)
+    for asked_for in (True, False):
+        yield from predictions.blocks(analysis, tables, asked_for)
+    if not analysis.predictions:
+        title = _("Intervals at the lowest, middle and highest fitted values")
+        yield from (replace(table, title=title) for table in tables(_across_the_range(analysis)))
+
+
+def _across_the_range(analysis: Analysis) -> Predictions:
+    fit, design = analysis.fit, analysis.fit.design
+    cases = np.argsort(design.y - analysis.diagnostics.residuals, kind="stable")[[0, fit.n // 2, -1]]
+    values = {name: each[cases] for name, each in design.values.items()}
+    weights = None if design.weights is None else design.weights[cases]
+    found, beyond = predict_at(fit, values, len(cases), weights), np.zeros(len(cases), bool)
+    return Predictions(Origin.BLANK, design.rows[cases], values, found, beyond, (), weights, None)
 
 
 def fitted_line(analysis: Analysis) -> Iterator[Figure]:

@@ -1,4 +1,4 @@
-"""The Summary tab: the equation, the coefficients, the findings and the rows used."""
+"""The Summary tab: the coefficients, the equation, a lone predictor's line, the findings and the rows."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -13,10 +13,11 @@ from regdesk.report import names, stats
 from regdesk.report.findings import codes, statements
 from regdesk.report.linear.all_clear import all_clear
 from regdesk.report.linear.coefficients import coefficient_table
+from regdesk.report.linear.predictions import fitted_line
 from regdesk.report.linear.residual_plots import of_violation
 from regdesk.report.model import rows
 from regdesk.report.model.cautions import cautions, intercept_notes
-from regdesk.report.model.coefficient_rows import MOST_IN_EQUATION, MOST_ROWS_ABOVE_FINDINGS
+from regdesk.report.model.coefficient_rows import MOST_IN_EQUATION
 from regdesk.report.stats import Statistic
 
 R = Statistic(
@@ -32,14 +33,15 @@ PRESS = Statistic(
 
 def blocks(analysis: LinearAnalysis, report: ReportSpec, *, draft: bool = False) -> Iterator[Block]:
     """A draft does not wait for the findings, which take several refits."""
+    yield from coefficient_table(analysis, report, marked=not draft)
     if analysis.fit.size <= MOST_IN_EQUATION:
         yield equation(analysis)
+    if len(values := analysis.fit.design.values) == 1 and not analysis.fit.design.is_grouping(*values):
+        yield from fitted_line(analysis)
+    yield Heading(_("Findings"))
     yield from cautions(analysis)
-    table = coefficient_table(analysis, report)
-    told = [Paragraph(_("Working…"))] if draft else findings(analysis, report.decimals)
-    found: tuple[Block, ...] = (Heading(_("Findings")), *told, *codes.group_codes(analysis))
-    long = analysis.fit.size + analysis.fit.spec.intercept > MOST_ROWS_ABOVE_FINDINGS
-    yield from (*found, *table) if long else (*table, *found)
+    yield from [Paragraph(_("Working…"))] if draft else findings(analysis, report.decimals)
+    yield from codes.group_codes(analysis)
     yield _fit_table(analysis)
     yield from rows.blocks(analysis)
 

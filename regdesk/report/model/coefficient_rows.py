@@ -19,8 +19,6 @@ from regdesk.records.inference import Estimate
 from regdesk.report import names
 from regdesk.report.stats import VARIABLE
 
-# Below a longer table, the findings would be more than a screen away.
-MOST_ROWS_ABOVE_FINDINGS = 12
 # A longer equation would fill the screen, and the table says the same.
 MOST_IN_EQUATION = 80
 

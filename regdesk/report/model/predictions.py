@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from regdesk.analysis.design.coding import Values
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import Origin, PredictionProblem, Predictions, explain
 from regdesk.document.blocks import Block, Callout, Tone
@@ -73,7 +74,12 @@ def _given(analysis: Analysis, found: Predictions) -> Iterator[TableColumn]:
     """The predictors' values. A file's row number stands for them where they are many."""
     if found.origin is not Origin.TYPED and len(found.values) > MOST_COLUMNS_SHOWN:
         return
-    for name, values in found.values.items():
+    yield from value_columns(analysis, found.values)
+
+
+def value_columns(analysis: Analysis, cases: Values) -> Iterator[TableColumn]:
+    """Numbers as they were given, and levels by their names."""
+    for name, values in cases.items():
         label = names.variable(analysis.project.data[name])
         if levels := analysis.fit.design.levels_of(name):
             yield TableColumn(

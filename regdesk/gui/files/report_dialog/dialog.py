@@ -1,6 +1,6 @@
 """The report's options beside a preview of its pages."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -26,13 +26,18 @@ from regdesk.document.blocks import Document
 from regdesk.gui.files.report_dialog.preview import ReportPreview
 from regdesk.gui.widgets import dialogs
 from regdesk.i18n import LANGUAGES, N_, _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.specification import Contents, ReportSpec
 
 _FORMATS = {
     ".pdf": N_("PDF documents"),
     ".docx": N_("Word documents"),
     ".xlsx": N_("Excel workbooks"),
     ".html": N_("Web pages"),
+}
+_CONTENTS = {
+    Contents.ALL: N_("Manuscript and appendix"),
+    Contents.MANUSCRIPT: N_("Manuscript only"),
+    Contents.EXERCISE: N_("Exercise"),
 }
 _TYPING_PAUSE_MS = 350
 _KEY = Qt.ItemDataRole.UserRole
@@ -42,6 +47,7 @@ class ReportDialog(QDialog):
     """Once it is accepted, `report` and `path` say what to write and where. `build` runs on a worker.
 
     `appendix` holds the keys of the sections that stand there. With none, there is no model to report.
+    The first of the contents `offered` is the default.
     """
 
     def __init__(
@@ -53,6 +59,7 @@ class ReportDialog(QDialog):
         path: Path = Path("report.pdf"),
         models: Mapping[int, tuple[str, bool]] | None = None,
         appendix: Collection[str] = (),
+        offered: Sequence[Contents] = (Contents.ALL, Contents.MANUSCRIPT),
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Export a report"))
@@ -63,8 +70,8 @@ class ReportDialog(QDialog):
             {key: (_(title), key not in report.omitted) for key, title in sections.items()}
         )
         self._appendix = appendix
-        presets = {"all": _("Manuscript and appendix"), "manuscript": _("Manuscript only")}
-        self.contents = _choice(presets, "all" if report.appendix else "manuscript")
+        self._first_contents = report.contents_among(offered)
+        self.contents = _choice({each: _(_CONTENTS[each]) for each in offered}, self._first_contents)
         self.compact = QCheckBox(_("Estimate and interval in one cell"))
         self.compact.setChecked(report.compact)
         self.collinearity = QCheckBox(_("Tolerance, VIF and Durbin–Watson"))
@@ -110,13 +117,15 @@ class ReportDialog(QDialog):
         keys = [self.sections.item(row).data(_KEY) for row in range(self.sections.count())]
         unlisted = [key for key in self._report.omitted if key not in keys]
         ticked, models = _ticked(self.sections), _ticked(self.models)
+        omitted = (*unlisted, *(key for key in keys if key not in ticked))
+        # Contents that were left alone go on suiting the model.
+        untouched = (self._contents, set(omitted)) == (self._first_contents, set(self._report.omitted))
         return replace(
-            self._report,
+            self._report if untouched else self._report.with_contents(self._contents),
             detailed=self._report.detailed if models == self._first_models else models,
             title=self.title.text().strip(),
             author=self.author.text().strip(),
-            omitted=(*unlisted, *(key for key in keys if key not in ticked)),
-            appendix=self.contents.currentData() == "all",
+            omitted=omitted,
             compact=self.compact.isChecked(),
             collinearity=self.collinearity.isChecked(),
             paper=self.paper.currentData(),
@@ -124,13 +133,17 @@ class ReportDialog(QDialog):
             language=self.language.currentData() or None,
         )
 
+    @property
+    def _contents(self) -> Contents:
+        return Contents(self.contents.currentData())
+
     def done(self, result: int) -> None:
         self._pause.stop()
         self.preview.job.cancel()
         super().done(result)
 
     def _arrange(self, buttons: QDialogButtonBox) -> None:
-        form = QFormLayout()
+        form = self._form = QFormLayout()
         form.setSpacing(8)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for label, control in (
@@ -163,10 +176,12 @@ class ReportDialog(QDialog):
         self.resize(QSize(1020, 760).boundedTo(self.screen().availableSize() - QSize(40, 80)))
 
     def _note_change(self) -> None:
-        hidden = () if self.report.appendix else self._appendix
+        exercise = self._contents is Contents.EXERCISE
+        self._form.setRowVisible(self.sections, not exercise)
+        hidden = () if self._contents is Contents.ALL else self._appendix
         for item in map(self.sections.item, range(self.sections.count())):
             item.setHidden(item.data(_KEY) in hidden)
-        wanted = set(_ticked(self.sections)).difference(hidden)
+        wanted = exercise or set(_ticked(self.sections)).difference(hidden)
         self.export.setEnabled(bool(wanted and (_ticked(self.models) or not self.models.count())))
         self.preview.expect_change()
         self._pause.start()
