@@ -135,7 +135,7 @@ def _sign_of_follow_up(name: str, sign: AfterBaseline) -> str:
 def _as_follow_up(project: Project, spec: ModelSpec, name: str, sign: AfterBaseline) -> Iterator[Answer]:
     """The model in which the column would be right."""
     outcome, response = spec.outcome_in(project.data), _response(project, spec)
-    if sign.time == name and isinstance(outcome, Binary):
+    if isinstance(outcome, Binary) and designs.is_follow_up(project.data[name], response):
 
         def as_time(model: Model) -> Model:
             return set_outcome(set_response(model, Term.of(name)), Survival(response.name, outcome.events))

@@ -17,6 +17,8 @@ NEARLY_ALL = 0.9
 # A few entries at or after the time are mistakes, which are named once the column is the entry.
 ALL_BUT_MISTAKES = 0.98
 OFTEN = 0.1
+# A rule is no accident if chance would give this many times its exceptions.
+CHANCE_RATIO = 10
 FEWEST_SETS, LARGEST_SMALL_SET = 10, 21
 FEWEST_GRADES, MOST_GRADES = 3, 7
 MOST_CATEGORY_CODES = 10
@@ -134,18 +136,38 @@ def _is_previous_time(entry: Column, time: Column, data: Dataset) -> bool:
 
 
 def start_columns(predictor: Column, time: Column, data: Dataset) -> Iterator[Column]:
-    """Columns that hold a time or a date for just the rows where this yes/no predictor is yes."""
+    """Columns that hold a time or a date where this yes/no predictor is yes, and else are blank or 0."""
     if data.rows < FEWEST_ROWS or (yes := _yes(predictor)) is None or yes.sum() < 5:
         return
     no = ~yes & ~predictor.missing
     for column in data.columns if no.any() else ():
-        if column.kind is Kind.FACTOR or not column.missing[no].all():
+        if column.kind is Kind.FACTOR or column.missing[yes].mean() > 1 - NEARLY_ALL:
             continue
-        if column.missing[yes].mean() <= 1 - NEARLY_ALL and (
-            column.kind is Kind.DATE
-            or (outcomes.is_named_time(column) and _share(np.less_equal, column, time) >= NEARLY_ALL)
+        named = column.kind is Kind.DATE or (
+            outcomes.is_named_time(column) and _share(np.less_equal, column, time) >= NEARLY_ALL
+        )
+        blank = column.missing[no]
+        if (named and blank.all()) or (
+            (blank | (column.values[no] == 0)).all() and is_onset(column, time, data)
         ):
             yield column
+
+
+def is_onset(column: Column, time: Column, data: Dataset) -> bool:
+    """Whether it is when something happened during follow-up, and is blank or 0 where that never did.
+
+    Such times lie within their own row's follow-up, though many would exceed another row's.
+    """
+    filled = (column.values > 0) & ~time.missing
+    if column.kind is not Kind.NUMERIC or not 0 < filled.sum() <= NEARLY_ALL * np.sum(~time.missing):
+        return False
+    onsets = column.values[filled]
+    late = int(np.count_nonzero(onsets > time.values[filled]))
+    if late > (1 - ALL_BUT_MISTAKES) * len(onsets):
+        return False
+    times = np.sort(_present(time.values))
+    by_chance = np.searchsorted(times, onsets).sum() / len(times)
+    return bool(by_chance >= CHANCE_RATIO * max(late, 1)) and column not in entry_columns(time, data)
 
 
 def origin_of(time: Column, data: Dataset) -> tuple[str, str] | None:
@@ -159,6 +181,13 @@ def origin_of(time: Column, data: Dataset) -> tuple[str, str] | None:
             if close.mean() >= NEARLY_ALL and np.fmax.reduce(end - start) > 2 * days:
                 return name, function
     return None
+
+
+def is_follow_up(column: Column, status: Column) -> bool:
+    """Whether it is this status's time, by its name or by ending with the study where there was no event."""
+    return outcomes.is_named_follow_up(column, status) or (
+        column.kind is Kind.NUMERIC and _ends_follow_up(column, status)
+    )
 
 
 def other_endpoints(time: Column, status: str, data: Dataset) -> dict[str, str]:

@@ -50,7 +50,9 @@ _SCALES = [
         " < adult|middle|middle-aged|成人|中年 < old|older|elderly|老年",
         "early|早|早期 < middle|mid|中|中期 < late|advanced|晚|晚期",
         "baseline|before|pre|前 < during|中 < after|post|后|後",
-        "无效|無效 < 有效|好转|好轉 < 显效|顯效 < 痊愈|治愈|痊癒",
+        "恶化|加重 < 无效|無效 < 有效|好转|好轉 < 显效|顯效 < 痊愈|治愈|痊癒",
+        "pd|progressive disease|进展|疾病进展 < sd|stable disease|稳定|疾病稳定"
+        " < pr|partial response|部分缓解 < cr|complete response|完全缓解",
         "first|1st < second|2nd < third|3rd < fourth|4th < fifth|5th",
     )
 ]

@@ -73,12 +73,13 @@ _PERSON_TIME = re.compile(
 # These may be what a count is set against, though they are often something else.
 _SIZE = re.compile(r"exposure|offset|service|pop|population|holders|duration|人口数?|人数")
 _CENSORED = re.compile(
-    r"censor|alive|living|lost|withdr[ae]w|drop(ped)?[- ]?out|ongoing|end of (study|follow)|event[- ]?free"
-    r"|[删刪]失|截尾|失[访訪]|存活|退出|[脱脫]落"
+    r"censor|alive|living|lost|withdr[ae]w|drop(ped)?[- ]?out|ongoing|end of (study|follow)|surviv"
+    r"|(event|disease|relapse|recurrence|progression)[- ]?free$|^ned$|no evidence|(in|under) follow"
+    r"|[删刪]失|截尾|失[访訪联聯]|存活|生存|健在|在[世访訪]|[随隨][访訪](中|[结結]束)|退出|[脱脫]落"
 )
 _FREQUENCY = re.compile(
     r"freq|frequency|frequencies|counts?|n|f|num|number|(no |number )?(of )?(cases|patients|subjects)"
-    r"|weights?|wt|[频頻][数數次]|[例人计計个][数數]|病例[数數]|[权權]重"
+    r"|weights?|wt|[频頻][数數次]|[例人计計个][数數]|(病例|病人|患者|[样樣]本)例?[数數]|[权權]重"
 )
 _ENTRY = re.compile(
     r".*(\b(entry|enter(ed)?|t?start(time)?|begin|enrol\w*)\b|入[组組列]|[进進]入|起始|[开開]始|起[点點]).*"
@@ -230,7 +231,7 @@ def is_named_frequency(column: Column) -> bool:
 
 def is_named_entry(column: Column, time: Column) -> bool:
     """An age at entry is one only where the time is an age too."""
-    own, other = name_words(column.name), name_words(time.name)
+    own, other = (name_words(each.name).rstrip(" 0123456789") for each in (column, time))
     numbered = own == other and column.name < time.name
     return bool(numbered or (_ENTRY.fullmatch(own) and (_AGE.search(other) or not _AGE.search(own))))
 

@@ -66,3 +66,12 @@ def lone_directions(coordinates: Callable[[Indices], Floats], leverage: Floats, 
         _left, shares, directions = np.linalg.svd(own, full_matrices=False)
         found.append(directions[shares > 1 - NEGLIGIBLE**2])
     return np.vstack(found)
+
+
+def is_nested(groups: Indices | None, clusters: Indices) -> bool:
+    """Whether each group lies within one cluster."""
+    if groups is None:
+        return True
+    cluster_of = np.empty(groups.max() + 1, np.intp)
+    cluster_of[groups] = clusters
+    return np.array_equal(cluster_of[groups], clusters)

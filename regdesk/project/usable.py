@@ -8,7 +8,6 @@ from regdesk.data import designs
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.identifiers import is_identifier
-from regdesk.data.outcomes import is_named_follow_up
 from regdesk.project.outcomes import Binary, Survival
 from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import Term
@@ -50,14 +49,19 @@ def after_baseline(data: Dataset, spec: ModelSpec, names: Iterable[str]) -> dict
     outcome, status = spec.outcome_in(data), data.by_name.get(spec.event_column(data) or "")
     if not spec.response or status is None or data.rows < designs.FEWEST_ROWS:
         return {}
-    time, occurred, found = data[spec.response.columns[0]], spec.occurred(data), {}
-    endpoints = designs.other_endpoints(time, status.name, data) if isinstance(outcome, Survival) else {}
+    follow_up = [c.name for c in data.columns if designs.is_follow_up(c, status)]
+    times = [data[name] for name in (spec.response.columns if isinstance(outcome, Survival) else follow_up)]
+    endpoints = {n: t for time in times for n, t in designs.other_endpoints(time, status.name, data).items()}
+    endpoints |= {name: name for name in follow_up}
+    occurred, found = spec.occurred(data), {}
     settled = {*spec.baseline, *spec.outcome_columns, *spec.starts, *spec.design_columns}
     for column in (data[name] for name in names if name in data and name not in settled):
-        if column.name in endpoints or is_named_follow_up(column, status):
-            found[column.name] = AfterBaseline(endpoints.get(column.name, column.name))
+        if column.name in endpoints:
+            found[column.name] = AfterBaseline(endpoints[column.name])
         elif (lost := designs.class_lost_to_gaps(column, occurred, ~status.missing)) is not None:
             found[column.name] = AfterBaseline(events_lost=lost)
+        elif any(designs.is_onset(column, time, data) for time in times):
+            found[column.name] = AfterBaseline(column.name)
     return found
 
 

@@ -122,7 +122,7 @@ def test_each_design_is_asked_about_once_and_each_answer_settles_it_in_every_mod
         ),
         (LUNG, "time ~ diagtime + prior", COX),
         (LUNG.assign(age_at_entry=LUNG.age, time=LUNG.time + 100), "time ~ karno", COX),
-        (TREATED.rename(columns={"wait": "dose"}), "time ~ treated", COX),
+        (TREATED.assign(wait=None, dose=LUNG.karno.where(LUNG.prior > 0)), "time ~ treated", COX),
         (BIRTHS.assign(week=BIRTHS.age), "low ~ week", {}),
         (BIRTHS.assign(lab=BIRTHS.age.where(BIRTHS.index % 3 == 0)), "low ~ lab", {}),
         (example("pbc"), "time ~ age", {"outcome": Survival("status", ("death",))}),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdesk.analysis.design.building import build_design
-from regdesk.analysis.design.rows import RowUse, first_cases, inclusion_of, no_rows, response_of, use_rows
+from regdesk.analysis.design.rows import RowUse, inclusion_of, no_rows, response_of, use_rows
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Kind
 from regdesk.data.identifiers import is_private
@@ -61,10 +61,9 @@ def first_intervals(project: Project, model: Model | None, rows: Indices) -> Ind
     """Each subject's earliest row, if they have several."""
     if model and "entry" in model.spec.roles:
         with suppress(InputError):
-            found = build_design(project.data, model.spec, (), rows).observed
-            if found.subject and found.subjects is not None:
-                order = np.lexsort((found.y, found.subjects))
-                return np.sort(found.rows[order[first_cases(found.subjects[order])]])
+            design = build_design(project.data, model.spec, (), rows)
+            if design.observed.subject:
+                return np.sort(design.rows[design.first_intervals])
     return None
 
 

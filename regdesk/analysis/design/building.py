@@ -102,6 +102,14 @@ class Design:
         )
 
     @cached_property
+    def first_intervals(self) -> Indices:
+        """The rows of the sample that begin a subject's follow-up."""
+        if (subjects := self.observed.subjects) is None:
+            return np.arange(self.n)
+        order = np.lexsort((self.y, subjects))
+        return order[first_cases(subjects[order])]
+
+    @cached_property
     def last_intervals(self) -> Mask:
         """The rows of the sample that end a subject's follow-up."""
         if (subjects := self.observed.subjects) is None:

@@ -10,6 +10,7 @@ from regdesk.analysis.design.rows import first_cases, use_rows
 from regdesk.arrays import Indices
 from regdesk.data.designs import group_numbers
 from regdesk.data.identifiers import is_identifier, subject_names
+from regdesk.engine.sandwich import is_nested
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import ModelSpec, Project
@@ -51,15 +52,6 @@ def units_of(design: Design) -> Indices | None:
     if design.spec.cluster:
         return clusters_of(design)
     return design.observed.strata if "matched" in design.spec.roles else design.observed.subjects
-
-
-def is_nested(groups: Indices | None, clusters: Indices) -> bool:
-    """Whether each group lies within one cluster."""
-    if groups is None:
-        return True
-    cluster_of = np.empty(groups.max() + 1, np.intp)
-    cluster_of[groups] = clusters
-    return np.array_equal(cluster_of[groups], clusters)
 
 
 def repeated_id(project: Project, spec: ModelSpec) -> RepeatedId | None:

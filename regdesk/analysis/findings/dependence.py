@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regdesk.analysis.design.clusters import REPEATED_SHARE, is_nested
+from regdesk.analysis.design.clusters import REPEATED_SHARE
 from regdesk.analysis.findings.facts import FewClusters, RepeatedRows
 from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
@@ -15,6 +15,7 @@ from regdesk.data.dataset import Column, Kind
 from regdesk.data.designs import group_numbers
 from regdesk.data.identifiers import may_name_clusters, subject_names
 from regdesk.engine.intraclass import resemblance
+from regdesk.engine.sandwich import is_nested
 
 ENOUGH_CLUSTERS = 20
 STRONG_CORRELATION = 0.25

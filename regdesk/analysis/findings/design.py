@@ -7,7 +7,7 @@ import numpy as np
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.findings.facts import CompetingCodes, UnusedStrata
 from regdesk.data.cells import parse_number
-from regdesk.data.identifiers import is_private
+from regdesk.data.identifiers import is_private, subject_names
 from regdesk.project.outcomes import Survival
 
 MOST_NAMED = 8
@@ -26,12 +26,14 @@ def unused_strata(design: Design) -> Iterator[UnusedStrata]:
         labels = (
             " / ".join(each.factor.levels[each.factor.codes[row]] for each in columns) for row in firsts
         )
+        ids = subject_names(design.data)
+        private = any(each.name in ids or is_private(each, design.data) for each in columns)
         yield UnusedStrata(
             tuple(each.name for each in columns),
             bool(matched),
             int(unused.sum()),
             len(unused),
-            () if any(is_private(each, design.data) for each in columns) else tuple(labels),
+            () if private else tuple(labels),
             tuple(np.unique(design.rows[unused[strata]]).tolist()),
         )
 

@@ -7,6 +7,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import normal_critical, t_critical
 from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.engine.sandwich import is_nested
 from regdesk.records.performance import Concordance, RocCurve
 
 # Scores closer than this share of their range differ by rounding alone, and are tied.
@@ -59,7 +60,9 @@ def harrell_c(score: Floats, sets: RiskSets, level: float, clusters: Indices | N
     influence = (concordant - estimate * comparable) / (comparable.sum() / 2)
     if clusters is None:
         return _with_interval(float(estimate), float(np.linalg.norm(influence)), normal_critical(level))
-    totals = np.bincount(clusters, influence)
+    # Where every pair lies within one cluster, both its members have brought it into the same total.
+    within = sets.strata is not None and is_nested(sets.strata, clusters)
+    totals = np.bincount(clusters, influence) / (2 if within else 1)
     se = math.sqrt(len(totals) * totals.var(ddof=1))
     return _with_interval(float(estimate), se, t_critical(level, len(totals) - 1))
 
