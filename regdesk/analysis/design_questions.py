@@ -148,7 +148,13 @@ def _as_follow_up(project: Project, spec: ModelSpec, name: str, sign: AfterBasel
 
 
 def _leave_out(project: Project, spec: ModelSpec, name: str) -> Answer:
-    return answer(project, spec, _("Leave it out"), partial(without_columns, names=[name]))
+    def without(model: Model) -> Model:
+        asked = model.queries
+        along = None if asked.along == name else asked.along
+        queries = replace(asked, along=along, subgroups=tuple(by for by in asked.subgroups if by != name))
+        return without_columns(replace(model, queries=queries), [name])
+
+    return answer(project, spec, _("Leave it out"), without)
 
 
 def _at_baseline(project: Project, spec: ModelSpec, name: str) -> Answer:

@@ -11,7 +11,7 @@ from regdesk.analysis.design.building import Design, build_design
 from regdesk.analysis.design.follow_up import strata_of
 from regdesk.analysis.design.rows import RowUse, inclusion_of, require_readable, use_rows
 from regdesk.analysis.models.interface import require_confidence
-from regdesk.analysis.questions import require_answers
+from regdesk.analysis.questions import require_answers, require_baseline_groups
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.data.dataset import Column, Kind, number_text
@@ -154,7 +154,7 @@ def observe(project: Project, design: Design, by: str | None, times: tuple[float
         return ObservedSurvival(design, level, stated, None, None, [_("All")], np.zeros(design.n, np.intp))
     column = project.data[by]
     require_readable(project, by, inclusion_of(project, design.spec).rows, "along")
-    require_answers(project, [by])
+    require_baseline_groups(project, design.spec, [by])
     if is_private(column, project.data):
         message = _("{name} seems to identify people, so it cannot form groups.")
         raise InputError(message.format(name=by), field="along")

@@ -1,10 +1,12 @@
 """Where the data suggest that the plain analysis would be wrong, the user is asked first."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from regdesk.analysis import design_questions, outcome_questions
 from regdesk.analysis.value_questions import value_questions
 from regdesk.project.specification import ModelSpec, Project
+from regdesk.project.terms import Term
 from regdesk.questions import Question, Unanswered
 
 Asker = Callable[[Project, ModelSpec], Iterator[Question]]
@@ -30,6 +32,15 @@ def require_answers(project: Project, columns: Iterable[str], specs: Iterable[Mo
     questions += value_questions(project, columns, rules)
     if questions:
         raise Unanswered(list({question.text: question for question in questions}.values()))
+
+
+def require_baseline_groups(project: Project, spec: ModelSpec, columns: Sequence[str]) -> None:
+    """Groups that form during follow-up mislead as such predictors do, and are asked about likewise."""
+    require_answers(project, columns)
+    spec = replace(spec, predictors=tuple(map(Term.of, columns)))
+    askers = design_questions.starting_predictors, design_questions.later_predictors
+    if questions := [question for ask in askers for question in ask(project, spec)]:
+        raise Unanswered(questions)
 
 
 def _of_model(project: Project, spec: ModelSpec) -> list[Question]:

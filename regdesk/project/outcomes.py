@@ -128,7 +128,7 @@ Outcome = Continuous | Binary | Matched | Ordered | Count | Survival
 YesNo = Binary | Matched
 # What the user chooses from, by the names of --model.
 MODELS: Mapping[str, tuple[Outcome, str]] = {
-    "linear": (Continuous(), N_("As measured")),
+    "linear": (Continuous(), N_("Continuous (linear)")),
     "logistic": (Binary(), N_("Yes/no (logistic)")),
     "risk-ratio": (Binary(risk_ratio=True), N_("Yes/no (risk ratios)")),
     "conditional": (Matched(), N_("Yes/no (matched sets)")),

@@ -111,3 +111,10 @@ def test_an_sd_counts_each_subject_once(said):
     table = LUNG.assign(graft=TREATED.astype(int), lag=WAIT)
     text = said(table, f"{COX} -x age graft --starts graft=lag --per age=sd", status=0)
     assert f"per SD of {LUNG.age.std():.4g}" in text
+
+
+@pytest.mark.parametrize("groups", ["--along graft", "--exposure age --subgroups graft"])
+def test_groups_that_form_during_follow_up_are_asked_about(said, groups):
+    table = LUNG.assign(graft=TREATED.astype(int), lag=WAIT)
+    assert "--starts graft=lag" in said(table, f"{COX} -x age {groups} --json")
+    said(table, f"{COX} -x age {groups} --baseline graft", status=0)

@@ -12,7 +12,7 @@ from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import NO_ESTIMATE, Shape, Step
 from regdesk.analysis.effects.refitting import distinct, refit_with
 from regdesk.analysis.models.interface import FittedModel
-from regdesk.analysis.questions import require_answers
+from regdesk.analysis.questions import require_baseline_groups
 from regdesk.arrays import Indices, Mask
 from regdesk.data.dataset import Column, Kind
 from regdesk.errors import InputError
@@ -76,7 +76,7 @@ def subgroups(project: Project, fit: FittedModel, queries: Queries) -> Subgroups
         raise InputError(message, field="subgroups")
     name = fit.spec.exposure.columns[0]
     contrasts.require_estimable(fit, name, "subgroups")
-    require_answers(project, queries.subgroups)
+    require_baseline_groups(project, fit.spec, queries.subgroups)
     steps = contrasts.steps(fit.design, queries, name)
     if contrasts.shape_of(fit.design, name) is Shape.CURVE:
         least, low, high, most = np.quantile(fit.design.values[name], [0, 0.25, 0.75, 1]).tolist()
