@@ -6,8 +6,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QPaintEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QMainWindow,
+    QMessageBox,
+    QStackedWidget,
+    QWidgetAction,
+)
 
 from regdesk.gui.files.autosave import Autosave
 from regdesk.gui.files.opening import Opener
@@ -26,6 +41,8 @@ if TYPE_CHECKING:
     from regdesk.project.specification import Project
 
 FIRST_SIZE = QSize(1440, 900)
+# In digits. In a narrower window, the tool bar's words would crowd out the study's tabs.
+LABELLED_WIDTH = 120
 
 
 class MainWindow(QMainWindow):
@@ -110,6 +127,9 @@ class MainWindow(QMainWindow):
             self._painted = True
             QTimer.singleShot(0, self, self.first_painted.emit)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tool_bar()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.controller.project is None and event.matches(QKeySequence.StandardKey.Paste):
             self.paste_table()
@@ -168,8 +188,26 @@ class MainWindow(QMainWindow):
         self._menus = Menus(self)
         self.setMenuBar(self._menus)
         self.addToolBar(self._menus.tool_bar)
+        if self.workspace:
+            # The study's tabs stand in the gap of the tool bar, where they cost the results no height.
+            (gap,) = (each for each in self._menus.tool_bar.actions() if isinstance(each, QWidgetAction))
+            row = QHBoxLayout(gap.defaultWidget())
+            row.setContentsMargins(0, 0, 0, 0)
+            row.addWidget(self.workspace.tabs.study_bar, 0, Qt.AlignmentFlag.AlignCenter)
+        self._fit_tool_bar()
+
+    def _fit_tool_bar(self) -> None:
+        if self._menus:
+            wide, style = (
+                self.width() >= self.fontMetrics().horizontalAdvance("0" * LABELLED_WIDTH),
+                Qt.ToolButtonStyle,
+            )
+            self._menus.tool_bar.setToolButtonStyle(
+                style.ToolButtonTextBesideIcon if wide else style.ToolButtonIconOnly
+            )
 
     def _begin(self) -> None:
+        self.statusBar().clearMessage()
         self._show_page()
         if self.workspace:
             self.workspace.begin()

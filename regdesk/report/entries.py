@@ -9,7 +9,7 @@ from regdesk.analysis.model_analysis import Analysis, AnalysisOf
 from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.errors import InputError
-from regdesk.project.specification import Model, Project, ReportSpec
+from regdesk.project.specification import Method, Model, ModelSpec, Project, ReportSpec
 from regdesk.questions import Unanswered
 from regdesk.report.dataset import questions
 
@@ -29,7 +29,10 @@ class Subject:
 
 
 class Place(Flag):
+    """A TAB is one model's, whereas a STUDY_TAB tells of the data or of all the models."""
+
     TAB = auto()
+    STUDY_TAB = auto()
     MANUSCRIPT = auto()
     APPENDIX = auto()
     BOTH = TAB | APPENDIX
@@ -85,6 +88,11 @@ def or_why_not(blocks: Callable[[], Iterable[Block]]) -> tuple[Block, ...]:
 
 def of_study(build: Callable[[Study, Model], Iterable[Block]]) -> Builder:
     return lambda subject: build(subject.study, subject.model) if subject.study else ()
+
+
+def can_select(spec: ModelSpec) -> bool:
+    """Whether there are predictors to choose among, or a method has been chosen all the same."""
+    return len(spec.predictors) > 1 or spec.selection.method is not Method.ENTER
 
 
 def several(project: Project, model: Model) -> bool:

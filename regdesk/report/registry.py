@@ -21,6 +21,7 @@ from regdesk.report.entries import (
     Needs,
     Place,
     Subject,
+    can_select,
     in_turn,
     of_study,
     or_why_not,
@@ -29,6 +30,7 @@ from regdesk.report.entries import (
     with_report,
 )
 from regdesk.report.families import has_part, part
+from regdesk.report.linear.line_offer import line_offer
 from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
 from regdesk.report.model import comparison
@@ -115,33 +117,40 @@ SECTIONS = (
     Entry("residuals", N_("Residuals"), Place.TAB, in_turn(part("checks"), part("cases"))),
     Entry("residuals", N_("Residual checks"), Place.APPENDIX, part("checks")),
     Entry("cases", N_("Row by row"), Place.APPENDIX, part("cases")),
-    Entry("selection", N_("Selection"), Place.TAB, with_report(outcome.blocks)),
+    Entry(
+        "selection",
+        N_("Selection"),
+        Place.TAB,
+        with_report(outcome.blocks),
+        applies=lambda project, model: can_select(model.spec),
+    ),
+    Entry("effects", N_("Effects"), Place.TAB, _answered(effects.tab), Needs.STUDY, effects.applies),
     Entry(
         "describe",
         N_("Describe"),
-        Place.TAB,
+        Place.STUDY_TAB,
         _description,
         Needs.DATA,
         draft=partial(_description, draft=True),
     ),
     Entry("correlation", N_("Correlation"), Place.APPENDIX, _own_correlations, Needs.DATA),
-    Entry("effects", N_("Effects"), Place.TAB, _answered(effects.tab), Needs.STUDY, effects.applies),
-    Entry("models", N_("Models"), Place.TAB, of_study(comparison.blocks), Needs.STUDY, several),
+    Entry("models", N_("Compare models"), Place.STUDY_TAB, of_study(comparison.blocks), Needs.STUDY, several),
     Entry(
         "manuscript",
         N_("Manuscript"),
-        Place.TAB,
+        Place.STUDY_TAB,
         _answered(lambda study, _model: pages.on_screen(study)),
         Needs.STUDY,
         effects.applies,
     ),
 )
-TABS = {entry.key: entry for entry in SECTIONS if Place.TAB in entry.place}
+TABS = {entry.key: entry for entry in SECTIONS if entry.place & (Place.TAB | Place.STUDY_TAB)}
 
 
 def report_sections(project: Project) -> list[Entry]:
     """Those that the user can tick."""
-    printed, models = (entry for entry in SECTIONS if entry.place is not Place.TAB), project.detailed_models
+    printed = (entry for entry in SECTIONS if entry.place & (Place.MANUSCRIPT | Place.APPENDIX))
+    models = project.detailed_models
     if not models:
         return [e for e in printed if e.needs is Needs.DATA and e.applies(project, project.models[-1])]
     return [entry for entry in printed if any(entry.applies(project, model) for model in models)]
@@ -150,25 +159,33 @@ def report_sections(project: Project) -> list[Entry]:
 def tab(key: str, subject: Subject) -> Section:
     entry = TABS[key]
     ready = entry.needs is Needs.DATA or subject.analysis or (subject.study and subject.model.spec.response)
-    return Section(
-        key, _(entry.title), tuple(entry.build(subject)) if ready else (Paragraph(_next_step(subject)),)
-    )
+    blocks = entry.build(subject) if ready else _before_a_model(subject)
+    return Section(key, _(entry.title), tuple(blocks))
 
 
 def draft(key: str, subject: Subject) -> Section | None:
     """What to show meanwhile, if the whole tab will take a while."""
-    entry, data = TABS[key], subject.project.data
-    cells = subject.analysis.fit.n * subject.analysis.fit.size if subject.analysis else 0
-    if entry.needs is Needs.DATA:
-        cells = data.rows * len(data.columns)
-    if entry.draft and cells >= DRAFTED_CELLS:
+    entry = TABS[key]
+    if entry.draft and is_slow(key, subject):
         return Section(key, _(entry.title), tuple(entry.draft(subject)))
     return None
+
+
+def is_slow(key: str, subject: Subject) -> bool:
+    data, analysis = subject.project.data, subject.analysis
+    if TABS[key].needs is Needs.DATA:
+        return data.rows * len(data.columns) >= DRAFTED_CELLS
+    return analysis is not None and analysis.fit.n * analysis.fit.size >= DRAFTED_CELLS
 
 
 def asking(key: str, unanswered: Unanswered) -> Section:
     """What a tab shows in place of results."""
     return Section(key, _(TABS[key].title), tuple(questions.blocks(unanswered.questions)))
+
+
+def _before_a_model(subject: Subject) -> Iterator[Block]:
+    yield Paragraph(_next_step(subject))
+    yield from line_offer(subject)
 
 
 def _next_step(subject: Subject) -> str:

@@ -168,4 +168,4 @@ def test_the_findings_are_worked_out_once_for_the_terminal_and_a_report(monkeypa
     monkeypatch.setattr(model_analysis, "detect", detect)
     assert main(["fit", str(CARS), "-y", "dist", "--report", str(tmp_path / "cars.html")]) == 0
     assert detect.call_count == 1
-    assert "Row by row" in (tmp_path / "cars.html").read_text(encoding="utf-8")
+    assert "Nothing unusual" in (tmp_path / "cars.html").read_text(encoding="utf-8")

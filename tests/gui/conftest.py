@@ -75,8 +75,8 @@ def searching(user, write_csv):
     values = np.random.default_rng(0).normal(size=(121, 200)).round(3)
     user.open(write_csv("noise.csv", {f"x{i}": column for i, column in enumerate(values)}))
     user.choose("Response (Y)", "x0")
-    user.choose("Method", "Best subsets")
     user.click("Add all")
+    user.choose("Method", "Best subsets")
     wait_until(lambda: user.results.active.current and user.results.analysis)
     assert user.results.active.selecting.busy
     return user

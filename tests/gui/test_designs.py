@@ -32,7 +32,9 @@ def test_a_treatment_that_starts_late_is_two_clicks_from_its_model(user, write_c
 
 
 def test_a_question_is_dropped_when_the_column_that_raised_it_goes(user, write_csv):
-    opened(user, write_csv, PAIRS, "ill", "x").choose("Method", "Stepwise selection")
+    opened(user, write_csv, PAIRS, "ill", "x").select(user.terms.predictors, "x")
+    user.pick("Add the square", within="New term")
+    user.choose("Method", "Stepwise selection")
     assert "are those matched sets" in read(user, "summary")
     user.window.controller.apply("", lambda project: delete_columns(project, ["no"]))
     assert "Selected" in read(user, "selection")
@@ -72,14 +74,14 @@ def test_competing_events_and_what_fine_gray_cannot_honour(user):
     user.open_example("Liver disease and transplants")
     assert "Subdistribution" in read(user, "summary")
     assert "Gray's test" in read(user, "survival")
-    user.choose("Kind of response", "Competing risks (Fine–Gray)")
+    user.choose("Kind of outcome", "Competing risks (Fine–Gray)")
     assert "Fine–Gray regression" in read(user, "summary")
     user.click("Competing: transplant")
     user.choose("Entry time", "edema")
     user.dialog.accept()
     assert "cannot use entry times" in user.problem()
     user.pick("Edit", "Undo")
-    user.choose("Kind of response", "Survival time (Cox)")
+    user.choose("Kind of outcome", "Survival time (Cox)")
     user.click("Competing: transplant")
     user.dialog.form.censored.tick("transplant")
     user.dialog.accept()

@@ -6,7 +6,7 @@ def test_several_levels_are_ticked_as_the_event(user, write_csv):
     ages = np.random.default_rng(0).integers(40, 80, 33)
     user.open(write_csv("trial.csv", {"status": status, "age": ages}))
     user.choose("Response (Y)", "status")
-    user.choose("Kind of response", "Yes/no (logistic)")
+    user.choose("Kind of outcome", "Yes/no (logistic)")
     user.add("age")
     user.choose("Event", "Several…")
     user.click("relapse")

@@ -6,8 +6,7 @@ from tests.projects import example_path
 
 
 def tabs(user):
-    bar = user.workspace.tabs
-    return [bar.tabText(position) for position in range(bar.count()) if bar.isTabVisible(position)]
+    return list(user.workspace.tabs.bar.titles.values())
 
 
 def test_a_two_valued_response_is_logistic_until_the_user_says_otherwise(user):
@@ -22,7 +21,7 @@ def test_a_two_valued_response_is_logistic_until_the_user_says_otherwise(user):
     user.read("roc")
     user.enter("Cut-off", "0.7")
     assert "86 of the 130" in user.read("roc")
-    user.choose("Kind of response", "As measured")
+    user.choose("Kind of outcome", "Continuous (linear)")
     assert "linear regression" in user.read("summary")
     assert "ANOVA" in tabs(user)
 
@@ -59,7 +58,7 @@ def test_a_count_is_asked_about_and_takes_its_person_time(user):
     user.choose("Person-time", "lwt")
     assert user.predictors == ["age", "race"]
     assert "2.221" in user.read("summary")  # θ of glm.nb in R
-    user.choose("Kind of response", "Count (Poisson only)")
+    user.choose("Kind of outcome", "Count (Poisson only)")
     assert "The counts are overdispersed" in user.read("summary")
     user.click("Use negative binomial regression")
     assert "2.221" in user.read("summary")
@@ -73,7 +72,7 @@ def test_a_common_event_is_offered_risk_ratios_and_stays_the_event(user):
     user.read("summary")
     user.click("Give risk ratios")
     assert "0.795" in user.read("summary")  # (44/74)/(86/115)
-    user.choose("Kind of response", "Yes/no (logistic)")
+    user.choose("Kind of outcome", "Yes/no (logistic)")
     assert "0.495" in user.read("summary")
 
 

@@ -8,7 +8,7 @@ from tests.gui.user import wait_until
 
 def tabs(user):
     bar = user.workspace.model_panel.models.tabs
-    return [bar.tabText(position) for position in range(bar.count())] if bar.isVisible() else []
+    return [bar.tabText(position) for position in range(bar.count())]
 
 
 def switch(user, position):
@@ -17,7 +17,7 @@ def switch(user, position):
 
 def two_models(user):
     user.open_example("Stopping distance")
-    assert not tabs(user)
+    assert tabs(user) == ["Model 1"]
     user.click("Add a model")
     user.select(user.terms.predictors, "speed")
     user.pick("Add the square", within="New term")
@@ -40,7 +40,7 @@ def test_models_are_renamed_moved_and_deleted_and_each_step_is_undone(user):
     assert (tabs(user), len(user.predictors)) == (["R&&D <b>", "Model 2"], 2)
     assert "R&D <b>" in user.read("models")
     user.pick("Edit", "Models", "Delete")
-    assert (tabs(user), user.predictors, user.workspace.tabs.key) == ([], ["speed"], "summary")
+    assert (tabs(user), user.predictors, user.workspace.tabs.key) == (["Model 1"], ["speed"], "summary")
     for _step in range(3):
         user.pick("Edit", "Undo")
     assert (tabs(user), len(user.predictors)) == (["Model 1", "Model 2"], 2)

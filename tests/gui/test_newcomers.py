@@ -16,7 +16,7 @@ TRIAL = {
 
 
 def painted_tabs(user):
-    bar = user.workspace.tabs.tabBar()
+    bar = user.workspace.tabs.bar
     return [bar.tabText(place) for place in range(bar.count()) if not bar.tabRect(place).isEmpty()]
 
 
@@ -31,10 +31,10 @@ def trial(user, write_csv):
 
 def test_the_anova_tab_returns_with_a_linear_model(user):
     user.open_example("Low birth weight")
-    assert painted_tabs(user)[:2] == ["Summary", "ROC and calibration"]
+    assert painted_tabs(user)[1:3] == ["ROC and calibration", "Coefficients"]
     user.choose("Response (Y)", "bwt")
     user.wait()
-    assert painted_tabs(user)[:3] == ["Summary", "ANOVA", "Coefficients"]
+    assert painted_tabs(user)[1:3] == ["ANOVA", "Coefficients"]
 
 
 def test_the_tenth_tab_has_a_shortcut(trial):

@@ -79,7 +79,7 @@ def test_a_predictors_options_are_set_from_its_menu(births):
 
 
 def test_options_reach_the_model_and_undo_brings_the_controls_back(births):
-    births.choose("Kind of response", "Logarithm")
+    births.choose("Transform", "Logarithm")
     births.click("More options")
     births.choose("Weights", "lwt")
     births.enter("Confidence (%)", "99%")

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QTabBar,
     QWidget,
 )
 
@@ -125,6 +126,12 @@ class User:
         button = self.find(name, QAbstractButton)
         assert button.isEnabled(), f"{name} is disabled"
         button.click()
+
+    def click_tab(self, name, title):
+        bar = self.find(name, QTabBar)
+        place = [bar.tabText(each) for each in range(bar.count())].index(title)
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
+        self.wait()
 
     def choose(self, name, item):
         box = self.find(name, QComboBox)

@@ -106,8 +106,9 @@ def text(document, part=slice(None)):
 
 
 def results(source):
-    document = source if hasattr(source, "sections") else assembly.document(study(source))
-    return text(document, slice(1, 2))
+    if not hasattr(source, "sections"):
+        source = assembly.document(study(replace(source, report=replace(source.report, appendix=False))))
+    return text(source, slice(1, 2))
 
 
 def rows(document):

@@ -24,6 +24,7 @@ HALD = "y ~ x1 + x2 + x3 + x4"
 
 
 def prose(model):
+    model = replace(model, report=replace(model.report, appendix=True))
     return " ".join(render(document(study(model))).replace("\u00a0", " ").split())
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QMessageBox, QVBoxLayout, QWidget
 
 from regdesk.errors import InputError
@@ -85,6 +85,10 @@ class DataPanel(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(1000, 220)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The summary gives way where it would leave the table less room than itself."""
+        self.side.setVisible(self.width() >= 2 * self.side.width())
+
     def _lay_out(self) -> None:
         grid = QVBoxLayout()
         grid.addWidget(self.table, 1)
@@ -96,6 +100,7 @@ class DataPanel(QWidget):
         layout.addLayout(grid, 1)
         layout.addWidget(self.side)
         self.setFocusProxy(self.table)
+        self.setMinimumWidth(self.side.width())
 
     def _connect(self) -> None:
         do, table = self._commands, self.table

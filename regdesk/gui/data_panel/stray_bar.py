@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from regdesk.data.dataset import Column, Dataset
@@ -14,16 +14,17 @@ from regdesk.i18n import _, listed, ngettext
 class StrayBar(QWidget):
     def __init__(self, actions: Iterable[QAction], parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.label = plain_label(wrap=False)
+        self.label = plain_label()
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.buttons = {action: QToolButton() for action in actions}
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(8, 2, 4, 2)
-        layout.addWidget(self.label, 1)
+        self._box, self._row = QHBoxLayout(self), QHBoxLayout()
+        self._box.setContentsMargins(8, 2, 4, 2)
+        self._box.addWidget(self.label, 1)
+        self._box.addLayout(self._row)
         for action, button in self.buttons.items():
             button.setDefaultAction(action)
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-            layout.addWidget(button)
+            self._row.addWidget(button)
         self.hide()
 
     def show_strays(
@@ -47,6 +48,14 @@ class StrayBar(QWidget):
                 total,
             )
             self.label.setText(message.format(count=total, columns=listed(counts, most=3)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the buttons would leave the message little room, they go under it."""
+        wide, direction = (
+            self.width() >= self.fontMetrics().horizontalAdvance("0" * 80),
+            QHBoxLayout.Direction,
+        )
+        self._box.setDirection(direction.LeftToRight if wide else direction.TopToBottom)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

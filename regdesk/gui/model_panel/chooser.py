@@ -14,6 +14,7 @@ from regdesk.gui.model_panel.outcome_form import OutcomeForm
 from regdesk.gui.model_panel.term_menus import fill_build_menu, fill_options_menu
 from regdesk.gui.preparation.variable_dialog import VariableDialog, new_variable
 from regdesk.gui.state.editor import Editor
+from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import button, caption, menu_button, tip
 from regdesk.gui.widgets.icons import icon
@@ -29,9 +30,9 @@ from regdesk.project.usable import usable_predictors
 class TermChooser(QWidget):
     column_selected = Signal(str)
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, results: Results) -> None:
         super().__init__()
-        self._editor = editor
+        self._editor, self._results = editor, results
         self._shown: tuple[object, ...] = ()
         self.filter = QLineEdit(placeholderText=_("Filter"), clearButtonEnabled=True)
         self.filter.setAccessibleName(_("Filter the variables"))
@@ -57,7 +58,8 @@ class TermChooser(QWidget):
     def follow(self) -> None:
         project, spec = self._editor.project, self._editor.spec
         response, queries = spec.response, self._editor.model.queries
-        marks = spec.exposure, spec.selection.forced, queries.important, queries.expectations
+        dropped = self._dropped()
+        marks = spec.exposure, spec.selection.forced, queries.important, queries.expectations, dropped
         # Listing thousands of columns takes a moment, which other edits need not wait for.
         if (
             shown := (project.data, response, spec.predictors, spec.weights, spec.outcome, marks)
@@ -69,10 +71,17 @@ class TermChooser(QWidget):
         columns = project.data.columns
         exercise = len(columns) <= 2 and all(column.kind is Kind.NUMERIC for column in columns)
         self._new.setVisible(project.data.rows > 0 and not exercise)
-        self.predictors.display(predictor_entries(project.data, self._editor.model))
+        self.predictors.display(predictor_entries(project.data, self._editor.model, dropped))
         self.response.offer({None: _("Choose…")} | {name: name for name in project.data.by_name})
         self.response.display(response.columns[0] if response else None)
         self._enable_arrows()
+
+    def _dropped(self) -> set[Term]:
+        """The predictors that the selection has left out of the model."""
+        analysis = self._results.analysis if self._results.active.current else None
+        return (
+            {*self._editor.spec.predictors} - {*analysis.terms} if analysis and analysis.selection else set()
+        )
 
     def _lay_out(self) -> None:
         about_all = _(
@@ -125,7 +134,7 @@ class TermChooser(QWidget):
         grid.setColumnStretch(2, 6)
 
     def _connect(self) -> None:
-        self._editor.changed.connect(self.follow)
+        self._results.changed.connect(self.follow)
         self.filter.textChanged.connect(self._list_variables)
         self.filter.returnPressed.connect(self._go_to_first_match)
         self.response.edited.connect(self._set_response)

@@ -1,5 +1,7 @@
 """How a variable and a predictor are described in their lists."""
 
+from collections.abc import Collection
+
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.gui.model_panel.lists import Entry
 from regdesk.gui.widgets.column_figures import formula_caption
@@ -25,19 +27,22 @@ def variable_entries(data: Dataset, spec: ModelSpec, wanted: str) -> list[Entry]
             Term.of(column.name),
             "term" if column.formula else column.kind,
             roles.get(column.name, ""),
-            column.description or formula_caption(column) or column.kind.label,
+            formula_caption(column) or column.kind.label,
+            column.description,
         )
         for column in data.columns
         if wanted in column.name.casefold() or wanted in column.description.casefold()
     ]
 
 
-def predictor_entries(data: Dataset, model: Model) -> list[Entry]:
+def predictor_entries(data: Dataset, model: Model, dropped: Collection[Term]) -> list[Entry]:
     spec, queries = model.spec, model.queries
     forced, important = set(spec.selection.forced), set(queries.important)
     entries = []
     for term in spec.predictors:
         notes = [_("exposure")] if term == spec.exposure else [_("forced")] if term in forced else []
+        if term in dropped:
+            notes.append(_("dropped"))
         if str(term) in spec.starts:
             notes.append(_("starts late"))
         if term in important:
@@ -52,6 +57,8 @@ def predictor_entries(data: Dataset, model: Model) -> list[Entry]:
                 term,
                 "term" if column is None or column.formula else column.kind,
                 listed(notes) if notes else "",
+                label=column.description if column else "",
+                dropped=term in dropped,
             )
         )
     return entries

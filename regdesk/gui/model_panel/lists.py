@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QDragMoveEvent, QDropEvent, QKeyEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QDragMoveEvent, QDropEvent, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from regdesk.gui.widgets.controls import Choice, Index, select_rows, tip
@@ -23,16 +23,20 @@ from regdesk.project.terms import Term
 Role = Qt.ItemDataRole
 
 _MIME_TYPE = "application/x-regdesk-terms"
+# Past the icon.
+_TEXT_INDENT = 23
 
 
 @dataclass(frozen=True)
 class Entry:
-    """`note` is shown in grey beside the name, and `about` in the tool tip."""
+    """`note` is shown in grey beside the name, `label` under it, and `about` in the tool tip."""
 
     term: Term
     icon: str
     note: str = ""
     about: str = ""
+    label: str = ""
+    dropped: bool = False
 
 
 class TermList(QListView):
@@ -42,16 +46,15 @@ class TermList(QListView):
     selected = Signal()
 
     def __init__(self) -> None:
-        super().__init__(uniformItemSizes=True)
+        super().__init__()
         self.setIconSize(QSize(14, 14))
         self.placeholder = ""
         self._entries = _Entries(self)
         self.setModel(self._entries)
-        self.setItemDelegate(_NoteDelegate(self))
+        self.setItemDelegate(_EntryDelegate(self))
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setDragDropMode(QListView.DragDropMode.DragDrop)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setMinimumSize(110, 90)
         self.doubleClicked.connect(self.chosen)
         self.selectionModel().selectionChanged.connect(self.selected)
@@ -70,9 +73,11 @@ class TermList(QListView):
 
     def display(self, entries: Sequence[Entry]) -> None:
         """The selection, the keyboard's place and the scroll position stay as far as they can."""
+        # Rows of one height are laid out faster, which tells with thousands.
+        self.setUniformItemSizes(not any(entry.label for entry in entries))
         if [entry.term for entry in entries] == self.terms:
             self._entries.entries = entries
-            self.viewport().update()
+            self.doItemsLayout()
             return
         selection, row, scrolled = self.selection, self.currentIndex().row(), self.verticalScrollBar().value()
         self._entries.replace(entries)
@@ -163,11 +168,11 @@ class _Entries(QAbstractListModel):
             case Role.DecorationRole:
                 return list_icon(entry.icon)
             case Role.UserRole:
-                return entry.note
+                return entry
             case Role.AccessibleDescriptionRole:
-                return f"{entry.about} {entry.note}"
+                return f"{entry.label} {entry.about} {entry.note}"
             case Role.ToolTipRole:
-                return tip(str(entry.term), entry.about, entry.note)
+                return tip(str(entry.term), entry.label, entry.about, entry.note)
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -182,18 +187,44 @@ class _Entries(QAbstractListModel):
         return DraggedTerms([self.entries[row].term for row in sorted(index.row() for index in indexes)])
 
 
-class _NoteDelegate(QStyledItemDelegate):
-    """Writes the note in the room that the name leaves."""
+class _EntryDelegate(QStyledItemDelegate):
+    """A long name is shortened to leave room for its note. A dropped term is struck out."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(1, option.fontMetrics.height() + 6)
+        lines = 2 if index.data(Role.UserRole).label else 1
+        return QSize(1, lines * option.fontMetrics.height() + 6)
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """The style draws all but the texts."""
+        super().initStyleOption(option, index)
+        option.text = ""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        metrics = option.fontMetrics
-        room = option.rect.adjusted(metrics.horizontalAdvance(index.data()) + 32, 0, -4, 0)
-        note = metrics.elidedText(index.data(Role.UserRole), Qt.TextElideMode.ElideRight, room.width())
-        selected = option.state & QStyle.StateFlag.State_Selected
-        role = QPalette.ColorRole.HighlightedText if selected else QPalette.ColorRole.PlaceholderText
-        painter.setPen(option.palette.color(role))
-        painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, note)
+        entry, metrics, palette = index.data(Role.UserRole), option.fontMetrics, option.palette
+        ink, grey = palette.text(), palette.placeholderText()
+        if option.state & QStyle.StateFlag.State_Selected:
+            ink = grey = palette.highlightedText()
+        line = option.rect.adjusted(_TEXT_INDENT, 3, -4, 0)
+        line.setHeight(metrics.height())
+        name, note = fitted_texts(entry, metrics, line.width())
+        label = metrics.elidedText(entry.label, Qt.TextElideMode.ElideRight, line.width())
+        painter.save()
+        painter.setPen(grey.color())
+        painter.drawText(line, Qt.AlignmentFlag.AlignRight, note)
+        painter.drawText(line.translated(0, line.height()), Qt.TextFlag.TextSingleLine, label)
+        font = painter.font()
+        font.setStrikeOut(entry.dropped)
+        painter.setFont(font)
+        painter.setPen((grey if entry.dropped else ink).color())
+        painter.drawText(line, Qt.TextFlag.TextSingleLine, name)
+        painter.restore()
+
+
+def fitted_texts(entry: Entry, metrics: QFontMetrics, width: int) -> tuple[str, str]:
+    """The name and the note that share this width. The name keeps a third of it, if it needs as much."""
+    name, gap = str(entry.term), metrics.horizontalAdvance(" ") * 2
+    kept = min(metrics.horizontalAdvance(name), width // 3)
+    note = metrics.elidedText(entry.note, Qt.TextElideMode.ElideRight, width - kept - gap)
+    room = width - metrics.horizontalAdvance(note) - gap if note else width
+    return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room + 1), note

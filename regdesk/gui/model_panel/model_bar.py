@@ -27,7 +27,7 @@ from regdesk.project.edits import study_edits
 
 
 class ModelBar(QWidget):
-    """It appears with the second model. `menu` is always among the window's."""
+    """`menu` is also among the window's."""
 
     def __init__(self, editor: Editor, results: Results) -> None:
         super().__init__()
@@ -47,6 +47,7 @@ class ModelBar(QWidget):
         )
         self._delete = self._command(_("&Delete the model"), self._delete_model)
         self._next = self._command(_("&Next model"), self._show_next, "F7")
+        self._plus, self._more = QToolButton(autoRaise=True), QToolButton(autoRaise=True)
         self._lay_out()
         self.tabs.currentChanged.connect(lambda position: results.activate(self.tabs.tabData(position)))
         self.tabs.tabMoved.connect(lambda: self._move(self.tabs.currentIndex()))
@@ -64,8 +65,7 @@ class ModelBar(QWidget):
         return add_command(self.menu, text, act, *filter(None, [keys]))
 
     def _lay_out(self) -> None:
-        add, more = QToolButton(autoRaise=True), QToolButton(autoRaise=True)
-        add.setText("+")
+        add, more = self._plus, self._more
         add.setToolTip(tip(self._add.toolTip()))
         add.setAccessibleName(_("Add a model"))
         add.clicked.connect(self.add_model)
@@ -103,8 +103,10 @@ class ModelBar(QWidget):
             tabs.setTabToolTip(place, tip(listed(model.spec.predictors, most=12), str(problem or "")))
         tabs.setCurrentIndex(position)
         tabs.blockSignals(False)
-        self.setVisible(count > 1)
-        self._add.setEnabled(self._editor.spec.response is not None)
+        self._more.setVisible(count > 1)
+        self._plus.setText("+" if count > 1 else _("Add a model"))
+        for adder in (self._add, self._plus):
+            adder.setEnabled(self._editor.spec.response is not None)
         self._left.setEnabled(position > 0)
         self._right.setEnabled(position < count - 1)
         for action in (self._rename, self._delete, self._next):

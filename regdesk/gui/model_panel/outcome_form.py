@@ -1,9 +1,8 @@
-"""How the response is modelled: its scale or family, and then the outcome's other columns and its event."""
+"""How the response is modelled: the kind of outcome, and its transformation, other columns and event."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
@@ -16,9 +15,8 @@ from regdesk.gui.widgets.dialogs import show
 from regdesk.gui.widgets.follow_up_form import FollowUpDialog, design_in_force
 from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import N_, _, alternatives
-from regdesk.project.edits.model_edits import set_outcome
-from regdesk.project.outcomes import MODELS, ROLES, Continuous, as_model, model_of, with_column, with_events
-from regdesk.project.specification import Model
+from regdesk.project.edits.model_edits import of_spec, set_outcome
+from regdesk.project.outcomes import MODELS, ROLES, as_model, model_of, with_column, with_events
 from regdesk.project.terms import Term, Transform
 
 # For each role: its help, its words for no column, and the columns that are named like it.
@@ -34,31 +32,28 @@ _COLUMNS: dict[str, tuple[str, str, Callable[[str, Dataset], list[str]]]] = {
 
 
 class OutcomeForm(QWidget):
-    """A linear model shows only the first row."""
+    """It appears with the response, and has only the rows that the kind of outcome uses."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        scales = {"": _("As measured"), "log": _("Logarithm"), "sqrt": _("Square root")}
-        models = {
-            name: _(label)
-            for name, (each, label) in MODELS.items()
-            if "transform" not in each.family.settings
-        }
-        self.kind, self.event_level = Choice(scales | models, 6), Choice(letters=4)
+        self.kind = Choice({name: _(label) for name, (_outcome, label) in MODELS.items()}, 6)
+        self.transform = Choice({"": _("None"), "log": _("Logarithm"), "sqrt": _("Square root")}, 4)
+        self.event_level = Choice(letters=4)
         self.columns = {role: Choice(letters=4) for role in _COLUMNS}
         about = _(
-            "Linear regression of the response, its natural logarithm or its square root; or a model of an"
-            " event, of ordered levels, of a count, or of the time to an event."
+            "It decides the model: of a measurement, an event, ordered levels, a count or a survival time."
         )
         self.kind.setToolTip(tip(about))
-        self.kind.setAccessibleName(_("Kind of response"))
+        self.transform.setToolTip(tip(_("Fit the response's natural logarithm or square root in its place.")))
         self.event_level.setToolTip(tip(_("The value that is the event.")))
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(4)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._rows.addRow(caption(_("Kind of outcome"), self.kind))
         self._rows.addRow(self.kind)
+        self._rows.addRow(caption(_("Transform"), self.transform), self.transform)
         for role, choice in self.columns.items():
             choice.setToolTip(tip(_(_COLUMNS[role][0])))
             self._rows.addRow(caption(_(ROLES[role]), choice), choice)
@@ -68,15 +63,17 @@ class OutcomeForm(QWidget):
         self.design.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._rows.addRow(self.design)
         self.kind.edited.connect(self._set_kind)
+        self.transform.edited.connect(self._set_transform)
         self.event_level.edited.connect(self._set_event)
         editor.changed.connect(self._follow)
 
     def _follow(self) -> None:
         data, spec, outcome = self._editor.project.data, self._editor.spec, self._editor.outcome
         response, settings = spec.response, outcome.family.settings
-        scale = response.parts[0].transform if response else ""
-        self.kind.display(scale if "transform" in settings else model_of(outcome))
-        self.kind.setEnabled(response is not None)
+        self.setVisible(response is not None)
+        self.kind.display(model_of(outcome))
+        self.transform.display(response.parts[0].transform if response else "")
+        self._rows.setRowVisible(self.transform, "transform" in settings)
         for role, choice in self.columns.items():
             self._rows.setRowVisible(choice, role in settings)
             if role in settings:
@@ -100,16 +97,15 @@ class OutcomeForm(QWidget):
             self.event_level.display(outcome.events)
 
     def _set_kind(self, kind: str) -> None:
-        before = self._editor.outcome
+        if kind != model_of(before := self._editor.outcome):
+            edit = partial(set_outcome, outcome=as_model(before, kind))
+            self._editor.edit(_("Change the outcome"), edit, "response")
 
-        def edit(model: Model) -> Model:
-            if kind in MODELS:
-                return model if kind == model_of(before) else set_outcome(model, as_model(before, kind))
-            model = model if isinstance(before, Continuous) else set_outcome(model, Continuous())
-            response = model.spec.response and Term.of(model.spec.response.columns[0], cast(Transform, kind))
-            return replace(model, spec=replace(model.spec, response=response))
-
-        self._editor.edit(_("Change the response"), edit, "response")
+    def _set_transform(self, transform: Transform) -> None:
+        if before := self._editor.spec.response:
+            response = Term.of(before.columns[0], transform)
+            edit = of_spec(lambda spec: replace(spec, response=response))
+            self._editor.edit(_("Change the response"), edit, "response")
 
     def _set_column(self, role: str, name: str | None) -> None:
         if name != self._editor.spec.roles.get(role):

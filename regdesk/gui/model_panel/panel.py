@@ -24,7 +24,7 @@ class ModelPanel(QScrollArea):
         self._editor = editor
         self._revealed: InputError | None = None
         self.models = ModelBar(editor, results)
-        self.terms = TermChooser(editor)
+        self.terms = TermChooser(editor, results)
         self._method, self._options = MethodForm(editor), OptionsForm(editor)
         self._more = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._more.setIconSize(QSize(10, 10))

@@ -15,6 +15,7 @@ from regdesk.project.edits.cluster_edits import set_cluster
 from regdesk.project.specification import MAX_BEST, Conventions, Method, ModelSpec
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
+from regdesk.report.entries import can_select
 
 _STEPPING = {Method.FORWARD, Method.BACKWARD, Method.STEPWISE, Method.COMPARE}
 _CLUSTER = Lens[ModelSpec](
@@ -98,6 +99,7 @@ class MethodForm(SettingForm):
         self._criterion.offer({key: name for key, name in names.items() if key in own or key is chosen})
         super().follow()
         self._criterion.display(chosen or own[0])
+        self.setVisible(can_select(self._editor.spec))
 
 
 class OptionsForm(SettingForm):

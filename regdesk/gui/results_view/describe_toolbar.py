@@ -36,7 +36,7 @@ class DescribeToolbar(TabToolbar):
         about = _("Kaplan–Meier curves or cumulative incidence by group, with no model.")
         self._curves = button(_("Survival curves…"), self._choose_curves, about)
         options = menu_button(_("Table options"), self._list_options)
-        self.lay_out([variables, *by, *response, options, self._curves, None])
+        self.lay_out([variables, *by, *response, options, self._curves])
 
     def follow(self) -> None:
         project = self._editor.project

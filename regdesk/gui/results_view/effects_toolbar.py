@@ -65,7 +65,7 @@ class EffectsToolbar(TabToolbar):
             ),
         )
         buttons = [menu_button(label, partial(self._fill, fill=fill), about) for label, fill, about in menus]
-        self.lay_out([*captioned(_("Exposure"), self.exposure), *buttons, None], "effects")
+        self.lay_out([*captioned(_("Exposure"), self.exposure), *buttons], "effects")
 
     def follow(self) -> None:
         spec = self._editor.spec

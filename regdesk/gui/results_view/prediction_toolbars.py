@@ -37,7 +37,7 @@ class CutoffToolbar(TabToolbar):
         self._cutoff = NumberField(risk, _("best Youden"))
         self._cutoff.setToolTip(tip(_("A case is called positive if its predicted risk is at least this.")))
         bind(editor, QUERIES, "cutoff", _("Cut-off"), self._cutoff)
-        self.lay_out([*captioned(_("Cut-off"), self._cutoff), None], "cutoff")
+        self.lay_out([*captioned(_("Cut-off"), self._cutoff)], "cutoff")
 
     def follow(self) -> None:
         self._cutoff.display(self._editor.model.queries.cutoff)
@@ -50,7 +50,7 @@ class SurvivalToolbar(TabToolbar):
         self._by.setToolTip(tip(_("The variable whose groups each get a curve.")))
         bind(editor, QUERIES, "along", _("Curves by"), self._by)
         fields = *captioned(_("Curves by"), self._by), *captioned(_("Times"), self._times)
-        self.lay_out([*fields, None], "along", "times")
+        self.lay_out([*fields], "along", "times")
 
     def follow(self) -> None:
         spec = self._editor.spec
@@ -80,7 +80,6 @@ class PredictionToolbar(TabToolbar):
             self._predict,
             from_file,
             self._remove,
-            None,
             self._times_caption,
             self._times,
             self._along_caption,
@@ -97,8 +96,8 @@ class PredictionToolbar(TabToolbar):
         self.setVisible(bool(columns) or removable)
         self._along.offer({None: _("Automatic")} | {name: name for name in columns})
         self._along.display(queries.along if queries.along in columns else None)
-        self._along.setEnabled(len(columns) > 1)
-        self._hold.setEnabled(len(columns) > 1)
+        for control in (self._along_caption, self._along, self._hold):
+            control.setVisible(len(columns) > 1)
         self._predict.setEnabled(bool(columns))
         self._remove.setVisible(removable)
         timed = "times" in self._editor.outcome.family.settings

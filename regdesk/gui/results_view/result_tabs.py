@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from regdesk.document.action import Action
 from regdesk.document.blocks import Section
@@ -18,18 +18,19 @@ from regdesk.gui.results_view.toolbars import (
     ManuscriptToolbar,
     ModelsToolbar,
     StabilityToolbar,
-    SummaryToolbar,
     TabToolbar,
     TestToolbar,
 )
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.tasks.jobs import Report, Worker
-from regdesk.i18n import _
+from regdesk.gui.widgets.tab_bar import TabBar
+from regdesk.i18n import _, ngettext
 from regdesk.project.edits.data_edits import exclude_rows
 from regdesk.questions import Unanswered
-from regdesk.report.entries import Needs, Subject
-from regdesk.report.registry import TABS, asking, draft, tab
+from regdesk.report.entries import Needs, Place, Subject
+from regdesk.report.findings.statements import warning_count
+from regdesk.report.registry import TABS, asking, draft, is_slow, tab
 
 
 @dataclass(frozen=True)
@@ -49,21 +50,28 @@ class _Request:
         return self.problem or tab(self.key, self.subject)
 
 
-class ResultTabs(QTabWidget):
+class ResultTabs(QWidget):
+    """`bar` has one model's tabs. `study_bar` has the study's, and is for the window to place."""
+
     rows_chosen = Signal(object)
     changed = Signal()  # `busy` may have changed
+    switched = Signal()  # another tab is shown
 
     def __init__(
         self,
         editor: Editor,
         results: Results,
-        add_model: Callable[[], None],
         choose_new_cases: Callable[[], None],
         export_manuscript: Callable[[], None],
     ) -> None:
-        super().__init__(documentMode=True)
+        super().__init__()
         self.setAccessibleName(_("Results"))
-        self.tabBar().setAccessibleName(_("Results"))
+        self.bar, self.study_bar = TabBar(_("Results")), TabBar(_("Study"))
+        self.study_bar.setDrawBase(False)
+        self.key = self._model_key = "summary"
+        self._warnings = 0
+        self._counter = Worker(self)
+        self._sheets = QStackedWidget()
         self._editor, self._results = editor, results
         self.pages = {key: Page() for key in TABS}
         self._shown: dict[str, _Request] = {}
@@ -71,7 +79,6 @@ class ResultTabs(QTabWidget):
         # A tab that was left cannot always be interrupted, and must not hold up the next.
         self._workers = {key: Worker(self) for key in TABS}
         toolbars = {
-            "summary": SummaryToolbar(editor, results, add_model),
             "describe": DescribeToolbar(editor, results),
             "effects": EffectsToolbar(editor, results),
             "models": ModelsToolbar(editor, results),
@@ -83,37 +90,47 @@ class ResultTabs(QTabWidget):
             "selection": StabilityToolbar(editor, results),
         }
         for key, page in self.pages.items():
-            self.addTab(_sheet(toolbars.get(key), page), _(TABS[key].title))
+            self._sheets.addWidget(_sheet(toolbars.get(key), page))
             self._workers[key].changed.connect(self.changed)
             page.acted.connect(self._act)
             page.rows_chosen.connect(self.rows_chosen)
             page.exclude_requested.connect(self._exclude)
-        self.currentChanged.connect(self._follow)
+        column = _column(self)
+        column.addWidget(self.bar)
+        column.addWidget(self._sheets, 1)
+        self.bar.chosen.connect(self.show_tab)
+        self.study_bar.chosen.connect(self.show_tab)
+        self._counter.changed.connect(self.changed)
+        self._show_titles()
         results.switched.connect(self._show_those_that_apply)
         results.changed.connect(self._forget_outdated)
         results.changed.connect(self._follow)
 
     @property
-    def key(self) -> str:
-        return list(TABS)[self.currentIndex()]
-
-    @property
     def busy(self) -> bool:
-        return self._workers[self.key].busy
+        return self._workers[self.key].busy or self._counter.busy
 
     def show_tab(self, key: str) -> None:
-        if self.isTabVisible(position := list(TABS).index(key)):
-            self.setCurrentIndex(position)
+        if key == self.key or not self._applies(key):
+            return
+        self.key = key
+        if Place.TAB in TABS[key].place:
+            self._model_key = key
+        self._sheets.setCurrentIndex(list(TABS).index(key))
+        self._show_titles()
+        self._follow()
+        self.switched.emit()
 
     def clear(self) -> None:
         """Another project's results are not worth showing even dimmed."""
         self.shut_down()
         self._shown.clear()
+        self._show_warnings(0)
         for page in self.pages.values():
             page.show_message(_("Working…"))
 
     def shut_down(self) -> None:
-        for worker in self._workers.values():
+        for worker in (*self._workers.values(), self._counter):
             worker.cancel()
         self._requested = None
 
@@ -131,14 +148,29 @@ class ResultTabs(QTabWidget):
             else None
         )
 
+    def _applies(self, key: str) -> bool:
+        return TABS[key].applies(self._results.project, self._results.model)
+
     def _show_those_that_apply(self) -> None:
-        for position, entry in enumerate(TABS.values()):
-            applies = entry.applies(self._results.project, self._results.model)
-            if not applies and entry.key == self.key:
-                self.setCurrentIndex(0)
-            # Qt forgets that the tabs must be laid out again when it is told what it already knows.
-            if applies != self.isTabVisible(position):
-                self.setTabVisible(position, applies)
+        if not self._applies(self._model_key):
+            self._model_key = "summary"
+        if not self._applies(self.key):
+            self.show_tab(self._model_key)
+        self._show_titles()
+
+    def _show_titles(self) -> None:
+        """The study's bar has one tab for all the model's, after the description of the data."""
+        titles = {key: _(entry.title) for key, entry in TABS.items() if self._applies(key)}
+        own = {key: titles.pop(key) for key in list(titles) if Place.TAB in TABS[key].place}
+        if self._warnings:
+            counted = ngettext("Summary ({count} finding)", "Summary ({count} findings)", self._warnings)
+            own["summary"] = counted.format(count=self._warnings)
+        self.bar.display(own, self._model_key)
+        self.bar.setVisible(self.key in own)
+        self.study_bar.display(
+            {"describe": titles["describe"], self._model_key: _("Model")} | titles, self.key
+        )
+        self.setFocusProxy(self.bar if self.key in own else self.pages[self.key])
 
     def _follow(self) -> None:
         wanted = self._wanted(self.key)
@@ -159,6 +191,8 @@ class ResultTabs(QTabWidget):
             show, meanwhile = partial(self._show, wanted), partial(self._show, replace(wanted, drafted=True))
             whole = current and shown and not shown.drafted
             self._workers[self.key].start(wanted.answer, show, show, None if whole else meanwhile)
+        elif wanted:
+            self._count_warnings()
 
     def _forget_outdated(self) -> None:
         """Hidden pages too must not pass for current, nor keep a large analysis alive."""
@@ -179,6 +213,25 @@ class ResultTabs(QTabWidget):
         page.set_stale(False)
         self._shown[request.key] = request
         self._editor.set_tab_problem(None if isinstance(content, Section) else content)
+        if not request.drafted:
+            self._count_warnings()
+
+    def _count_warnings(self) -> None:
+        """After the tab in sight. The findings of a large model are not worked out just to be counted."""
+        summary = self._wanted("summary")
+        analysis = summary and summary.subject.analysis
+        if summary and analysis and (self.key == "summary" or not is_slow("summary", summary.subject)):
+            self._counter.start(
+                lambda _report: warning_count(analysis),
+                self._show_warnings,
+                lambda _error: self._show_warnings(0),
+            )
+        else:
+            self._show_warnings(0)
+
+    def _show_warnings(self, count: int) -> None:
+        self._warnings = count
+        self._show_titles()
 
     def _act(self, action: Action) -> None:
         if action.edit:
@@ -191,11 +244,16 @@ class ResultTabs(QTabWidget):
         self._editor.apply(_("Exclude rows"), lambda project: exclude_rows(project, rows))
 
 
-def _sheet(toolbar: TabToolbar | None, page: Page) -> QWidget:
-    sheet = QWidget()
-    column = QVBoxLayout(sheet)
+def _column(widget: QWidget) -> QVBoxLayout:
+    column = QVBoxLayout(widget)
     column.setContentsMargins(0, 0, 0, 0)
     column.setSpacing(0)
+    return column
+
+
+def _sheet(toolbar: TabToolbar | None, page: Page) -> QWidget:
+    sheet = QWidget()
+    column = _column(sheet)
     if toolbar:
         column.addWidget(toolbar)
         toolbar.asked.connect(lambda: page.verticalScrollBar().setValue(0))

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QVBoxLayout, QWidget
 
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
@@ -20,6 +20,7 @@ from regdesk.gui.widgets.controls import (
     tip,
     whole_numbers,
 )
+from regdesk.gui.widgets.flow_layout import FlowLayout
 from regdesk.gui.widgets.menu_items import add_check, literal
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.gui.widgets.setting_form import MODEL, bind
@@ -31,7 +32,7 @@ from regdesk.project.terms import CONSTANT, Term
 
 
 class TabToolbar(QWidget):
-    """A row of controls, with the problems of their `fields` under it. None among them is a gap."""
+    """A row of controls, with the problems of their `fields` under it."""
 
     asked = Signal()  # a question was put, whose answer will head the page
 
@@ -40,19 +41,13 @@ class TabToolbar(QWidget):
         self._editor, self._results = editor, results
         results.changed.connect(self.follow)
 
-    def lay_out(self, controls: Sequence[QWidget | None], *fields: str) -> None:
-        row = QHBoxLayout()
-        for control in controls:
-            if control:
-                row.addWidget(control)
-            else:
-                row.addStretch()
+    def lay_out(self, controls: Sequence[QWidget], *fields: str) -> None:
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 5, 10, 5)
-        column.addLayout(row)
+        column.addLayout(row := FlowLayout())
+        for control in controls:
+            row.addWidget(control)
         column.addWidget(ProblemNote(self._editor, *fields))
-        # On a narrow screen the controls are squeezed, so that the window is not pushed past its edge.
-        self.setMinimumWidth(1)
 
     def follow(self) -> None:
         raise NotImplementedError
@@ -62,23 +57,11 @@ class TabToolbar(QWidget):
         return self._results.analysis.terms if self._results.analysis else ()
 
 
-class SummaryToolbar(TabToolbar):
-    """The way to a second model. From then on the model panel has its own."""
-
-    def __init__(self, editor: Editor, results: Results, add_model: Callable[[], None]) -> None:
-        super().__init__(editor, results)
-        hint = _hint(_("It starts as a copy of this one. Change it, and the two stand side by side."))
-        self.lay_out([button(_("Add a model"), add_model), hint, None])
-
-    def follow(self) -> None:
-        self.setVisible(self._results.analysis is not None and len(self._editor.project.models) == 1)
-
-
 class ManuscriptToolbar(TabToolbar):
     def __init__(self, editor: Editor, results: Results, export: Callable[[], None]) -> None:
         super().__init__(editor, results)
         self._export = button(_("Export to Word…"), export)
-        self.lay_out([self._export, _hint(_("Right-click a paragraph to copy it.")), None])
+        self.lay_out([self._export, _hint(_("Right-click a paragraph to copy it."))])
 
     def follow(self) -> None:
         self._export.setEnabled(self._results.exportable is not None)
@@ -88,7 +71,7 @@ class ModelsToolbar(TabToolbar):
     def __init__(self, editor: Editor, results: Results) -> None:
         super().__init__(editor, results)
         about = _("List only some of the terms, such as the exposure. The others stay in their models.")
-        self.lay_out([menu_button(_("Terms shown"), self._list_terms, about), None])
+        self.lay_out([menu_button(_("Terms shown"), self._list_terms, about)])
 
     def follow(self) -> None:
         self.setVisible(len(self._editor.project.peers(self._editor.model)) > 1)
@@ -128,7 +111,7 @@ class TestToolbar(TabToolbar):
             lambda: editor.edit(_("Clear the tests"), of_queries(lambda old: replace(old, tests={}))),
         )
         term = captioned(_("&Test the coefficient of"), self._term)
-        self.lay_out([*term, *captioned(_("against the value"), self._value), self._clear, None], "tests")
+        self.lay_out([*term, *captioned(_("against the value"), self._value), self._clear], "tests")
 
     def follow(self) -> None:
         tests, shown = self._editor.model.queries.tests, self._term.value
@@ -162,7 +145,7 @@ class StabilityToolbar(TabToolbar):
         self._stop = button(_("Stop"), results.stop)
         self._again = button(_("Search again"), results.search_again, _("Start the stopped search afresh."))
         fields = *captioned(_("Resamples"), self._resamples), *captioned(_("Seed"), self._seed)
-        self.lay_out([self._again, self._stop, None, *fields, self._start], "resamples", "seed")
+        self.lay_out([self._again, self._stop, *fields, self._start], "resamples", "seed")
 
     def follow(self) -> None:
         model, active = self._editor.model, self._results.active
@@ -181,5 +164,4 @@ class StabilityToolbar(TabToolbar):
 def _hint(text: str) -> QLabel:
     hint = QLabel(text)
     hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-    hint.setMinimumWidth(1)
     return hint

@@ -25,16 +25,16 @@ _GUIDE = {
         "states the sign that you expect, or sets the reference level."
     ),
     N_("Events and survival"): N_(
-        "A response with two values gets logistic regression. For Cox regression, make the follow-up time "
-        "the response, choose “Survival time (Cox)” below it, and then the status column. The same box "
-        "offers counts, risk ratios, matched sets, ordered levels and competing risks."
+        "A response with two values gets logistic regression. For Cox regression, make the follow-up time"
+        " the response, choose “Survival time (Cox)” as the kind of outcome, and then the status column. The"
+        " same box offers counts, risk ratios, matched sets, ordered levels and competing risks."
     ),
     N_("Select variables"): N_(
         "Choose a method, or “Compare all four”. The Selection tab shows every step, lets you adopt any "
         "listed model, and checks how often the selection would repeat."
     ),
     N_("Compare models"): N_(
-        "“Add a model” copies the current one. Change its predictors, and the Models tab sets the models "
+        "“Add a model” copies the current one. Change its predictors, and “Compare models” sets them "
         "side by side on the same rows."
     ),
     N_("Read the results"): N_(

@@ -14,6 +14,7 @@ from regdesk.gui.files.opening import Opener
 from regdesk.gui.model_panel.panel import ModelPanel
 from regdesk.gui.results_view.result_tabs import ResultTabs
 from regdesk.gui.results_view.times_field import TimesField
+from regdesk.gui.shell.data_fold import DataFold
 from regdesk.gui.shell.status import ResultStatus
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.editor import Editor
@@ -28,7 +29,7 @@ from regdesk.report.registry import TABS
 
 PANEL_WIDTH = 390
 # The data table's share of the height: beside a model, and before there is one.
-DATA_SHARE = 0.27
+DATA_SHARE = 0.28
 DATA_SHARE_WITHOUT_MODEL = 0.7
 
 
@@ -66,7 +67,8 @@ class Workspace(QWidget):
         self.model_panel.terms.filter.clear()
         self._methods = {model.id: model.spec.selection.method for model in self.editor.project.models}
         if self._controller.project:
-            self._make_room_for_data(self.editor.spec.response is None)
+            self._make_room_for_data(roomy := self.editor.spec.response is None)
+            self._fold.set_folded(self._preferences.data_folded and not roomy)
             (self.model_panel.terms if self.editor.project.data.columns else self.data).setFocus()
 
     def commit_typing(self) -> None:
@@ -77,13 +79,14 @@ class Workspace(QWidget):
 
     def retranslate(self) -> None:
         self.commit_typing()
-        key, roomy = self.tabs.key, self._usual_heights is not None
+        key, roomy, folded = self.tabs.key, self._usual_heights is not None, self._fold.folded
         self._keep_layout()
         self.tabs.shut_down()
         self._across.hide()
         self._across.deleteLater()
         self._build()
         self._make_room_for_data(roomy)
+        self._fold.set_folded(folded)
         self.tabs.show_tab(key)
         self.results.switched.emit()
         self.results.retranslate()
@@ -98,28 +101,25 @@ class Workspace(QWidget):
         self.tabs = ResultTabs(
             self.editor,
             self.results,
-            self.model_panel.models.add_model,
             self._opener.choose_new_cases,
             partial(self.exporter.choose_report, manuscript=True),
         )
         self.tabs.rows_chosen.connect(self._show_rows)
         self.tabs.changed.connect(self._show_drawing)
-        self.tabs.currentChanged.connect(self._make_room_for_results)
+        self.tabs.switched.connect(self._make_room_for_results)
         self.data = DataPanel(self._controller)
         self.model_panel.terms.column_selected.connect(self.data.show_column)
         self._source = SourceBar()
         self._source.reread.connect(self._opener.reread)
+        self._fold = DataFold(self.data, self._source)
+        self._fold.clicked.connect(self._toggle_data)
+        # These commands act on the table's selection, which must not be out of sight.
+        for action in filter(None, (*self.data.edit_actions, *self.data.data_actions)):
+            action.triggered.connect(self._reveal_data)
 
-        below = QWidget()
-        column = QVBoxLayout(below)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self._source)
-        column.addWidget(self.data, 1)
-        self._down = QSplitter(Qt.Orientation.Vertical)
+        self._down = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._down.addWidget(self.tabs)
-        self._down.addWidget(below)
-        self._down.setCollapsible(0, False)
+        self._down.addWidget(self._fold)
         self._across = QSplitter(childrenCollapsible=False)
         self._across.addWidget(self.model_panel)
         self._across.addWidget(self._down)
@@ -127,7 +127,7 @@ class Workspace(QWidget):
         self._frame.addWidget(self._across)
         if not self._across.restoreState(self._preferences.layout("across")):
             self._across.setSizes([PANEL_WIDTH, 2 * PANEL_WIDTH])
-        if not self._down.restoreState(self._preferences.layout("down")):
+        if not self._down.restoreState(self._preferences.layout("heights")):
             self._give_data(DATA_SHARE)
         self.view_actions = self._view_actions()
 
@@ -145,7 +145,7 @@ class Workspace(QWidget):
     def _keep_layout(self) -> None:
         self._make_room_for_data(False)
         self._preferences.keep_layout("across", self._across.saveState())
-        self._preferences.keep_layout("down", self._down.saveState())
+        self._preferences.keep_layout("heights", self._down.saveState())
 
     def _give_data(self, share: float) -> None:
         # Sizes beyond the real height are taken as proportions.
@@ -163,8 +163,10 @@ class Workspace(QWidget):
     def _make_room_for_results(self) -> None:
         results = self.results
         shown = results.analysis or isinstance(results.problem, Unanswered)
-        if TABS[self.tabs.key].needs is Needs.DATA or (results.active.current and shown):
+        wanted = TABS[self.tabs.key].needs is Needs.DATA or (results.active.current and shown)
+        if wanted and self._usual_heights is not None:
             self._make_room_for_data(False)
+            self._fold.set_folded(self._preferences.data_folded)
 
     def _follow(self) -> None:
         project, model = self.editor.project, self.editor.model
@@ -186,11 +188,11 @@ class Workspace(QWidget):
         self._status.set_drawing(self.tabs.busy)
 
     def _toggle_data(self) -> None:
-        self._give_data(0 if self._down.sizes()[1] else DATA_SHARE)
+        self._preferences.data_folded = folded = not self._fold.folded
+        self._fold.set_folded(folded)
 
     def _reveal_data(self) -> None:
-        if not self._down.sizes()[1]:
-            self._toggle_data()
+        self._fold.set_folded(False)
 
     def _show_rows(self, rows: Sequence[int]) -> None:
         self._reveal_data()
@@ -204,7 +206,7 @@ class Workspace(QWidget):
         focused = QApplication.focusWidget()
         if focused and self.model_panel.isAncestorOf(focused):
             self.tabs.setFocus(Qt.FocusReason.TabFocusReason)
-        elif focused and self.tabs.isAncestorOf(focused) and self._down.sizes()[1]:
+        elif focused and self.tabs.isAncestorOf(focused) and not self._fold.folded:
             self.data.setFocus()
         else:
             self.model_panel.terms.setFocus()

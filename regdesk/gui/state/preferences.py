@@ -37,6 +37,14 @@ class Preferences:
         self._store("theme", name)
 
     @property
+    def data_folded(self) -> bool:
+        return bool(self._settings.value("data_folded", False, bool))
+
+    @data_folded.setter
+    def data_folded(self, folded: bool) -> None:
+        self._store("data_folded", folded)
+
+    @property
     def folder(self) -> Path:
         """Where file dialogs start."""
         if self.recent:

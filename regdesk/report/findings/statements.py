@@ -36,6 +36,7 @@ from regdesk.report.findings.actions import actions
 from regdesk.report.findings.causes import cause_text
 from regdesk.report.findings.pictures import picture
 from regdesk.report.findings.scale import Scale
+from regdesk.report.model.cautions import cautions
 from regdesk.report.words import (
     sentences,
     statistic,
@@ -61,6 +62,11 @@ def told(analysis: Analysis) -> list[Finding]:
     """The findings that each get a statement of their own."""
     causes = {_gist(cause) for finding in analysis.findings for cause in causes_of(finding)}
     return [finding for finding in analysis.findings if _gist(finding) not in causes]
+
+
+def warning_count(analysis: Analysis) -> int:
+    """How many warnings stand under the Summary's findings."""
+    return len([*cautions(analysis), *told(analysis)])
 
 
 def statement(finding: Finding, analysis: Analysis, scale: Scale | None = None) -> tuple[str, Text]:

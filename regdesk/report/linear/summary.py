@@ -1,4 +1,4 @@
-"""The Summary tab: the coefficients, the equation, a lone predictor's line, the findings and the rows."""
+"""The Summary tab: a lone predictor's line, the coefficients, the equation, the findings and the rows."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -33,11 +33,14 @@ PRESS = Statistic(
 
 def blocks(analysis: LinearAnalysis, report: ReportSpec, *, draft: bool = False) -> Iterator[Block]:
     """A draft does not wait for the findings, which take several refits."""
+    design = analysis.fit.design
+    if len(analysis.model.spec.predictors) == len(design.values) == 1 and not design.is_grouping(
+        *design.values
+    ):
+        yield from fitted_line(analysis)
     yield from coefficient_table(analysis, report, marked=not draft)
     if analysis.fit.size <= MOST_IN_EQUATION:
         yield equation(analysis)
-    if len(values := analysis.fit.design.values) == 1 and not analysis.fit.design.is_grouping(*values):
-        yield from fitted_line(analysis)
     yield Heading(_("Findings"))
     yield from cautions(analysis)
     yield from [Paragraph(_("Working…"))] if draft else findings(analysis, report.decimals)

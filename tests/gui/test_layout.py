@@ -1,0 +1,225 @@
+"""What stands where in the window, and when."""
+
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QToolBar
+
+from regdesk.data.units import with_label
+from regdesk.document.blocks import Callout, Tone
+from regdesk.document.figure import Figure
+from regdesk.gui.model_panel.lists import Entry, fitted_texts
+from regdesk.gui.results_view.toolbars import TabToolbar
+from regdesk.project.edits.data_edits import with_columns
+from regdesk.project.terms import Term
+from tests.gui.user import wait_until
+
+
+def titles(bar):
+    return [bar.tabText(place) for place in range(bar.count())]
+
+
+def is_shown(user, name):
+    try:
+        return bool(user.find(name))
+    except AssertionError:
+        return False
+
+
+def entries(view):
+    return {str(entry.term): entry for entry in view.model().entries}
+
+
+def test_the_study_has_tabs_of_its_own_and_the_model_keeps_its_place(user):
+    user.open_example("Cement")
+    tabs = user.workspace.tabs
+    assert titles(tabs.study_bar) == ["Describe", "Model", "Manuscript"]
+    assert titles(tabs.bar)[1:] == ["ANOVA", "Coefficients", "Intervals", "Residuals", "Selection", "Effects"]
+    user.click_tab("Results", "ANOVA")
+    user.click_tab("Study", "Manuscript")
+    assert (user.page.section.key, tabs.bar.isVisible()) == ("manuscript", False)
+    user.click_tab("Study", "Model")
+    assert (user.page.section.key, tabs.bar.isVisible()) == ("anova", True)
+    user.click("Add a model")
+    user.click_tab("Study", "Compare models")
+    user.pick("Edit", "Undo")
+    assert tabs.key == "anova"
+
+
+def test_each_control_of_the_outcome_appears_when_it_applies(user):
+    def controls():
+        return [name for name in ("Kind of outcome", "Transform", "Status", "Event") if is_shown(user, name)]
+
+    user.open_example("Lung cancer")
+    assert controls() == ["Kind of outcome", "Status", "Event"]
+    user.choose("Kind of outcome", "Continuous (linear)")
+    assert controls() == ["Kind of outcome", "Transform"]
+    user.choose("Transform", "Logarithm")
+    assert user.project.models[0].spec.response == Term.of("time", "log")
+    assert user.find("Kind of outcome", QComboBox).currentText() == "Continuous (linear)"
+    user.choose("Response (Y)", "Choose…")
+    assert controls() == []
+
+
+def test_the_findings_are_counted_on_their_tab_from_any_other(user):
+    user.open_example("Swiss")
+    warnings = [b for b in user.page.section.blocks if isinstance(b, Callout) and b.tone is Tone.WARNING]
+    assert titles(user.workspace.tabs.bar)[0].startswith(f"Summary ({len(warnings)} finding")
+    user.click_tab("Results", "ANOVA")
+    user.select(user.terms.predictors, *user.predictors[1:])
+    user.click("Remove from the predictors")
+    user.wait()
+    assert titles(user.workspace.tabs.bar)[0] == "Summary"
+    user.pick("Edit", "Undo")
+    user.wait()
+    assert titles(user.workspace.tabs.bar)[0].startswith(f"Summary ({len(warnings)} finding")
+
+
+def test_the_list_shows_what_a_selection_dropped(user):
+    def dropped():
+        user.wait()
+        return {name: entry.note for name, entry in entries(user.terms.predictors).items() if entry.dropped}
+
+    user.open_example("Birth weight")
+    assert dropped() == dict.fromkeys(["age", "ptl", "ftv"], "dropped")
+    user.choose("Method", "Enter all predictors")
+    assert dropped() == {}
+
+
+def test_both_lists_show_a_label_under_its_name(user):
+    user.open_example("Cement")
+    user.window.controller.apply(
+        "", lambda p: with_columns(p, with_label(p.data["x2"], "Tricalcium silicate"))
+    )
+    for view in (user.terms.variables, user.terms.predictors):
+        assert entries(view)["x2"].label == "Tricalcium silicate"
+        row = list(entries(view)).index("x2")
+        plain, labelled = (view.visualRect(view.model().index(each, 0)).height() for each in (row - 1, row))
+        assert labelled == plain + view.fontMetrics().height()
+
+
+def test_a_long_name_gives_way_to_its_mark(user):
+    metrics = user.window.fontMetrics()
+    width = metrics.horizontalAdvance("0" * 18)
+    name, note = fitted_texts(
+        Entry(Term.of("systolic_pressure_at_admission"), "term", "exposure"), metrics, width
+    )
+    assert note == "exposure"
+    assert name.startswith("sy")
+    assert metrics.horizontalAdvance(name + note) <= width
+
+
+def test_the_data_fold_away_stay_so_and_open_for_a_chosen_row(launch):
+    first = launch()
+    first.open_example("Swiss")
+    height = first.page.height()
+    first.click("Data table")
+    wait_until(lambda: first.page.height() > height + 100)
+    first.click("Data table")
+    wait_until(lambda: first.page.height() == height)
+    first.pick("View", "Show or hide the data")
+    wait_until(first.window.close)
+
+    user = launch()
+    user.open_example("Swiss")
+    assert not user.workspace.data.isVisible()
+    user.page.rows_chosen.emit((4,))
+    wait_until(lambda: user.workspace.data.height() > 100)
+    assert user.workspace.data.isVisible()
+    assert [index.row() for index in user.workspace.data.table.selectionModel().selectedRows()] == [4]
+
+
+def test_folded_data_open_for_typing_and_for_their_commands(user):
+    user.open_example("Cement")
+    user.click("Data table")
+    user.pick("Data", "Find")
+    assert user.workspace.data.isVisible()
+    user.open_example("Swiss")
+    assert not user.workspace.data.isVisible()
+    user.pick("File", "New table")
+    user.wait()
+    assert user.workspace.data.isVisible()
+
+
+def clipped(bar):
+    """Its controls that are squeezed, or that reach past its edge."""
+    kinds = QAbstractButton, QComboBox, QLabel, QLineEdit
+    controls = [each for kind in kinds for each in bar.findChildren(kind) if each.isVisible()]
+    return [
+        each.accessibleName() or each.text()
+        for each in controls
+        if each.width() < min(each.sizeHint().width(), each.maximumWidth())
+        or not bar.rect().contains(QRect(each.mapTo(bar, QPoint()), each.size()))
+    ]
+
+
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+@pytest.mark.parametrize("example", ["Birth weight", "Low birth weight", "Lung cancer"])
+def test_no_toolbar_clips_at_800_pixels(user, example, language):
+    user.open_example(example)
+    user.click("Add a model")
+    user.window.set_language(language)
+    user.window.resize(800, 600)
+    tabs = user.workspace.tabs
+    for key in (*tabs.bar.titles, *tabs.study_bar.titles):
+        user.read(key)
+        assert user.window.width() == 800
+        for bar in (*tabs.findChildren(TabToolbar), *user.window.findChildren(QToolBar)):
+            assert not clipped(bar), key
+    assert tabs.study_bar.width() >= tabs.study_bar.sizeHint().width()
+
+
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+def test_the_bar_for_stray_cells_keeps_its_message_at_800_pixels(user, write_csv, language):
+    user.open(write_csv("strays.csv", {"x": range(20), "y": [*range(19), "<0.5"]}))
+    user.window.set_language(language)
+    user.window.resize(800, 600)
+    user.workspace.data.show_cell("y", 19)
+    bar = user.workspace.data.stray_bar
+    wait_until(lambda: bar.label.width() > 300 and not clipped(bar), seconds=10)
+    assert user.window.width() == 800
+
+
+def test_another_project_clears_the_word_of_an_export(user, tmp_path):
+    user.open_example("Stopping distance")
+    user.pick("File", "Export PDF")
+    user.give_path(tmp_path / "a.pdf")
+    wait_until(lambda: "Exported" in user.window.statusBar().currentMessage())
+    user.open_example("Cement")
+    assert user.window.statusBar().currentMessage() == ""
+    assert not is_shown(user, "Open the report")
+
+
+def test_a_student_goes_from_the_start_page_to_the_pdf_in_four_clicks(user, tmp_path):
+    user.click("Type in data")
+    user.wait()
+    for x, y in zip(range(100, 200, 10), [45, 51, 54, 61, 66, 70, 74, 78, 85, 89], strict=True):
+        for value, key in ((x, Qt.Key.Key_Tab), (y, Qt.Key.Key_Return)):
+            for digit in str(value):
+                QTest.keyClick(QApplication.focusWidget(), digit)
+            QTest.keyClick(QApplication.focusWidget(), key)
+            user.wait()
+    x, y = user.project.data.by_name
+    user.click(f"Predict {y} from {x}")
+    assert "0.483" in user.read("summary")  # 3985 / 8250
+    assert isinstance(user.page.section.blocks[0], Figure)
+    assert not is_shown(user, "Method")
+    assert titles(user.workspace.tabs.bar) == ["Summary", "ANOVA", "Coefficients", "Intervals", "Residuals"]
+    user.click("Export PDF")
+    user.give_path(tmp_path / "exercise.pdf")
+    user.wait()
+    pages = PdfReader(tmp_path / "exercise.pdf").pages
+    assert len(pages) <= 3
+    assert "Worked calculation" in "".join(page.extract_text() for page in pages)
+
+
+def test_selection_appears_with_the_second_predictor(user):
+    user.open_example("Cement")
+    user.select(user.terms.predictors, "x2", "x3", "x4")
+    user.click("Remove from the predictors")
+    assert not is_shown(user, "Method")
+    assert "Selection" not in titles(user.workspace.tabs.bar)
+    user.add("x2")
+    assert is_shown(user, "Method")
+    assert "Selection" in titles(user.workspace.tabs.bar)
