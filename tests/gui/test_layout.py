@@ -214,6 +214,35 @@ def test_a_student_goes_from_the_start_page_to_the_pdf_in_four_clicks(user, tmp_
     assert "Worked calculation" in "".join(page.extract_text() for page in pages)
 
 
+def test_the_report_dialog_offers_the_exercise_and_keeps_only_a_change(user, tmp_path):
+    def export(name):
+        user.click("Export…")
+        user.give_path(tmp_path / name)
+        user.wait()
+        return "".join(page.extract_text() for page in PdfReader(tmp_path / name).pages)
+
+    user.open_example("Stopping distance")
+    user.pick("File", "Report")
+    assert user.dialog.contents.currentText() == "Exercise"
+    assert not user.dialog.sections.isVisible()
+    assert "Statistical methods" not in export("a.pdf")
+    assert not user.window.controller.modified
+    user.pick("File", "Report")
+    user.dialog.contents.setCurrentText("Manuscript only")
+    assert user.dialog.sections.isVisible()
+    assert "Statistical methods" in export("b.pdf")
+    user.pick("File", "Report")
+    assert user.dialog.contents.currentText() == "Manuscript only"
+
+
+@pytest.mark.parametrize(("example", "offered"), [("Cement", True), ("Lung cancer", False)])
+def test_any_linear_model_may_be_reported_as_an_exercise(user, example, offered):
+    user.open_example(example)
+    user.pick("File", "Report")
+    assert user.dialog.contents.currentText() == "Manuscript and appendix"
+    assert (user.dialog.contents.findText("Exercise") >= 0) is offered
+
+
 def test_selection_appears_with_the_second_predictor(user):
     user.open_example("Cement")
     user.select(user.terms.predictors, "x2", "x3", "x4")

@@ -23,6 +23,7 @@ from regdesk.i18n import _
 from regdesk.project.edits.data_edits import empty_project
 from regdesk.project.specification import Project
 from regdesk.report.assembly import document
+from regdesk.report.contents import offered_contents
 from regdesk.report.entries import Place
 from regdesk.report.registry import report_sections
 
@@ -76,13 +77,15 @@ class Exporter(QObject):
             offered.with_stem(_("{name} (report)").format(name=offered.stem)),
             _models(study.project),
             [e.key for e in sections if Place.APPENDIX in e.place and study.project.detailed_models],
+            offered_contents(study.project),
         )
 
         def accepted() -> None:
             report, self._suffix = dialog.report, dialog.path.suffix.lower()
             # That the preset leaves the appendix out is no choice of the user's, so it is not kept.
             if alone := manuscript and not report.appendix:
-                report = replace(report, appendix=study.project.report.appendix)
+                kept = study.project.report
+                report = replace(report, appendix=kept.appendix, exercise=kept.exercise)
             self._controller.apply(
                 _("Change the report’s settings"),
                 lambda p: p if p.report == report else replace(p, report=report),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QTabBar
 
 
@@ -29,3 +30,11 @@ class TabBar(QTabBar):
         self.titles = titles
         self.setCurrentIndex(list(titles).index(current))
         self.blockSignals(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """In a dark palette, the style alone hardly tells the current tab from the others."""
+        super().paintEvent(event)
+        line = self.tabRect(self.currentIndex()).adjusted(1, 0, -1, 0)
+        line.setHeight(2)
+        with QPainter(self) as painter:
+            painter.fillRect(line, self.palette().highlight())
