@@ -11,7 +11,7 @@ from babel.messages.mofile import read_mo
 
 from regdesk import i18n
 from regdesk.export.text import render
-from regdesk.project.specification import Expectation, ReportSpec
+from regdesk.project.specification import Contents, Expectation, ReportSpec
 from regdesk.records.rules import StepCriterion
 from regdesk.report.assembly import document
 from regdesk.report.entries import Subject
@@ -121,10 +121,13 @@ MODELS = {
 def test_chinese_reports_and_tabs_hold_no_english(model):
     i18n.set_language("zh_CN")
     whole, last = study(model, stability=True), model.models[-1]
-    report = document(whole)
+    report, exercise = (
+        document(whole.with_report(model.report.with_contents(each)))
+        for each in (Contents.ALL, Contents.EXERCISE)
+    )
     tabs = tuple(tab(key, Subject(model, last, whole.analysis(last), whole)) for key in TABS)
     assert "统计学方法" in render(report)
-    assert not english_in([render(report), *texts_in((report, tabs))], model.data)
+    assert not english_in([render(report), *texts_in((report, exercise, tabs))], model.data)
 
 
 def test_a_chinese_report_from_an_english_window_reads_as_a_journal_does():

@@ -18,7 +18,7 @@ class TimesField(QLineEdit):
         super().__init__(placeholderText=_("automatic"))
         self._editor = editor
         self.setToolTip(tip(_("When to state survival, in the unit of the time column, such as 12, 36, 60.")))
-        self.setMaximumWidth(16 * self.fontMetrics().averageCharWidth())
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 22))
         self.editingFinished.connect(self.commit)
         editor.changed.connect(self._follow)
 
