@@ -1,5 +1,7 @@
 """The `regdesk` command: a command's name runs it, and anything else opens the window."""
 
+import atexit
+import gc
 import io
 import shlex
 import sys
@@ -54,6 +56,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _command(arguments: Sequence[str]) -> int:
+    # The libraries' objects are never garbage, and searching them for it is much of a short command.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     with speaking(arguments):
         given = parser().parse_args(arguments)
     i18n.set_language(given.lang or "en")

@@ -111,6 +111,8 @@ def _once_single(values: Floats) -> Floats:
 
     values = np.unique(values[(np.abs(values) < 1e30) & (values != np.rint(values))])
     long = values[~same(values, significant(values, _SHORT_DIGITS))]
+    if not len(long):
+        return long
     inexact = is_inexact(long)
     short = np.where(inexact, significant(long, _SHORT_DIGITS), significant(long, _SHORT_DIGITS - 1))
     single = short.astype(np.float32).astype(float)

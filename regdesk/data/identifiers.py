@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 
@@ -114,6 +115,7 @@ def _is_unnamed(column: Column, data: Dataset) -> bool:
     return bool(blank or _STAND_IN.fullmatch(column.name))
 
 
+@lru_cache(maxsize=10_000)
 def name_words(name: str) -> str:
     """`PatientID`, `patient_id` and `患者ID` all end in the word `id`. Codes and a unit are left out."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", bare_name(name)))

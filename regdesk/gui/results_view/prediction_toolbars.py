@@ -53,8 +53,8 @@ class SurvivalToolbar(TabToolbar):
         self.lay_out([*fields], "along", "times")
 
     def follow(self) -> None:
-        spec = self._editor.spec
-        names = (name for name in self._editor.project.data.by_name if name not in spec.outcome_columns)
+        outcome = self._editor.spec.outcome_columns
+        names = (name for name in self._editor.project.data.by_name if name not in outcome)
         self._by.offer({None: _("Automatic")} | {name: name for name in names})
         self._by.display(self._editor.model.queries.along)
 
