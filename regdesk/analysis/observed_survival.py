@@ -54,10 +54,13 @@ class Group:
         return len(self.sets.event_rows)
 
     def at_risk(self, times: Floats) -> Indices:
-        left = np.searchsorted(np.sort(self.sets.time), times)
-        if self.sets.entry is None:
-            return len(self.sets.time) - left
-        return np.searchsorted(np.sort(self.sets.entry), np.maximum(times, self.origin)) - left
+        entries, exits = self._in_order
+        entered = len(exits) if entries is None else np.searchsorted(entries, np.maximum(times, self.origin))
+        return entered - np.searchsorted(exits, times)
+
+    @cached_property
+    def _in_order(self) -> tuple[Floats | None, Floats]:
+        return None if self.sets.entry is None else np.sort(self.sets.entry), np.sort(self.sets.time)
 
 
 @dataclass(frozen=True)

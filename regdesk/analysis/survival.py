@@ -1,9 +1,11 @@
 """The survival that goes with a model of it: as observed in its groups, and as predicted for cases."""
 
+from typing import cast
+
 import numpy as np
 
 from regdesk.analysis.design.coding import Values
-from regdesk.analysis.model_analysis import CoxAnalysis
+from regdesk.analysis.model_analysis import Analysis, CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.observed_survival import ObservedSurvival, observe
 from regdesk.analysis.predictions import complete_cases, design_points, spread
@@ -17,6 +19,12 @@ def observed_survival(analysis: CoxAnalysis) -> ObservedSurvival:
     return observe(
         analysis.project, analysis.fit.design, grouping_column(analysis), analysis.model.queries.times
     )
+
+
+def require_groups(analysis: Analysis) -> None:
+    """Raise what stands in the way of curves by the column that the user chose, if the model has curves."""
+    if isinstance(analysis.fit, CoxModel) and analysis.model.queries.along:
+        observed_survival(cast(CoxAnalysis, analysis))
 
 
 def grouping_column(analysis: CoxAnalysis) -> str | None:

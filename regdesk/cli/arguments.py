@@ -162,6 +162,12 @@ def _output(command: argparse.ArgumentParser) -> None:
         help=_("tolerance, VIF and Durbin-Watson in the model's table"),
     )
     group.add_argument("--cases", action="store_true", help=_("each row's residuals and influence"))
+    group.add_argument("--figures", type=Path, metavar="FOLDER", help=_("the report's figures, a file each"))
+    group.add_argument("--figure-format", choices=["pdf", "svg", "png", "tiff"], help=_("pdf by default"))
+    group.add_argument(
+        "--figure-width", type=_number, metavar="MM", help=_("85 for one column; 175 by default")
+    )
+    group.add_argument("--dpi", type=int, metavar="N", help=_("of a PNG or TIFF; 600 by default"))
 
 
 def _model(command: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """Running one command: the same pipeline as the window's, with text or JSON at its end."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -15,12 +16,15 @@ from regdesk.analysis.observed_survival import curves_alone
 from regdesk.analysis.predictions import Origin
 from regdesk.analysis.selection import Selection
 from regdesk.analysis.study import Runner, Study
+from regdesk.analysis.survival import require_groups
 from regdesk.cli import data_json, json_text, study_json, survival_json, tables
+from regdesk.cli.output import write
 from regdesk.cli.progress import Progress
 from regdesk.cli.projects import build_project
-from regdesk.cli.targets import require_safe_targets
+from regdesk.cli.targets import figure_format, require_safe_targets
 from regdesk.document.blocks import Document, Paragraph, Section
 from regdesk.errors import InputError
+from regdesk.export.formats import FigureFormat
 from regdesk.export.text import render
 from regdesk.files import checksum
 from regdesk.i18n import _
@@ -48,6 +52,7 @@ class _Result:
 def run(given: Namespace) -> Iterable[str]:
     """Write the files asked for, and return what to print, in pieces."""
     require_safe_targets(given)
+    format = figure_format(given)
     replaced = checksum(given.save) if given.save else ""
     project = build_project(given)
     if given.command == "correlate":
@@ -69,7 +74,8 @@ def run(given: Namespace) -> Iterable[str]:
     printed = json_text.pieces(result.answer()) if given.json else [render(result.printed())]
     report = cache(result.report)
     saves = [partial(save_if_unchanged, project, given.save, replaced)] if given.save else []
-    _attempt_all([*saves, *(partial(_write_report, report, path) for path in given.report)])
+    figures = [partial(_write_figures, report, format, given.figures, project)] if given.figures else []
+    _attempt_all([*saves, *(partial(_write_report, report, path) for path in given.report), *figures])
     return printed
 
 
@@ -77,12 +83,19 @@ def _write_report(report: Callable[[], Document], path: Path) -> None:
     export.write(report(), path)
 
 
+def _write_figures(
+    report: Callable[[], Document], format: FigureFormat, folder: Path, project: Project
+) -> None:
+    if remark := export.write_figures(report(), format, folder, project.source_files):
+        write(sys.stderr, [f"{remark}\n"])
+
+
 def _attempt_all(writes: Iterable[Callable[[], object]]) -> None:
     """A file that cannot be written must not cost the others, which may have taken a long search."""
     failures = []
-    for write in writes:
+    for attempt in writes:
         try:
-            write()
+            attempt()
         except InputError as error:
             failures.append(str(error))
     if failures:
@@ -160,6 +173,7 @@ def _analyse(project: Project, given: Namespace) -> _Result:
     # What the window shows in a section is a refusal here.
     study.comparison(model)
     study.analysis(model).effects.require_answerable()
+    require_groups(study.analysis(model))
     for found in study.analysis(model).predictions:
         if found.problems and found.origin is not Origin.BLANK:
             raise InputError(problem_text(found.origin, found.problems[0]))

@@ -5,13 +5,15 @@ from argparse import Namespace
 from pathlib import Path
 
 from regdesk.errors import InputError
-from regdesk.export.formats import require_report_name
+from regdesk.export.formats import FigureFormat, require_report_name
 from regdesk.files import real_path, require_target
 from regdesk.i18n import _
 from regdesk.project.storage import file
 
 
 def require_safe_targets(given: Namespace) -> None:
+    if given.figures:
+        _require_folder(given.figures)
     targets = [*filter(None, [given.save]), *given.report]
     if not targets:
         return
@@ -25,6 +27,23 @@ def require_safe_targets(given: Namespace) -> None:
     _require_distinct(targets)
     if given.save and given.save.exists() and given.save.stat().st_size:
         _require_project(given.save)
+
+
+def figure_format(given: Namespace) -> FigureFormat:
+    suffix = given.figure_format and f".{given.figure_format}"
+    options = {"suffix": suffix, "width": given.figure_width, "dpi": given.dpi}
+    if (
+        stated := {name: value for name, value in options.items() if value is not None}
+    ) and not given.figures:
+        raise InputError(_("Name a folder for the figures with --figures."))
+    return FigureFormat(**stated)
+
+
+def _require_folder(folder: Path) -> None:
+    """One that is not there yet will be made, as a file would be."""
+    if folder.is_file():
+        raise InputError(_("{file} is a file. Name a folder for the figures.").format(file=folder))
+    require_target(folder / "figure" if folder.is_dir() else folder)
 
 
 def _sources(given: Namespace) -> list[Path | str]:

@@ -3,8 +3,11 @@
 Importing this package loads neither Qt nor any writer.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from regdesk.export.formats import FigureFormat
 
 if TYPE_CHECKING:
     from regdesk.document.blocks import Document
@@ -16,3 +19,15 @@ def write(document: "Document", path: Path) -> None:
     from regdesk.export.writers import finish
 
     finish(draw_now(document, path.suffix), path)
+
+
+def write_figures(
+    document: "Document", format: FigureFormat, folder: Path, protected: Iterable[Path | str]
+) -> str:
+    """Write each figure of a report as a file, and give what the user should be told of them."""
+    from regdesk.export import figures
+    from regdesk.export.rendering import RenderedDocument, start_qt
+
+    start_qt()
+    list(figures.draw(rendered := RenderedDocument(document), format))
+    return figures.write_all(rendered, format, folder, protected).remark

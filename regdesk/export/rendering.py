@@ -14,7 +14,7 @@ from regdesk.document.text import rich
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.plotting.drawing import Drawing
-from regdesk.plotting.paper import POINTS_PER_PIXEL, drawing_for_paper, page_sized, paint_pdf, require_fonts
+from regdesk.plotting.paper import drawing_for_paper, page_sized, paint_pdf, points_per_pixel, require_fonts
 
 # In points.
 _PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
@@ -26,11 +26,12 @@ _CALLOUT_PLOT = 170
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A one-page PDF, and the size in points at which it is printed."""
+    """A vector `file`, which in a report is a one-page PDF, and its printed size and scale in points."""
 
-    pdf: bytes
+    file: bytes
     width: float
     height: float
+    points_per_pixel: float
 
 
 @dataclass
@@ -74,15 +75,23 @@ def draw(rendered: RenderedDocument, suffix: str) -> Iterator[float]:
             for _plot in paint_pdf(drawing, file):
                 yield place / len(blocks)
             height = max(drawing.height, 1)
-            scale = min(POINTS_PER_PIXEL, rendered.picture_height / height)
-            picture = Picture(bytes(file.data()), drawing.width * scale, height * scale)
+            scale = min(
+                points_per_pixel(figure),
+                rendered.picture_height / height,
+                rendered.text_width / drawing.width,
+            )
+            picture = Picture(bytes(file.data()), drawing.width * scale, height * scale, scale)
             rendered.pictures[figure].append(picture)
 
 
-def draw_now(document: Document, suffix: str) -> RenderedDocument:
+def start_qt() -> None:
     if QApplication.instance() is None:
         # Windows and macOS need no display, and find their fonts only through their own platform.
         QApplication(["regdesk", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+
+
+def draw_now(document: Document, suffix: str) -> RenderedDocument:
+    start_qt()
     rendered = RenderedDocument(document)
     list(draw(rendered, suffix))
     return rendered
@@ -91,9 +100,8 @@ def draw_now(document: Document, suffix: str) -> RenderedDocument:
 def _drawings(figure: Figure, rendered: RenderedDocument, in_callout: bool) -> list[Drawing]:
     if in_callout:
         width = min(_CALLOUT_PLOT * figure.columns, 0.9 * rendered.text_width)
-        return [drawing_for_paper(figure, width / POINTS_PER_PIXEL)]
-    width, height = rendered.text_width, rendered.picture_height
-    return list(page_sized(figure, width / POINTS_PER_PIXEL, height / POINTS_PER_PIXEL))
+        return [drawing_for_paper(figure, width)]
+    return list(page_sized(figure, rendered.text_width, rendered.picture_height))
 
 
 def _with_printable_figures(document: Document) -> Document:

@@ -11,6 +11,7 @@ import typst
 
 from regdesk.export.rendering import Picture
 from regdesk.plotting.fonts import BUNDLED, missing_font, visible_characters
+from regdesk.plotting.paper import PDF_UNIT
 from regdesk.resources import RESOURCES
 
 TEMPLATES = RESOURCES / "templates"
@@ -23,7 +24,7 @@ def typeset(
     text = json.dumps(data, ensure_ascii=False)
     _require_glyphs(text)
     # An input can only be a string, so a picture goes as a list of its bytes.
-    inputs = {"data": text, "pictures": json.dumps([list(each.pdf) for each in pictures])}
+    inputs = {"data": text, "pictures": json.dumps([list(each.file) for each in pictures])}
     compiler = typst.Compiler((TEMPLATES / template).read_bytes(), font_paths=_fonts(), sys_inputs=inputs)
     # Tags for screen readers would add an object to the file for every cell.
     result = compiler.compile(format="png" if ppi else "pdf", ppi=ppi, pdf_tags=False)
@@ -32,8 +33,17 @@ def typeset(
 
 
 def as_images(pictures: Sequence[Picture], ppi: float) -> dict[Picture, bytes]:
-    sizes = [(picture.width, picture.height) for picture in pictures]
-    return dict(zip(pictures, typeset("pictures.typ", sizes, pictures, ppi), strict=True)) if pictures else {}
+    return dict(zip(pictures, _pages(pictures, ppi), strict=True)) if pictures else {}
+
+
+def as_figure(picture: Picture, ppi: float | None = None) -> bytes:
+    """A PDF of just its size or, given `ppi`, a PNG."""
+    return _pages([picture], ppi)[0]
+
+
+def _pages(pictures: Sequence[Picture], ppi: float | None) -> list[bytes]:
+    sizes = [(each.width, each.height, each.points_per_pixel / PDF_UNIT) for each in pictures]
+    return typeset("pictures.typ", sizes, pictures, ppi)
 
 
 def _require_glyphs(text: str) -> None:

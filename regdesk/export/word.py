@@ -18,7 +18,6 @@ from regdesk.export.rendering import TABLE_TYPE, Picture, RenderedDocument
 from regdesk.export.typesetter import as_images
 from regdesk.export.word_styles import blank_file, callout_style
 from regdesk.export.word_xml import elements, runs
-from regdesk.plotting.paper import DPI
 
 # In points, with some to spare, since a formula is set wider than prose.
 _EQUATION_EM = 12.5
@@ -45,7 +44,7 @@ class _Body:
     def __init__(self, rendered: RenderedDocument) -> None:
         self.file = blank_file(rendered)
         self._rendered, self._captions = rendered, captions_of(rendered.document.sections)
-        self._images = as_images(rendered.all_pictures, DPI)
+        self._images = as_images(rendered.all_pictures, ppi=300)
         self._needs_space = False
 
     def paragraph(self, xml: str, style: str, with_next: bool = False) -> WordParagraph:

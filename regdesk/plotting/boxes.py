@@ -4,13 +4,23 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from regdesk.document.figure import Boxes
+from regdesk.document.text import Text
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.label import CENTRE, Label
-from regdesk.plotting.marks import pen
-from regdesk.plotting.theme import Theme
+from regdesk.plotting.theme import Theme, pen
 
 _PADDING = 5
 _HEAD = 5.0
+
+
+def row_height(boxes: Boxes, width: float, theme: Theme) -> float:
+    """What its tallest box needs, with an arrow, in a plot of this width."""
+    tallest = max(_label(text, boxes.width * width, theme).height for text in boxes.texts)
+    return tallest + 2 * _PADDING + 1.3 * theme.line
+
+
+def _label(text: Text, width: float, theme: Theme) -> Label:
+    return Label(text, theme.font, width - 2 * _PADDING, CENTRE)
 
 
 def paint_boxes(painter: QPainter, boxes: Boxes, frame: Frame, theme: Theme) -> None:
@@ -18,7 +28,7 @@ def paint_boxes(painter: QPainter, boxes: Boxes, frame: Frame, theme: Theme) -> 
     width = float(frame.across(boxes.width) - frame.across(0.0))
     places = zip(boxes.texts, *frame.pixels(boxes.x, boxes.y), *frame.pixels(*boxes.source), strict=True)
     for text, x, y, from_x, from_y in reversed(list(places)):
-        label = Label(text, theme.font, width - 2 * _PADDING, CENTRE, most_lines=3)
+        label = _label(text, width, theme)
         height = label.height + 2 * _PADDING
         box = QRectF(x - width / 2, y - height / 2, width, height)
         painter.setPen(pen(theme.ink, 0.9))

@@ -1,96 +1,72 @@
-"""A Figure laid out at one width, ready to paint on a screen, an image or a PDF alike."""
+"""A Figure laid out at one width, for the screen or for paper alike."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFontMetricsF, QPainter
 
-from regdesk.document.figure import Boxes, Figure, Plot, Points, Texts
-from regdesk.plotting.axes import AxisLabels, category_height, paint_axes, x_axis_labels, y_axis_labels
-from regdesk.plotting.boxes import paint_boxes
+from regdesk.document.figure import Boxes, Figure, Plot
+from regdesk.plotting.axes import category_height, x_axis_labels, y_axis_labels
+from regdesk.plotting.boxes import row_height
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.label import CENTRE, Label, bold
-from regdesk.plotting.legend import Legend
-from regdesk.plotting.marks import paint_marks
+from regdesk.plotting.legend import CORNERS, Legend
+from regdesk.plotting.panel import Panel
 from regdesk.plotting.scales import Scale, scale_of
 from regdesk.plotting.side_table import SideTable
 from regdesk.plotting.theme import Theme
+from regdesk.records.figures import LegendPlace
 
 # A place in the grid is (row, column).
 Place = tuple[int, int]
 
-_REACH = 10
-
-
-@dataclass(frozen=True)
-class Panel:
-    plot: Plot
-    frame: Frame
-    y_labels: AxisLabels
-    x_labels: AxisLabels
-    title: Label
-    table: SideTable
-
-
-@dataclass(frozen=True)
-class Hit:
-    row: int
-    position: QPointF
+# In lines of text: the least width of a plot with its lettering, and without.
+_NARROWEST_CELL, _NARROWEST_PLOT = 11, 4
 
 
 class Drawing:
-    """No plot is higher than `tallest`, unless its categories need the room."""
+    """No plot is higher than `tallest` or `aspect` times its width, unless its categories need the room.
 
-    def __init__(self, figure: Figure, theme: Theme, width: float, tallest: float) -> None:
-        self._theme = theme if width / figure.columns > 130 else theme.scaled(0.85)
-        self._line = QFontMetricsF(self._theme.font).height()
-        self._legend = Legend(figure, theme, width)
-        self._plots = {divmod(place, figure.columns): plot for place, plot in enumerate(figure.plots) if plot}
-        self._cell = width / figure.columns
+    Where the width is too little for the lettering, `width` is the least that will do.
+    """
+
+    def __init__(
+        self, figure: Figure, theme: Theme, width: float, tallest: float, aspect: float = 0.62
+    ) -> None:
+        self.theme = theme.with_look(figure.look)
+        self._line, self.width, self.height = self.theme.line, width, 2.0
+        columns = figure.columns
+        # The places in a scatter matrix have a meaning, but other plots may go on to the next row.
+        if all(figure.plots) and not any(plot and plot.y.categories for plot in figure.plots):
+            columns = min(columns, max(int(width / (_NARROWEST_CELL * self._line)), 1))
+        self._plots = {divmod(place, columns): plot for place, plot in enumerate(figure.plots) if plot}
+        self._cell = width / columns
         self.panels: list[Panel] = []
-        self.width, self.height = width, self._legend.height
+        self.legend = Legend(figure, self.theme, 0.75 * self._cell if figure.legend in CORNERS else width)
+        if figure.legend is LegendPlace.ABOVE:
+            self._add_legend()
         if self._plots:
-            self._arrange(figure.columns, min(tallest, self._cell * (0.58 if figure.columns == 1 else 0.68)))
+            self._arrange(columns, tallest, aspect * (1 if columns == 1 else 1.15))
+        if figure.legend is LegendPlace.BELOW:
+            self._add_legend()
+        if figure.legend in CORNERS and self.panels:
+            self._put_legend_inside(*CORNERS[figure.legend])
 
-    def parts(self) -> list[Callable[[QPainter], None]]:
-        """The legend and each plot, painted apart so that the window can attend to other things between."""
-        return [self._legend.paint, *(partial(self._paint_panel, panel) for panel in self.panels)]
+    def _add_legend(self) -> None:
+        bounds = self.legend.bounds
+        bounds.moveTo((self.width - bounds.width()) / 2, self.height)
+        self.height += bounds.height() + (0.4 * self._line if bounds.height() else 0)
 
-    def hit(self, position: QPointF) -> Hit | None:
-        """The data row whose point is nearest, if any is within reach."""
-        nearest, found = float(_REACH), None
-        for frame, points, rows in self._cases():
-            if len(rows) and frame.area.adjusted(-4, -4, 4, 4).contains(position):
-                x, y = frame.pixels(points.x, points.y)
-                distances = np.nan_to_num(np.hypot(x - position.x(), y - position.y()), nan=np.inf)
-                best = distances.argmin()
-                if distances[best] < nearest:
-                    nearest, found = distances[best], Hit(int(rows[best]), QPointF(x[best], y[best]))
-        return found
+    def _put_legend_inside(self, across: int, down: int) -> None:
+        bounds, gap = self.legend.bounds, 0.6 * self._line
+        area = self.panels[0].frame.area.adjusted(gap, gap, -gap, -gap)
+        spare = area.size() - bounds.size()
+        bounds.moveTopLeft(area.topLeft() + QPointF(across * spare.width(), down * spare.height()))
 
-    def positions(self, row: int) -> list[QPointF]:
-        """Where a data row appears, in every plot."""
-        found = []
-        for frame, points, rows in self._cases():
-            for x, y in zip(*frame.pixels(points.x[rows == row], points.y[rows == row]), strict=True):
-                if math.isfinite(x + y):
-                    found.append(QPointF(x, y))
-        return found
-
-    def _cases(self) -> Iterator[tuple[Frame, Points, NDArray[np.intp]]]:
-        """The points that stand for data rows, with their frame and those rows."""
-        for panel in self.panels:
-            for mark in panel.plot.marks:
-                if isinstance(mark, Points) and mark.rows is not None:
-                    yield panel.frame, mark, mark.rows
-
-    def _arrange(self, columns: int, usual_height: float) -> None:
-        font, gap = self._theme.font, 0.8 * self._line
+    def _arrange(self, columns: int, tallest: float, aspect: float) -> None:
+        square = all(plot.square for plot in self._plots.values())
+        usual_height = min(tallest, self._cell - 4.5 * self._line if square else self._cell * aspect)
+        font, gap = self.theme.font, 0.8 * self._line
         rows = sorted({row for row, _column in self._plots})
         upwards = [[(row, column) for row in reversed(rows)] for column in range(columns)]
         rightwards = [[(row, column) for column in range(columns)] for row in rows]
@@ -99,9 +75,7 @@ class Drawing:
         tables = {at: SideTable(ys[at].axis.columns, font, 0.75 * self._name_room) for at in ys}
         heights = {
             row: max(
-                self._height(ys[at], tables[at], usual_height * self._plots[at].height)
-                for at in ys
-                if at[0] == row
+                self._height(self._plots[at], ys[at], tables[at], usual_height) for at in ys if at[0] == row
             )
             for row in rows
         }
@@ -120,8 +94,11 @@ class Drawing:
             for each in range(columns)
         ]
         room = max(gap, *(table.after + 2 for table in tables.values()))
-        width = max((self.width - sum(margins)) / columns - room, 10)
-        if all(plot.square for plot in self._plots.values()):
+        self.width = max(
+            self.width, math.ceil(sum(margins) + columns * (room + _NARROWEST_PLOT * self._line))
+        )
+        width = (self.width - sum(margins)) / columns - room
+        if square:
             spare, width = max(width - usual_height, 0), min(width, usual_height)
             margins = [margin + spare / (1 if column else 2) for column, margin in enumerate(margins)]
         for row in rows:
@@ -134,7 +111,7 @@ class Drawing:
                 left = sum(margins[: at[1] + 1]) + at[1] * (width + room)
                 frame = Frame(QRectF(left, top, width, heights[row]), xs[at], ys[at])
                 self.panels.append(
-                    Panel(self._plots[at], frame, y_axes[at], x_axes[at], titles[at], tables[at])
+                    Panel(self._plots[at], frame, y_axes[at], x_axes[at], titles[at], tables[at], self.theme)
                 )
             self.height = top + heights[row] + max(axis.depth for axis in x_axes.values()) + gap / 2
 
@@ -142,14 +119,16 @@ class Drawing:
     def _name_room(self) -> float:
         return max(0.42 * self._cell, 0.36 * self.width, 5 * self._line)
 
-    def _height(self, scale: Scale, table: SideTable, usual: float) -> float:
-        count = len(scale.axis.categories)
+    def _height(self, plot: Plot, scale: Scale, table: SideTable, usual: float) -> float:
+        count, room = len(scale.axis.categories), self._cell - 2 * self._line
+        if rows := [row_height(mark, room, self.theme) for mark in plot.marks if isinstance(mark, Boxes)]:
+            return max(rows) * (scale.high - scale.low)
         if not count:
-            return usual
+            return usual * plot.height
         leading = float(np.interp(count, [6, 30, 50], [0.7, 0.2, 0.05])) * self._line
         if table.row_height:
             return (count + 0.2) * (table.row_height + min(leading, 0.3 * self._line))
-        return max(count + 0.2, 2.2) * (category_height(scale, self._theme.font, self._name_room) + leading)
+        return max(count + 0.2, 2.2) * (category_height(scale, self.theme.font, self._name_room) + leading)
 
     def _shared(self, lanes: list[list[Place]], horizontal: bool) -> tuple[dict[Place, Scale], set[Place]]:
         """Each plot's scale, and the plots that leave its labels to the first of their row or column."""
@@ -165,37 +144,11 @@ class Drawing:
                 bare.update(at for at in queue[1:] if not (horizontal and str(self._plots[at].title)))
         return scales, bare
 
-    def _paint_panel(self, panel: Panel, painter: QPainter) -> None:
-        area = panel.frame.area
-        paint_marks(painter, panel.plot.marks, panel.frame, self._theme)
-        paint_axes(painter, panel.frame, panel.y_labels, panel.x_labels, self._theme)
-        panel.title.draw(
-            painter, self._theme.ink, area.center().x(), area.top() - panel.table.heading - 4, CENTRE, 1
-        )
-        self._paint_names(painter, panel)
-        for boxes in (mark for mark in panel.plot.marks if isinstance(mark, Boxes)):
-            paint_boxes(painter, boxes, panel.frame, self._theme)
-        panel.table.paint(painter, panel.frame, self._theme)
-        for mark in (mark for mark in panel.plot.marks if isinstance(mark, Texts)):
-            for text, x, y in zip(mark.texts, *panel.frame.pixels(mark.x, mark.y), strict=True):
-                Label(text, self._theme.font).draw(painter, self._theme.ink, x, y, CENTRE, CENTRE)
 
-    def _paint_names(self, painter: QPainter, panel: Panel) -> None:
-        """Put each name at a corner of its point where it covers no other; failing that, leave it out."""
-        area, font = panel.frame.area.adjusted(0, -4, 6, 0), self._theme.scaled(0.92).font
-        taken: list[QRectF] = []
-        for mark in (mark for mark in panel.plot.marks if isinstance(mark, Points)):
-            for name, x, y in zip(mark.names, *panel.frame.pixels(mark.x, mark.y), strict=False):
-                if not name or not math.isfinite(x + y):
-                    continue
-                label = Label(name, font, area.width() / 2, most_lines=1)
-                width, height = label.width, label.height
-                corners = (
-                    QRectF(left, top, width, height)
-                    for top in (y - height, y - height / 2, y)
-                    for left in (x + 5, x - 5 - width)
-                )
-                free = (box for box in corners if area.contains(box) and not any(map(box.intersects, taken)))
-                if box := next(free, None):
-                    taken.append(box)
-                    label.draw(painter, self._theme.ink, box.left(), box.top())
+def filling(figure: Figure, theme: Theme, width: float, height: float) -> Drawing:
+    """About as high as this. Plots of names are as high as their rows need."""
+    short, tall = (Drawing(figure, theme, width, tallest, aspect=9) for tallest in (100, 200))
+    growth = (tall.height - short.height) / 100
+    if growth <= 0:
+        return short
+    return Drawing(figure, theme, width, max(100 + (height - short.height) / growth, 40), aspect=9)

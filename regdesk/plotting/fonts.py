@@ -20,6 +20,9 @@ SERIF = ("Times New Roman", "Liberation Serif", "Libertinus Serif")
 CHINESE_SANS = ("WenQuanYi Micro Hei", "Microsoft YaHei", "PingFang SC", "Heiti SC", "Noto Sans CJK SC")
 CHINESE_SERIF = ("SimSun", "Songti SC", "Noto Serif CJK SC", *CHINESE_SANS)
 
+# Qt has only whole sizes, so a figure for print is drawn in this one and scaled.
+TYPE_PIXELS = 11
+
 # Unicode's categories of controls, spaces and combining marks, which have no glyph of their own.
 _INVISIBLE = ("Cc", "Cf", "Cs", "Mn", "Zl", "Zp", "Zs")
 
@@ -35,7 +38,7 @@ def paper_font() -> QFont:
     installed = set(QFontDatabase.families())
     font = QFont()
     font.setFamilies([family for family in (*SANS, *CHINESE_SANS) if family in installed] or font.families())
-    font.setPixelSize(11)
+    font.setPixelSize(TYPE_PIXELS)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
 

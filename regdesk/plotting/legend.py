@@ -1,49 +1,62 @@
-"""A figure's legend, set in lines above the plots so that it covers no data."""
+"""A figure's legend: in lines above or below the plots, where it covers no data, or as a list in a corner."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
-from regdesk.document.figure import Axis, Band, Bars, Figure, Intervals, Line, Mark, Points, Rule
+from regdesk.document.figure import Axis, Band, Bars, Figure, Intervals, Line, Mark, Points, Role, Rule
 from regdesk.document.text import Text
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.label import Label
-from regdesk.plotting.marks import paint_marks
 from regdesk.plotting.scales import Scale
 from regdesk.plotting.theme import Theme
+from regdesk.records.figures import LegendPlace
 
+# As shares across and down the plot.
+CORNERS = {
+    LegendPlace.TOP_LEFT: (0, 0),
+    LegendPlace.TOP_RIGHT: (1, 0),
+    LegendPlace.BOTTOM_LEFT: (0, 1),
+    LegendPlace.BOTTOM_RIGHT: (1, 1),
+}
 _UNIT = Scale(Axis(), 0, 1)
 
 
 class Legend:
-    def __init__(self, figure: Figure, theme: Theme, width: float) -> None:
-        self._theme = theme
+    """It is no wider than `room`. Whoever places it moves its `bounds`."""
+
+    def __init__(self, figure: Figure, theme: Theme, room: float) -> None:
+        self._theme, self.bounds = theme, QRectF()
         self._entries: list[tuple[QRectF, list[Mark], Label]] = []
-        line = QFontMetricsF(theme.font).height()
+        line = theme.line
         x = y = 0.0
-        for text, marks in _labelled(figure).items():
-            label = Label(text, theme.font, width - 2.2 * line, most_lines=1)
-            if x and x + 2.1 * line + label.width > width:
-                x, y = 0, y + 1.2 * line
+        for text, marks in _labelled(figure).items() if figure.legend is not LegendPlace.NONE else ():
+            label = Label(text, theme.font, room - 2.2 * line, most_lines=3)
+            if x and (figure.legend in CORNERS or x + 2.1 * line + label.width > room):
+                x, y = 0, self.bounds.bottom() + 0.2 * line
             self._entries.append((QRectF(x, y, 1.7 * line, line), marks, label))
+            self.bounds |= QRectF(x, y, 2.1 * line + label.width, label.height)
             x += 3.2 * line + label.width
-        self.height = y + 1.5 * line if self._entries else 0.0
-        ends = (key.right() + 0.4 * line + label.width for key, _marks, label in self._entries)
-        self._left = (width - max(ends, default=0)) / 2
+
+    def samples(self) -> Iterator[tuple[list[Mark], Frame]]:
+        """The marks that stand for each entry, and where."""
+        for place, marks, _label in self._entries:
+            yield [*map(_sample, marks)], Frame(place.translated(self.bounds.topLeft()), _UNIT, _UNIT)
 
     def paint(self, painter: QPainter) -> None:
-        for place, marks, label in self._entries:
-            key = place.translated(self._left, 0)
-            paint_marks(painter, map(_sample, marks), Frame(key, _UNIT, _UNIT), self._theme)
-            label.draw(painter, self._theme.ink, key.right() + 0.4 * key.height(), key.top())
+        """The words."""
+        for place, _marks, label in self._entries:
+            corner = self.bounds.topLeft() + place.topRight() + QPointF(0.4 * place.height(), 0)
+            label.draw(painter, self._theme.ink, corner.x(), corner.y())
 
 
 def _labelled(figure: Figure) -> dict[Text, list[Mark]]:
     """Marks of one label share a key, each kind once."""
     kinds: dict[Text, dict[type, Mark]] = {}
-    for mark in (mark for plot in figure.plots if plot for mark in plot.marks if str(mark.label)):
+    for mark in (mark for mark in figure.marks if mark.shown and str(mark.label)):
         kinds.setdefault(mark.label, {}).setdefault(type(mark), mark)
     return {label: list(marks.values()) for label, marks in kinds.items()}
 
@@ -67,5 +80,5 @@ def _sample(mark: Mark) -> Mark:
                 mark, positions=middle, start=middle - 0.3, end=middle + 0.5, width=0.7, horizontal=True
             )
         case Rule():
-            return replace(mark, value=0.5, horizontal=True)
+            return Line(ends, both / 2, role=Role.REFERENCE, group=mark.group)
     raise TypeError(type(mark))

@@ -1,36 +1,51 @@
-"""Figures for print: a vector PDF, or an image of 300 dots an inch."""
+"""Figures for print, as vectors."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QSizeF
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+import pyqtgraph as pg
+import shiboken6
+from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QGraphicsItem
 
 from regdesk.document.figure import Bars, Boxes, Figure, Intervals, Line, Mark, Plot, Points
 from regdesk.document.text import Text
 from regdesk.plotting.drawing import Drawing
-from regdesk.plotting.fonts import require_glyphs
+from regdesk.plotting.fonts import TYPE_PIXELS, require_glyphs
+from regdesk.plotting.scene import Canvas
 from regdesk.plotting.theme import paper_theme
 
-# A drawing's unit on paper is 1/96 inch.
-POINTS_PER_PIXEL = 0.75
-DPI = 300
-TEXT_WIDTH = 624
+# The height of a plot in a report, in points.
+_TALLEST = 188
+# Qt's PDF is in points, and a drawing's unit is written as one of 96 to the inch.
+PDF_UNIT = 0.75
+POINTS_PER_MM = 72 / 25.4
+
+
+def points_per_pixel(figure: Figure) -> float:
+    """The scale at which its text has the size that was chosen."""
+    return figure.look.size / TYPE_PIXELS
 
 
 def require_fonts(figure: Figure) -> None:
     require_glyphs(str(text) for text in _texts(figure))
 
 
-def drawing_for_paper(figure: Figure, width: float = TEXT_WIDTH) -> Drawing:
+def drawing_for_paper(
+    figure: Figure, width: float, tallest: float = _TALLEST, aspect: float = 0.58
+) -> Drawing:
+    """`width` and `tallest` are in points."""
     require_fonts(figure)
-    return Drawing(figure, paper_theme(), width, tallest=250)
+    scale = points_per_pixel(figure)
+    return Drawing(figure, paper_theme(), width / scale, tallest / scale, aspect)
 
 
 def page_sized(figure: Figure, width: float, height: float) -> Iterator[Drawing]:
     """The figure whole or, if too high for a page, a few rows of plots or of categories at a time."""
-    whole = drawing_for_paper(figure, width)
+    whole, height = drawing_for_paper(figure, width), height / points_per_pixel(figure)
     rows = math.ceil(len(figure.plots) / figure.columns)
     count = rows if rows > 1 else min((len(plot.y.categories) for plot in figure.plots if plot), default=0)
     if whole.height <= height or count < 2:
@@ -60,51 +75,55 @@ def _some_categories(plot: Plot, first: int, count: int) -> Plot:
     return replace(plot, y=axis, marks=tuple(map(moved, plot.marks)))
 
 
+def paint(drawing: Drawing, device: QPaintDevice) -> Iterator[None]:
+    """Paint a plot at each step, one unit of the device to a pixel."""
+    canvas, page = Canvas(), QRectF(0, 0, drawing.width, drawing.height)
+    try:
+        with QPainter(device) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for items in canvas.build(drawing):
+                for item in canvas.scene().items():
+                    _prepare(item)
+                canvas.scene().render(painter, page, page)
+                for item in items:
+                    item.hide()
+                yield
+    finally:
+        shiboken6.delete(canvas)
+
+
+def _prepare(item: QGraphicsItem) -> None:
+    """Otherwise each symbol would be a bitmap, and lines would keep their width however large the print."""
+    if isinstance(item, pg.ScatterPlotItem):
+        item.setExportMode(True)
+    elif isinstance(item, pg.PlotCurveItem):
+        item.opts["pen"].setCosmetic(False)
+
+
+def paint_svg(drawing: Drawing, file: QByteArray, scale: float) -> Iterator[None]:
+    """After the last step, `file` holds an SVG of `scale` points to a pixel, whose text can be edited."""
+    buffer, size = QBuffer(file), QSizeF(drawing.width, drawing.height)
+    writer = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    writer.setOutputDevice(buffer)
+    writer.setViewBox(QRectF(QPointF(), size))
+    # Its size is in whole dots, and these are hundredths of a millimetre.
+    writer.setResolution(2540)
+    writer.setSize((size * scale / POINTS_PER_MM * 100).toSize())
+    yield from paint(drawing, writer)
+
+
 def paint_pdf(drawing: Drawing, file: QByteArray) -> Iterator[None]:
-    """Paint a plot at each step. After the last, `file` holds a one-page PDF."""
+    """After the last step, `file` holds a one-page PDF."""
     buffer = QBuffer(file)
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setResolution(round(72 / POINTS_PER_PIXEL))
-    size = QSizeF(
-        math.ceil(drawing.width * POINTS_PER_PIXEL), math.ceil(drawing.height * POINTS_PER_PIXEL) or 1
-    )
+    writer.setResolution(round(72 / PDF_UNIT))
+    size = QSizeF(*(math.ceil(length * PDF_UNIT - 1e-6) or 1 for length in (drawing.width, drawing.height)))
     writer.setPageSize(
         QPageSize(size, QPageSize.Unit.Point, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch)
     )
     writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
-        for part in drawing.parts():
-            part(painter)
-            yield
-
-
-def as_pdf(drawing: Drawing) -> bytes:
-    file = QByteArray()
-    list(paint_pdf(drawing, file))
-    return bytes(file.data())
-
-
-def as_png(drawing: Drawing) -> bytes:
-    buffer = QBuffer()
-    QImageWriter(buffer, b"png").write(as_image(drawing))
-    return bytes(buffer.data().data())
-
-
-def as_image(drawing: Drawing) -> QImage:
-    ratio = DPI / 72 * POINTS_PER_PIXEL
-    image = QImage(
-        math.ceil(drawing.width * ratio), math.ceil(drawing.height * ratio), QImage.Format.Format_RGB32
-    )
-    image.fill("white")
-    image.setDevicePixelRatio(ratio)
-    with QPainter(image) as painter:
-        for part in drawing.parts():
-            part(painter)
-    image.setDevicePixelRatio(1)
-    image.setDotsPerMeterX(round(DPI / 0.0254))
-    image.setDotsPerMeterY(round(DPI / 0.0254))
-    return image
+    yield from paint(drawing, writer)
 
 
 def _texts(figure: Figure) -> Iterator[Text]:

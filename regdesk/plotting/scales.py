@@ -24,6 +24,8 @@ from regdesk.document.numbers import MINUS, times_ten
 from regdesk.document.text import Text, joined, plain
 
 _MARGIN = 0.05
+# Where a narrower range leaves fewer of an axis's own ticks, automatic ones take their place.
+_FEWEST_STATED = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class Scale:
         """How far along the axis each value lies. Qt is given only these, so any magnitude is safe."""
         shares = (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
         return np.asarray(np.clip(shares, -50, 50))
+
+    def value(self, share: float) -> float:
+        return self.low + share * (self.high - self.low)
+
+    def part(self, one: float, other: float) -> "Scale":
+        """The stretch between these shares."""
+        return Scale(self.axis, *sorted((self.value(one), self.value(other))))
 
     def joined_with(self, other: "Scale") -> "Scale | None":
         """One scale for both, where they measure the same thing over much the same range."""
@@ -62,7 +71,9 @@ def scale_of(plot: Plot, horizontal: bool) -> Scale:
         axis = replace(axis, whole_numbers=True)
     values = np.concatenate([[], *(each for mark in plot.marks for each in _reach(mark, horizontal))])
     values = np.array(axis.span) if axis.span else values[np.isfinite(values)]
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    values = np.r_[values, axis.ticks]
+    least, most = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    low, high = _within(axis.limits, least, most)
     if high - low <= 1e-13 * max(abs(low), abs(high)):
         margin = 1.0 if axis.whole_numbers else abs(low) / 10 or 1.0
     else:
@@ -70,7 +81,18 @@ def scale_of(plot: Plot, horizontal: bool) -> Scale:
     on_floor = low == 0 < high and any(
         isinstance(mark, Bars) and mark.horizontal == horizontal for mark in plot.marks
     )
-    return Scale(axis, low if on_floor else low - margin, high + margin)
+    # A margin would show what a limit cuts off.
+    return Scale(axis, low - margin * (low <= least and not on_floor), high + margin * (high >= most))
+
+
+def _within(limits: tuple[float | None, float | None], least: float, most: float) -> tuple[float, float]:
+    """An end that is not given stays clear of one that is."""
+    (low, high), span = limits, most - least or 1.0
+    if low is None:
+        low = least if high is None or least < high else high - span
+    if high is None:
+        high = most if limits[0] is None or most > low else low + span
+    return low, high
 
 
 def ticks_of(scale: Scale, most: int) -> Ticks:
@@ -78,10 +100,12 @@ def ticks_of(scale: Scale, most: int) -> Ticks:
     axis = scale.axis
     if axis.categories:
         return Ticks(tuple(range(len(axis.categories))), axis.categories, axis.label)
+    stated = tuple(tick for tick in axis.ticks if scale.low <= tick <= scale.high)
+    if stated and len(stated) >= min(len(axis.ticks), _FEWEST_STATED):
+        numbers = np.exp(stated) if axis.logarithmic else stated
+        return Ticks(stated, tuple(f"{each:.12g}".replace("-", MINUS) for each in numbers), axis.label)
     if axis.logarithmic:
         return _logarithmic_ticks(scale, most)
-    if axis.ticks or axis.hidden:
-        return Ticks(axis.ticks, tuple(f"{tick:.12g}".replace("-", MINUS) for tick in axis.ticks), axis.label)
     values: list[Decimal] = []
     for step in _falling_steps(scale):
         first, last = math.ceil(Decimal(scale.low) / step), math.floor(Decimal(scale.high) / step)

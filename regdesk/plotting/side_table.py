@@ -1,5 +1,6 @@
 """The columns of text on either side of a forest plot, set as a three-line table."""
 
+import re
 from collections.abc import Iterator
 
 from PySide6.QtCore import QLineF
@@ -8,8 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from regdesk.document.figure import SideColumn
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.label import CENTRE, RIGHT, Label, bold
-from regdesk.plotting.marks import pen
-from regdesk.plotting.theme import Theme
+from regdesk.plotting.theme import Theme, pen
 
 
 class _Column:
@@ -17,7 +17,11 @@ class _Column:
 
     def __init__(self, column: SideColumn, font: QFont, room: float, side: float) -> None:
         self.before, self.side = column.before, side
-        self.cells = [Label(cell, font, room, side, most_lines=2) for cell in column.cells]
+        if side == RIGHT:
+            # A number is never broken or cut short.
+            words = (word for cell in column.cells for word in re.split(" |(?=（)", str(cell)))
+            room = max([room, *(Label(word, font).width + 1 for word in words)])
+        self.cells = [Label(cell, font, room, side, most_lines=3) for cell in column.cells]
         widest = max([6 * QFontMetricsF(font).height(), *(cell.width for cell in self.cells)])
         self.header = Label(column.header, bold(font), widest, side, most_lines=2)
         self.width = max(label.width for label in (self.header, *self.cells))

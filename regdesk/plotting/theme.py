@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 
 from regdesk.plotting.fonts import paper_font
+from regdesk.records.figures import Look
 
 _BLUE, _VERMILION, _GREEN, _PURPLE = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
 _ORANGE, _SKY, _YELLOW = "#e69f00", "#56b4e9", "#f0e442"
+# With four kinds of dashes, no two of the first eight groups look alike.
+_GREYS = (1, 0.6, 1, 0.6, 0.42, 1, 0.42, 1)
 
 
 @dataclass(frozen=True)
@@ -18,10 +22,16 @@ class Theme:
     background: QColor
     ink: QColor
     series: tuple[QColor, ...]
+    greyscale: bool = False
 
     def tint(self, colour: QColor, strength: float) -> QColor:
         """The opaque colour that lies this far from the background towards `colour`."""
         return mixed(self.background, colour, strength)
+
+    @property
+    def line(self) -> float:
+        """The height of a line of text."""
+        return QFontMetricsF(self.font).height()
 
     @property
     def muted(self) -> QColor:
@@ -36,6 +46,11 @@ class Theme:
         return self.series[1]
 
     @property
+    def emphasis(self) -> QColor:
+        """For what the user has selected. No group has it."""
+        return QColor("#ff5fb0" if self.background.lightness() < 128 else "#d4006a")
+
+    @property
     def good(self) -> QColor:
         return self.series[2]
 
@@ -47,6 +62,33 @@ class Theme:
         else:
             font.setPointSizeF(font.pointSizeF() * factor)
         return replace(self, font=font)
+
+    def sized_for(self, look: Look, factor: float) -> "Theme":
+        """On screen, type of the usual size is this many times the window's."""
+        return self.scaled(factor * look.size / Look().size)
+
+    def with_look(self, look: Look) -> "Theme":
+        """In its font and colours. Its size is the caller's to set."""
+        font = QFont(self.font)
+        if look.font:
+            font.setFamilies([look.font, *font.families()])
+        greys = tuple(self.tint(self.ink, strength) for strength in _GREYS)
+        return replace(
+            self, font=font, series=greys if look.greyscale else self.series, greyscale=look.greyscale
+        )
+
+
+def pen(colour: QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
+    made = QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dashes:
+        made.setDashPattern(list(dashes))
+    return made
+
+
+def faded(colour: QColor, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
 
 
 def mixed(base: QColor, other: QColor, share: float) -> QColor:

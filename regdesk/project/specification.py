@@ -27,6 +27,7 @@ from regdesk.project.outcomes import (
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.criteria import AicForm, Criterion
+from regdesk.records.figures import FigureKey, FigureSettings, Look
 from regdesk.records.rules import StepCriterion, Ties
 
 MAX_MODELS = 20
@@ -278,6 +279,12 @@ class ReportSpec:
     appendix: bool | None = None
     # The exercise takes the place of the manuscript and its appendix.
     exercise: bool = False
+    figures: tuple[FigureSettings, ...] = ()
+    # That of every figure which has none of its own.
+    look: Look = field(default_factory=Look)
+
+    def figure(self, key: FigureKey) -> FigureSettings:
+        return next((each for each in self.figures if each.key == key), FigureSettings(key))
 
     def with_contents(self, contents: Contents) -> "ReportSpec":
         return replace(self, appendix=contents != Contents.MANUSCRIPT, exercise=contents == Contents.EXERCISE)

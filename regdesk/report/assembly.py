@@ -83,7 +83,7 @@ def _without_model(project: Project) -> Iterator[Section]:
     yield Section("data", _("Data"), (Paragraph(source),))
     for entry in report_sections(project):
         if entry.key not in project.report.omitted:
-            yield Section(entry.key, _(entry.title), tuple(entry.build(Subject(project, project.models[-1]))))
+            yield Section(entry.key, _(entry.title), entry.blocks(Subject(project, project.models[-1])))
 
 
 def _source(project: Project, model: Model) -> Text:
@@ -104,7 +104,7 @@ def _sections(study: Study, model: Model, entries: Iterable[Entry]) -> Iterator[
     source = _source(project, model)
     yield Section("data", pages.titled(project, model, _("Data")), tuple(rows.blocks(analysis, source)))
     for entry in (entry for entry in entries if entry.applies(project, model)):
-        blocks = tuple(entry.build(Subject(project, model, analysis, study)))
+        blocks = entry.blocks(Subject(project, model, analysis, study))
         yield Section(entry.key, pages.titled(project, model, _(entry.title)), blocks)
 
 

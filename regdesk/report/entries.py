@@ -12,6 +12,7 @@ from regdesk.errors import InputError
 from regdesk.project.specification import Method, Model, ModelSpec, Project, ReportSpec
 from regdesk.questions import Unanswered
 from regdesk.report.dataset import questions
+from regdesk.report.styling import with_settings
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class Entry:
     needs: Needs = Needs.ANALYSIS
     applies: Applies = lambda project, model: True
     draft: Builder | None = None
+
+    def blocks(self, subject: Subject, drafted: bool = False) -> tuple[Block, ...]:
+        """With the user's settings for its figures."""
+        build = self.draft if drafted and self.draft else self.build
+        return tuple(with_settings(block, subject.project.report) for block in build(subject))
 
 
 def of_analysis(build: Callable[[AnalysisOf[Any]], Iterable[Block]]) -> Builder:

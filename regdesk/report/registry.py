@@ -159,7 +159,7 @@ def report_sections(project: Project) -> list[Entry]:
 def tab(key: str, subject: Subject) -> Section:
     entry = TABS[key]
     ready = entry.needs is Needs.DATA or subject.analysis or (subject.study and subject.model.spec.response)
-    blocks = entry.build(subject) if ready else _before_a_model(subject)
+    blocks = entry.blocks(subject) if ready else _before_a_model(subject)
     return Section(key, _(entry.title), tuple(blocks))
 
 
@@ -167,7 +167,7 @@ def draft(key: str, subject: Subject) -> Section | None:
     """What to show meanwhile, if the whole tab will take a while."""
     entry = TABS[key]
     if entry.draft and is_slow(key, subject):
-        return Section(key, _(entry.title), tuple(entry.draft(subject)))
+        return Section(key, _(entry.title), entry.blocks(subject, drafted=True))
     return None
 
 

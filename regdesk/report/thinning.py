@@ -1,6 +1,7 @@
 """Which points to draw when there are too many to tell apart."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,8 +43,26 @@ def along_curve(travelled: Floats) -> Indices:
 
 
 def scatter(x: Floats, y: Floats, rows: Indices, most: int) -> Points:
-    shown = thinned(x, y, most)
-    return Points(x[shown], y[shown], rows[shown])
+    return sample(Points(x, y, rows), thinned(x, y, most))
+
+
+def sample(points: Points, shown: Indices) -> Points:
+    assert points.rows is not None
+    population = points if len(shown) < len(points.x) else None
+    return replace(
+        points, x=points.x[shown], y=points.y[shown], rows=points.rows[shown], population=population
+    )
+
+
+def most_influential_named(points: Points, cooks_d: Floats, most: int) -> Points:
+    """A sample, in which the three rows with the largest Cook's distances are numbered."""
+    drawn = sample(points, shown := thinned(points.x, points.y, most))
+    assert drawn.rows is not None
+    first = np.unique(drawn.rows, return_index=True)[1]
+    top = first[np.argsort(-cooks_d[shown][first])[:3]]
+    return replace(
+        drawn, names=tuple(str(row + 1) if case in top else "" for case, row in enumerate(drawn.rows))
+    )
 
 
 def thinning_note(n: int, most: int) -> str:

@@ -6,8 +6,8 @@ import pytest
 from regdesk.__main__ import main
 from regdesk.data.detection_limits import Substitution
 from regdesk.data.readers import read_text
-from regdesk.gui.data_panel.cell_delegate import brief_text
 from regdesk.gui.data_panel.table_model import is_stray
+from regdesk.gui.widgets.cell_texts import brief_text
 from regdesk.project.edits.cleaning_edits import set_below_limit
 from regdesk.project.edits.rereading import read_again, reread
 from regdesk.project.specification import Project

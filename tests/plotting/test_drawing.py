@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -6,20 +7,28 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
 from regdesk.document.figure import Axis, Band, Bars, Figure, Intervals, Line, Plot, Points, Role
-from regdesk.plotting.paper import as_image, as_png, drawing_for_paper, page_sized
+from regdesk.plotting import paper
+from regdesk.plotting.paper import page_sized
+from regdesk.records.figures import LegendPlace
 from tests import specimens
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
+def drawing_for_paper(figure, width=468):
+    return paper.drawing_for_paper(figure, width)
+
+
 def colour_at(drawing, position):
-    image = as_image(drawing)
-    return image.pixelColor((position * (image.width() / drawing.width)).toPoint())
+    image = QImage(int(drawing.width), int(drawing.height), QImage.Format.Format_RGB32)
+    image.fill("white")
+    list(paper.paint(drawing, image))
+    return image.pixelColor(int(position.x()), int(position.y()))
 
 
 @pytest.mark.parametrize(("offset", "unit"), [(0, 0.3), (0, 1e-200), (0, 1e200), (1.7e9, 0.01)])
-@pytest.mark.parametrize("count", [3, 900])
-def test_a_point_is_painted_where_the_pointer_finds_it(offset, unit, count):
+@pytest.mark.parametrize("count", [3, 900, 9000])
+def test_a_point_is_painted_at_its_place(offset, unit, count):
     values = offset + unit * np.r_[np.linspace(0, 1, count - 1), 3]
     drawing = drawing_for_paper(
         Figure("", (Plot(Axis(), Axis(), (Points(values, values, np.arange(count) + 10),)),))
@@ -27,8 +36,7 @@ def test_a_point_is_painted_where_the_pointer_finds_it(offset, unit, count):
     area = drawing.panels[0].frame.area
     corner = QPointF(area.right() - area.width() / 22, area.top() + area.height() / 22)
     assert colour_at(drawing, corner).lightness() < 170
-    assert drawing.hit(corner + QPointF(2, 2)).row == count + 9
-    assert colour_at(drawing, area.center()).lightness() == 255 and drawing.hit(area.center()) is None
+    assert colour_at(drawing, area.center()).lightness() == 255
 
 
 @pytest.mark.parametrize(
@@ -59,15 +67,15 @@ def test_plots_of_unlike_ranges_keep_their_own_scales():
 
 def test_a_grid_too_high_for_a_page_is_split_and_loses_no_plot():
     figure = specimens.small_multiples(40, count=3)
-    drawings = list(page_sized(figure, 620, 850))
-    assert all(each.height <= 850 for each in drawings)
+    drawings = list(page_sized(figure, 465, 620))
+    assert all(each.height * 8 / 11 <= 620 for each in drawings)
     assert [panel.plot for each in drawings for panel in each.panels] == list(figure.plots)
 
 
 def test_sixty_long_names_go_over_several_pages_each_with_its_own_estimates():
     names, places = tuple(f"{specimens.LONG_NAME} {each}" for each in range(60)), np.arange(60.0)
     plot = Plot(Axis(), Axis(categories=names), (Points(places + 100, places),))
-    panels = [each.panels[0] for each in page_sized(Figure("", (plot,)), 620, 850)]
+    panels = [each.panels[0] for each in page_sized(Figure("", (plot,)), 465, 620)]
     assert [name for each in panels for name in each.plot.y.categories] == list(names)
     last = panels[-1].plot
     assert len(panels) > 1 and last.marks[0].x[last.marks[0].y == len(last.y.categories) - 1] == [159]
@@ -83,9 +91,30 @@ def test_marks_with_nothing_to_draw_leave_the_axes(values):
         Bars(values, values, values),
     )
     drawing = drawing_for_paper(Figure("", (Plot(Axis(), Axis(), marks),)))
-    assert colour_at(drawing, drawing.panels[0].frame.area.bottomLeft() - QPointF(0, 9)).lightness() < 170
+    assert colour_at(drawing, drawing.panels[0].frame.area.bottomLeft() - QPointF(0, 9)).lightness() < 230
 
 
-def test_a_png_has_300_dots_an_inch():
-    image = QImage.fromData(as_png(drawing_for_paper(specimens.line_with_bands())))
-    assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (6.5 * 300, 300)
+def test_a_line_breaks_at_a_gap():
+    x = np.arange(5.0)
+    drawing = drawing_for_paper(
+        Figure("", (Plot(Axis(), Axis(), (Line(x, np.array([1, 1, np.nan, 1, 1])),)),))
+    )
+    frame = drawing.panels[0].frame
+    drawn, gap = (colour_at(drawing, QPointF(frame.across(at), frame.down(1))) for at in (0.5, 2))
+    assert drawn.lightness() < 230 and gap.lightness() == 255
+
+
+def test_plots_go_on_to_the_next_row_in_a_narrow_figure_but_a_matrix_keeps_its_places():
+    def columns(figure):
+        return len({each.frame.area.left() for each in drawing_for_paper(figure, 240).panels})
+
+    assert (columns(specimens.small_multiples(6, count=3)), columns(specimens.scatter_matrix(3))) == (2, 3)
+
+
+@pytest.mark.parametrize("place", [LegendPlace.TOP_LEFT, LegendPlace.BOTTOM_RIGHT])
+def test_a_legend_lies_in_its_corner(place):
+    drawing = drawing_for_paper(replace(specimens.line_with_bands(), legend=place))
+    area, legend = drawing.panels[0].frame.area, drawing.legend.bounds
+    assert area.contains(legend)
+    assert (legend.center().x() < area.center().x()) == (place is LegendPlace.TOP_LEFT)
+    assert (legend.center().y() < area.center().y()) == (place is LegendPlace.TOP_LEFT)

@@ -41,6 +41,7 @@ from regdesk.project.specification import (
 )
 from regdesk.project.terms import Part, Term
 from regdesk.records.criteria import AicForm, Criterion
+from regdesk.records.figures import AxisSettings, FigureKey, FigureSettings, LegendPlace, Look
 from regdesk.records.rules import StepCriterion, Ties
 from tests.project.table_fixture import current_table
 
@@ -165,7 +166,11 @@ def current_project():
     project = replace(
         project, data=replace(project.data, source=replace(project.data.source, changes=changes))
     )
-    report = replace(project.report, exercise=True)
+    axes, look = {"x0": AxisSettings("天", -1.5, 60.0, (0.0, 12.0))}, Look("宋体", 9.5, greyscale=True)
+    figure = FigureSettings(
+        FigureKey("survival", ("年龄",)), "<b>", axes, LegendPlace.NONE, look, False, True
+    )
+    report = replace(project.report, exercise=True, figures=(figure,), look=look)
     return replace(project, models=(first, last), no_counts=True, curves=last, report=report)
 
 

@@ -85,7 +85,9 @@ def test_the_forest_plot_is_on_a_log_axis_and_the_numbers_at_risk_are_counted():
     assert forest.x.logarithmic
     assert forest.marks[1].centre == pytest.approx([math.log(1.0179)], abs=1e-4)  # R's coxph
     curves, counts = tab("survival", made).blocks[0].plots
-    assert counts.marks[1].texts == tuple(str(sum(table.time[table.trt == 2] >= t)) for t in curves.x.ticks)
+    assert counts.marks[1].at(curves.x.ticks).tolist() == [
+        sum(table.time[table.trt == 2] >= t) for t in curves.x.ticks
+    ]
 
 
 def test_the_text_gives_the_ratios_and_admits_hazards_that_are_not_proportional():

@@ -18,8 +18,9 @@ def with_times(key, times):
 def test_the_ticks_and_the_numbers_at_risk_are_at_the_stated_times_within_the_follow_up(key):
     project, time = with_times(key, (365, 180, 730, 99_999)), example(key).time
     curves, at_risk = shown("survival", project, Figure)[0].plots
-    assert curves.x.ticks == (0, 180, 365, 730)
-    totals = [sum(map(int, counts)) for counts in zip(*(mark.texts for mark in at_risk.marks), strict=True)]
+    later = {"veteran": (), "pbc": (2000, 3000, 4000)}[key]
+    assert curves.x.ticks == at_risk.x.ticks == (0, 180, 365, 730, *later)
+    totals = sum(mark.at(curves.x.ticks) for mark in at_risk.marks).tolist()
     assert totals == [(time >= tick).sum() for tick in curves.x.ticks]
     assert shown("intervals", project, Figure)[0].plots[0].x.ticks == curves.x.ticks
 

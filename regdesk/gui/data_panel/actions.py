@@ -96,7 +96,7 @@ class Actions:
     def update(self, is_open: bool) -> None:
         """Enable those that can do something where the cursor is."""
         data, column, cell = self._model.dataset, self._do.column, self._do.cell
-        blocks = list(self._table.blocks())
+        blocks = self._table.blocks()
         has_rows = any(lines.start < data.rows for lines, _positions in blocks)
         has_columns = any(positions.start < len(data.columns) for _lines, positions in blocks)
         has_value = cell is not None and not is_missing(*cell)

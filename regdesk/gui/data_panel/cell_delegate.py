@@ -6,26 +6,15 @@ from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOpti
 
 from regdesk.data.dataset import Column, Kind
 from regdesk.gui.data_panel.style import computed_fill, gap_fill, muted, stray_fill
-from regdesk.gui.data_panel.table_model import TableModel, is_missing, is_stray, shown_text
+from regdesk.gui.data_panel.table_model import TableModel, is_missing, is_stray
+from regdesk.gui.widgets.cell_texts import brief_text
 from regdesk.gui.widgets.controls import Index
 from regdesk.i18n import _
 
 PADDING = 5
 
-_DIGITS = 7
-_LONGEST = 200
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
-
-
-def brief_text(column: Column, row: int) -> str:
-    """One line, with a long fraction rounded. Editing and copying use every digit."""
-    text, number = shown_text(column, row), float(column.numbers[row])
-    if text in column.substitutes:
-        return f"{text} → {column.substitutes[text]:.{_DIGITS}g}"
-    if column.kind is Kind.NUMERIC and len(text) > _DIGITS + 3 and number % 1 > 0:
-        return f"{number:.{max(_DIGITS, len(str(int(abs(number)))) + 2)}g}"
-    return " ".join(text[:_LONGEST].splitlines())
 
 
 class CellEditor(QLineEdit):

@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Column
 from regdesk.errors import InputError
-from regdesk.gui.data_panel.table_model import shown_text
+from regdesk.gui.widgets.cell_texts import shown_text
 from regdesk.i18n import _
 from regdesk.spreadsheets import inert
 

@@ -14,10 +14,11 @@ from regdesk.errors import InputError
 from regdesk.gui.data_panel import clipboard
 from regdesk.gui.data_panel.column_dialog import ColumnDialog
 from regdesk.gui.data_panel.progress_dialog import ProgressDialog
-from regdesk.gui.data_panel.table_model import TableModel, shown_text
+from regdesk.gui.data_panel.table_model import TableModel
 from regdesk.gui.data_panel.table_view import Table
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.widgets import dialogs
+from regdesk.gui.widgets.cell_texts import shown_text
 from regdesk.gui.widgets.dialogs import Answer, Role
 from regdesk.i18n import _, listed
 from regdesk.project.edits import data_edits, pasting

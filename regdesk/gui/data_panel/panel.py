@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QMessageBox, QVBoxLayout, QWidget
 
+from regdesk.arrays import Indices
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.actions import Actions, Command, Menu
 from regdesk.gui.data_panel.cleaning import Cleaning
@@ -27,6 +28,8 @@ from regdesk.i18n import _
 
 class DataPanel(QWidget):
     """`edit_actions` and `data_actions` fill the Edit and Data menus, and `export_action` is for File."""
+
+    rows_selected = Signal(object)
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -54,9 +57,11 @@ class DataPanel(QWidget):
 
     def show_rows(self, rows: Iterable[int]) -> None:
         """Select these rows of the data, and scroll to the first."""
-        present = np.array([row for row in rows if 0 <= row < self.model.dataset.rows], np.intp)
-        if len(present):
+        given = np.fromiter(rows, np.intp)
+        if len(present := given[(given >= 0) & (given < self.model.dataset.rows)]):
             self.table.select_lines(self.model.lines(present))
+        else:
+            self.table.clearSelection()
 
     def show_cell(self, name: str, row: int) -> None:
         """Put the cursor on a cell, ready for its correction to be typed."""
@@ -139,6 +144,14 @@ class DataPanel(QWidget):
         self.cleaning.update(is_open=self._controller.project is not None)
         self.side.show_column(self._commands.column, self._controller.project)
         self.stray_bar.show_strays(self.model.dataset, self._commands.cell, self._for_strays())
+        self.rows_selected.emit(self._chosen_rows())
+
+    def _chosen_rows(self) -> Indices:
+        """None for whole columns, nor for a cursor that the user did not put there."""
+        table, rows = self.table, self.table.selected_rows()
+        whole_rows = any(len(positions) == self.model.columnCount() for _lines, positions in table.blocks())
+        in_cells = table.hasFocus() and len(rows) < self.model.dataset.rows
+        return rows if table.selectionModel().hasSelection() and (whole_rows or in_cells) else rows[:0]
 
     def _for_strays(self) -> dict[QAction, bool]:
         return self.cleaning.for_strays() | self.offers.for_strays()

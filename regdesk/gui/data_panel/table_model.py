@@ -12,6 +12,7 @@ from regdesk.arrays import Indices
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.sorting import sorted_rows
 from regdesk.gui.state.cases import RowStatusWatcher
+from regdesk.gui.widgets.cell_texts import shown_text
 from regdesk.gui.widgets.column_figures import formula_caption
 from regdesk.gui.widgets.controls import Index, tip
 from regdesk.i18n import _, ngettext
@@ -25,12 +26,6 @@ _LEAST_COLUMNS = 12
 
 _ROOT = QModelIndex()
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-
-
-def shown_text(column: Column, row: int) -> str:
-    """The cell, or the name of its level."""
-    cell = column.cell(row)
-    return column.shown_labels.get(cell, cell)
 
 
 def is_missing(column: Column, row: int) -> bool:

@@ -1,6 +1,6 @@
 """The grid: a spreadsheet's keys and selections, at a cost that does not grow with the cells selected."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QW
 
 from regdesk.arrays import Indices, Mask
 from regdesk.data.dataset import Column
-from regdesk.gui.data_panel.cell_delegate import PADDING, CellDelegate, CellEditor, brief_text
+from regdesk.gui.data_panel.cell_delegate import PADDING, CellDelegate, CellEditor
 from regdesk.gui.data_panel.headers import HeaderView
 from regdesk.gui.data_panel.table_model import TableModel, kind_caption
+from regdesk.gui.widgets.cell_texts import brief_text
+from regdesk.gui.widgets.controls import select_rows
 from regdesk.i18n import _
 from regdesk.plotting.label import bold
 
@@ -30,6 +32,7 @@ class Table(QTableView):
         super().__init__(parent)
         self._model = model
         self._names: list[str] = []
+        self._blocks: list[tuple[range, range]] = []
         self._anchor = 0
         self._before_drag = QItemSelection()
         self._first_tabbed: int | None = None
@@ -49,13 +52,14 @@ class Table(QTableView):
             self._take_over_selecting(header)
         model.refreshed.connect(self._refresh)
         model.modelReset.connect(self._names.clear)
+        model.modelReset.connect(self._blocks.clear)
 
-    def blocks(self) -> Iterator[tuple[range, range]]:
+    def blocks(self) -> list[tuple[range, range]]:
         """The lines and column positions of each selected rectangle, or else of the cursor."""
-        current = self.currentIndex()
-        ranges = self.selectionModel().selection().toList() or [QItemSelectionRange(current)]
-        for block in filter(QItemSelectionRange.isValid, ranges):
-            yield range(block.top(), block.bottom() + 1), range(block.left(), block.right() + 1)
+        if not self._blocks:
+            # They are kept, since a plot can select tens of thousands.
+            self._blocks += _as_ranges(self.selectionModel().selection().toList())
+        return self._blocks.copy() or _as_ranges([QItemSelectionRange(self.currentIndex())])
 
     def selected_lines(self) -> Indices:
         """Without the spare ones."""
@@ -90,10 +94,7 @@ class Table(QTableView):
     def select_lines(self, lines: Indices) -> None:
         """Select whole lines, given from the top down, and bring the first into sight."""
         self.go_to(int(lines[0]), max(0, self.currentIndex().column()))
-        selection = QItemSelection()
-        for run in np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1):
-            selection.append(self._band(self._side, int(run[0]), int(run[-1])).toList())
-        self.selectionModel().select(selection, _Select.ClearAndSelect)
+        select_rows(self, lines.tolist(), self._model.columnCount() - 1)
         self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
 
     def point_at(self, header: QHeaderView, section: int) -> None:
@@ -116,6 +117,7 @@ class Table(QTableView):
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         """Qt's own lists every selected cell whenever a screen reader is running."""
+        self._blocks.clear()
         self._mark_headers()
         self.viewport().update()
 
@@ -236,6 +238,7 @@ class Table(QTableView):
 
     def _refresh(self) -> None:
         """A column keeps its width when others come or go, and a new or renamed one is fitted."""
+        self._blocks.clear()
         names = [column.name for column in self._model.dataset.columns]
         if names != self._names:
             widths = {name: self.columnWidth(position) for position, name in enumerate(self._names)}
@@ -249,3 +252,8 @@ class Table(QTableView):
         if not self.currentIndex().isValid():
             self.go_to(0, 0)
         self._mark_headers()
+
+
+def _as_ranges(blocks: list[QItemSelectionRange]) -> list[tuple[range, range]]:
+    valid = filter(QItemSelectionRange.isValid, blocks)
+    return [(range(each.top(), each.bottom() + 1), range(each.left(), each.right() + 1)) for each in valid]

@@ -41,6 +41,10 @@ _GUIDE = {
         "There is no Run button: results follow each change. Start with the findings on the Summary tab. "
         "Rest the pointer on a heading to see what it means, and click a point to find its row."
     ),
+    N_("Figures"): N_(
+        "Click a plot to enlarge it, zoom and select points. Double-click it to set its titles, ranges and "
+        "colours. “Export…” saves it for a journal."
+    ),
     N_("Predict"): N_("On the Intervals tab, type a case or open a file of new cases."),
     N_("Write the paper"): N_(
         "The Effects tab adds subgroups, trends and splines. The Manuscript tab has the methods and results, "

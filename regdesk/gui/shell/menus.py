@@ -85,6 +85,7 @@ class Menus(QMenuBar):
         self._report = add_command(
             menu, _("Re&port (PDF, Word, Excel)…"), window.export_report, "Ctrl+Shift+E"
         )
+        self._figures = add_command(menu, _("Export f&igures…"), self._export_figures)
         if self._workspace:
             menu.addAction(self._workspace.data.export_action)
         menu.addSeparator()
@@ -155,6 +156,10 @@ class Menus(QMenuBar):
         self._recent.addSeparator()
         add_command(self._recent, _("Clear this list"), self._window.clear_recent).setEnabled(bool(recent))
 
+    def _export_figures(self) -> None:
+        if self._workspace:
+            self._workspace.figure_exporter.choose()
+
     def _stop_search(self) -> None:
         if self._workspace:
             self._workspace.results.stop()
@@ -168,7 +173,7 @@ class Menus(QMenuBar):
         self._stop.setEnabled(
             results is not None and any(r.selecting.busy or r.resampling.busy for r in results.each())
         )
-        for action in (self._pdf, self._report):
+        for action in (self._pdf, self._report, self._figures):
             action.setEnabled(results is not None and results.exportable is not None)
         for action, label, plain, named in (
             (self._undo, controller.undo_label, _("&Undo"), _("&Undo: {edit}")),

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout,
 
 from regdesk.gui.data_panel.panel import DataPanel
 from regdesk.gui.files.exporting import Exporter
+from regdesk.gui.files.figure_export import FigureExporter
 from regdesk.gui.files.importing.source_bar import SourceBar
 from regdesk.gui.files.opening import Opener
 from regdesk.gui.model_panel.panel import ModelPanel
+from regdesk.gui.results_view.figures import Figures
 from regdesk.gui.results_view.result_tabs import ResultTabs
 from regdesk.gui.results_view.times_field import TimesField
 from regdesk.gui.shell.data_fold import DataFold
@@ -44,6 +46,9 @@ class Workspace(QWidget):
         self.results = Results(controller, self)
         self.editor = Editor(controller, self.results, self)
         self.exporter = Exporter(window, controller, preferences, self.results)
+        self.figure_exporter = FigureExporter(window, controller, preferences, self.results)
+        self.figures = Figures(window, self.editor, self.figure_exporter)
+        self.figures.undo_requested.connect(controller.undo)
         self._status = ResultStatus(window.statusBar(), controller, self.results)
         self._methods: dict[int, Method] = {}
         self._usual_heights: QByteArray | None = None
@@ -57,10 +62,11 @@ class Workspace(QWidget):
 
     @property
     def writing(self) -> bool:
-        return self.exporter.busy or self.data.busy
+        return self.exporter.busy or self.figure_exporter.busy or self.data.busy
 
     def begin(self) -> None:
         """Make ready for another project, or for none."""
+        self.figures.close()
         self.results.begin()
         self.tabs.clear()
         self.tabs.show_tab("summary")
@@ -107,7 +113,10 @@ class Workspace(QWidget):
         self.tabs.rows_chosen.connect(self._show_rows)
         self.tabs.changed.connect(self._show_drawing)
         self.tabs.switched.connect(self._make_room_for_results)
+        for page in self.tabs.pages.values():
+            self.figures.serve(page)
         self.data = DataPanel(self._controller)
+        self.data.rows_selected.connect(self.figures.selection.set_rows)
         self.model_panel.terms.column_selected.connect(self.data.show_column)
         self._source = SourceBar()
         self._source.reread.connect(self._opener.reread)

@@ -68,12 +68,18 @@ def choose_file(
 
 
 def choose_target(
-    parent: QWidget, title: str, offered: Path, kind: str, then: Callable[[Path], None]
+    parent: QWidget,
+    title: str,
+    offered: Path,
+    kind: str,
+    then: Callable[[Path], None],
+    others: Sequence[str] = (),
 ) -> None:
-    """The chosen path always ends like `offered`, so picking a data file cannot overwrite it."""
+    """The chosen path ends like `offered` or in one of the `others`, so a data file is never overwritten."""
+    suffixes = tuple(dict.fromkeys((offered.suffix, *others)))
 
     def chosen(name: str) -> None:
-        if name.lower().endswith(offered.suffix):
+        if name.lower().endswith(suffixes):
             then(Path(name))
         elif (path := Path(name + offered.suffix)).exists():
             headline = _("{file} already exists.").format(file=path.name)
@@ -82,7 +88,7 @@ def choose_target(
         else:
             then(path)
 
-    dialog = QFileDialog(parent, title, str(offered.parent), file_filter(kind, [offered.suffix]))
+    dialog = QFileDialog(parent, title, str(offered.parent), file_filter(kind, suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(offered.suffix)
     dialog.selectFile(offered.name)

@@ -1,6 +1,6 @@
 """Keeping the models true when a column that they refer to is renamed, recoded or deleted."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -15,6 +15,7 @@ from regdesk.project import outcomes
 from regdesk.project.outcomes import Binary, Survival, with_events
 from regdesk.project.specification import Model, ModelSpec, Project, Queries
 from regdesk.project.terms import Part, Term
+from regdesk.records.figures import FigureSettings
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -40,7 +41,11 @@ def mapped(project: Project, rewrite: Rewrite, rename: Rename) -> Project:
     )
     return replace(
         project,
-        report=replace(project.report, shown_terms=_terms(project.report.shown_terms, rewrite)),
+        report=replace(
+            project.report,
+            shown_terms=_terms(project.report.shown_terms, rewrite),
+            figures=tuple(_figures(project.report.figures, rename)),
+        ),
         rules=_rules(project.rules, rename),
         table=project.table.renamed(rename),
         curves=project.curves if project.curves and project.curves.spec.response else None,
@@ -222,3 +227,10 @@ def _terms(terms: Iterable[Term], rewrite: Rewrite) -> tuple[Term, ...]:
 
 def _keys(values: Mapping[K, V], change: Callable[[K], K | None]) -> dict[K, V]:
     return {new: value for key, value in values.items() if (new := change(key)) is not None}
+
+
+def _figures(figures: Iterable[FigureSettings], rename: Rename) -> Iterator[FigureSettings]:
+    """A figure's settings go with any column that it is about."""
+    for each in figures:
+        if len(columns := tuple(filter(None, map(rename, each.key.columns)))) == len(each.key.columns):
+            yield replace(each, key=replace(each.key, columns=columns))

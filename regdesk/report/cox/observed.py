@@ -2,25 +2,28 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analysis.observed_survival import ObservedSurvival
+from regdesk.analysis.observed_survival import Group, ObservedSurvival
 from regdesk.analysis.profile import MAX_LINES
 from regdesk.data.units import label_of, unit_of
 from regdesk.document.blocks import Block
-from regdesk.document.figure import Axis, Figure, Mark, Plot, Points, Role, Texts
+from regdesk.document.figure import Axis, Counts, Figure, Plot, Points, Role
 from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
+from regdesk.records.figures import FigureKey
 from regdesk.report import names, stats
-from regdesk.report.cox.curves import MOST_BANDS, share_axis, share_of, steps, time_axis
+from regdesk.report.cox.curves import share_axis, share_of, steps, time_axis
 from regdesk.report.likelihood.residuals import test_columns
 from regdesk.report.lists import nouns
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
 from regdesk.report.terminology import event_name, event_sentence
-from regdesk.report.words import as_given, first_only, p_clause, percent, sentences, statistic
+from regdesk.report.thinning import along_curve
+from regdesk.report.words import as_given, first_only, p_clause, sentences, statistic
 
 MOST_CENSORING_MARKS = 300
 
@@ -109,40 +112,26 @@ def _about(observed: ObservedSurvival, decimals: int, remark: Text) -> Iterator[
 def figure(observed: ObservedSurvival, stated: Iterable[float], decimals: int, remark: Text = "") -> Figure:
     design, groups = observed.design, dict(list(observed.groups.items())[:MAX_LINES])
     time = time_axis(design, stated)
-    banded, ticks = len(groups) <= MOST_BANDS, np.array(time.ticks)
-    ticked = all(len(np.unique(each.censored)) <= MOST_CENSORING_MARKS for each in groups.values())
-    marks: list[Mark] = []
-    counts, labels = [], []
-    for place, (level, each) in enumerate(groups.items()):
-        label = _label(observed, level)
-        labels.append(label or level)
-        marks += steps(each.curve, label, place, banded)
-        if ticked:
-            censored = np.unique(each.censored)
-            marks.append(Points(censored, each.curve.at(censored)[0], role=Role.CENSORED, group=place))
-        counts.append(Texts(ticks, np.full(len(ticks), float(place)), tuple(map(str, each.at_risk(ticks)))))
+    labelled = [(_label(observed, level), each.curve) for level, each in groups.items()]
+    labels = [label or level for (label, _curve), level in zip(labelled, groups, strict=True)]
+    marks = *steps(design, labelled, observed.level), *_censoring(list(groups.values()))
+    counts = (Counts(place, each.at_risk) for place, each in enumerate(groups.values()))
     test = _("Gray's {p}") if observed.is_incidence else _("Log-rank {p}")
     plots = (
         Plot(
             time,
             share_axis(design, [each.curve for each in groups.values()]),
-            tuple(marks),
+            marks,
             rich(test, p=p_clause(observed.test.p, decimals)) if observed.test.df else "",
         ),
         Plot(
-            Axis(span=time.span, hidden=True),
+            replace(time, label="", hidden=True),
             Axis(categories=tuple(labels), hidden=True),
             tuple(counts),
             _("Number at risk"),
         ),
     )
-    crossed = ticked and any(len(each.censored) for each in groups.values())
-    note = sentences(
-        *_about(observed, decimals, remark),
-        _("Bands are {level} confidence intervals.").format(level=percent(observed.level)) if banded else "",
-        _("Crosses mark censored times.") if crossed else "",
-        first_only(MAX_LINES, len(observed.groups)),
-    )
+    note = sentences(*_about(observed, decimals, remark), first_only(MAX_LINES, len(observed.groups)))
     if observed.is_incidence:
         title = (
             _("Cumulative incidence of {event} by {name}")
@@ -151,7 +140,18 @@ def figure(observed: ObservedSurvival, stated: Iterable[float], decimals: int, r
         )
     else:
         title = _("Kaplan–Meier curves by {name}") if observed.by else _("Kaplan–Meier curve")
-    return Figure(title.format(event=event_name(design), name=grouping(observed)), plots, note=note)
+    # The curves are the same with any model, or none.
+    columns = *design.spec.outcome_columns, *filter(None, [observed.by])
+    key = FigureKey("incidence" if observed.is_incidence else "survival", columns)
+    return Figure(title.format(event=event_name(design), name=grouping(observed)), plots, note=note, key=key)
+
+
+def _censoring(groups: list[Group]) -> Iterator[Points]:
+    times, note = [np.unique(each.censored) for each in groups], _("Crosses mark censored times.")
+    few = all(len(each) <= MOST_CENSORING_MARKS for each in times)
+    for place, (group, x) in enumerate(zip(groups, times, strict=True)):
+        if len(x := x[along_curve(x)]):
+            yield Points(x, group.curve.at(x)[0], role=Role.CENSORED, group=place, shown=few, note=note)
 
 
 def _groups(observed: ObservedSurvival, about: Text) -> Table:

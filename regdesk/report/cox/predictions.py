@@ -15,10 +15,11 @@ from regdesk.document.table import Format, Table, TableColumn
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.report import names, stats
-from regdesk.report.cox.curves import MOST_BANDS, share_axis, share_of, steps, time_axis
+from regdesk.report.cox.curves import share_axis, share_of, steps, time_axis
 from regdesk.report.model import predictions
 from regdesk.report.model.cautions import inference_notes
 from regdesk.report.model.profiles import cannot_draw, held_sentence
+from regdesk.report.styling import figure_key
 from regdesk.report.terminology import event_name
 from regdesk.report.words import as_given, percent, sentences
 
@@ -71,19 +72,17 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
     except InputError as error:
         yield cannot_draw(analysis, error)
         return
-    fit, design, banded = analysis.fit, analysis.fit.design, len(curves) <= MOST_BANDS
-    marks = (
-        mark
-        for place, (level, curve) in enumerate(curves.items())
-        for mark in steps(curve, names.legend(design.data[along], level) if along else "", place, banded)
-    )
+    fit, design = analysis.fit, analysis.fit.design
+    labelled = [
+        (names.legend(design.data[along], level) if along else "", each) for level, each in curves.items()
+    ]
+    marks = steps(design, labelled, fit.level)
     plot = Plot(
         time_axis(design, analysis.model.queries.times), share_axis(design, curves.values()), tuple(marks)
     )
     note = sentences(
         held_sentence(design, held),
         _("The curves assume proportional hazards."),
-        _("Bands are {level} confidence intervals.").format(level=percent(fit.level)) if banded else "",
         *_notes(fit),
         *inference_notes(analysis),
     )
@@ -93,4 +92,11 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
         )
     else:
         title = _("Predicted survival by {name}") if along else _("Predicted survival")
-    yield Figure(title.format(name=names.noun(design.data[along]) if along else ""), (plot,), note=note)
+    yield Figure(
+        title.format(name=names.noun(design.data[along]) if along else ""),
+        (plot,),
+        note=note,
+        key=figure_key(
+            design, "predicted incidence" if design.competing_count else "predicted survival", along
+        ),
+    )

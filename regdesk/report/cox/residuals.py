@@ -29,6 +29,7 @@ from regdesk.report.likelihood.residuals import test_columns
 from regdesk.report.model.cases import MOST_PLOTS, Measures
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
+from regdesk.report.styling import figure_key
 from regdesk.report.thinning import FEW_POINTS, scatter, thinning_note
 from regdesk.report.words import first_only, sentences
 
@@ -106,7 +107,13 @@ def _proportional_hazards(fit: CoxModel) -> Iterator[Block]:
         " hazards are proportional, it keeps near the dashed line, which is the model's estimate."
     )
     notes = sentences(reading, first_only(MOST_PLOTS, len(finite)), thinning_note(fit.events, FEW_POINTS))
-    yield Figure(_("Scaled Schoenfeld residuals"), plots, min(len(plots), 3), notes)
+    yield Figure(
+        _("Scaled Schoenfeld residuals"),
+        plots,
+        min(len(plots), 3),
+        notes,
+        key=figure_key(fit.design, "schoenfeld", *fit.design.values),
+    )
 
 
 def schoenfeld(fit: CoxModel, regressor: Regressor) -> Plot:

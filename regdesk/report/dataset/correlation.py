@@ -13,6 +13,7 @@ from regdesk.document.text import rich
 from regdesk.i18n import N_, _
 from regdesk.project.specification import Project
 from regdesk.project.terms import parse_term
+from regdesk.records.figures import FigureKey
 from regdesk.report import stats
 from regdesk.report.dataset.questions import answers
 from regdesk.report.names import term_name
@@ -98,7 +99,7 @@ def _scatter_matrix(project: Project, found: Correlations, plotted: list[str]) -
         _("Variables of two values are not plotted.") if len(plotted) < len(found.values) else "",
         thinning_note(len(found.rows), most),
     )
-    return Figure(_("Scatter plots"), plots, len(rest), note)
+    return Figure(_("Scatter plots"), plots, len(rest), note, FigureKey("scatter", tuple(found.columns)))
 
 
 def pair_tests(project: Project, found: Correlations) -> Table:

@@ -14,7 +14,8 @@ from regdesk.i18n import _, listed, pgettext
 from regdesk.project.terms import Term
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure, adjustment, setting_name
-from regdesk.report.words import p_clause, percent, sentences
+from regdesk.report.styling import bands_note, figure_key
+from regdesk.report.words import p_clause, sentences
 
 BINS = 30
 # How many times the curve's own height its band may add to the axis.
@@ -37,7 +38,12 @@ def figure(curve: EffectCurve, measure: Measure, notes: tuple[Text, ...]) -> Fig
     title = _("Association of {name} with {response}").format(
         name=names.noun(column), response=names.outcome(design)
     )
-    return Figure(title, plots, note=sentences(*_reading(curve, measure), *notes))
+    return Figure(
+        title,
+        plots,
+        note=sentences(*_reading(curve, measure), *notes),
+        key=figure_key(design, "curve", curve.column),
+    )
 
 
 def tests(curve: EffectCurve, decimals: int) -> Text:
@@ -62,9 +68,9 @@ def _marks(curve: EffectCurve, measure: Measure) -> Iterator[Mark]:
     for place, trace in enumerate(curve.traces):
         group = place if trace.at else None
         value, low, high = (_shown(each, measure) for each in (trace.value, trace.low, trace.high))
-        yield Band(curve.x, low, high, role=Role.CONFIDENCE, group=group)
+        yield Band(curve.x, low, high, role=Role.CONFIDENCE, group=group, note=bands_note(measure.level))
         yield Line(curve.x, value, role=Role.FIT, label=setting_name(measure.design, trace.at), group=group)
-    yield Points(np.array([curve.reference]), np.zeros(1))
+    yield Points(np.array([curve.reference]), np.zeros(1), role=Role.FIT)
 
 
 def _span(curve: EffectCurve, measure: Measure) -> tuple[float, float] | None:
@@ -100,8 +106,8 @@ def _histogram(values: Floats, x: Floats) -> Bars:
 
 def _reading(curve: EffectCurve, measure: Measure) -> Iterator[Text]:
     column = measure.design.data[curve.column]
-    message = _("The line compares each value with {reference} (the dot), and the band is its {level} CI.")
-    yield message.format(reference=names.measured(column, curve.reference), level=percent(measure.level))
+    message = _("The line compares each value with {reference} (the dot).")
+    yield message.format(reference=names.measured(column, curve.reference))
     if curve.knots:
         knots = names.with_unit(listed(map(names.short, curve.knots)), unit_of(column))
         yield _("Restricted cubic spline with knots at {knots}.").format(knots=knots)

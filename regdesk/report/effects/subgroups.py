@@ -16,6 +16,7 @@ from regdesk.report import names, stats
 from regdesk.report.effects.forest import forest_plot
 from regdesk.report.effects.measure import P_INTERACTION, Measure, adjustment, step_name
 from regdesk.report.lists import nouns
+from regdesk.report.styling import figure_key
 from regdesk.report.terminology import terminology
 from regdesk.report.words import sentences
 
@@ -56,7 +57,16 @@ def figure(found: Subgroups, measure: Measure, notes: tuple[Text, ...]) -> Figur
         written = SideColumn(measure.header, tuple(measure.cell(e) if e else "" for e in estimates))
         plot = forest_plot(measure, [*before, written, p], estimates)
         plots.append(replace(plot, title=step_name(measure.design, step)) if len(found.steps) > 1 else plot)
-    return Figure(_title(found, measure), tuple(plots), note=sentences(*_reading(found, measure), *notes))
+    return Figure(
+        _title(found, measure),
+        tuple(plots),
+        note=sentences(*_reading(found, measure), *notes),
+        key=figure_key(
+            measure.design,
+            "subgroups",
+            *(measure.design.spec.exposure.columns if measure.design.spec.exposure else ()),
+        ),
+    )
 
 
 def table(found: Subgroups, measure: Measure, notes: tuple[Text, ...]) -> Table:

@@ -54,7 +54,7 @@ def blocks(
         buttons = {action.label: action for action in actions(finding, analysis)}
         figure = picture(finding, scale, plot)
         yield Callout(Tone.WARNING, title, (text, *explained), figure, tuple(buttons.values()))
-    if not analysis.findings:
+    if not analysis.findings and (analysis.fit.size or analysis.fit.constant):
         yield checked
 
 

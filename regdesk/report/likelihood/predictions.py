@@ -21,11 +21,13 @@ from regdesk.report.model.profiles import (
     curve_label,
     dodge,
     held_sentence,
+    interval_note,
     is_discrete,
     profile_axis,
 )
+from regdesk.report.styling import figure_key
 from regdesk.report.terminology import event_name, terminology
-from regdesk.report.words import as_given, percent, sentences
+from regdesk.report.words import as_given, sentences
 
 
 def blocks(analysis: LikelihoodAnalysis) -> Iterator[Block]:
@@ -75,22 +77,28 @@ def _curve(analysis: LikelihoodAnalysis) -> Iterator[Block]:
             words.predicted.name, span=(0, float(drawn.max(where=np.isfinite(drawn), initial=0)) or 1)
         )
         plot = Plot(profile_axis(analysis, shown), axis, tuple(_marks(analysis, shown)))
-        band = _("Each fit has its {level} confidence interval.").format(level=percent(analysis.fit.level))
         note = sentences(
             held_sentence(design, shown.held),
-            band,
             *_cautions(analysis, predicted),
             *inference_notes(analysis),
         )
-        yield Figure(_(words.predictions[1]).format(**named), (plot,), note=note)
+        yield Figure(
+            _(words.predictions[1]).format(**named),
+            (plot,),
+            note=note,
+            key=figure_key(design, "fitted", shown.along),
+        )
 
 
 def _marks(analysis: LikelihoodAnalysis, shown: Profile) -> Iterator[Mark]:
+    note = interval_note(analysis.fit.level)
     for place, curve in enumerate(shown.curves):
         p, label = curve.prediction, curve_label(analysis, shown, curve)
         if is_discrete(analysis.fit.design, shown, curve):
             x = curve.x + dodge(shown, place)
-            yield Intervals(x, p.fit, p.mean_low, p.mean_high, horizontal=False, label=label, group=place)
+            yield Intervals(
+                x, p.fit, p.mean_low, p.mean_high, horizontal=False, label=label, group=place, note=note
+            )
         else:
-            yield Band(curve.x, p.mean_low, p.mean_high, role=Role.CONFIDENCE, group=place)
+            yield Band(curve.x, p.mean_low, p.mean_high, role=Role.CONFIDENCE, group=place, note=note)
             yield Line(curve.x, p.fit, role=Role.FIT, label=label, group=place)

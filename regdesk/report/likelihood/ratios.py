@@ -30,6 +30,7 @@ from regdesk.report.model.coefficient_rows import (
     unadjusted,
     whole_term_notes,
 )
+from regdesk.report.styling import figure_key
 from regdesk.report.terminology import effect_key, event_sentence, model_title, terminology
 from regdesk.report.words import (
     RATIO_DIGITS,
@@ -117,7 +118,9 @@ def forest(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Figure]:
         first_only(MOST_IN_FOREST, len(shown)),
         *inference_notes(analysis),
     )
-    yield Figure(title, (forest_plot(measure, columns, estimates),), note=note)
+    yield Figure(
+        title, (forest_plot(measure, columns, estimates),), note=note, key=figure_key(fit.design, "forest")
+    )
 
 
 def _events(fit: LikelihoodModel, row: Row) -> Value:

@@ -8,9 +8,8 @@ from regdesk.data.dataset import Column
 from regdesk.document.figure import Axis, Intervals, Plot, Points, Role, Rule
 from regdesk.i18n import _
 from regdesk.report import names
-from regdesk.report.model.cases import most_influential_named
 from regdesk.report.terminology import terminology
-from regdesk.report.thinning import FEW_POINTS, MANY_POINTS, scatter, thinned
+from regdesk.report.thinning import FEW_POINTS, MANY_POINTS, most_influential_named, scatter
 
 _ZERO = Rule(0, role=Role.REFERENCE)
 
@@ -37,10 +36,7 @@ def influence(fit: LikelihoodModel, diagnostics: LikelihoodDiagnostics) -> tuple
     cases, rows = diagnostics.cases, fit.design.rows
 
     def named(x: Floats, y: Floats) -> Points:
-        shown = thinned(x, y, MANY_POINTS)
-        return Points(
-            x[shown], y[shown], rows[shown], most_influential_named(rows[shown], cases.cooks_d[shown])
-        )
+        return most_influential_named(Points(x, y, rows), cases.cooks_d, MANY_POINTS)
 
     return (
         Plot(

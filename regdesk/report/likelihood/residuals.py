@@ -18,6 +18,7 @@ from regdesk.report.model.cases import COOK, MOST_PLOTS, CaseTables, Measures
 from regdesk.report.model.cautions import firth_notes
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
+from regdesk.report.styling import figure_key
 from regdesk.report.terminology import terminology
 from regdesk.report.thinning import MANY_POINTS, thinning_note
 from regdesk.report.words import first_only, percent, sentences
@@ -54,7 +55,13 @@ def checks_and_plots(analysis: LikelihoodAnalysis, own: Iterable[Block] = ()) ->
         " largest Cook's distances are numbered."
     )
     note = sentences(reading, thinning_note(fit.design.n, MANY_POINTS))
-    yield Figure(_("Leverage and influence"), residual_plots.influence(fit, diagnostics), 2, note)
+    yield Figure(
+        _("Leverage and influence"),
+        residual_plots.influence(fit, diagnostics),
+        2,
+        note,
+        key=figure_key(fit.design, "influence"),
+    )
 
 
 def cases(analysis: LikelihoodAnalysis) -> Iterator[Table]:
@@ -104,7 +111,13 @@ def _linearity(fit: LikelihoodModel, diagnostics: LikelihoodDiagnostics) -> Iter
         " no bend."
     ).format(level=percent(fit.level))
     notes = sentences(reading, first_only(MOST_PLOTS, len(drawn)), *uncorrected_notes(fit.design))
-    yield Figure(_("Binned residuals against each predictor"), plots, min(len(plots), 3), notes)
+    yield Figure(
+        _("Binned residuals against each predictor"),
+        plots,
+        min(len(plots), 3),
+        notes,
+        key=figure_key(fit.design, "binned residuals", *drawn[:MOST_PLOTS]),
+    )
 
 
 def test_columns(checks: Sequence[Check]) -> tuple[TableColumn, ...]:

@@ -51,12 +51,12 @@ def details(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Block]:
 
 
 def _equation(analysis: LikelihoodAnalysis) -> Iterator[Equation]:
-    """A model with an infinite coefficient has none."""
+    """A model with no coefficient, or an infinite one, has none."""
     fit = analysis.fit
     terms = [(e.value, "") for e in [fit.constant] if e]
     terms += [(e.value, names.coefficient(fit.design, regressor)) for regressor, e in fit.estimates.items()]
     left = terminology(fit.design).equation.format(outcome=event_name(fit.design))
-    if not any(math.isnan(value) for value, _name in terms):
+    if terms and not any(math.isnan(value) for value, _name in terms):
         yield Equation(left, tuple(terms), hat=False)
 
 

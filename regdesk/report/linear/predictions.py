@@ -27,11 +27,13 @@ from regdesk.report.model.profiles import (
     curve_label,
     dodge,
     held_sentence,
+    interval_note,
     is_discrete,
     profile_axis,
     spacing,
 )
-from regdesk.report.thinning import MANY_POINTS, thinned, thinning_note
+from regdesk.report.styling import figure_key
+from regdesk.report.thinning import MANY_POINTS, sample, thinned, thinning_note
 from regdesk.report.words import as_given, first_only, percent, sentences
 
 MOST_INTERVALS = 40
@@ -53,7 +55,11 @@ def both_intervals(analysis: Analysis) -> Iterator[Block]:
         yield from predictions.blocks(analysis, tables, asked_for)
     if not analysis.predictions:
         title = _("Intervals at the lowest, middle and highest fitted values")
-        yield from (replace(table, title=title) for table in tables(_across_the_range(analysis)))
+        first, *transformed_back = tables(_across_the_range(analysis))
+        yield replace(first, title=title)
+        yield from (
+            replace(each, title=_("The same intervals, transformed back")) for each in transformed_back
+        )
 
 
 def _across_the_range(analysis: Analysis) -> Predictions:
@@ -85,7 +91,12 @@ def _fitted_line(analysis: Analysis) -> Iterator[Block]:
     label = _("{name}, adjusted") if shown.held else "{name}"
     axis = Axis(label.format(name=names.variable(response)))
     plot = Plot(profile_axis(analysis, shown), axis, tuple(marks))
-    yield Figure(_("Fitted {response} against {name}").format(**named), (plot,), note=_note(analysis, shown))
+    yield Figure(
+        _("Fitted {response} against {name}").format(**named),
+        (plot,),
+        note=_note(analysis, shown),
+        key=figure_key(design, "fitted", shown.along),
+    )
 
 
 def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iterator[Mark]:
@@ -94,6 +105,7 @@ def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iter
     single = curve.group is None
     group = None if single else place
     label = curve_label(analysis, shown, curve) or _("Fitted")
+    note = "" if single else interval_note(analysis.fit.level)
     transform = design.response_transform
     centre = _("{level} CI of the median") if transform else _("{level} confidence interval of the mean")
     confidence = centre.format(level=level)
@@ -108,12 +120,14 @@ def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iter
         yield Band(curve.x, original(found.low), original(found.high), role=Role.PREDICTION, label=prediction)
     if not discrete:
         legend = confidence if single else ""
-        yield Band(curve.x, mean_low, mean_high, role=Role.CONFIDENCE, label=legend, group=group)
+        yield Band(curve.x, mean_low, mean_high, role=Role.CONFIDENCE, label=legend, group=group, note=note)
     if _has_points(shown):
         points = _points(analysis, shown, curve)
         jitter = np.random.default_rng(0).uniform(0.04, 0.2, len(points.x)) * step / len(shown.curves)
         x = points.x + offset - jitter if discrete else points.x
-        yield replace(points, x=x, y=original(points.y), group=group)
+        most = max(MANY_POINTS * len(x) // analysis.fit.n, 200)
+        points = replace(points, x=x, y=original(points.y), group=group)
+        yield sample(points, thinned(points.x, points.y, most))
     if not discrete:
         yield Line(curve.x, fit, role=Role.FIT, label=label, group=group)
         return
@@ -122,7 +136,12 @@ def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iter
         low, high = original(found.low), original(found.high)
         yield whiskers(curve.x + 0.08 * step, low=low, high=high, role=Role.PREDICTION, label=prediction)
     yield whiskers(
-        curve.x + offset, low=mean_low, high=mean_high, role=Role.FIT, label=confidence if single else label
+        curve.x + offset,
+        low=mean_low,
+        high=mean_high,
+        role=Role.FIT,
+        label=confidence if single else label,
+        note=note,
     )
 
 
@@ -135,8 +154,6 @@ def _has_points(shown: Profile) -> bool:
 def _points(analysis: Analysis, shown: Profile, curve: Curve) -> Points:
     fit = analysis.fit
     cases, x = np.flatnonzero(curve.members), fit.design.values[shown.along]
-    most = max(MANY_POINTS * len(cases) // fit.n, 200)
-    cases = cases[thinned(x[cases] * 1.0, analysis.diagnostics.residuals[cases], most)]
     return Points(x[cases] * 1.0, adjusted_responses(analysis, shown, curve, cases), fit.design.rows[cases])
 
 
@@ -146,9 +163,7 @@ def _note(analysis: Analysis, shown: Profile) -> Text:
         said.append(held_sentence(fit.design, shown.held))
         if _has_points(shown):
             said.append(_("Each point is adjusted to those values, keeping its own residual."))
-    if shown.by is not None:
-        said.append(_("Each fit has its {level} confidence interval.").format(level=percent(fit.level)))
-    elif (weights := fit.design.weights) is not None:
+    if shown.by is None and (weights := fit.design.weights) is not None:
         said.append(mean_weight_note(float(weights.mean())))
     if fit.design.response_transform:
         said.append(_medians_note(fit.design))
@@ -177,7 +192,7 @@ def _coefficient_intervals(analysis: Analysis) -> Figure:
     note = sentences(
         first_only(MOST_INTERVALS, len(_drawn(analysis))), *aliasing_notes(fit), *inference_notes(analysis)
     )
-    return Figure(title, plots, len(plots), note)
+    return Figure(title, plots, len(plots), note, key=figure_key(fit.design, "coefficients"))
 
 
 def _tables(analysis: Analysis, found: Predictions) -> Iterator[Table]:

@@ -11,8 +11,8 @@ from regdesk.arrays import Floats
 from regdesk.document.figure import Axis, Band, Bars, Line, Mark, Plot, Points, Role, Rule
 from regdesk.i18n import _
 from regdesk.report import names
-from regdesk.report.model.cases import most_influential_named
-from regdesk.report.thinning import FEW_POINTS, scatter, thinned
+from regdesk.report.thinning import FEW_POINTS, most_influential_named, sample, scatter
+from regdesk.report.words import percent
 
 COOK_CONTOURS = (0.5, 1.0)
 _ZERO = Rule(0, role=Role.REFERENCE)
@@ -56,11 +56,17 @@ def normal_quantiles(fit: LinearModel, most: int) -> Plot:
     order = np.argsort(residuals)[: np.count_nonzero(np.isfinite(residuals))]
     n = len(order)
     ranks, scores = normal_positions(n, most)
-    order = order[ranks.astype(np.intp) - 1]
+    points = Points(normal_positions(n, n)[1], residuals[order], fit.design.rows[order])
+    note = _("Normal residuals mostly keep inside the {level} pointwise band of the Q-Q plot.")
     marks = (
-        Band(scores, *normal_envelope(ranks, n, fit.level), role=Role.CONFIDENCE),
+        Band(
+            scores,
+            *normal_envelope(ranks, n, fit.level),
+            role=Role.CONFIDENCE,
+            note=note.format(level=percent(fit.level)),
+        ),
         Line(scores[[0, -1]], scores[[0, -1]], role=Role.REFERENCE),
-        Points(scores, residuals[order], fit.design.rows[order]),
+        sample(points, ranks.astype(np.intp) - 1),
     )
     return Plot(Axis(_("Normal quantile")), Axis(_("Studentized residual")), marks)
 
@@ -82,27 +88,33 @@ def histogram(fit: LinearModel) -> Plot:
 def normal_probabilities(fit: LinearModel, most: int) -> Plot:
     """Φ of each standardized residual against Blom's share for its rank, (i − 3/8)/(n + 1/4)."""
     places = np.unique(np.linspace(0, fit.n - 1, min(fit.n, most)).round().astype(np.intp))
-    order, ends = np.argsort(fit.cases.standardized)[places], np.array([0.0, 1.0])
-    shares, expected = (places + 5 / 8) / (fit.n + 1 / 4), special.ndtr(fit.cases.standardized[order])
+    order, ends = np.argsort(fit.cases.standardized), np.array([0.0, 1.0])
+    shares, expected = (
+        (np.arange(fit.n) + 5 / 8) / (fit.n + 1 / 4),
+        special.ndtr(fit.cases.standardized[order]),
+    )
     return Plot(
         Axis(_("Observed cumulative probability"), span=(0, 1)),
         Axis(_("Expected cumulative probability"), span=(0, 1)),
-        (Line(ends, ends, role=Role.REFERENCE), Points(shares, expected, fit.design.rows[order])),
+        (
+            Line(ends, ends, role=Role.REFERENCE),
+            sample(Points(shares, expected, fit.design.rows[order]), places),
+        ),
     )
 
 
 def leverage(fit: LinearModel, most: int) -> Plot:
     """A Cook's distance D lies where the studentized residual is ±√(Dk(1 − h)/h). The top three are named."""
     cases, k = fit.cases, fit.size + fit.spec.intercept
-    shown = thinned(cases.leverage, cases.studentized, most)
-    labels = most_influential_named(fit.design.rows[shown], cases.cooks_d[shown])
     h = np.linspace(0, min(1.2 * cases.leverage.max(), 1) or 1, 101)[1:]
     contours = [
         Line(h, sign * np.sqrt(distance * k * (1 - h) / h), role=Role.REFERENCE)
         for distance in COOK_CONTOURS
         for sign in (1, -1)
     ]
-    points = Points(cases.leverage[shown], cases.studentized[shown], fit.design.rows[shown], labels)
+    points = most_influential_named(
+        Points(cases.leverage, cases.studentized, fit.design.rows), cases.cooks_d, most
+    )
     return Plot(Axis(_("Leverage")), Axis(_("Studentized residual")), (*contours, points))
 
 

@@ -17,8 +17,9 @@ from regdesk.report.linear import residual_plots
 from regdesk.report.model.cases import COOK, MOST_PLOTS, CaseTables
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
+from regdesk.report.styling import figure_key
 from regdesk.report.thinning import FEW_POINTS, MANY_POINTS, thinning_note
-from regdesk.report.words import first_only, percent, sentences
+from regdesk.report.words import first_only, sentences
 
 OBSERVED = Statistic(N_("Observed"), Format.QUANTITY)
 FITTED = Statistic(N_("Fitted"), Format.QUANTITY, N_("The response that the model gives for this row."))
@@ -53,14 +54,26 @@ def checks_and_plots(analysis: LinearAnalysis) -> Iterator[Block]:
     if names := list(fit.design.values):
         plots = [residual_plots.against_predictor(fit, name, FEW_POINTS) for name in names[:MOST_PLOTS]]
         note = sentences(first_only(MOST_PLOTS, len(names)), thinning_note(fit.n, FEW_POINTS))
-        yield Figure(_("Residuals against each predictor"), tuple(plots), min(len(plots), 3), note)
+        yield Figure(
+            _("Residuals against each predictor"),
+            tuple(plots),
+            min(len(plots), 3),
+            note,
+            key=figure_key(fit.design, "residuals by predictor", *names[:MOST_PLOTS]),
+        )
     if len(regressors := list(fit.positions)) > 1:
         plots = residual_plots.added_variables(fit, regressors[:MOST_PLOTS], FEW_POINTS)
         meaning = _(
             "Both axes are cleared of the other predictors, so each slope is that variable's coefficient."
         )
         note = sentences(meaning, first_only(MOST_PLOTS, len(regressors)), thinning_note(fit.n, FEW_POINTS))
-        yield Figure(_("Added-variable plots"), tuple(plots), min(len(plots), 3), note)
+        yield Figure(
+            _("Added-variable plots"),
+            tuple(plots),
+            min(len(plots), 3),
+            note,
+            key=figure_key(fit.design, "added variables", *fit.design.values),
+        )
 
 
 def cases(analysis: LinearAnalysis) -> Iterator[Table]:
@@ -91,7 +104,13 @@ def distribution(fit: LinearModel) -> Figure:
         replace(residual_plots.normal_probabilities(fit, MANY_POINTS), title=_("Normal P-P plot")),
     )
     note = _("Normal residuals follow the curve of the histogram, and the diagonal of the P-P plot.")
-    return Figure(_("Distribution of the standardized residuals"), plots, 2, note)
+    return Figure(
+        _("Distribution of the standardized residuals"),
+        plots,
+        2,
+        note,
+        key=figure_key(fit.design, "residual distribution"),
+    )
 
 
 def _overview(fit: LinearModel) -> Figure:
@@ -102,11 +121,17 @@ def _overview(fit: LinearModel) -> Figure:
         (residual_plots.leverage, _("Leverage and influence")),
     )
     reading = _(
-        "Sound residuals scatter evenly about zero, with flat smooths, and mostly keep inside the {level}"
-        " pointwise band of the Q-Q plot. Dashed curves, if in range, mark Cook's distances of 0.5 and 1."
-    ).format(level=percent(fit.level))
+        "Sound residuals scatter evenly about zero, with flat smooths. Dashed curves, if in range, mark"
+        " Cook's distances of 0.5 and 1."
+    )
     plots = tuple(replace(plot(fit, MANY_POINTS), title=title) for plot, title in kinds)
-    return Figure(_("Residual plots"), plots, 2, sentences(reading, thinning_note(fit.n, MANY_POINTS)))
+    return Figure(
+        _("Residual plots"),
+        plots,
+        2,
+        sentences(reading, thinning_note(fit.n, MANY_POINTS)),
+        key=figure_key(fit.design, "residuals"),
+    )
 
 
 def _checks(fit: LinearModel) -> Table:

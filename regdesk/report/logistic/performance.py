@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from regdesk.analysis.model_analysis import LogisticAnalysis
 from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.document.blocks import Block, Paragraph
-from regdesk.document.figure import Axis, Figure, Intervals, Line, Mark, Plot, Points, Role
+from regdesk.document.figure import Axis, Figure, Intervals, Line, Mark, Plot, Points, Reading, Role
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
-from regdesk.records.performance import Classification
-from regdesk.report import stats
+from regdesk.records.performance import Classification, RocCurve
+from regdesk.report import names, stats
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
+from regdesk.report.styling import figure_key
 from regdesk.report.terminology import event_sentence, subject
 from regdesk.report.thinning import along_curve
-from regdesk.report.words import as_given, p_clause, percent, sentences, statistic
+from regdesk.report.words import as_given, p_clause, percent, sentences, share, statistic
 
 CUTOFF = Statistic(
     N_("Probability cut-off"),
@@ -79,7 +81,10 @@ def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Fig
         low=statistic(auc.low, decimals),
         high=statistic(auc.high, decimals),
     )
-    marks: tuple[Mark, ...] = _DIAGONAL, Line(x[shown], y[shown], role=Role.FIT, label=label)
+    marks: tuple[Mark, ...] = (
+        _DIAGONAL,
+        Line(x[shown], y[shown], role=Role.FIT, label=label, read=partial(_roc_reading, fit.roc)),
+    )
     if table:
         at = np.array([[1 - table.specificity], [table.sensitivity]])
         cutoff = rich(_("Cut-off: predicted probability {risk}"), risk=as_given(table.cutoff))
@@ -94,19 +99,31 @@ def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Fig
         _firth_note(fit),
     )
     title = _("ROC curve of the model of {response}").format(response=subject(fit.design))
-    return Figure(title, (plot,), note=note)
+    return Figure(title, (plot,), note=note, key=figure_key(fit.design, "roc"))
+
+
+def _roc_reading(roc: RocCurve, x: float, y: float) -> Reading:
+    """At the nearest cut-off."""
+    place = np.hypot(1 - roc.specificity - x, roc.sensitivity - y).argmin()
+    sensitivity, specificity = float(roc.sensitivity[place]), float(roc.specificity[place])
+    lines = (
+        rich(_("Cut-off: predicted probability {risk}"), risk=names.short(roc.cutoffs[place])),
+        rich(_("{name}: {text}"), name=SENSITIVITY.name, text=share(sensitivity)),
+        rich(_("{name}: {text}"), name=SPECIFICITY.name, text=share(specificity)),
+    )
+    return Reading(1 - specificity, sensitivity, lines)
 
 
 def _classification(fit: LogisticModel, t: Classification, by_youden: bool, firth: str) -> Table:
-    def share(right: int, wrong: int) -> list[float]:
+    def rate(right: int, wrong: int) -> list[float]:
         return [right / (right + wrong) if right + wrong else math.nan]
 
     columns = (
         CUTOFF([as_given(t.cutoff)]),
         SENSITIVITY([t.sensitivity]),
         SPECIFICITY([t.specificity]),
-        PPV(share(t.true_positive, t.false_positive)),
-        NPV(share(t.true_negative, t.false_negative)),
+        PPV(rate(t.true_positive, t.false_positive)),
+        NPV(rate(t.true_negative, t.false_negative)),
         ACCURACY([(t.true_positive + t.true_negative) / fit.n]),
         YOUDEN([t.sensitivity + t.specificity - 1]),
     )
@@ -137,7 +154,7 @@ def _calibration_plot(fit: LogisticModel, firth: str) -> Figure:
     note = sentences(
         reading, _saturated_note() if fit.is_saturated else "", firth, *uncorrected_notes(fit.design)
     )
-    return Figure(_("Calibration plot"), (plot,), note=note)
+    return Figure(_("Calibration plot"), (plot,), note=note, key=figure_key(fit.design, "calibration"))
 
 
 def _saturated_note() -> str:

@@ -16,6 +16,7 @@ from regdesk.report.dataset import preparation
 from regdesk.report.lists import Items, enumeration
 from regdesk.report.model import phrases
 from regdesk.report.model.rows import weightless_clause
+from regdesk.report.styling import figure_key
 
 _LEFT, _RIGHT, _WIDTH = 0.22, 0.72, 0.44
 
@@ -36,7 +37,7 @@ def figure(analysis: Analysis) -> Iterator[Figure]:
     left = [analysis.use.total - lost for lost in accumulate((loss.count for loss in losses), initial=0)]
     stages = [_("In the data"), *[_("Remaining")] * (len(losses) - 1), _("Analysed")]
     kept = tuple(
-        rich(_("{stage} (<i>n</i> = {count})"), stage=stage, count=n)
+        rich(_("{stage} (<i>n</i> = {count})").replace(" = ", "\u00a0=\u00a0"), stage=stage, count=n)
         for stage, n in zip(stages, left, strict=True)
     )
     lost = tuple(names.qualified(loss.clause, loss.detail) for loss in losses)
@@ -46,10 +47,13 @@ def figure(analysis: Analysis) -> Iterator[Figure]:
         Boxes(trunk, -rows, kept, 0.7 * _WIDTH, (trunk, np.minimum(1 - rows, 0))),
         Boxes(np.full(len(lost), _RIGHT), between, lost, 1.2 * _WIDTH, (trunk[1:], between)),
     )
-    down = Axis(span=(-rows[-1] - 0.15, 0.15), hidden=True)
-    plot = Plot(Axis(span=(0.05, 0.95), hidden=True), down, marks, height=0.23 * (len(losses) + 0.4))
+    down = Axis(span=(-rows[-1] - 0.35, 0.35), hidden=True)
+    plot = Plot(Axis(span=(0.05, 0.95), hidden=True), down, marks)
     yield Figure(
-        _("Flow from the data to the analysis"), (plot,), note=preparation.excluded_rows(analysis.project)
+        _("Flow from the data to the analysis"),
+        (plot,),
+        note=preparation.excluded_rows(analysis.project),
+        key=figure_key(analysis.fit.design, "flow"),
     )
 
 

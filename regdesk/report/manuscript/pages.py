@@ -86,7 +86,7 @@ def _exhibits(study: Study, model: Model, shared: Sequence[str]) -> Iterator[Sec
     subject = Subject(project, model, study.analysis(model), study)
     for entry in (FLOW, *(each for each in EXHIBITS if each.key not in project.report.omitted)):
         wanted = entry.key not in shared or model == project.described_model
-        if wanted and entry.applies(project, model) and (blocks := tuple(entry.build(subject))):
+        if wanted and entry.applies(project, model) and (blocks := entry.blocks(subject)):
             if len(project.detailed_models) > 1 and entry.key not in (*shared, "univariable", "models"):
                 blocks = tuple(_named(block, project.name_of(model)) for block in blocks)
             yield Section(entry.key, titled(project, model, _(entry.title)), blocks, Division.EXHIBIT)

@@ -115,13 +115,6 @@ class CaseTables:
         )
 
 
-def most_influential_named(rows: Indices, cooks_d: Floats) -> tuple[str, ...]:
-    """A plot's labels: the numbers of the three rows with the largest Cook's distances."""
-    first = np.unique(rows, return_index=True)[1]
-    top = first[np.argsort(-cooks_d[first])[:3]]
-    return tuple(str(row + 1) if case in top else "" for case, row in enumerate(rows))
-
-
 def _with_columns(project: Project, added: Sequence[TableColumn], rows: Indices) -> Project:
     columns = {plain(field.header): np.full(project.data.rows, np.nan) for field in added}
     for field in added:

@@ -15,6 +15,7 @@ from regdesk.i18n import _, listed
 from regdesk.project.edits.model_edits import set_held
 from regdesk.report import names
 from regdesk.report.actions import model_action
+from regdesk.report.words import percent
 
 
 def cannot_draw(analysis: Analysis, error: InputError) -> Callout:
@@ -50,3 +51,7 @@ def spacing(curve: Curve) -> float:
 def dodge(shown: Profile, place: int) -> float:
     """How far to move this curve's points aside, so that they do not hide the other curves'."""
     return 0.5 * spacing(shown.curves[place]) * ((place + 0.5) / len(shown.curves) - 0.5)
+
+
+def interval_note(level: float) -> str:
+    return _("Each fit has its {level} confidence interval.").format(level=percent(level))

@@ -18,11 +18,13 @@ from regdesk.report.model.profiles import (
     cannot_draw,
     curve_label,
     held_sentence,
+    interval_note,
     is_discrete,
     profile_axis,
     spacing,
 )
 from regdesk.report.stats import Statistic
+from regdesk.report.styling import figure_key
 from regdesk.report.words import percent, sentences
 
 CHANCE = Statistic(N_("Probability"), Format.SHARE, N_("The model's chance of this level."))
@@ -64,21 +66,23 @@ def _curves(analysis: AnalysisOf[OrdinalModel]) -> Iterator[Block]:
             )
             for curve in shown.curves
         )
-        band = _("Each fit has its {level} confidence interval.").format(level=percent(fit.level))
-        note = sentences(held_sentence(fit.design, shown.held), band, *inference_notes(analysis))
+        note = sentences(held_sentence(fit.design, shown.held), *inference_notes(analysis))
         title = _("Predicted probability of each level of {outcome} against {name}").format(
             outcome=names.outcome(fit.design), name=names.noun(fit.design.data[shown.along])
         )
-        yield Figure(title, plots, min(len(plots), 2), note)
+        yield Figure(
+            title, plots, min(len(plots), 2), note, key=figure_key(fit.design, "fitted", shown.along)
+        )
 
 
 def _marks(fit: OrdinalModel, shown: Profile, curve: Curve) -> Iterator[Mark]:
     chances = level_chances(fit, shown.values_on(curve), len(curve.x)).transpose(2, 0, 1)
+    note = interval_note(fit.level)
     for place, (level, (chance, low, high)) in enumerate(zip(fit.level_counts, chances, strict=True)):
         label = names.legend(fit.design.response_column, level)
         if is_discrete(fit.design, shown, curve):
             x = curve.x + 0.5 * spacing(curve) * ((place + 0.5) / len(chances) - 0.5)
-            yield Intervals(x, chance, low, high, horizontal=False, label=label, group=place)
+            yield Intervals(x, chance, low, high, horizontal=False, label=label, group=place, note=note)
         else:
-            yield Band(curve.x, low, high, role=Role.CONFIDENCE, group=place)
+            yield Band(curve.x, low, high, role=Role.CONFIDENCE, group=place, note=note)
             yield Line(curve.x, chance, role=Role.FIT, label=label, group=place)

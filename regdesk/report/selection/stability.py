@@ -19,6 +19,7 @@ from regdesk.records.selection import Stability
 from regdesk.report import names, stats
 from regdesk.report.selection.subsets import subset_name
 from regdesk.report.stats import Statistic
+from regdesk.report.styling import figure_key
 from regdesk.report.terminology import terminology
 from regdesk.report.words import first_only, linked, sentences, share, statistic
 
@@ -153,7 +154,12 @@ def _chart(selection: Selection, inclusion: Floats, axis: str) -> Figure:
     design = selection.design
     labels = Axis(categories=tuple(names.term_name(design.data, design.terms[term]) for term in order))
     plot = Plot(Axis(axis), labels, (*marks, Rule(100, False, role=Role.REFERENCE)))
-    return Figure(_("Inclusion frequencies"), (plot,), note=first_only(MOST_BARS, len(inclusion)))
+    return Figure(
+        _("Inclusion frequencies"),
+        (plot,),
+        note=first_only(MOST_BARS, len(inclusion)),
+        key=figure_key(design, "inclusion"),
+    )
 
 
 def _coefficients(analysis: Analysis, selection: Selection, found: Stability) -> Table:

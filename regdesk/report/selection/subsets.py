@@ -22,6 +22,7 @@ from regdesk.records.selection import Search, Subset
 from regdesk.report import names, stats
 from regdesk.report.actions import model_action
 from regdesk.report.names import model_name
+from regdesk.report.styling import figure_key
 from regdesk.report.terminology import aic_note, terminology
 from regdesk.report.words import runs, sentences, share
 
@@ -171,7 +172,13 @@ def _plots(selection: Selection, search: Search, scores: list[Scores]) -> Figure
         plots.append(_cp_plot(search, scores, sizes + selection.design.spec.intercept))
         cp_note = _("Subsets on or below the dashed line have little bias; those far above it are not drawn.")
         note = sentences(note, cp_note)
-    return Figure(_("Criteria against model size"), tuple(plots), len(plots), note)
+    return Figure(
+        _("Criteria against model size"),
+        tuple(plots),
+        len(plots),
+        note,
+        key=figure_key(selection.design, f"subsets by {criterion}"),
+    )
 
 
 def _cp_plot(search: Search, scores: list[Scores], coefficients: Floats) -> Plot:

@@ -4,17 +4,15 @@ from dataclasses import replace
 
 import lxml.html
 import numpy as np
-import pypdf
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QImage, QPalette, QWheelEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QPalette, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 
 from regdesk.document.blocks import Section
 from regdesk.gui.results_view.page.page import Page
-from regdesk.gui.results_view.page.plot import PlotView
 from regdesk.gui.results_view.page.segment_view import SegmentView
-from regdesk.gui.widgets import dialogs
+from regdesk.gui.results_view.plots.view import PlotView
 from tests import specimens
 
 LEFT = Qt.MouseButton.LeftButton
@@ -157,19 +155,21 @@ def test_a_split_table_is_copied_whole(qtbot, page, show):
 def test_a_point_is_named_on_hover_chosen_on_click_and_can_be_excluded(qtbot, page, show):
     show(specimens.line_with_bands())
     (plot,) = visible(page, PlotView)
-    position = plot.drawing.positions(70)[0].toPoint()
-    qtbot.mouseMove(plot, position)
+    qtbot.waitUntil(lambda: bool(plot.cases))
+    position = plot.positions(70)[0].toPoint()
+    qtbot.mouseMove(plot.viewport(), position)
     qtbot.waitUntil(lambda: plot.pointed is not None and plot.pointed.row == 70)
     with qtbot.waitSignal(page.rows_chosen) as chosen:
-        qtbot.mouseClick(plot, LEFT, pos=position)
+        qtbot.mouseClick(plot.viewport(), LEFT, pos=position)
     with qtbot.waitSignal(page.exclude_requested) as asked:
-        choose(plot, position, "Exclude row 71")
+        choose(plot.viewport(), position, "Exclude row 71")
     assert chosen.args == asked.args == [(70,)]
 
 
 def test_the_arrow_keys_walk_the_points(qtbot, page, show):
     show(specimens.line_with_bands())
     (plot,) = visible(page, PlotView)
+    qtbot.waitUntil(lambda: bool(plot.cases))
     qtbot.keyClick(plot, Qt.Key.Key_Left)
     with qtbot.waitSignal(page.rows_chosen) as chosen:
         qtbot.keyClick(plot, Qt.Key.Key_Return)
@@ -178,20 +178,11 @@ def test_the_arrow_keys_walk_the_points(qtbot, page, show):
 
 def test_plots_and_tables_leave_the_wheel_to_the_page(page, show):
     show(specimens.line_with_bands(), specimens.coefficients())
-    for widget in (visible(page, PlotView)[0], visible(page, SegmentView)[0].viewport()):
+    for widget in (visible(page, PlotView)[0].viewport(), visible(page, SegmentView)[0].viewport()):
         plain = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
         turn = QWheelEvent(QPointF(50, 50), QPointF(50, 50), QPoint(), QPoint(0, -120), *plain)
         QApplication.sendEvent(widget, turn)
         assert not turn.isAccepted()
-
-
-def test_a_figure_is_copied_and_saved(page, show, tmp_path, monkeypatch):
-    monkeypatch.setattr(dialogs, "choose_target", lambda *given: given[-1](tmp_path / given[2].name))
-    show(specimens.line_with_bands())
-    for command in ("Copy", "Save as PNG", "Save as vector PDF"):
-        choose(visible(page, PlotView)[0], QPoint(5, 5), command)
-    assert QGuiApplication.clipboard().image().width() == QImage(tmp_path / "The line.png").width() == 1950
-    assert "age<65" in pypdf.PdfReader(tmp_path / "The line.pdf").pages[0].extract_text()
 
 
 def test_a_stale_page_ignores_its_buttons(qtbot, page, show):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
 from regdesk import i18n
 from regdesk.document.blocks import Document
 from regdesk.errors import InputError
-from regdesk.export.rendering import RenderedDocument
+from regdesk.export.rendering import RenderedDocument, draw
 from regdesk.gui.files.report_dialog.report_job import ReportJob
 from regdesk.gui.tasks.jobs import Report
 from regdesk.i18n import _, ngettext
@@ -44,7 +44,7 @@ class ReportPreview(QWidget):
 
     def show_document(self, build: Callable[[], Document]) -> None:
         pixels = self.pages.width() * max(self.devicePixelRatioF(), _FINER)
-        self.job.run(build, ".pdf", partial(_page_images, pixels))
+        self.job.run(build, partial(draw, suffix=".pdf"), partial(_page_images, pixels))
 
     def _show_pages(self, images: list[bytes]) -> None:
         self.pages.show_images(images)

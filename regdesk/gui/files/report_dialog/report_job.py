@@ -1,6 +1,7 @@
 """The three stages of making a report, each on the thread that it needs."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +9,15 @@ from PySide6.QtCore import QObject, Signal
 
 from regdesk.document.blocks import Document
 from regdesk.errors import InputError
-from regdesk.export.rendering import RenderedDocument, draw
+from regdesk.export import rendering
+from regdesk.export.rendering import RenderedDocument
 from regdesk.gui.tasks.jobs import Report, Worker
 from regdesk.gui.tasks.slices import Slices
 
 # The shares of the work at which drawing and writing begin.
 _DRAWING, _WRITING = 0.2, 0.5
+# It fills in the pictures, and gives the share done at each step.
+Draw = Callable[[RenderedDocument], Iterator[float]]
 
 
 class ReportJob(QObject):
@@ -35,14 +39,14 @@ class ReportJob(QObject):
         return self._worker.busy or self._drawing.busy
 
     def run(
-        self, build: Callable[[], Document], suffix: str, finish: Callable[[RenderedDocument, Report], Any]
+        self, build: Callable[[], Document], draw: Draw, finish: Callable[[RenderedDocument, Report], Any]
     ) -> None:
         """Drop any earlier run. `finished` carries what `finish` returns."""
         self._drawing.cancel()
         self.progress = 0.0
         self._worker.start(
             lambda _report: RenderedDocument(build()),
-            lambda rendered: self._drawing.start(self._draw(rendered, suffix, finish)),
+            lambda rendered: self._drawing.start(self._draw(rendered, draw, finish)),
             self.failed.emit,
         )
 
@@ -56,7 +60,7 @@ class ReportJob(QObject):
             finish(rendered, path, report)
             return path
 
-        self.run(build, path.suffix, write)
+        self.run(build, partial(rendering.draw, suffix=path.suffix), write)
 
     def cancel(self) -> None:
         self._drawing.cancel()
@@ -64,10 +68,10 @@ class ReportJob(QObject):
         self.changed.emit()
 
     def _draw(
-        self, rendered: RenderedDocument, suffix: str, finish: Callable[[RenderedDocument, Report], Any]
+        self, rendered: RenderedDocument, draw: Draw, finish: Callable[[RenderedDocument, Report], Any]
     ) -> Iterator[None]:
         try:
-            for share in draw(rendered, suffix):
+            for share in draw(rendered):
                 self._advance(_DRAWING + (_WRITING - _DRAWING) * share)
                 yield
         except InputError as error:

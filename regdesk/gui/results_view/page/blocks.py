@@ -13,7 +13,7 @@ from regdesk.document.figure import Figure
 from regdesk.document.table import Table
 from regdesk.document.text import plain
 from regdesk.gui.results_view.page.paragraph import ParagraphBlock
-from regdesk.gui.results_view.page.plot import FigureBlock, PlotView
+from regdesk.gui.results_view.page.plot import FigureBlock, PagePlot
 from regdesk.gui.results_view.page.style import PageStyle, TextLabel, action_buttons, column_in
 from regdesk.gui.results_view.page.table_block import TableBlock
 from regdesk.plotting.fonts import SERIF
@@ -96,7 +96,7 @@ class CalloutBlock(QWidget):
         card.addLayout(words)
         if callout.figure:
             card.addWidget(
-                PlotView(callout.figure, text, picture_width, 9 * em), 0, Qt.AlignmentFlag.AlignTop
+                PagePlot(callout.figure, text, picture_width, 9 * em), 0, Qt.AlignmentFlag.AlignTop
             )
 
     def paintEvent(self, event: QPaintEvent) -> None:

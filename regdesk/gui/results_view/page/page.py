@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLayout, QScrollArea, QStyle, QWidget
 
 from regdesk.document.blocks import Block, Section
 from regdesk.gui.results_view.page.blocks import add_block
 from regdesk.gui.results_view.page.style import PageStyle, Requests, SortState, TextLabel, column_in
+from regdesk.gui.results_view.plots.selection import RowSelection
 from regdesk.gui.tasks.slices import Slices
 from regdesk.plotting.fonts import load_bundled
 from regdesk.plotting.theme import screen_theme
@@ -24,6 +25,8 @@ class Page(QScrollArea):
     acted = Signal(object)  # an Action
     rows_chosen = Signal(object)  # a tuple of data rows
     exclude_requested = Signal(object)  # a tuple of data rows
+    shown = Signal(object)  # a Section, or None for a message
+    hidden = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -41,11 +44,11 @@ class Page(QScrollArea):
         self._building.ended.connect(self._catch_up)
         self._refit = QTimer(self, singleShot=True, interval=60)
         self._refit.timeout.connect(self._build)
-        self._requests = Requests(self)
-        self._requests.acted.connect(self._act)
-        self._requests.rows_chosen.connect(self.rows_chosen)
-        self._requests.exclude_requested.connect(self._exclude)
-        self._requests.reveal.connect(self._reveal)
+        self.requests, self.selection = Requests(self), RowSelection(self)
+        self.requests.acted.connect(self._act)
+        self.requests.rows_chosen.connect(self.rows_chosen)
+        self.requests.exclude_requested.connect(self._exclude)
+        self.requests.reveal.connect(self._reveal)
         self._veil = _Overlay(self.viewport())
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
@@ -94,6 +97,12 @@ class Page(QScrollArea):
         if self._text_width() != self._built_width:
             self._build()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        # Not when the window is minimised.
+        if not event.spontaneous():
+            self.hidden.emit()
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in _RESTYLING and self._built_width:
@@ -107,6 +116,10 @@ class Page(QScrollArea):
         )
         return min(max(room, _NARROWEST * line), _WIDEST * line)
 
+    def _usual_height(self) -> int:
+        """It goes by the window's, so that the plots stay as they are when the data table opens."""
+        return round(0.75 * self.window().height())
+
     def _build(self) -> None:
         self._refit.stop()
         if self._draft:
@@ -119,7 +132,15 @@ class Page(QScrollArea):
 
     def _fill(self, sheet: QWidget, content: Section | str, decimals: int) -> Iterator[None]:
         theme = screen_theme(self.palette(), self.font())
-        style = PageStyle(theme, decimals, self._built_width, self._requests, self._orders)
+        style = PageStyle(
+            theme,
+            decimals,
+            self._built_width,
+            self.requests,
+            self._orders,
+            self.selection,
+            self._usual_height(),
+        )
         column = column_in(sheet, style.em)
         column.setContentsMargins(_MARGIN, _MARGIN * 2 // 3, _MARGIN, _MARGIN)
         column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
@@ -160,6 +181,7 @@ class Page(QScrollArea):
         bar.setValue(self._scrolled.get(section.key, 0) if section else 0)
         self._veil.raise_()
         self._chain_focus(sheet)
+        self.shown.emit(section)
 
     def _chain_focus(self, sheet: QWidget) -> None:
         """Tab goes down the page; new widgets would otherwise come last in the whole window."""

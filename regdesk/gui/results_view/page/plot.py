@@ -1,16 +1,15 @@
-"""A figure on the page. It names the row under the pointer, and is painted only once it is seen."""
+"""A figure on the page. A click enlarges it, a double click sets it, and the wheel scrolls past."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
-import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QCursor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
 
-from regdesk.document.figure import Figure, Points
+from regdesk.document.figure import Figure
 from regdesk.document.text import plain
-from regdesk.gui.results_view.page.plot_files import copy_figure, offer_saving
 from regdesk.gui.results_view.page.style import (
     PageStyle,
     caption,
@@ -21,24 +20,22 @@ from regdesk.gui.results_view.page.style import (
     offer_row,
     tool,
 )
-from regdesk.gui.tasks.slices import Slices
+from regdesk.gui.results_view.plots.view import PlotView
 from regdesk.i18n import _, pgettext
-from regdesk.plotting.drawing import Drawing, Hit
-from regdesk.plotting.label import CENTRE, Label
-from regdesk.plotting.marks import pen
-
-_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+from regdesk.plotting.cloud import Cloud
+from regdesk.plotting.drawing import Drawing
+from regdesk.plotting.scene import Lettering, PlotBox
+from regdesk.plotting.theme import pen
 
 
 class FigureBlock(QWidget):
     def __init__(self, figure: Figure, style: PageStyle) -> None:
         super().__init__()
-        width = min(style.width, 56 * style.em) if figure.columns == 1 else style.width
-        view, title = PlotView(figure, style, width, tallest=20 * style.em), plain(figure.title)
-        tools = [
-            tool(pgettext("button", "Copy"), _("Copy the figure “{title}”").format(title=title), view.copy),
-            tool(_("Save…"), _("Save the figure “{title}”").format(title=title), view.save),
-        ]
+        tallest = max(20 * style.em, style.height // 2)
+        width = min(style.width, round(2.9 * tallest)) if figure.columns == 1 else style.width
+        view, title = PagePlot(figure, style, width, tallest), plain(figure.title)
+        about = _("{name}: {text}")
+        tools = [tool(name, about.format(name=name, text=title), act) for name, act in view.commands.items()]
         column = column_in(self, 4)
         column.addLayout(caption(figure.title, tools, style))
         column.addWidget(view)
@@ -46,121 +43,94 @@ class FigureBlock(QWidget):
             column.addWidget(note(figure.note, style))
 
 
-class PlotView(QWidget):
+class PagePlot(PlotView):
+    """It is drawn only once it is seen."""
+
     def __init__(self, figure: Figure, style: PageStyle, width: int, tallest: int) -> None:
-        super().__init__()
-        self._figure, self._style = figure, style
-        self.drawing = Drawing(figure, style.theme.scaled(0.92), width, tallest)
-        self.pointed: Hit | None = None
-        self._picture = QPixmap()
-        self._painting = Slices(self)
-        self.setFixedSize(width, math.ceil(self.drawing.height))
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName(plain(figure.title))
-        self.setAccessibleDescription(plain(figure.note))
-
-    def copy(self) -> None:
-        copy_figure(self.window(), self._figure)
-
-    def save(self) -> None:
-        menu = context_menu(self)
-        offer_saving(menu, self.window(), self._figure)
-        menu.popup(QCursor.pos() if self.window().underMouse() else self.mapToGlobal(self.rect().topLeft()))
+        super().__init__(style.selection)
+        self._style, requests = style, style.requests
+        self._place: int | None = None
+        self._drawn = False
+        self.set_figure(figure, Drawing(figure, style.theme.sized_for(figure.look, 0.92), width, tallest))
+        self.commands: dict[str, Callable[[], None]] = {
+            _("Enlarge"): partial(self._enlarge, None),
+            _("Settings…"): lambda: requests.figure_settings.emit(figure),
+            pgettext("button", "Copy"): lambda: requests.copy_figure.emit(figure),
+            _("Export…"): lambda: requests.export_figure.emit(figure),
+        }
+        if figure.key is None:
+            del self.commands[_("Settings…")]
+        # A click may turn out to be the first of two.
+        self._clicked = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._clicked.timeout.connect(lambda: self._enlarge(self._place))
+        self.rows_chosen.connect(requests.rows_chosen)
+        self.setFixedSize(math.ceil(self.drawing.width), math.ceil(self.drawing.height))
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and is_copy(event):
             event.accept()
             return True
-        return super().event(event)
+        return bool(super().event(event))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._picture.isNull() or self._picture.devicePixelRatio() != self.devicePixelRatioF():
-            self._painting.start(self._paint_picture())
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+        if not self._drawn:
+            self._drawn = True
+            self.building.start(map(_keep_painted, self.steps()))
+        super().paintEvent(event)
+        if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+            with QPainter(self.viewport()) as painter:
                 painter.setPen(pen(self._style.theme.accent, 1, (2, 2)))
-                painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
-            if self.pointed:
-                self._paint_pointed(painter, self.pointed)
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_at(self.drawing.hit(event.position()))
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._point_at(self.drawing.hit(event.position()))
-        if self.pointed and event.button() == Qt.MouseButton.LeftButton:
-            self._style.requests.rows_chosen.emit((self.pointed.row,))
+        self.point_at(self.under(event.position()))
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self.pointed and self.pointed.row is not None:
+            self.rows_chosen.emit((self.pointed.row,))
+        else:
+            self._place = self._place_at(event.position())
+            self._clicked.start()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.figure.key:
+            self._clicked.stop()
+            self._style.requests.figure_settings.emit(self.figure)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
         if is_copy(event):
-            self.copy()
-        elif step := _STEPS.get(Qt.Key(event.key())):
-            self._point_at(self._neighbour(step))
-        elif self.pointed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._style.requests.rows_chosen.emit((self.pointed.row,))
+            self._style.requests.copy_figure.emit(self.figure)
+        elif not event.isAccepted() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enlarge(None)
         else:
-            event.ignore()
+            return
+        event.accept()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = context_menu(self)
-        menu.addAction(pgettext("button", "Copy"), self.copy)
-        offer_saving(menu, self.window(), self._figure)
-        if self.pointed:
+        for name, act in self.commands.items():
+            menu.addAction(name, act)
+        if self.pointed and self.pointed.row is not None:
             offer_row(menu, self.pointed.row, self._style)
         menu.popup(event.globalPos())
 
-    def _paint_picture(self) -> Iterator[None]:
-        ratio = self.devicePixelRatioF()
-        self._picture = QPixmap(self.size() * ratio)
-        self._picture.setDevicePixelRatio(ratio)
-        self._picture.fill(self._style.theme.background)
-        for part in self.drawing.parts():
-            with QPainter(self._picture) as painter:
-                part(painter)
-            self.update()
-            yield
+    def _place_at(self, position: QPointF) -> int | None:
+        """Plots in a single column belong together, as curves do with their numbers at risk."""
+        box = self.box_at(position)
+        return self.figure.plots.index(box.home.plot) if box and self.figure.columns > 1 else None
 
-    def _point_at(self, hit: Hit | None) -> None:
-        if hit != self.pointed:
-            self.pointed = hit
-            self.setCursor(Qt.CursorShape.PointingHandCursor if hit else Qt.CursorShape.ArrowCursor)
-            self.update()
+    def _enlarge(self, place: int | None) -> None:
+        self._style.requests.enlarge.emit(self.figure, place)
 
-    def _neighbour(self, step: int) -> Hit | None:
-        """The row of the next point from left to right in the first plot, going round at the ends."""
-        marks = (mark for panel in self.drawing.panels[:1] for mark in panel.plot.marks)
-        cases = [(mark.x, mark.rows) for mark in marks if isinstance(mark, Points) and mark.rows is not None]
-        if not cases:
-            return None
-        x, rows = (np.concatenate(each) for each in zip(*cases, strict=True))
-        order = list(dict.fromkeys(rows[np.argsort(x)].tolist()))
-        if not order:
-            return None
-        if self.pointed and self.pointed.row in order:
-            row = order[(order.index(self.pointed.row) + step) % len(order)]
-        else:
-            row = order[0 if step > 0 else -1]
-        positions = self.drawing.positions(row)
-        return Hit(row, positions[0]) if positions else None
 
-    def _paint_pointed(self, painter: QPainter, hit: Hit) -> None:
-        """Ring the row in every plot, and name it."""
-        theme = self._style.theme
-        painter.setPen(pen(theme.alert, 2))
-        for position in self.drawing.positions(hit.row):
-            painter.drawEllipse(position, 6, 6)
-        label = Label(_("Row {row}").format(row=hit.row + 1), theme.font)
-        tag = QRectF(0, 0, label.width + 12, label.height + 4)
-        x = min(max(hit.position.x(), tag.width() / 2), self.width() - tag.width() / 2)
-        rise = tag.height() / 2 + 9
-        tag.moveCenter(QPointF(x, hit.position.y() + (rise if hit.position.y() < 2 * rise else -rise)))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.ink)
-        painter.drawRoundedRect(tag, 3, 3)
-        label.draw(painter, theme.background, x, tag.center().y(), CENTRE, CENTRE)
+def _keep_painted(items: list[QGraphicsItem]) -> None:
+    """So that scrolling does not draw a plot again."""
+    for item in items:
+        for each in item.allChildItems() if isinstance(item, PlotBox) else [item]:
+            if isinstance(each, Cloud | Lettering):
+                each.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)

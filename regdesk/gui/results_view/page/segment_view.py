@@ -24,7 +24,7 @@ from regdesk.gui.results_view.page.style import PageStyle, SortState, is_copy
 from regdesk.gui.widgets.controls import Index
 from regdesk.i18n import _
 from regdesk.plotting.label import CENTRE, LEFT, RIGHT, Label, bold, measurer
-from regdesk.plotting.marks import pen
+from regdesk.plotting.theme import pen
 
 _SIDES = {"left": LEFT, "center": CENTRE, "right": RIGHT}
 _BLANK = PlacedCell("", "left", 0, 0)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QToolButt
 
 from regdesk.document.action import Action
 from regdesk.document.text import Text, as_html, plain
+from regdesk.gui.results_view.plots.selection import RowSelection
 from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import _
 from regdesk.plotting.label import Label, bold
@@ -21,6 +22,10 @@ class Requests(QObject):
     acted = Signal(object)
     rows_chosen = Signal(object)
     exclude_requested = Signal(object)
+    enlarge = Signal(object, object)  # a Figure, and the place of one plot in it or None
+    figure_settings = Signal(object)
+    copy_figure = Signal(object)
+    export_figure = Signal(object)
     reveal = Signal(QPoint)  # scroll to this point of the screen
 
 
@@ -40,6 +45,9 @@ class PageStyle:
     width: int
     requests: Requests
     orders: dict[tuple[str, ...], SortState]
+    selection: RowSelection
+    # That of the page's visible part.
+    height: int
 
     @property
     def em(self) -> int:
