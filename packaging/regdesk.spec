@@ -17,9 +17,9 @@ analysis = Analysis(
         (str(ADDED / "fonts"), "regdesk/_resources/fonts"),
         (str(ADDED / "kernels"), "regdesk/_resources/kernels"),
     ],
-    # Compiled modules import these, out of PyInstaller's sight.
+    # Compiled modules and pyqtgraph import these, out of PyInstaller's sight.
     hiddenimports=[name for each in ("chardet", "pyreadstat") for name in collect_submodules(each)]
-    + ["scipy.linalg", "scipy.sparse"],
+    + ["scipy.linalg", "scipy.sparse", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
     excludes=trimming.UNUSED_MODULES,
     # python-docx reaches its templates by way of "parts/..", so that folder must exist.
     module_collection_mode={"docx.parts": "pyz+py"},

@@ -126,6 +126,14 @@ def check_chinese_reports(trial: Trial) -> str:
     return _check_pdf(reports["pdf"])
 
 
+def check_figures(trial: Trial) -> str:
+    for kind, start in (("tiff", b"II*"), ("svg", b"<?xml")):
+        folder, line = trial.folder / kind, ["-y", "dist", "--dpi", "100"]
+        trial.run("fit", samples.EXAMPLES / "cars.csv", *line, "--figures", folder, "--figure-format", kind)
+        assert next(folder.iterdir()).read_bytes().startswith(start), kind
+    return "TIFF and SVG"
+
+
 def check_window(trial: Trial) -> str:
     """The window opens the project. On Linux, it is also made to export the search's report."""
     trial.home.mkdir()
@@ -201,7 +209,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", nargs="?", type=Path, help="try this `regdesk`, from pip, instead")
     command = parser.parse_args().command
-    checks = [check_formats, check_models, check_search_is_compiled_once, check_chinese_reports, check_window]
+    checks = [
+        check_formats,
+        check_models,
+        check_search_is_compiled_once,
+        check_chinese_reports,
+        check_figures,
+        check_window,
+    ]
     if command:
         command = command.absolute()
         installed = nullcontext(Installation(command.parent, command, (command,)))

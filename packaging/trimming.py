@@ -29,7 +29,7 @@ UNUSED_MODULES = [
 _USED_PLUGINS = re.compile(
     r"""platforms/(lib)?q(windows|cocoa|xcb|wayland|offscreen)
     | platforminputcontexts/lib(compose|ibus)
-    | (iconengines|imageformats)/(lib)?qsvg
+    | (iconengines|imageformats)/(lib)?q(svg|tiff)
     | (platformthemes|styles|wayland-decoration-client)/
     | wayland-shell-integration/libxdg-shell""",
     re.VERBOSE,
