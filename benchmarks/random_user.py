@@ -6,8 +6,8 @@ from collections import Counter, deque
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -27,6 +27,8 @@ from regdesk.gui.preparation.formula_field import FormulaField
 from regdesk.gui.preparation.groups_form import CutHistogram
 from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
 from regdesk.gui.results_view.page.paragraph import ParagraphBlock
+from regdesk.gui.results_view.page.plot import PagePlot
+from regdesk.gui.results_view.plots.settings_dialog import SettingsDialog
 from regdesk.i18n import _
 from regdesk.project.examples import EXAMPLES
 from regdesk.report.registry import TABS
@@ -87,6 +89,7 @@ class RandomUser:
         }
         weights |= {self.set_model: 4, self.change_models: 6, self.prepare: 5, self.ask_effect: 14}
         weights |= {self.cluster: 3, self.copy_paragraph: 5, self.report: 3, self.replace_data: 3}
+        weights |= {self.work_plot: 16}
         move = self.random.choices(list(weights), list(weights.values()))[0]
         move = move if self.window.controller.project else self.open
         self.counts[move.__name__] += 1
@@ -101,12 +104,15 @@ class RandomUser:
                 # Another file would seldom have the model's columns.
                 files = [self.window.controller.project.data.source.path or files[0]]
             path = self.folder / f"out{self.done}" if saving else self.random.choice(files)
+            path = self.folder if dialog.fileMode() is QFileDialog.FileMode.Directory else path
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             dialog.accept()
         else:
             moves = [self.click] * 4 + [self.fill, self.choose, type(dialog).reject]
             if isinstance(dialog, DraftDialog):
                 moves += [self.click_item, self.write_formula, self.choose, DraftDialog.accept] * 2
+            elif isinstance(dialog, SettingsDialog):
+                moves += [self.fill, self.choose] * 4 + [SettingsDialog.accept] * 2
             elif isinstance(dialog, ReportDialog):
                 moves += [self.choose_contents, self.tick_section, self.choose] * 2
             move = self.random.choice(moves)
@@ -201,6 +207,43 @@ class RandomUser:
             menu.close()
             assert QApplication.clipboard().text(), "nothing was copied"
             self.counts["paragraphs copied"] += 1
+
+    def work_plot(self, window):
+        """Point at a plot, enlarge or set it, or work the one that is large."""
+        large = window.workspace.figures.large
+        if large and self.random.random() < 0.4:
+            return self.random.choice([self.click, self.choose])(large)
+        view = large.view if large else self.any_of(self.page(), PagePlot)
+        if view is None:
+            return None
+        moves = [self.drag, self.turn_wheel] * 3 if large else [self.drag, self.enlarge, self.enlarge]
+        move = self.random.choice([*moves, self.double_click])
+        self.counts[f"plot: {move.__name__}"] += 1
+        move(view)
+        return move.__name__
+
+    def point_in(self, view):
+        return QPoint(self.random.randrange(1, view.width()), self.random.randrange(1, max(view.height(), 2)))
+
+    def drag(self, view):
+        QTest.mouseMove(view.viewport(), start := self.point_in(view))
+        QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=start)
+        for _step in range(self.random.randrange(4)):
+            QTest.mouseMove(view.viewport(), start := self.point_in(view))
+        QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=start)
+
+    def turn_wheel(self, view):
+        place, turn = QPointF(self.point_in(view)), QPoint(0, self.random.choice([-2400, -120, 120, 2400]))
+        plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(
+            view.viewport(), QWheelEvent(place, view.mapToGlobal(place), QPoint(), turn, *plain)
+        )
+
+    def enlarge(self, view):
+        view.commands[_("Enlarge")]()
+
+    def double_click(self, view):
+        QTest.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton, pos=self.point_in(view))
 
     def report(self, window):
         if window.workspace.results.exportable:
