@@ -106,9 +106,8 @@ def _symbols(
 
 
 def scatter(x: Coordinates, y: Coordinates, **style: object) -> QGraphicsItem:
-    # One shape moved about, to places of few digits, compresses well in a PDF.
-    places = np.round(np.column_stack([x, y])[np.isfinite(x + y)] * 256) / 256
-    item: QGraphicsItem = pg.ScatterPlotItem(*places.T, antialias=True, **style)
+    kept = np.isfinite(x + y)
+    item: QGraphicsItem = pg.ScatterPlotItem(x[kept], y[kept], antialias=True, **style)
     return item
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pyqtgraph as pg
 import shiboken6
 from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QPointF, QRectF, QSizeF
@@ -15,7 +16,7 @@ from regdesk.document.figure import Bars, Boxes, Figure, Intervals, Line, Mark, 
 from regdesk.document.text import Text
 from regdesk.plotting.drawing import Drawing
 from regdesk.plotting.fonts import TYPE_PIXELS, require_glyphs
-from regdesk.plotting.scene import Canvas
+from regdesk.plotting.scene import Canvas, PlotBox
 from regdesk.plotting.theme import paper_theme
 
 # The height of a plot in a report, in points.
@@ -82,10 +83,14 @@ def paint(drawing: Drawing, device: QPaintDevice) -> Iterator[None]:
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for items in canvas.build(drawing):
-                for item in canvas.scene().items():
-                    _prepare(item)
-                canvas.scene().render(painter, page, page)
                 for item in items:
+                    item.hide()
+                # One at a time, since an SVG would go on clipping to a plot what is painted after it.
+                for item in items:
+                    item.show()
+                    for each in (item, *(item.childGroup.childItems() if isinstance(item, PlotBox) else ())):
+                        _prepare(each)
+                    canvas.scene().render(painter, page, page)
                     item.hide()
                 yield
     finally:
@@ -96,6 +101,9 @@ def _prepare(item: QGraphicsItem) -> None:
     """Otherwise each symbol would be a bitmap, and lines would keep their width however large the print."""
     if isinstance(item, pg.ScatterPlotItem):
         item.setExportMode(True)
+        # One shape moved about, to places of few digits, compresses well in a PDF.
+        for axis in "xy":
+            item.data[axis] = np.round(8 * item.data[axis]) / 8
     elif isinstance(item, pg.PlotCurveItem):
         item.opts["pen"].setCosmetic(False)
 

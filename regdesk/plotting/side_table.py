@@ -1,6 +1,5 @@
 """The columns of text on either side of a forest plot, set as a three-line table."""
 
-import re
 from collections.abc import Iterator
 
 from PySide6.QtCore import QLineF
@@ -19,7 +18,7 @@ class _Column:
         self.before, self.side = column.before, side
         if side == RIGHT:
             # A number is never broken or cut short.
-            words = (word for cell in column.cells for word in re.split(" |(?=（)", str(cell)))
+            words = (word for cell in column.cells for word in str(cell).split(" "))
             room = max([room, *(Label(word, font).width + 1 for word in words)])
         self.cells = [Label(cell, font, room, side, most_lines=3) for cell in column.cells]
         widest = max([6 * QFontMetricsF(font).height(), *(cell.width for cell in self.cells)])

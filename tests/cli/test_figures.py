@@ -93,6 +93,14 @@ def test_an_svg_has_text_and_no_bitmap(figures):
     )
 
 
+def test_an_svg_s_lettering_is_not_clipped_to_its_plots(figures):
+    (path,) = figures("fit", *LUNG, "--figure-format", "svg")
+    root = lxml.etree.parse(path).getroot()
+    clips = {f"url(#{each.get('id')})": each[0].get("d") for each in root.iterfind(".//{*}clipPath")}
+    around = [[g.get("clip-path") for g in text.iterancestors()] for text in root.iterfind(".//{*}text")]
+    assert around and all(clips[name].startswith("M0,0") for names in around for name in filter(None, names))
+
+
 def test_a_roc_curve_fills_its_figure(figures):
     paths = figures("fit", *BIRTHS, "--figure-format", "png", "--dpi", 72)
     image = QImage(next(each for each in paths if "ROC" in each.name))
