@@ -25,6 +25,12 @@ class RocCurve:
     sensitivity: Floats
     specificity: Floats
 
+    def rounded_cutoff(self, place: int) -> float:
+        """With few digits, but enough that a reader who applies it gets the same table."""
+        exact, below = np.r_[self.cutoffs[place : place + 2], 0][:2].tolist()
+        floors = (math.floor(exact * 10**digits) / 10**digits for digits in range(3, 16))
+        return float(next((cutoff for cutoff in floors if below < cutoff <= exact), exact))
+
 
 @dataclass(frozen=True)
 class Classification:

@@ -348,3 +348,12 @@ def test_separation_may_leave_the_thresholds_no_information(run):
     )
     found = run("fit", table, "-y y -x g x --model ordinal")
     assert "separation" in [finding["code"] for finding in found["findings"]]
+
+
+def test_table_1_leaves_out_what_nobody_has_at_the_first_interval(said):
+    whole = example("veteran").rename_axis("id").reset_index().assign(start=0, treated=0)
+    cut = whole[whole.time > 50]
+    parts = whole[whole.time <= 50], cut.assign(time=50, status=0), cut.assign(start=50, treated=cut.trt - 1)
+    text = said("fit", pd.concat(parts), f"{LUNG} --entry start -x karno treated --sections manuscript")
+    table_1 = text[text.index("Table 1 Characteristics") : text.index("Table 2 Variable coding")]
+    assert "n = 137" in table_1 and "karno" in table_1 and "treated" not in table_1

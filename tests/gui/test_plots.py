@@ -110,7 +110,7 @@ def test_pointing_at_a_roc_curve_gives_the_cut_off(user):
     light = table.lwt <= 120
     sensitivity, specificity = light[table.low == 1].mean(), 1 - light[table.low == 0].mean()
     assert said(plot, at(plot, 1 - specificity, sensitivity)) == [
-        f"Cut-off: predicted probability {risk:.4g}",
+        f"Cut-off: predicted probability {np.floor(1000 * risk) / 1000}",
         f"Sensitivity: {sensitivity:.1%}",
         f"Specificity: {specificity:.1%}",
     ]

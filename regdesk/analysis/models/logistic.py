@@ -1,6 +1,5 @@
 """The logistic model of a yes/no outcome."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -53,15 +52,10 @@ class LogisticModel(BinaryModel):
     def classification(self, cutoff: float | None) -> Classification:
         """With no cut-off, at the highest one that maximises Youden's sensitivity + specificity − 1."""
         if cutoff is None:
-            cutoff = self._youden_cutoff()
+            cutoff = self.roc.rounded_cutoff(
+                int(np.argmax((self.roc.sensitivity + self.roc.specificity).round(12)))
+            )
         elif not 0 < cutoff < 1:
             raise InputError(_("The cut-off is a risk between 0 and 1, such as 0.3."), field="cutoff")
         tn, fn, fp, tp = np.bincount(2 * (self.risks >= cutoff) + self.event, minlength=4).tolist()
         return Classification(cutoff, tp, fp, tn, fn)
-
-    def _youden_cutoff(self) -> float:
-        """With few digits, but enough that a reader who applies it gets the same table."""
-        best = int(np.argmax((self.roc.sensitivity + self.roc.specificity).round(12)))
-        exact, below = np.r_[self.roc.cutoffs, 0][best : best + 2].tolist()
-        floors = (math.floor(exact * 10**digits) / 10**digits for digits in range(3, 16))
-        return float(next((cutoff for cutoff in floors if below < cutoff <= exact), exact))

@@ -14,7 +14,7 @@ from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.records.performance import Classification, RocCurve
-from regdesk.report import names, stats
+from regdesk.report import stats
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
 from regdesk.report.styling import figure_key
@@ -104,10 +104,10 @@ def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Fig
 
 def _roc_reading(roc: RocCurve, x: float, y: float) -> Reading:
     """At the nearest cut-off."""
-    place = np.hypot(1 - roc.specificity - x, roc.sensitivity - y).argmin()
+    place = int(np.hypot(1 - roc.specificity - x, roc.sensitivity - y).argmin())
     sensitivity, specificity = float(roc.sensitivity[place]), float(roc.specificity[place])
     lines = (
-        rich(_("Cut-off: predicted probability {risk}"), risk=names.short(roc.cutoffs[place])),
+        rich(_("Cut-off: predicted probability {risk}"), risk=as_given(roc.rounded_cutoff(place))),
         rich(_("{name}: {text}"), name=SENSITIVITY.name, text=share(sensitivity)),
         rich(_("{name}: {text}"), name=SPECIFICITY.name, text=share(specificity)),
     )

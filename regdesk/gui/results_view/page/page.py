@@ -17,7 +17,7 @@ from regdesk.plotting.theme import screen_theme
 
 _MARGIN = 20
 # In lines of text. Longer lines are hard to read.
-_WIDEST, _NARROWEST = 68, 18
+_WIDEST, _NARROWEST = 80, 18
 _RESTYLING = (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
 
 
