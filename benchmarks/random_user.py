@@ -6,7 +6,7 @@ from collections import Counter, deque
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -215,11 +215,16 @@ class RandomUser:
             return self.random.choice([self.click, self.choose])(large)
         view = large.view if large else self.any_of(self.page(), PagePlot)
         if view is None:
+            window.workspace.tabs.show_tab(self.random.choice(["intervals", "residuals"]))
+            self.waiting = PATIENCE
             return None
         moves = [self.drag, self.turn_wheel] * 3 if large else [self.drag, self.enlarge, self.enlarge]
         move = self.random.choice([*moves, self.double_click])
         self.counts[f"plot: {move.__name__}"] += 1
         move(view)
+        # Most other moves would close the large plot.
+        if window.workspace.figures.large and move != self.double_click and self.random.random() < 0.7:
+            QTimer.singleShot(40, lambda: QApplication.activeModalWidget() or self.work_plot(window))
         return move.__name__
 
     def point_in(self, view):
@@ -254,9 +259,9 @@ class RandomUser:
         return self.choose_in(dialog.contents)
 
     def tick_section(self, dialog):
-        view = self.any_of(dialog, QListWidget)
-        item = view.item(self.random.randrange(view.count()))
-        item.setCheckState(self.random.choice([Qt.CheckState.Checked, Qt.CheckState.Unchecked]))
+        if view := self.any_of(dialog, QListWidget):
+            item = view.item(self.random.randrange(view.count()))
+            item.setCheckState(self.random.choice([Qt.CheckState.Checked, Qt.CheckState.Unchecked]))
 
     def replace_data(self, window):
         window.opener.choose_new_data()
