@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from regdesk.arrays import Floats
+from regdesk.arrays import Floats, Indices
 from regdesk.engine.distributions import normal_scores
 
 SMOOTH_SPAN = 0.75
@@ -40,11 +40,10 @@ def normal_envelope(ranks: Floats, n: int, level: float) -> tuple[Floats, Floats
     return low, high
 
 
-def normal_positions(n: int, most: int) -> tuple[Floats, Floats]:
-    """Ranks and their normal scores. Beyond `most` they are evenly spaced, so the tails stay whole."""
-    ranks = np.arange(1.0, n + 1)
-    scores = normal_scores(ranks, n)
+def normal_positions(n: int, most: int) -> tuple[Floats, Indices]:
+    """The n normal scores, and which to show. Beyond `most` those are evenly spaced, so tails stay whole."""
+    scores = normal_scores(np.arange(1.0, n + 1), n)
     if n <= most:
-        return ranks, scores
+        return scores, np.arange(n)
     shown = np.unique(np.searchsorted(scores, np.linspace(scores[0], scores[-1], most)).clip(max=n - 1))
-    return ranks[shown], scores[shown]
+    return scores, shown

@@ -55,8 +55,9 @@ def normal_quantiles(fit: LinearModel, most: int) -> Plot:
     residuals = fit.cases.studentized
     order = np.argsort(residuals)[: np.count_nonzero(np.isfinite(residuals))]
     n = len(order)
-    ranks, scores = normal_positions(n, most)
-    points = Points(normal_positions(n, n)[1], residuals[order], fit.design.rows[order])
+    all_scores, shown = normal_positions(n, most)
+    ranks, scores = shown.astype(float) + 1, all_scores[shown]
+    points = Points(all_scores, residuals[order], fit.design.rows[order])
     note = _("Normal residuals mostly keep inside the {level} pointwise band of the Q-Q plot.")
     marks = (
         Band(
@@ -66,7 +67,7 @@ def normal_quantiles(fit: LinearModel, most: int) -> Plot:
             note=note.format(level=percent(fit.level)),
         ),
         Line(scores[[0, -1]], scores[[0, -1]], role=Role.REFERENCE),
-        sample(points, ranks.astype(np.intp) - 1),
+        sample(points, shown),
     )
     return Plot(Axis(_("Normal quantile")), Axis(_("Studentized residual")), marks)
 
