@@ -111,22 +111,25 @@ def _non_normal(finding: NonNormal) -> Text:
 
 def _non_proportional(finding: NonProportionalHazards, scale: Scale) -> Text:
     told = [_changing_ratio(change, finding.split, scale) for change in finding.changes[:MOST_TOLD]]
-    others = scale.names((change.regressor.term for change in finding.changes[MOST_TOLD:]), most=8)
     meaning = _(
         "The ratio in the table is then an average over this follow-up, and a longer or shorter study would"
         " find another. Report it as an average, beside the survival curves."
     )
-    return sentences(*told, _("Also affected: {names}.").format(names=others) if others else "", meaning)
+    return sentences(*told, _also_affected(finding, scale), meaning)
 
 
 def _non_proportional_odds(finding: NonProportionalOdds, scale: Scale) -> Text:
     told = [_changing_odds(change, finding.levels, scale) for change in finding.changes[:MOST_TOLD]]
-    others = scale.names((change.regressor.term for change in finding.changes[MOST_TOLD:]), most=8)
     meaning = _(
         "The ratio in the table is then an average over the cuts. Report it as one, or fit a logistic model"
         " at the cut that matters."
     )
-    return sentences(*told, _("Also affected: {names}.").format(names=others) if others else "", meaning)
+    return sentences(*told, _also_affected(finding, scale), meaning)
+
+
+def _also_affected(finding: NonProportionalHazards | NonProportionalOdds, scale: Scale) -> str:
+    others = scale.names((change.regressor.term for change in finding.changes[MOST_TOLD:]), most=8)
+    return _("Also affected: {names}.").format(names=others) if others else ""
 
 
 def _changing_odds(change: ChangingOdds, levels: tuple[str, ...], scale: Scale) -> Text:
