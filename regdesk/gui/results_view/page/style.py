@@ -46,7 +46,7 @@ class PageStyle:
     requests: Requests
     orders: dict[tuple[str, ...], SortState]
     selection: RowSelection
-    # That of the page's visible part.
+    # Three quarters of the window's.
     height: int
 
     @property
