@@ -15,9 +15,10 @@ from regdesk.cli.new_data import with_new_data
 from regdesk.cli.outcome_options import bare_model, curves
 from regdesk.cli.pairs import number, pairs
 from regdesk.cli.progress import Progress
-from regdesk.data.dataset import Dataset, Kind, ReadOptions
+from regdesk.data.dataset import Dataset, Kind
 from regdesk.data.names import find_column
 from regdesk.data.readers import read
+from regdesk.data.source import ReadOptions
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.edits import data_edits, formula_edits, model_edits

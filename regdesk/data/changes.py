@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from regdesk.arrays import Indices, Mask
 from regdesk.data import checksums
 from regdesk.data.alignment import ABSENT
-from regdesk.data.dataset import Changes, Column, Correction, Dataset
+from regdesk.data.dataset import Column, Dataset
+from regdesk.data.source import Changes, Correction
 
 # The `source_name` of a column that the user has added.
 ADDED = ""

@@ -9,9 +9,10 @@ from regdesk.arrays import Indices
 from regdesk.data import changes, checksums, column_matching, edits
 from regdesk.data.alignment import ABSENT
 from regdesk.data.changes import ADDED, file_name, named
-from regdesk.data.dataset import Column, Dataset, Kind, Source
+from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.levels import with_kind
 from regdesk.data.row_matching import RowMatch, match_rows
+from regdesk.data.source import Source
 from regdesk.data.transfer import all_written_as, edited_from, levelled_as, understood_as, written_as
 
 

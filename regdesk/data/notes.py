@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from regdesk.data.dataset import Dataset, Note
+from regdesk.data.dataset import Dataset
+from regdesk.data.source import Note
 from regdesk.i18n import N_, _, listed, ngettext, pgettext
 
 _MOST_LISTED = 6

@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.data.cells import parse_number
-from regdesk.data.dataset import Column, Dataset, Note, number_text
+from regdesk.data.dataset import Column, Dataset, number_text
 from regdesk.data.levels import settled
 from regdesk.data.notes import standing
+from regdesk.data.source import Note
 
 _CODE = re.compile(r"-?[0-9]{1,4}")
 _MOST_CATEGORIES = 20

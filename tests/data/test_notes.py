@@ -1,5 +1,5 @@
-from regdesk.data.dataset import Note
 from regdesk.data.notes import describe, summary
+from regdesk.data.source import Note
 
 
 def test_notes_are_joined_in_one_line():

@@ -5,7 +5,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from regdesk.data.dataset import Column, Dataset, Kind, Source
+from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.source import Source
 from regdesk.data.writing import write
 from regdesk.errors import InputError
 

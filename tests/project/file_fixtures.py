@@ -10,21 +10,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
-from regdesk.data.dataset import (
-    Blank,
-    Changes,
-    Column,
-    Computation,
-    Correction,
-    Dataset,
-    DateOrder,
-    Kind,
-    Note,
-    ReadOptions,
-    Source,
-)
+from regdesk.data.dataset import Blank, Column, Computation, Dataset, DateOrder, Kind
 from regdesk.data.detection_limits import Substitution
 from regdesk.data.formulas.syntax import name_literal
+from regdesk.data.source import Changes, Correction, Note, ReadOptions, Source
 from regdesk.project.edits import data_edits, formula_edits
 from regdesk.project.outcomes import Continuous, Survival
 from regdesk.project.specification import (

@@ -7,12 +7,8 @@ import sys
 import numpy as np
 import pytest
 
-from regdesk.data.dataset import (
-    Column,
-    Dataset,
-    Kind,
-    Source,
-)
+from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.source import Source
 from regdesk.errors import InputError
 from regdesk.project.edits.data_edits import empty_project
 from regdesk.project.specification import (

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from regdesk.analysis.design.rows import inclusion_of
-from regdesk.data.dataset import Blank, Changes, DateOrder, Kind
+from regdesk.data.dataset import Blank, DateOrder, Kind
 from regdesk.data.readers import read_text
 from regdesk.data.searching import Search
+from regdesk.data.source import Changes
 from regdesk.errors import InputError
 from regdesk.project.edits import cleaning_edits, data_edits, formula_edits
 from regdesk.project.edits.rereading import read_again, replace_data

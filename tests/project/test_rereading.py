@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from regdesk.data.dataset import Kind, ReadOptions
+from regdesk.data.dataset import Kind
 from regdesk.data.edits import take_rows
 from regdesk.data.readers import read, read_text
+from regdesk.data.source import ReadOptions
 from regdesk.project.edits import data_edits
 from regdesk.project.edits.rereading import reread
 from regdesk.project.specification import Model, ModelSpec, Project

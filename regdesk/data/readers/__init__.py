@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from regdesk.progress import Progress, unwatched
 
 if TYPE_CHECKING:
-    from regdesk.data.dataset import Dataset, ReadOptions
+    from regdesk.data.dataset import Dataset
+    from regdesk.data.source import ReadOptions
 
 # What the Open dialog offers. A file's content, not its name, decides how it is read.
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -20,8 +21,8 @@ SUFFIXES = (*_WORKBOOKS, ".csv", ".tsv", ".tab", ".txt", ".dat", ".sav", ".zsav"
 
 def read(path: Path, options: ReadOptions | None = None, progress: Progress = unwatched) -> Dataset:
     """Read a data file of any supported format."""
-    from regdesk.data.dataset import ReadOptions
     from regdesk.data.readers.dispatch import read_file
+    from regdesk.data.source import ReadOptions
 
     return read_file(path, options or ReadOptions(), progress)
 

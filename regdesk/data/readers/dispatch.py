@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from regdesk.data.dataset import Dataset, Note, ReadOptions, Source
+from regdesk.data.dataset import Dataset
 from regdesk.data.readers.formats.decoding import check_encoding, detect_encoding, encoding_name, undecodable
 from regdesk.data.readers.formats.delimited import text_grid
 from regdesk.data.readers.formats.markup import is_markup, markup_grid
@@ -14,6 +14,7 @@ from regdesk.data.readers.grid import Grid
 from regdesk.data.readers.inference.decimals import MARKS
 from regdesk.data.readers.inference.extraction import find_table
 from regdesk.data.readers.limits import check_file_size
+from regdesk.data.source import Note, ReadOptions, Source
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.progress import Progress, part_of, unwatched

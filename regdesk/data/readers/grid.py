@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.cells import is_date, is_missing_mark, readings, tidy_all
-from regdesk.data.dataset import Codes, Source, number_text
+from regdesk.data.dataset import Codes, number_text
+from regdesk.data.source import Source
 from regdesk.progress import Progress, part_of, unwatched
 
 CellTypes = NDArray[np.int8]

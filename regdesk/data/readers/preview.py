@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
-from regdesk.data.dataset import Dataset, ReadOptions, Source
+from regdesk.data.dataset import Dataset
 from regdesk.data.readers.dispatch import open_content, sheets_in
 from regdesk.data.readers.grid import Grid
 from regdesk.data.readers.inference.extraction import find_table
+from regdesk.data.source import ReadOptions, Source
 from regdesk.errors import InputError
 from regdesk.progress import Progress
 

@@ -26,7 +26,8 @@ from regdesk.i18n import _
 from regdesk.project import SUFFIX
 
 if TYPE_CHECKING:
-    from regdesk.data.dataset import Dataset, ReadOptions
+    from regdesk.data.dataset import Dataset
+    from regdesk.data.source import ReadOptions
     from regdesk.project.examples import Example
     from regdesk.project.specification import Project
 
@@ -214,7 +215,7 @@ class Opener(QObject):
     def _choose_options(
         self, path: Path, options: ReadOptions | None, then: Callable[[ReadOptions], None]
     ) -> None:
-        from regdesk.data.dataset import ReadOptions
+        from regdesk.data.source import ReadOptions
         from regdesk.gui.files.importing.dialog import PreviewDialog
 
         dialog = PreviewDialog(self._window, path, options or ReadOptions())

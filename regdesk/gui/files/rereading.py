@@ -21,7 +21,8 @@ from regdesk.i18n import _
 from regdesk.progress import Progress, part_of
 
 if TYPE_CHECKING:
-    from regdesk.data.dataset import Dataset, ReadOptions
+    from regdesk.data.dataset import Dataset
+    from regdesk.data.source import ReadOptions
     from regdesk.project.edits.rereading import Replacement
     from regdesk.project.specification import Project
 

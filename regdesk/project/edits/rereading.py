@@ -10,11 +10,12 @@ import numpy as np
 from regdesk.data import changes
 from regdesk.data.comparison import Comparison, compare
 from regdesk.data.computed import sources
-from regdesk.data.dataset import Column, Dataset, Note
+from regdesk.data.dataset import Column, Dataset
 from regdesk.data.edits import renamed, unique_name
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.merging import merge_tables
 from regdesk.data.readers import read
+from regdesk.data.source import Note
 from regdesk.data.transfer import counted_as, own_settings, with_formulas_of
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed, ngettext

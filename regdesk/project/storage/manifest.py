@@ -5,8 +5,9 @@ from itertools import chain
 from typing import Any, Self
 
 from regdesk.arrays import Floats
-from regdesk.data.dataset import Blank, Codes, Column, Dataset, DateOrder, Kind, Source
+from regdesk.data.dataset import Blank, Codes, Column, Dataset, DateOrder, Kind
 from regdesk.data.detection_limits import Substitution
+from regdesk.data.source import Source
 from regdesk.project.specification import Conventions, Model, Project, ReportSpec
 from regdesk.project.tables import TableSpec
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from regdesk.data.blanks import sole_answer
-from regdesk.data.dataset import Blank, Changes, Column, Kind, is_control, number_text
+from regdesk.data.dataset import Blank, Column, Kind, is_control, number_text
 from regdesk.data.level_order import MAX_ORDERED
+from regdesk.data.source import Changes
 from regdesk.project.outcomes import Continuous, Survival
 from regdesk.project.specification import Project
 from regdesk.project.storage import version_2

@@ -1,7 +1,7 @@
 import pytest
 
-from regdesk.data.dataset import ReadOptions
 from regdesk.data.readers import read
+from regdesk.data.source import ReadOptions
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from regdesk.data.dataset import Kind, ReadOptions
+from regdesk.data.dataset import Kind
 from regdesk.data.readers import read
 from regdesk.data.readers.formats import labelled
+from regdesk.data.source import ReadOptions
 from regdesk.errors import InputError
 from regdesk.i18n import language
 from tests.data.readers.saved import table, told

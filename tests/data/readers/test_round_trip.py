@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import pytest
 
-from regdesk.data.dataset import ReadOptions
 from regdesk.data.readers import read
+from regdesk.data.source import ReadOptions
 from tests.data.readers.saved import save_workbook, table
 
 NAMES = [

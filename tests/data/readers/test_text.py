@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from regdesk.data.dataset import ReadOptions
 from regdesk.data.readers import read, read_text, split_cells
+from regdesk.data.source import ReadOptions
 from regdesk.errors import InputError
 from regdesk.i18n import language
 from tests.data.readers.saved import table, told

@@ -7,8 +7,9 @@ import openpyxl
 import pytest
 import xlwt
 
-from regdesk.data.dataset import Kind, ReadOptions
+from regdesk.data.dataset import Kind
 from regdesk.data.readers import read
+from regdesk.data.source import ReadOptions
 from regdesk.errors import InputError
 from tests.data.readers.saved import save_workbook, table, told
 

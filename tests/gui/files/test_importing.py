@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from regdesk.data.dataset import ReadOptions
 from regdesk.data.readers import read
+from regdesk.data.source import ReadOptions
 from regdesk.gui.files.importing.dialog import PreviewDialog
 from regdesk.gui.files.importing.source_bar import SourceBar
 from tests.data.readers.saved import save_workbook

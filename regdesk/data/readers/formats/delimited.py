@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TextIO
 
-from regdesk.data.dataset import MAX_COLUMNS, Note, ReadOptions, Source
+from regdesk.data.dataset import MAX_COLUMNS
 from regdesk.data.readers.formats.aligned import with_tabs
 from regdesk.data.readers.formats.separators import (
     SAMPLE_CHARACTERS,
@@ -20,6 +20,7 @@ from regdesk.data.readers.formats.separators import (
 from regdesk.data.readers.grid import HEAD_ROWS, CellCollector, Grid, columns_of, finish_all
 from regdesk.data.readers.inference.ragged import swallows_rows, unclosed_quote
 from regdesk.data.readers.limits import MARGIN_ROWS, check_size
+from regdesk.data.source import Note, ReadOptions, Source
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.progress import Progress, part_of

@@ -13,7 +13,7 @@ import numpy as np
 import pyreadstat
 
 from regdesk.data.cells import tidy
-from regdesk.data.dataset import Column, Dataset, Kind, Note, ReadOptions, Source, number_text
+from regdesk.data.dataset import Column, Dataset, Kind, number_text
 from regdesk.data.level_names import with_header_names
 from regdesk.data.readers.formats.decoding import detect_encoding, encoding_name, undecodable
 from regdesk.data.readers.formats.timestamps import date_texts
@@ -21,6 +21,7 @@ from regdesk.data.readers.grid import HEAD_ROWS, cells_from_texts
 from regdesk.data.readers.inference.columns import infer_column
 from regdesk.data.readers.inference.decimals import evidence_in
 from regdesk.data.readers.limits import check_size
+from regdesk.data.source import Note, ReadOptions, Source
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.progress import Progress

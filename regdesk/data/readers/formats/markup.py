@@ -5,9 +5,9 @@ from collections.abc import Callable
 from html.parser import HTMLParser
 from typing import TextIO
 
-from regdesk.data.dataset import Source
 from regdesk.data.readers.formats.extents import Extent
 from regdesk.data.readers.grid import HEAD_ROWS, Area, Grid, cells_from_texts, columns_of
+from regdesk.data.source import Source
 from regdesk.errors import InputError
 from regdesk.i18n import _
 

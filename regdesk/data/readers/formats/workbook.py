@@ -11,11 +11,11 @@ from typing import TypeVar
 import numpy as np
 import python_calamine as calamine
 
-from regdesk.data.dataset import Note, ReadOptions, Source
 from regdesk.data.readers.formats.extents import Extent
 from regdesk.data.readers.formats.package import Package, damaged
 from regdesk.data.readers.grid import HEAD_ROWS, CellCollector, CellType, Grid, finish_all
 from regdesk.data.readers.limits import MARGIN_ROWS, check_size
+from regdesk.data.source import Note, ReadOptions, Source
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.progress import Progress, part_of, unwatched

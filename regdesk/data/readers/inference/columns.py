@@ -11,11 +11,12 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.blanks import sole_answer
 from regdesk.data.cells import is_gap, parse_range
-from regdesk.data.dataset import Column, Kind, Note, number_text
+from regdesk.data.dataset import Column, Kind, number_text
 from regdesk.data.level_order import scale_order
 from regdesk.data.readers.grid import Cells, CellType, cells_from_texts
 from regdesk.data.readers.inference.decimals import MARKS, evidence_in
 from regdesk.data.readers.inference.spellings import MOST_LEVELS, gaps_among, merge_spellings
+from regdesk.data.source import Note
 from regdesk.rounding import without_single_noise
 
 Inferred = tuple[Column, list[Note]]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.arrays import Indices, Mask
-from regdesk.data.dataset import Column, Dataset, Kind, Note, ReadOptions
+from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.level_names import with_header_names
 from regdesk.data.readers.grid import Cells, CellType, CellTypes, Grid
 from regdesk.data.readers.inference.columns import infer_column
@@ -16,6 +16,7 @@ from regdesk.data.readers.inference.header import HeaderRows, TopRows, distinct,
 from regdesk.data.readers.inference.ragged import align_names, check_row_lengths
 from regdesk.data.readers.inference.summaries import summary_rows
 from regdesk.data.readers.limits import check_size
+from regdesk.data.source import Note, ReadOptions
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.progress import Progress

@@ -3,9 +3,9 @@
 import numpy as np
 
 from regdesk.arrays import Indices
-from regdesk.data.dataset import Note
 from regdesk.data.readers.grid import CellType, CellTypes, Grid
 from regdesk.data.readers.inference.header import HeaderRows
+from regdesk.data.source import Note
 from regdesk.errors import InputError
 from regdesk.i18n import _
 

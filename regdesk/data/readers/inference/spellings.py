@@ -6,7 +6,8 @@ from collections.abc import Collection, Mapping
 
 from regdesk.data.answers import answers
 from regdesk.data.cells import DASHES, is_gap
-from regdesk.data.dataset import Column, Note
+from regdesk.data.dataset import Column
+from regdesk.data.source import Note
 
 # With more distinct texts than this, a column holds names or remarks, not levels.
 MOST_LEVELS = 2_000

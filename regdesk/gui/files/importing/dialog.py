@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
 
-from regdesk.data.dataset import ReadOptions
 from regdesk.data.notes import summary
 from regdesk.data.readers.preview import FilePreview, preview
+from regdesk.data.source import ReadOptions
 from regdesk.errors import InputError
 from regdesk.gui.files.importing.option_form import OptionForm
 from regdesk.gui.files.importing.tables import SHOWN_ROWS, AsRead, AsWritten, PreviewTable

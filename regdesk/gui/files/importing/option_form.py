@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from regdesk.data.dataset import ReadOptions
 from regdesk.data.readers.formats.decoding import encoding_name
 from regdesk.data.readers.preview import FilePreview
+from regdesk.data.source import ReadOptions
 from regdesk.gui.widgets.controls import Choice, caption
 from regdesk.i18n import _
 

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
 
-from regdesk.data.dataset import Dataset, Source
+from regdesk.data.dataset import Dataset
 from regdesk.data.notes import describe, standing, summary
+from regdesk.data.source import Source
 from regdesk.gui.files.importing.dialog import PreviewDialog
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import button, tip
