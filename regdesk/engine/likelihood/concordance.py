@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.distributions import normal_critical, t_critical
+from regdesk.engine.distributions import normal_critical, t_critical, t_p
 from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.sandwich import is_nested
+from regdesk.records.inference import Estimate
 from regdesk.records.performance import Concordance, RocCurve
 
 # Scores closer than this share of their range differ by rounding alone, and are tied.
@@ -34,12 +35,37 @@ def roc_curve(score: Floats, event: Mask) -> RocCurve:
 
 def auc(score: Floats, event: Mask, level: float) -> Concordance:
     """The share of event and non-event pairs in order, ties counting half, with DeLong's interval."""
+    placed = placements(score, event)
+    return _with_interval(float(placed[event].mean()), _delong_se(placed, event), normal_critical(level))
+
+
+def auc_difference(first: Floats, second: Floats, event: Mask, level: float) -> Estimate:
+    """The AUC of one score less that of another on the same cases, with DeLong's paired z test."""
+    gained = placements(first, event) - placements(second, event)
+    return wald(float(gained[event].mean()), _delong_se(gained, event), level)
+
+
+def placements(score: Floats, event: Mask) -> Floats:
+    """For each case, the share of those with the other outcome that it is in order with, ties as half."""
     ranks = dense_ranks(score)
     events, others = (np.bincount(ranks, part) for part in (event, ~event))
-    below = ((others.cumsum() - others / 2) / others.sum())[ranks[event]]
-    above = (1 - (events.cumsum() - events / 2) / events.sum())[ranks[~event]]
-    variance = sum(np.var(each, ddof=1) / len(each) if len(each) > 1 else math.nan for each in (below, above))
-    return _with_interval(float(below.mean()), math.sqrt(variance), normal_critical(level))
+    below = (others.cumsum() - others / 2) / others.sum()
+    above = 1 - (events.cumsum() - events / 2) / events.sum()
+    placed: Floats = np.where(event, below[ranks], above[ranks])
+    return placed
+
+
+def _delong_se(placed: Floats, event: Mask) -> float:
+    groups = placed[event], placed[~event]
+    return math.sqrt(sum(np.var(each, ddof=1) / len(each) if len(each) > 1 else math.nan for each in groups))
+
+
+def wald(value: float, se: float, level: float, df: float = math.inf) -> Estimate:
+    """Against 0. A difference of 0 with no error, as of two scores in the same order, has P = 1."""
+    with np.errstate(divide="ignore"):
+        statistic = float(np.divide(value, se)) if value else 0.0
+    margin = t_critical(level, df) * se
+    return Estimate(value, se, statistic, df, float(t_p(statistic, df)), value - margin, value + margin)
 
 
 def harrell_c(score: Floats, sets: RiskSets, level: float, clusters: Indices | None = None) -> Concordance:

@@ -4,47 +4,40 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
 from regdesk.analysis.model_analysis import LogisticAnalysis
 from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.document.blocks import Block, Paragraph
-from regdesk.document.figure import Axis, Figure, Intervals, Line, Mark, Plot, Points, Reading, Role
+from regdesk.document.figure import Axis, Figure, Intervals, Plot
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
-from regdesk.records.performance import Classification, RocCurve
+from regdesk.records.performance import Classification
 from regdesk.report import stats
 from regdesk.report.model.clusters import uncorrected_notes
+from regdesk.report.roc import (
+    ACCURACY,
+    DIAGONAL,
+    NPV,
+    PPV,
+    SENSITIVITY,
+    SPECIFICITY,
+    YOUDEN,
+    Curve,
+    Marked,
+    risk_cutoff_at,
+    risk_cutoff_label,
+    roc_plot,
+)
 from regdesk.report.stats import Statistic
 from regdesk.report.styling import figure_key
 from regdesk.report.terminology import event_sentence, subject
-from regdesk.report.thinning import along_curve
-from regdesk.report.words import as_given, p_clause, percent, sentences, share, statistic
+from regdesk.report.words import as_given, p_clause, percent, sentences, statistic
 
 CUTOFF = Statistic(
     N_("Probability cut-off"),
     Format.QUANTITY,
     N_("A case is called positive if its predicted risk is at least this."),
 )
-SENSITIVITY = Statistic(
-    N_("Sensitivity"), Format.SHARE, N_("The share of the cases with the event that are called positive.")
-)
-SPECIFICITY = Statistic(
-    N_("Specificity"), Format.SHARE, N_("The share of the cases without the event that are called negative.")
-)
-PPV = Statistic(
-    N_("PPV"),
-    Format.SHARE,
-    N_("Positive predictive value: the share of those called positive that had the event."),
-)
-NPV = Statistic(
-    N_("NPV"), Format.SHARE, N_("Negative predictive value: the share of those called negative that did not.")
-)
-ACCURACY = Statistic(N_("Accuracy"), Format.SHARE, N_("The share of all cases that are called correctly."))
-YOUDEN = Statistic(N_("Youden index"), Format.STATISTIC, N_("Sensitivity + specificity − 1."))
-
-_DIAGONAL = Line(np.array([0.0, 1.0]), np.array([0.0, 1.0]), role=Role.REFERENCE)
 
 
 def blocks(analysis: LogisticAnalysis, decimals: int) -> Iterator[Block]:
@@ -72,26 +65,9 @@ def _firth_note(fit: LogisticModel) -> str:
 
 
 def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Figure:
-    x, y = np.r_[0, 1 - fit.roc.specificity], np.r_[0, fit.roc.sensitivity]
-    shown, auc = along_curve(x + y), fit.concordance
-    label = rich(
-        _("AUC = {value} ({level} CI {low} to {high})"),
-        value=statistic(auc.estimate, decimals),
-        level=percent(fit.level),
-        low=statistic(auc.low, decimals),
-        high=statistic(auc.high, decimals),
-    )
-    marks: tuple[Mark, ...] = (
-        _DIAGONAL,
-        Line(x[shown], y[shown], role=Role.FIT, label=label, read=partial(_roc_reading, fit.roc)),
-    )
-    if table:
-        at = np.array([[1 - table.specificity], [table.sensitivity]])
-        cutoff = rich(_("Cut-off: predicted probability {risk}"), risk=as_given(table.cutoff))
-        marks += (Points(at[0], at[1], role=Role.HIGHLIGHT, label=cutoff),)
-    plot = Plot(
-        Axis(_("1 − specificity"), span=(0, 1)), Axis(_("Sensitivity"), span=(0, 1)), marks, square=True
-    )
+    marked = Marked(table.sensitivity, table.specificity, risk_cutoff_label(table.cutoff)) if table else None
+    curve = Curve("", fit.roc, fit.concordance, partial(risk_cutoff_at, fit.roc), marked)
+    plot = roc_plot([curve], fit.level, decimals)
     note = sentences(
         event_sentence(fit.design),
         _("The interval is cluster-robust.") if fit.cluster_count else _("The interval is DeLong's."),
@@ -100,18 +76,6 @@ def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Fig
     )
     title = _("ROC curve of the model of {response}").format(response=subject(fit.design))
     return Figure(title, (plot,), note=note, key=figure_key(fit.design, "roc"))
-
-
-def _roc_reading(roc: RocCurve, x: float, y: float) -> Reading:
-    """At the nearest cut-off."""
-    place = int(np.hypot(1 - roc.specificity - x, roc.sensitivity - y).argmin())
-    sensitivity, specificity = float(roc.sensitivity[place]), float(roc.specificity[place])
-    lines = (
-        rich(_("Cut-off: predicted probability {risk}"), risk=as_given(roc.rounded_cutoff(place))),
-        rich(_("{name}: {text}"), name=SENSITIVITY.name, text=share(sensitivity)),
-        rich(_("{name}: {text}"), name=SPECIFICITY.name, text=share(specificity)),
-    )
-    return Reading(1 - specificity, sensitivity, lines)
 
 
 def _classification(fit: LogisticModel, t: Classification, by_youden: bool, firth: str) -> Table:
@@ -143,7 +107,7 @@ def _calibration_plot(fit: LogisticModel, firth: str) -> Figure:
     groups = fit.calibration
     predicted, observed = groups.expected / groups.cases, groups.observed / groups.cases
     span = 0, min(1.0, 1.05 * max(float(groups.high.max()), float(predicted.max())))
-    marks = _DIAGONAL, Intervals(predicted, observed, groups.low, groups.high, horizontal=False)
+    marks = DIAGONAL, Intervals(predicted, observed, groups.low, groups.high, horizontal=False)
     plot = Plot(
         Axis(_("Predicted risk"), span=span), Axis(_("Observed share"), span=span), marks, square=True
     )

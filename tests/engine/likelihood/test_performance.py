@@ -1,11 +1,13 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import special, stats
 from statsmodels.stats.proportion import proportion_confint
 
 from regdesk.engine.likelihood.calibration import brier_score, calibration, nagelkerke_r2
-from regdesk.engine.likelihood.concordance import auc, harrell_c, roc_curve
+from regdesk.engine.likelihood.concordance import auc, auc_difference, harrell_c, roc_curve
 from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.resources import RESOURCES
 from tests.engine.likelihood.samples import FAMILIES, outcomes, plain_pairs
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -80,3 +82,13 @@ def test_brier_and_nagelkerke():
     null = 200 * np.log(2)
     assert nagelkerke_r2(0, null, 100) == pytest.approx(1)
     assert nagelkerke_r2(null / 2, null, 100) == pytest.approx(0.5 / 0.75)
+
+
+def test_delongs_paired_test_is_that_of_proc():
+    data = pd.read_csv(RESOURCES / "examples" / "birthwt.csv")
+    weight, age, low = -data.lwt.to_numpy(float), -data.age.to_numpy(float), data.bwt.to_numpy() < 2500
+    found = auc_difference(weight, age, low, 0.95)
+    assert (found.statistic, found.p, found.low, found.high) == pytest.approx(
+        (1.0364561795615, 0.2999893727170, -0.0539609987545, 0.1750822503842)
+    )
+    assert auc_difference(weight, np.exp(weight / 50), low, 0.95).p == 1
