@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Values, transformed
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.models.families import diagnostics_of
@@ -103,7 +104,9 @@ def level_chances(fit: OrdinalModel, values: Values, count: int) -> Floats:
 
 def typed_value(fit: FittedModel, column: Column, text: str) -> float:
     """A typed number, or a level's position among those fitted."""
-    values, problem = _read(fit, column, _typed(column.name, ({column.name: text},)), np.arange(1))
+    values, problem = read_column(
+        fit.design, column, _typed(column.name, ({column.name: text},)), np.arange(1)
+    )
     if np.isnan(values[0]):
         raise InputError(explain(problem or PredictionProblem(column.name)), field="held")
     return float(values[0])
@@ -134,7 +137,7 @@ def _predict(
 ) -> Predictions:
     values, problems = {}, []
     for name in fit.design.inputs:
-        values[name], problem = _read(fit, project.data[name], _matching(table, name), rows)
+        values[name], problem = read_column(fit.design, project.data[name], _matching(table, name), rows)
         gaps = np.isnan(values[name])
         if problem is None and origin is Origin.TYPED and gaps.any():
             problem = PredictionProblem(name, int(gaps.argmax()))
@@ -144,7 +147,7 @@ def _predict(
     # A count's person-time is read as a weight is, and stands at one unit where none is given.
     if name := fit.spec.weights or fit.spec.roles.get("person_time", ""):
         given = _matching(table, name)
-        weights, problem = _read(fit, project.data[name], given, rows)
+        weights, problem = read_column(fit.design, project.data[name], given, rows)
         if given is not None and np.any(weights < 0):
             row = int(rows[np.argmax(weights < 0)])
             problem = PredictionProblem(name, row, given.cell(row))
@@ -166,14 +169,14 @@ def _matching(table: Dataset, name: str) -> Column | None:
         return None
 
 
-def _read(
-    fit: FittedModel, own: Column, given: Column | None, rows: Indices
+def read_column(
+    design: Design, own: Column, given: Column | None, rows: Indices
 ) -> tuple[Floats, PredictionProblem | None]:
     """The given column, understood as the model's own is. NaN stands for gaps and unusable cells."""
     if given is None:
         return np.full(len(rows), np.nan), PredictionProblem(own.name)
     given = replace(given, missing_codes=given.missing_codes | own.missing_codes, below_limit=own.below_limit)
-    levels = fit.design.levels_of(own.name)
+    levels = design.levels_of(own.name)
     if levels:
         factor = given.factor
         lookup = [_level_position(text, own, levels) for text in factor.levels]
@@ -188,7 +191,7 @@ def _read(
     for row in rows[np.isnan(values) & ~given.missing[rows]]:
         if not is_missing_mark(given.cell(row)):
             return values, PredictionProblem(own.name, int(row), given.cell(row), levels)
-    for part in (part for part in fit.design.coding.parts_of(own.name) if part.transform):
+    for part in (part for part in design.coding.parts_of(own.name) if part.transform):
         undefined = ~np.isfinite(transformed(values, part.transform)) & ~np.isnan(values)
         if undefined.any():
             row = int(rows[undefined.argmax()])

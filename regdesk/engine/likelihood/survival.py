@@ -7,6 +7,7 @@ from regdesk.engine.distributions import chi2_p, normal_critical, t_critical
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.fitting import LikelihoodFit
 from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.engine.likelihood.risks import risks_of
 from regdesk.engine.sandwich import Sandwich
 from regdesk.records.inference import Check
 from regdesk.records.performance import StepCurve
@@ -47,39 +48,54 @@ def quadratic_test(score: Floats, covariance: Floats) -> Check:
     return Check(chi2, chi2_p(chi2, df), df) if df else Check()
 
 
-class BaselineHazard:
-    """Breslow's cumulative hazard in one stratum, with Efron's correction where the fit has it.
+class CumulativeHazard:
+    """Breslow's H₀(t) = Σ 1/Σ exp(η) in one stratum, with Efron's correction where the risk sets have it."""
 
-    Its variance is Tsiatis's. A sandwich replaces the coefficients' part of that only, as in R. `z` holds the
-    coordinates of the stratum's cases, and `likelihood` is theirs.
+    def __init__(self, sets: RiskSets, eta: Floats) -> None:
+        self._sets, self._risks = sets, risks_of(sets, eta)
+        self._log_hazard = self._log_totals(1 / self._risks.totals)
+
+    def logs(self, times: Floats) -> Floats:
+        """ln H₀ at these times, and NaN after the longest follow-up."""
+        return np.where(times <= self._sets.time.max(), self._log_hazard[self._positions(times)], np.nan)
+
+    def _positions(self, times: Floats) -> Indices:
+        return np.searchsorted(self._sets.times, times, side="right")
+
+    def _log_totals(self, values: Floats, power: int = 1) -> Floats:
+        """The logs of the running totals of the events' values, from before the first event time."""
+        logs = np.log(np.add.reduceat(values, self._sets.first)).T - power * self._risks.origins
+        return np.logaddexp.accumulate(np.insert(logs.T, 0, -np.inf, axis=0))
+
+
+class BaselineHazard(CumulativeHazard):
+    """A fit's cumulative hazard in one stratum, with Tsiatis's variance.
+
+    A sandwich replaces the coefficients' part of that only, as in R. `z` holds the coordinates of the
+    stratum's cases, and `likelihood` is theirs.
     """
 
     def __init__(
         self, fit: LikelihoodFit, likelihood: PartialLikelihood, z: Floats, sandwich: Sandwich | None = None
     ) -> None:
         self._sandwich, self._root = sandwich, sandwich.root if sandwich else fit.covariance_root
-        sets, risks = likelihood.sets, likelihood.risks(z @ fit.reported.coefficients)
-        self._fit, self.times, self.end = fit, sets.times, float(sets.time.max())
-
-        def log_totals(values: Floats, power: int = 1) -> Floats:
-            logs = np.log(np.add.reduceat(values, sets.first)).T - power * risks.origins
-            return np.logaddexp.accumulate(np.insert(logs.T, 0, -np.inf, axis=0))
-
-        self._log_hazard, self._log_variance = log_totals(1 / risks.totals), log_totals(risks.totals**-2, 2)
+        super().__init__(likelihood.sets, z @ fit.reported.coefficients)
+        self._fit, risks = fit, self._risks
+        self._log_variance = self._log_totals(risks.totals**-2, 2)
         # The mean of the risk sets so far, weighted by their hazards. The shift gives them logs.
         means = likelihood.means(z, risks) @ self._root
         shift = 1 + np.abs(means).max(initial=0)
-        logs = log_totals((means + shift) / risks.totals[:, None])[1:] - self._log_hazard[1:, None]
+        logs = self._log_totals((means + shift) / risks.totals[:, None])[1:] - self._log_hazard[1:, None]
         self._means = np.insert(np.exp(logs) - shift, 0, 0, axis=0)
 
     def survival(self, z: Floats, times: Floats, level: float) -> tuple[Floats, Floats, Floats]:
         """S and its limits, indexed [case, time]. They are NaN after the longest follow-up."""
-        at = np.searchsorted(self.times, times, side="right")
+        at = self._positions(times)
         scaled, means = z @ self._root, self._means[at]
         distances = np.vecdot(scaled, scaled)[:, None] - 2 * scaled @ means.T + np.vecdot(means, means)
         eta = (z @ self._fit.reported.coefficients)[:, None]
         critical = t_critical(level, self._sandwich.df) if self._sandwich else normal_critical(level)
         with np.errstate(over="ignore", invalid="ignore"):
-            hazard = np.where(times <= self.end, np.exp(eta + self._log_hazard[at]), np.nan)
+            hazard = np.exp(eta + self.logs(times))
             variance = np.exp(2 * eta + self._log_variance[at]) + hazard**2 * distances.clip(0)
         return np.exp(-hazard), *limits(np.exp(-hazard), variance, critical)

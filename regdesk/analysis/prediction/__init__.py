@@ -1,0 +1,1 @@
+"""A model built to predict: its equation, its nomogram and its performance."""
