@@ -230,7 +230,8 @@ def analyse(
 def _narrowed(project: Project, model: Model) -> Project:
     # The rows left out are compared by the tests that the user chose for the tables.
     table = TableSpec(shown=project.table.shown, equal_variance=project.table.equal_variance)
-    return replace(project, models=(replace(model, name=""),), report=ReportSpec(), table=table, curves=None)
+    models = (replace(model, name=""),)
+    return replace(project, models=models, report=ReportSpec(), table=table, curves=None, markers=None)
 
 
 def _winner(selection: Selection) -> tuple[Term, ...]:

@@ -27,6 +27,7 @@ def require_answers(project: Project, columns: Iterable[str], specs: Iterable[Mo
     """Raise the open questions about these models, and about the columns and the rows that are used."""
     specs, columns = list(specs), list(columns)
     rules = [rule for spec in (None, *specs) for rule in project.rules_of(spec)]
+    rules += [project.validation.condition] if project.validation and specs else []
     questions = [*design_questions.frequency(project, columns)]
     questions += (question for spec in specs if spec.response for question in _of_model(project, spec))
     questions += value_questions(project, columns, rules)

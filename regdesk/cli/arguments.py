@@ -49,9 +49,11 @@ def parser() -> argparse.ArgumentParser:
             _follow_up(command)
             _queries(command)
             _effects(command)
+            _prediction(command)
+            _imputation(command)
         if name in ("select", "compare"):
             _selection(command, name)
-        if name in ("select", "compare", "run"):
+        if name in ("fit", "select", "compare", "run"):
             _stability(command)
     return top
 
@@ -276,10 +278,48 @@ def _effects(command: argparse.ArgumentParser) -> None:
     _dependence(group)
 
 
+def _prediction(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(pgettext("options", "prediction models"))
+    group.add_argument(
+        "--aim", choices=["explain", "predict"], help=_("predict adds a nomogram and validation")
+    )
+    rows = group.add_mutually_exclusive_group()
+    rows.add_argument("--test-set", metavar="CONDITION", help=_("validate on the rows that meet it"))
+    rows.add_argument("--validate-on", type=Path, metavar="FILE", help=_("validate on this file's rows"))
+    rows.add_argument(
+        "--split", type=_number, metavar="SHARE", help=_("validate on a random share, such as 0.3")
+    )
+    group.add_argument(
+        "--thresholds", type=_number, metavar="P", help=_("risks at which net benefit is stated"), **_MANY
+    )
+    group.add_argument("--risk-groups", type=int, metavar="N", help=_("how many risk groups (3)"))
+    group.add_argument(
+        "--calculator", type=Path, metavar="FILE", help=_("write a calculator, as one .html file")
+    )
+
+
+def _imputation(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(pgettext("options", "missing data"))
+    source = group.add_mutually_exclusive_group()
+    source.add_argument(
+        "--impute", type=int, nargs="?", const=True, metavar="M", help=_("multiple imputation, M times")
+    )
+    source.add_argument("--imputed", metavar="COL", help=_("numbers the imputations of a stacked file"))
+    group.add_argument("--no-imputed", action="store_true", help=_("the rows are not stacked imputations"))
+    group.add_argument("--auxiliary", metavar="COL", help=_("further columns to impute from"), **_MANY)
+
+
 def _selection(command: argparse.ArgumentParser, name: str) -> None:
     group = command.add_argument_group(pgettext("options", "selection"))
     if name == "select":
-        group.add_argument("--method", required=True, choices=["forward", "backward", "stepwise", "subsets"])
+        methods = ["enter", "forward", "backward", "stepwise", "subsets", "lasso"]
+        group.add_argument("--method", required=True, choices=methods)
+    group.add_argument(
+        "--screen",
+        type=_number,
+        metavar="P",
+        help=_("first keep the candidates with a univariable P under this"),
+    )
     group.add_argument(
         "--criterion",
         choices=["p", "adj_r2", "cp", "aic", "bic"],
@@ -296,15 +336,20 @@ def _selection(command: argparse.ArgumentParser, name: str) -> None:
     group.add_argument("--winner-only", action="store_true", help=_("prove only the criterion's winner"))
     group.add_argument("--time-limit", type=_number, metavar="SECONDS", help=_("then keep the best so far"))
     group.add_argument("--threads", type=int, metavar="N", help=_("how many the search may use"))
+    group.add_argument("--lambda", dest="penalty", metavar="1se|min|NUMBER", help=_("the lasso's λ (1se)"))
+    group.add_argument("--folds", metavar="N|COL", help=_("the lasso's folds, or their column (10)"))
+    group.add_argument(
+        "--shrunk", action="store_true", help=_("predict by the lasso's shrunken coefficients")
+    )
     group.add_argument(
         "--refit", action="store_true", help=_("refit the winner on all the rows that it can use")
     )
 
 
 def _stability(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group(pgettext("options", "stability"))
-    group.add_argument("--resamples", type=int, metavar="N", help=_("repeat the selection on N resamples"))
-    group.add_argument("--seed", type=int, metavar="N", help=_("for the random resamples"))
+    group = command.add_argument_group(pgettext("options", "resampling"))
+    group.add_argument("--resamples", type=int, metavar="N", help=_("for stability and validation"))
+    group.add_argument("--seed", type=int, metavar="N", help=_("for all that is random"))
 
 
 def _text(argument: str) -> str:

@@ -1,6 +1,7 @@
 """Options of the form NAME=VALUE."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from regdesk.data.cells import parse_number
@@ -8,6 +9,9 @@ from regdesk.errors import InputError
 from regdesk.i18n import _
 
 Key = TypeVar("Key")
+
+# So much of a long option is quoted in a message.
+QUOTED = 80
 
 
 def pairs(texts: Iterable[str], key: Callable[[str], Key]) -> dict[Key, str]:
@@ -34,3 +38,12 @@ def number(text: str) -> float:
     if (value := parse_number(text)) is None:
         raise InputError(_("“{text}” is not a number.").format(text=text))
     return value
+
+
+@contextmanager
+def quoting(option: str, text: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        shown = text if len(text) <= QUOTED else text[:QUOTED] + "…"
+        raise InputError(_("{name}: {text}").format(name=f'{option} "{shown}"', text=error)) from None

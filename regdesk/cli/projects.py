@@ -2,8 +2,7 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,10 +12,11 @@ from regdesk.cli.column_options import ColumnOptions
 from regdesk.cli.effect_options import with_effects
 from regdesk.cli.new_data import with_new_data
 from regdesk.cli.outcome_options import bare_model, curves
-from regdesk.cli.pairs import number, pairs
+from regdesk.cli.pairs import QUOTED, number, pairs, quoting
+from regdesk.cli.prediction_options import with_aim
 from regdesk.cli.progress import Progress
 from regdesk.data.dataset import Dataset, Kind
-from regdesk.data.names import find_column
+from regdesk.data.names import find_column, match_column
 from regdesk.data.readers import read
 from regdesk.data.source import ReadOptions
 from regdesk.errors import InputError
@@ -27,6 +27,8 @@ from regdesk.project.edits.study_edits import add_model
 from regdesk.project.specification import (
     Contents,
     Conventions,
+    Imputation,
+    LambdaRule,
     Method,
     Model,
     ModelSpec,
@@ -40,8 +42,6 @@ from regdesk.project.usable import usable_predictors
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion
 from regdesk.report.contents import offered_contents
-
-_QUOTED = 80
 
 
 def build_project(given: Namespace) -> Project:
@@ -58,7 +58,10 @@ def build_project(given: Namespace) -> Project:
     elif "y" in given:
         project = with_effects(_with_models(project, given), given)
     resampling = _stated(given, "resamples", "seed")
+    resampling |= {"bootstraps": given.resamples} if "resamples" in resampling else {}
     project = replace(project, models=tuple(replace(model, **resampling) for model in project.models))
+    if "aim" in given:
+        project = with_aim(_with_imputation(project, given), given)
     report = _stated(given, "title", "author", "paper", "decimals", "compact", "collinearity")
     report |= {"language": given.lang} if given.lang else {}
     project = replace(project, report=replace(project.report, **report))
@@ -94,7 +97,7 @@ def _with_variables(project: Project, given: Namespace) -> Project:
     project = options.applied(project, project.data.by_name)
     for name, formula in formulas:
         require_settled_dates(project, formula)
-        with _quoting("--compute", f"{name} = {formula}"):
+        with quoting("--compute", f"{name} = {formula}"):
             define = (
                 formula_edits.set_formula if name in project.data.formulas else formula_edits.add_variable
             )
@@ -106,7 +109,7 @@ def _with_variables(project: Project, given: Namespace) -> Project:
 def _definition(text: str) -> tuple[str, str]:
     found = re.fullmatch(r"\s*(?:\[(.+?)\]|([^=＝]*[^=＝<>!\s]))\s*[=＝](.*)", text, re.DOTALL)
     if not found:
-        raise InputError(_("“{text}” must have the form NAME = FORMULA.").format(text=text[:_QUOTED]))
+        raise InputError(_("“{text}” must have the form NAME = FORMULA.").format(text=text[:QUOTED]))
     return " ".join((found[1] or found[2]).split()), found[3].strip()
 
 
@@ -117,18 +120,9 @@ def _with_cases(project: Project, given: Namespace) -> Project:
         )
     for rule in given.where:
         require_settled_dates(project, rule)
-        with _quoting("--where", rule):
+        with quoting("--where", rule):
             project = formula_edits.set_rules(project, (*project.rules, rule))
     return project
-
-
-@contextmanager
-def _quoting(option: str, text: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        shown = text if len(text) <= _QUOTED else text[:_QUOTED] + "…"
-        raise InputError(_("{name}: {text}").format(name=f'{option} "{shown}"', text=error)) from None
 
 
 def _stated(given: Namespace, *names: str) -> dict[str, Any]:
@@ -144,8 +138,12 @@ def _with_models(project: Project, given: Namespace) -> Project:
     first, pinned, *blocks = (
         [parse_term(t, names) for t in each] for each in (given.x, given.pin, *given.block)
     )
+    # Those that number the folds or the imputations.
+    numbering = {match_column(name, names) for name in (getattr(given, "folds", None), given.imputed) if name}
     usable = (
-        t for t in usable_predictors(project.data, empty.spec) if not any(t in block for block in blocks)
+        term
+        for term in usable_predictors(project.data, empty.spec)
+        if not any(term in block for block in blocks) and str(term) not in numbering
     )
     models = [add_predictors(empty, first or usable)]
     for block in blocks:
@@ -164,6 +162,20 @@ def _with_models(project: Project, given: Namespace) -> Project:
     for position, model in enumerate([add_predictors(empty, pinned)] if pinned else models):
         project = add_model(project, model, position)
     return project
+
+
+def _with_imputation(project: Project, given: Namespace) -> Project:
+    column = partial(find_column, names=project.data.by_name)
+    project = replace(project, imputed=given.imputed and column(given.imputed), no_imputed=given.no_imputed)
+    if given.impute is None:
+        if given.auxiliary:
+            raise InputError(_("--auxiliary is for --impute."))
+        return project
+    auxiliary = tuple(dict.fromkeys(map(column, given.auxiliary)))
+    imputation = Imputation(
+        None if given.impute is True else given.impute, auxiliary, **_stated(given, "seed")
+    )
+    return project.with_each_model(model_edits.of_spec(lambda spec: replace(spec, imputation=imputation)))
 
 
 def _queries(spec: ModelSpec, names: Collection[str], given: Namespace) -> Queries:
@@ -188,6 +200,8 @@ def _queries(spec: ModelSpec, names: Collection[str], given: Namespace) -> Queri
         held=pairs(given.hold, column),
         cutoff=given.cutoff,
         times=tuple(dict.fromkeys(given.times)),
+        thresholds=tuple(dict.fromkeys(given.thresholds)),
+        **_stated(given, "risk_groups"),
     )
 
 
@@ -195,6 +209,8 @@ def _selection(
     spec: ModelSpec, names: Collection[str], given: Namespace, kept: tuple[Term, ...]
 ) -> SelectionSpec:
     method = Method(given.method) if "method" in given else Method.COMPARE
+    if given.criterion and method in (Method.ENTER, Method.LASSO):
+        raise InputError(_("The method {method} has no criterion.").format(method=method))
     stepping, searching = given.criterion in list(StepCriterion), given.criterion in list(Criterion)
     if (
         given.criterion
@@ -209,14 +225,26 @@ def _selection(
             raise InputError(_("{option} must be above zero.").format(option="--" + name.replace("_", "-")))
     if method not in (Method.SUBSETS, Method.COMPARE) and given.max_size is not None:
         raise InputError(_("--max-size limits best subsets only. Leave it out, or use --method subsets."))
+    if method not in (Method.LASSO, Method.COMPARE) and (given.penalty or given.folds or given.shrunk):
+        raise InputError(_("--lambda, --folds and --shrunk are for --method lasso."))
+    folds = given.folds and (int(given.folds) if given.folds.isdecimal() else find_column(given.folds, names))
     return SelectionSpec(
         method=method,
+        folds=folds if given.folds else SelectionSpec.folds,
+        penalty=_penalty(given.penalty),
         forced=tuple(dict.fromkeys((*kept, *(_predictor(spec, names, text) for text in given.force)))),
         step_criterion=StepCriterion(given.criterion) if stepping else StepCriterion.P,
         subset_criterion=Criterion(given.criterion) if searching else None,
         overall_test=not given.no_overall_test,
         **_stated(given, "enter", "remove", "best", "max_size", "winner_only", "time_limit", "threads"),
+        **_stated(given, "screen", "shrunk", "seed"),
     )
+
+
+def _penalty(text: str | None) -> LambdaRule | float:
+    if text is None:
+        return SelectionSpec.penalty
+    return LambdaRule(text) if text in list(LambdaRule) else number(text)
 
 
 def _predictor(spec: ModelSpec, names: Collection[str], text: str) -> Term:

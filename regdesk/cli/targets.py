@@ -47,7 +47,7 @@ def _require_folder(folder: Path) -> None:
 
 
 def _sources(given: Namespace) -> list[Path | str]:
-    named = filter(None, (given.data, getattr(given, "predict", None)))
+    named = filter(None, (given.data, *(getattr(given, name, None) for name in ("predict", "validate_on"))))
     return [*named, *(file.load(given.project).source_files if given.command == "run" else ())]
 
 

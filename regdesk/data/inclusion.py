@@ -26,7 +26,8 @@ class Step:
 class Inclusion:
     """`counts` holds the cases that each row stands for, if that is not one. `total` counts all cases.
 
-    `uncounted` is the number of rows, otherwise included, whose count is a gap.
+    `uncounted` is the number of rows, otherwise included, whose count is a gap. `division` is the last
+    step, which parts the development cases from the validation cases.
     """
 
     rows: Mask
@@ -34,6 +35,7 @@ class Inclusion:
     total: int
     steps: tuple[Step, ...] = ()
     uncounted: int = 0
+    division: Step | None = None
 
     def cases(self, among: Mask | None = None) -> Indices:
         """The included rows, each repeated as often as its count."""
@@ -47,12 +49,18 @@ class Inclusion:
     @property
     def excluded(self) -> int:
         """The cases excluded one by one, before any rule."""
-        return self.total - self.count() - sum(step.failed + step.unknown for step in self.steps)
+        steps = filter(None, (*self.steps, self.division))
+        return self.total - self.count() - sum(step.failed + step.unknown for step in steps)
 
     def narrowed(self, rule: str, data: Dataset) -> "Inclusion":
         met = evaluate_condition(rule, data)
         step = Step(rule, self.count(met.true), self.count(met.false), self.count(met.unknown))
         return replace(self, rows=self.rows & met.true, steps=(*self.steps, step))
+
+    def divided(self, rule: str, data: Dataset) -> "Inclusion":
+        """One of the two sets of a validated model."""
+        part = self.narrowed(rule, data)
+        return replace(part, steps=self.steps, division=part.steps[-1])
 
 
 def include(data: Dataset, excluded: Collection[int], rules: Iterable[str] = ()) -> Inclusion:

@@ -41,7 +41,20 @@ class Method(StrEnum):
     BACKWARD = "backward"
     STEPWISE = "stepwise"
     SUBSETS = "subsets"
+    LASSO = "lasso"
     COMPARE = "compare"
+
+
+class LambdaRule(StrEnum):
+    """The largest λ within one SE of the least cross-validated loss, or the λ of that loss."""
+
+    ONE_SE = "1se"
+    MIN = "min"
+
+
+class Aim(StrEnum):
+    EXPLAIN = "explain"
+    PREDICT = "predict"
 
 
 @dataclass(frozen=True)
@@ -63,6 +76,44 @@ class SelectionSpec:
     winner_only: bool = False
     time_limit: float | None = None
     threads: int | None = None
+    # Only candidates whose univariable P is under this go on to the method.
+    screen: float | None = None
+    # The lasso's λ, its number of folds or the column that gives them, and the seed of random ones.
+    penalty: LambdaRule | float = LambdaRule.ONE_SE
+    folds: int | str = 10
+    seed: int = 1
+    # Predict by the lasso's shrunken coefficients, and not by the refit's.
+    shrunk: bool = False
+
+
+@dataclass(frozen=True)
+class Imputation:
+    """Multiple imputation. By default `m` is the percentage of incomplete rows, and at least 20."""
+
+    m: int | None = None
+    auxiliary: tuple[str, ...] = ()
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class Validation:
+    """The rows that meet the condition are set aside. The model is developed on those known not to.
+
+    A random split, or another file's rows, are marked in a `column` that was added for the purpose.
+    """
+
+    condition: str
+    column: str | None = None
+    share: float | None = None
+    seed: int = 1
+    file: str | None = None
+    # The table's columns that the file lacked, and the file's that the table lacked.
+    lacking: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+
+    @property
+    def development(self) -> str:
+        return f"not ({self.condition})"
 
 
 @dataclass(frozen=True)
@@ -110,6 +161,7 @@ class ModelSpec:
     independent: bool = False
     # The predictors that the user has said were known at baseline.
     baseline: tuple[str, ...] = ()
+    imputation: Imputation | None = None
 
     def outcome_in(self, data: Dataset) -> Outcome:
         """With what the data decide: whether a response is binary or ordered, and a plain event."""
@@ -227,6 +279,9 @@ class Queries:
     per: Mapping[str, Per] = field(default_factory=dict)
     # By column, the value that its curve is drawn against; by default, the median.
     curve_references: Mapping[str, float] = field(default_factory=dict)
+    # The risks at which a prediction model's net benefit is stated, and its number of risk groups.
+    thresholds: tuple[float, ...] = ()
+    risk_groups: int = 3
 
 
 @dataclass(frozen=True)
@@ -237,7 +292,9 @@ class Model:
     queries: Queries = field(default_factory=Queries)
     id: int = 1
     name: str = ""
+    # The resamples of a selection's stability, and those of a prediction model's validation.
     resamples: int = 1000
+    bootstraps: int = 500
     seed: int = 1
 
 
@@ -314,10 +371,28 @@ class Project:
     no_counts: bool = False
     # Survival curves that need no fit. Any predictor forms their groups.
     curves: Model | None = None
+    # ROC curves that need no fit, of each predictor as a marker of the yes/no response.
+    markers: Model | None = None
+    aim: Aim = Aim.EXPLAIN
+    validation: Validation | None = None
+    # The column that numbers stacked imputations, or else the user's word that none does.
+    imputed: str | None = None
+    no_imputed: bool = False
 
     def __post_init__(self) -> None:
         """No edit can leave a computed column outdated."""
-        object.__setattr__(self, "data", recomputed(self.data, self.excluded, self.rules))
+        object.__setattr__(self, "data", recomputed(self.data, self.excluded, self.sample_rules))
+
+    @property
+    def sample_rules(self) -> tuple[str, ...]:
+        """Those that keep the cases behind a formula's means and quantiles. Validation rows touch none."""
+        return (*self.rules, self.validation.development) if self.validation else self.rules
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """Every rule of the project and its models, and the condition of the validation rows."""
+        rules = (rule for model in self.models for rule in self.rules_of(model.spec))
+        return tuple(dict.fromkeys((*rules, *([self.validation.condition] if self.validation else []))))
 
     def rules_of(self, spec: ModelSpec | None) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.rules, *(spec.rules if spec else ()))))
@@ -326,8 +401,9 @@ class Project:
         return next(model for model in self.models if model.id == model_id)
 
     def with_each_model(self, edit: Callable[[Model], Model]) -> "Project":
-        """The curves are edited too."""
-        return replace(self, models=tuple(map(edit, self.models)), curves=self.curves and edit(self.curves))
+        """The curves and the markers are edited too."""
+        curves, markers = (each and edit(each) for each in (self.curves, self.markers))
+        return replace(self, models=tuple(map(edit, self.models)), curves=curves, markers=markers)
 
     def name_of(self, model: Model) -> str:
         position = [each.id for each in self.models].index(model.id)
@@ -367,4 +443,5 @@ class Project:
     @property
     def source_files(self) -> list[str]:
         """The files that its tables were read from, which nothing may overwrite."""
-        return [data.source.path for data in (self.data, self.new_cases) if data and data.source.path]
+        paths = [data.source.path for data in (self.data, self.new_cases) if data]
+        return list(filter(None, (*paths, self.validation.file if self.validation else None)))

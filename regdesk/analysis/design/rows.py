@@ -1,6 +1,7 @@
 """Which rows a model uses, and why the others are left out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ from regdesk.data.names import find_column
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.outcomes import GROUPING
-from regdesk.project.specification import ModelSpec, Project
+from regdesk.project.specification import ModelSpec, Project, Validation
 from regdesk.project.terms import Term, columns_of
 
 
@@ -54,20 +55,32 @@ def response_of(spec: ModelSpec) -> Term:
     return response
 
 
-def inclusion_of(project: Project, spec: ModelSpec | None = None) -> Inclusion:
-    """The cases that the exclusions and the rules keep: the project's rules, and then a model's own."""
+def inclusion_of(project: Project, spec: ModelSpec | None = None, validating: bool = False) -> Inclusion:
+    """The cases that the exclusions and the rules keep: the project's rules, and then a model's own.
+
+    A model has only the development cases, unless it is `validating`.
+    """
     inclusion = include(project.data, project.excluded)
     if counts := project.data.counts:
         require_sound(project, counts.name, inclusion.rows, "counts")
     for rule in project.rules_of(spec):
-        for name in filter(project.data.__contains__, columns_in(rule)):
-            require_sound(project, name, inclusion.rows, "rules")
-        try:
+        with _applying(project, rule, inclusion.rows, "rules"):
             inclusion = inclusion.narrowed(rule, project.data)
-        except InputError as error:
-            message = _("The rule {rule} cannot be applied. {cause}").format(rule=rule, cause=error)
-            raise InputError(message, field="rules", cell=error.cell) from None
+    if spec and (aside := project.validation):
+        with _applying(project, aside.condition, inclusion.rows, "validation"):
+            inclusion = inclusion.divided(aside.condition if validating else aside.development, project.data)
     return inclusion
+
+
+@contextmanager
+def _applying(project: Project, rule: str, included: Mask, setting: str) -> Iterator[None]:
+    for name in filter(project.data.__contains__, columns_in(rule)):
+        require_sound(project, name, included, setting)
+    try:
+        yield
+    except InputError as error:
+        message = _("The rule {rule} cannot be applied. {cause}").format(rule=rule, cause=error)
+        raise InputError(message, field=setting, cell=error.cell) from None
 
 
 def shared_rows(rows: Indices, others: Indices) -> Indices:
@@ -80,7 +93,32 @@ def first_cases(rows: Indices) -> Indices:
     return np.flatnonzero(np.diff(rows, prepend=-1))
 
 
-def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse:
+def validation_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse | None:
+    """Those that were set aside, if any were."""
+    if project.validation is None:
+        return None
+    terms = tuple(terms)
+    try:
+        _require_set_apart(project, spec, project.validation, columns_of(terms))
+        return use_rows(project, spec, terms, validating=True)
+    except InputError as error:
+        message = _("The validation rows cannot be used. {cause}").format(cause=error)
+        raise InputError(message, field="validation", cell=error.cell) from None
+
+
+def _require_set_apart(project: Project, spec: ModelSpec, aside: Validation, used: Iterable[str]) -> None:
+    """Refuse what has changed since the rows were set aside: a column that they lack, or clusters."""
+    data, rows = project.data, inclusion_of(project, spec, validating=True).rows
+    if lacking := [n for n in sources(data, used) if n in aside.lacking and data[n].empty[rows].all()]:
+        raise InputError(_("Their file lacks {names}.").format(names=listed(lacking)))
+    if aside.share is not None and (name := spec.cluster or spec.roles.get("subject")):
+        codes = data[name].factor.codes
+        if np.isin(codes[rows & (codes >= 0)], codes[inclusion_of(project, spec).rows]).any():
+            message = _("The random split has put rows of one {name} in both sets. Draw it again.")
+            raise InputError(message.format(name=name))
+
+
+def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term], validating: bool = False) -> RowUse:
     """The rows that are included, are complete in these columns, and have a weight or any person-time."""
     data, weights = project.data, spec.weights
     settings = dict.fromkeys(response_of(spec).columns, "response")
@@ -91,7 +129,7 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse
     if spec.cluster is not None:
         settings.setdefault(spec.cluster, "cluster")
 
-    inclusion = inclusion_of(project, spec)
+    inclusion = inclusion_of(project, spec, validating)
     complete, gaps = inclusion.rows.copy(), {}
     for name, setting in settings.items():
         column = data[find_column(name, data.by_name)]
@@ -142,7 +180,7 @@ def require_sound(project: Project, name: str, included: Mask, setting: str = ""
     data = project.data
     for column in (data[source] for source in sources(data, [name])):
         try:
-            require_computed(data, column.name, project.excluded, project.rules)
+            require_computed(data, column.name, project.excluded, project.sample_rules)
         except InputError as error:
             message = _("{name} cannot be computed. {cause}").format(name=column.name, cause=error)
             raise InputError(message, field=setting, cell=error.cell) from None
@@ -158,7 +196,8 @@ def require_sound(project: Project, name: str, included: Mask, setting: str = ""
 
 
 def no_rows(inclusion: Inclusion, gaps: Mapping[str, int]) -> InputError:
-    if step := next((step for step in inclusion.steps if not step.kept and step.failed + step.unknown), None):
+    steps = filter(None, (*inclusion.steps, inclusion.division))
+    if step := next((step for step in steps if not step.kept and step.failed + step.unknown), None):
         return InputError(_("No rows are left after the rule {rule}.").format(rule=step.rule), field="rules")
     if not gaps:
         return InputError(_("No rows are left to analyse. Enter data, or include the excluded rows again."))

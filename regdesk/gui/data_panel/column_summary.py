@@ -94,7 +94,7 @@ def _examine(column: Column, project: Project) -> tuple[Summary, list[str]]:
     formula = formula_caption(column)
     heading = formula if len(formula) <= _LONGEST_FORMULA else formula[:_LONGEST_FORMULA] + "…"
     try:
-        require_computed(project.data, column.name, project.excluded, project.rules)
+        require_computed(project.data, column.name, project.excluded, project.sample_rules)
     except InputError as error:
         return summary, [
             heading,

@@ -27,8 +27,7 @@ def losses_without(project: Project, names: Collection[str]) -> list[str]:
     if computed := dependents(project.data, names):
         message = _("These variables will keep their values but lose their formulas: {names}.")
         losses.append(message.format(names=listed(computed, _MOST_LISTED)))
-    rules = dict.fromkeys(rule for spec in specs for rule in project.rules_of(spec))
-    if dropped := [rule for rule in rules if not set(columns_in(rule)).isdisjoint(names)]:
+    if dropped := [rule for rule in project.conditions if not set(columns_in(rule)).isdisjoint(names)]:
         message = _("These rules will be dropped, and the rows that they left out will return: {rules}.")
         losses.append(message.format(rules=listed(dropped, _MOST_LISTED)))
     return losses

@@ -115,8 +115,7 @@ def levels_lost(before: Project, after: Project) -> Iterator[str]:
             yield message.format(name=old.name, codes=listed(sorted(codes), _MOST_LISTED))
         if old.blank is Blank.NO and after.data[old.name].blank is None and after.data[old.name].empty.any():
             yield _("The blanks of {name} no longer stand for no, but are missing.").format(name=old.name)
-    rules = (rule for model in after.models for rule in after.rules_of(model.spec))
-    for formula in dict.fromkeys((*rules, *after.data.formulas.values())):
+    for formula in dict.fromkeys((*after.conditions, *after.data.formulas.values())):
         if (cause := lacks_level(formula, after.data)) and not lacks_level(formula, before.data):
             yield _("{formula} stays, but may no longer do what you meant. {cause}").format(
                 formula=formula, cause=cause

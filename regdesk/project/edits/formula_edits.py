@@ -49,7 +49,7 @@ def _computed(project: Project, old: Column, typed: str) -> Project:
 
     computed = replace(project, data=written(with_exact_names(typed, data.by_name)))
     try:
-        require_computed(computed.data, old.name, project.excluded, project.rules)
+        require_computed(computed.data, old.name, project.excluded, project.sample_rules)
     except FormulaError:
         # Again as it was typed, since the fault's place is counted in that text.
         compute(written(typed), old.name, project.excluded, ())
@@ -69,10 +69,9 @@ def keep_values(project: Project, name: str) -> Project:
 def set_rules(project: Project, rules: Iterable[str], model_id: int | None = None) -> Project:
     """The inclusion criteria of one model, or else of the whole project."""
     tidy = tuple(dict.fromkeys(with_exact_names(rule, project.data.by_name).strip() for rule in rules))
-    saved = {rule for model in project.models for rule in project.rules_of(model.spec)}
     for rule in tidy:
         evaluate_condition(rule, project.data)
-        if rule not in saved:
+        if rule not in project.conditions:
             require_levels(rule, project.data)
     if model_id is not None:
         edit = model_edits.of_spec(lambda spec: replace(spec, rules=tidy))

@@ -13,7 +13,7 @@ from regdesk.data.outcomes import is_censoring, plain_event
 from regdesk.data.relabelling import Relabelling
 from regdesk.project import outcomes
 from regdesk.project.outcomes import Binary, Survival, with_events
-from regdesk.project.specification import Model, ModelSpec, Project, Queries
+from regdesk.project.specification import Model, ModelSpec, Project, Queries, SelectionSpec, Validation
 from regdesk.project.terms import Part, Term
 from regdesk.records.figures import FigureSettings
 
@@ -49,6 +49,9 @@ def mapped(project: Project, rewrite: Rewrite, rename: Rename) -> Project:
         rules=_rules(project.rules, rename),
         table=project.table.renamed(rename),
         curves=project.curves if project.curves and project.curves.spec.response else None,
+        markers=project.markers if project.markers and project.markers.spec.response else None,
+        validation=project.validation and _validation(project.validation, rename),
+        imputed=project.imputed and rename(project.imputed),
     )
 
 
@@ -85,8 +88,8 @@ def labels_changed(project: Project, old: Column, new: Column) -> Project:
 
 def named_by_formulas(project: Project) -> set[str]:
     """The columns that a formula or a rule names."""
-    rules = (rule for model in project.models for rule in project.rules_of(model.spec))
-    return {name for formula in (*project.data.formulas.values(), *rules) for name in columns_in(formula)}
+    formulas = *project.data.formulas.values(), *project.conditions
+    return {name for formula in formulas for name in columns_in(formula)}
 
 
 def _with_event_kept(model: Model, old: Column, new: Column, names: Mapping[str, str]) -> Model:
@@ -121,7 +124,17 @@ def _with_rules(project: Project, rewrite: Callable[[str], str]) -> Project:
     models = (
         replace(m, spec=replace(m.spec, rules=tuple(map(rewrite, m.spec.rules)))) for m in project.models
     )
-    return replace(project, models=tuple(models), rules=tuple(map(rewrite, project.rules)))
+    rules, aside = tuple(map(rewrite, project.rules)), project.validation
+    validation = aside and replace(aside, condition=rewrite(aside.condition))
+    return replace(project, models=tuple(models), rules=rules, validation=validation)
+
+
+def _validation(validation: Validation, rename: Rename) -> Validation | None:
+    condition, column = rewriting.renamed(validation.condition, rename), validation.column
+    if not condition:
+        return None
+    lacking = _names(validation.lacking, rename)
+    return replace(validation, condition=condition, column=column and rename(column), lacking=lacking)
 
 
 def rekinded(model: Model, name: str, numeric: bool) -> Model:
@@ -171,7 +184,7 @@ def _relabelled(model: Model, name: str, relabel: Rename) -> Model:
 
 
 def _spec(spec: ModelSpec, rewrite: Rewrite, rename: Rename) -> ModelSpec:
-    adopted = _terms(spec.adopted or (), rewrite)
+    adopted, imputation = _terms(spec.adopted or (), rewrite), spec.imputation
     outcome = None if spec.response and not rewrite(spec.response) else spec.outcome
     return replace(
         spec,
@@ -183,10 +196,18 @@ def _spec(spec: ModelSpec, rewrite: Rewrite, rename: Rename) -> ModelSpec:
         exposure=spec.exposure and rewrite(spec.exposure),
         cluster=spec.cluster and rename(spec.cluster),
         baseline=_names(spec.baseline, rename),
-        selection=replace(spec.selection, forced=_terms(spec.selection.forced, rewrite)),
+        selection=_selection(spec.selection, rewrite, rename),
+        imputation=imputation and replace(imputation, auxiliary=_names(imputation.auxiliary, rename)),
         # A model that has lost a term is no longer the one that the user chose.
         adopted=None if spec.adopted is None or len(adopted) < len(spec.adopted) else adopted,
     )
+
+
+def _selection(selection: SelectionSpec, rewrite: Rewrite, rename: Rename) -> SelectionSpec:
+    folds = selection.folds
+    if isinstance(folds, str):
+        folds = rename(folds) or SelectionSpec.folds
+    return replace(selection, forced=_terms(selection.forced, rewrite), folds=folds)
 
 
 def _queries(queries: Queries, rewrite: Rewrite, rename: Rename) -> Queries:

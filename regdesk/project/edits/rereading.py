@@ -22,6 +22,7 @@ from regdesk.i18n import _, listed, ngettext
 from regdesk.progress import Progress, unwatched
 from regdesk.project.edits import data_edits, differences, references
 from regdesk.project.edits.consequences import losses_without
+from regdesk.project.edits.validation_edits import validated_as, without_validation
 from regdesk.project.specification import Project
 
 
@@ -68,12 +69,15 @@ def replace_data(
     Unless `corrected`, typed cells and added or deleted rows are given up.
     """
     old, found = project.data, compare(project.data, data, old_file)
-    rules = [rule for model in project.models for rule in project.rules_of(model.spec)]
+    if project.validation and project.validation.column in found.removed_columns:
+        alone = replace_data(without_validation(project), data, old_file, corrected=corrected)
+        uncorrected = alone.uncorrected and validated_as(alone.uncorrected, project)
+        return replace(alone, project=validated_as(alone.project, project), uncorrected=uncorrected)
     used = (
         *project.used_columns,
         *(name for model in project.models for name in model.queries.subgroups),
         *filter(None, (project.table.by, project.table.response, *project.table.variables)),
-        *(name for rule in rules for name in columns_in(rule)),
+        *(name for rule in project.conditions for name in columns_in(rule)),
         *(c.name for c in old.columns if c.counts),
     )
     removed = set(found.removed_columns)

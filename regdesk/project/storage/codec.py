@@ -10,6 +10,8 @@ from cattrs import BaseValidationError, Converter, transform_error
 from cattrs.errors import ForbiddenExtraKeysError
 from cattrs.strategies import configure_union_passthrough
 
+from regdesk.project.specification import LambdaRule
+
 T = TypeVar("T")
 
 
@@ -63,6 +65,9 @@ for _kind in (bool, int, str):
 _converter.register_structure_hook(StrEnum, lambda value, kind: kind(value))
 configure_union_passthrough(str | int | None, _converter)
 _converter.register_structure_hook(float, _float)
+_converter.register_structure_hook(
+    LambdaRule | float, lambda value, kind: LambdaRule(value) if type(value) is str else _float(value, float)
+)
 _converter.register_unstructure_hook(float, lambda number: str(number) if math.isinf(number) else number)
 _converter.register_structure_hook_func(_is_mapping, _mapping)
 _converter.register_unstructure_hook_func(

@@ -8,7 +8,7 @@ from regdesk.arrays import Floats
 from regdesk.data.dataset import Blank, Codes, Column, Dataset, DateOrder, Kind
 from regdesk.data.detection_limits import Substitution
 from regdesk.data.source import Source
-from regdesk.project.specification import Conventions, Model, Project, ReportSpec
+from regdesk.project.specification import Aim, Conventions, Model, Project, ReportSpec, Validation
 from regdesk.project.tables import TableSpec
 
 FORMAT = "regdesk"
@@ -99,6 +99,11 @@ class Manifest:
     table: TableSpec = field(default_factory=TableSpec)
     no_counts: bool = False
     curves: Model | None = None
+    markers: Model | None = None
+    aim: Aim = Aim.EXPLAIN
+    validation: Validation | None = None
+    imputed: str | None = None
+    no_imputed: bool = False
 
     @classmethod
     def of(cls, p: Project) -> Self:
