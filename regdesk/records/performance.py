@@ -1,7 +1,9 @@
 """How well a logistic or Cox model discriminates and is calibrated, and survival curves."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 import numpy as np
 
@@ -97,3 +99,40 @@ class StepCurve:
             return float((reached[0] + passed[0]) / 2 if len(passed) else reached[0])
 
         return tuple(map(halfway, (self.values, self.low, self.high)))
+
+
+class Metric(StrEnum):
+    """A measure of prediction. Those from the AUC on have a row for each time, or one for a yes/no outcome.
+
+    CALIBRATION is the observed outcome at each point of its curve, and NET_BENEFIT is by threshold.
+    """
+
+    R2 = auto()
+    RMSE = auto()
+    CONCORDANCE = auto()
+    SLOPE = auto()
+    INTERCEPT = auto()
+    AUC = auto()
+    BRIER = auto()
+    OBSERVED = auto()
+    EXPECTED = auto()
+    CALIBRATION = auto()
+    NET_BENEFIT = auto()
+    SENSITIVITY = auto()
+    SPECIFICITY = auto()
+    PPV = auto()
+    NPV = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Optimism:
+    """By how much each measure is better on a resample's own rows than on the original ones, on average.
+
+    The `failed` resamples are left out. Of the rest, so many had an infinite coefficient or lacked a level.
+    """
+
+    means: Mapping[Metric, Floats]
+    resamples: int
+    failed: int
+    separated: int
+    lost_level: int
