@@ -1,4 +1,4 @@
-"""Questions about the design: frequencies, entry times, predictors from the follow-up, and dependence."""
+"""Questions about the design: frequencies, stacks, entry times, later predictors, and dependence."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ from itertools import chain, islice
 from regdesk.analysis.design.clusters import repeated_id
 from regdesk.analysis.design.rows import response_of
 from regdesk.analysis.outcome_questions import answer, outcome_answer
-from regdesk.data import designs
+from regdesk.data import designs, stacks
 from regdesk.data.dataset import Column, Kind
 from regdesk.data.edits import unique_name
 from regdesk.data.formulas.syntax import name_literal
@@ -35,6 +35,19 @@ def frequency(project: Project, columns: Collection[str]) -> Iterator[Question]:
         answers = (
             Answer(_("Yes, count the cases"), partial(set_counts, name=name), ("--counts", name)),
             Answer(_("No, one case a row"), partial(set_counts, name=None), ("--no-counts",)),
+        )
+        yield Question(message.format(name=name), answers)
+
+
+def stacked_imputations(project: Project) -> Iterator[Question]:
+    found = (column.name for column in project.data.columns if stacks.is_numbering(column))
+    for name in islice(found, 0 if project.imputed or project.no_imputed else 1):
+        message = _(
+            "“{name}” looks like the number of an imputation: are these stacked copies of the same cases?"
+        )
+        answers = (
+            Answer(_("Yes, pool the imputations"), partial(replace, imputed=name), ("--imputed", name)),
+            Answer(_("No, one case a row"), partial(replace, no_imputed=True), ("--no-imputed",)),
         )
         yield Question(message.format(name=name), answers)
 

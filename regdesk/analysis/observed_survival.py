@@ -178,6 +178,8 @@ def on_all_rows(project: Project, observed: ObservedSurvival) -> ObservedSurviva
     spec, by = replace(observed.design.spec, cluster=None), observed.by
     try:
         rows = use_rows(project, spec, [Term.of(by)] if by else []).rows
+        # Curves are of the observed values, although a model may impute the others.
+        rows = rows[~project.data[by].missing[rows]] if by else rows
         design = build_design(project.data, spec, (), rows)
     except InputError:
         return None

@@ -25,6 +25,9 @@ ROUNDS: tuple[tuple[Asker, ...], ...] = (
 
 def require_answers(project: Project, columns: Iterable[str], specs: Iterable[ModelSpec] = ()) -> None:
     """Raise the open questions about these models, and about the columns and the rows that are used."""
+    # Until the copies are set aside, they would raise false questions.
+    if stacked := [*design_questions.stacked_imputations(project)]:
+        raise Unanswered(stacked)
     specs, columns = list(specs), list(columns)
     rules = [rule for spec in (None, *specs) for rule in project.rules_of(spec)]
     rules += [project.validation.condition] if project.validation and specs else []

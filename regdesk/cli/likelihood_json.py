@@ -19,6 +19,7 @@ from regdesk.analysis.survival import observed_survival, predicted
 from regdesk.cli import survival_json
 from regdesk.cli.cases_json import likelihood_cases
 from regdesk.cli.data_json import Json
+from regdesk.cli.imputation_json import of_estimate
 from regdesk.cli.survival_json import chi2_test
 from regdesk.errors import InputError
 from regdesk.project.terms import Term
@@ -41,14 +42,14 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
     if model.concordance:
         answer[model.family.performance] = _concordance(model.concordance)
     answer |= {"cases": likelihood_cases(model)} if with_cases else {}
-    return answer | (own(analysis) if (own := _OWN.get(type(model))) else {})
+    return answer | (own(analysis) if (own := _OWN.get(type(model.diagnosed))) else {})
 
 
 def estimate(e: Estimate) -> Json:
     with np.errstate(over="ignore"):
         ratio, low, high = np.exp([e.value, e.low, e.high])
     answer = {"estimate": e.value, "se": e.se, "z": e.statistic, "p": e.p, "ci_low": e.low, "ci_high": e.high}
-    return answer | {"ratio": ratio, "ratio_low": low, "ratio_high": high}
+    return answer | {"ratio": ratio, "ratio_low": low, "ratio_high": high} | of_estimate(e)
 
 
 def predictions(analysis: Analysis, found: Predictions) -> dict[str, Any] | None:

@@ -11,7 +11,10 @@ SHAPIRO_MAX_ROWS = 5000
 
 @dataclass(frozen=True)
 class Estimate:
-    """`statistic` is Wald's t on `df` degrees of freedom, and `low` and `high` the confidence limits."""
+    """`statistic` is Wald's t on `df` degrees of freedom, and `low` and `high` the confidence limits.
+
+    One that is pooled over imputations has `fmi`, its fraction of missing information.
+    """
 
     value: float
     se: float
@@ -20,17 +23,22 @@ class Estimate:
     p: float
     low: float
     high: float
+    fmi: float = np.nan
 
 
 @dataclass(frozen=True)
 class JointTest:
-    """The test that several coefficients are 0. Dropping them would add `deviance`."""
+    """The test that several coefficients are 0. Dropping them would add `deviance`.
+
+    If it is `pooled` over imputations, it is an F test, whose `residual_df` is rounded.
+    """
 
     df: int
     residual_df: int
     deviance: float
     statistic: float
     p: float
+    pooled: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Each family's sections, and its sentences in the manuscript. Its words are in `terminology`."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from regdesk.analysis.model_analysis import Analysis
@@ -43,6 +43,7 @@ from regdesk.report.linear import text as linear_text
 from regdesk.report.logistic import performance as logistic_performance
 from regdesk.report.logistic import text as logistic_text
 from regdesk.report.model.account import Account
+from regdesk.report.model.pooled import first_only_note, with_note
 from regdesk.report.ordinal import predictions as ordinal_predictions
 from regdesk.report.ordinal import residuals as ordinal_residuals
 from regdesk.report.ordinal import text as ordinal_text
@@ -170,13 +171,27 @@ SECTIONS = {
 }
 
 
+# The parts that cannot be pooled.
+_OF_CASES = ("checks", "cases", "roc")
+
+
 def sections_of(analysis: Analysis) -> Sections:
     return SECTIONS[analysis.fit.family]
 
 
 def part(key: str) -> Builder:
     """The builder of that part in the subject's family."""
-    return lambda s: sections_of(s.analysis).parts.get(key, _nothing)(s) if s.analysis else ()
+
+    def build(subject: Subject) -> Iterable[Block]:
+        if (analysis := subject.analysis) is None:
+            return ()
+        own, fit = sections_of(analysis).parts.get(key, _nothing), analysis.fit
+        if not (fit.is_pooled and key in _OF_CASES):
+            return own(subject)
+        first = replace(subject, analysis=replace(analysis, fit=fit.diagnosed))
+        return with_note(own(first), first_only_note(fit))
+
+    return build
 
 
 def has_part(key: str) -> Applies:

@@ -82,7 +82,7 @@ class Effects:
         fit = self.fit
         contrasts.require_estimable(fit, name, "curves")
         terms = terms_with_spline(fit, name, self.queries.curves[name])
-        return replace(self, fit=fit.refit(terms, fit.design.rows))
+        return replace(self, fit=fit.compatible_with(terms).refit(terms, fit.design.rows))
 
     @cached_method
     def trend(self, name: str) -> Trend:

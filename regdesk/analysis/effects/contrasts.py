@@ -173,20 +173,8 @@ def differences(design: Design, name: str, start: float, ends: Floats, at: Setti
     return found
 
 
-def weights(fit: FittedModel, rows: Floats, constant: float = 0.0) -> Floats:
-    """Rows of the design as weights of the coefficients; NaN where aliasing leaves the result open."""
-    found = rows[:, list(fit.kept)]
-    if fit.has_constant:
-        found = np.insert(found, 0, constant, axis=1)
-    if (null_space := fit.aliasing.null_space / fit.aliasing.scales[:, None]).size:
-        centred = rows - constant * fit.design.sample.centre()[1:-1]
-        open_ = np.abs(centred @ null_space) > 1e-7 * ((np.abs(centred) + np.abs(rows)) @ np.abs(null_space))
-        found[open_.any(axis=1)] = np.nan
-    return found
-
-
 def combined(fit: FittedModel, row: Floats, constant: float = 0.0) -> Estimate:
-    own = weights(fit, row[None], constant)[0]
+    own = fit.weights_of(row[None], constant)[0]
     return fit.combination(own) if own.any() and not np.isnan(own).any() else NO_ESTIMATE
 
 
@@ -200,7 +188,7 @@ def require_estimable(fit: FittedModel, name: str, setting: str) -> None:
         return
     ends = np.union1d(typical_values(design, name), [values.min(), values.max()])
     for start, at in itertools.product(ends, settings(design, name)):
-        changes = weights(fit, differences(design, name, start, ends, at))
+        changes = fit.weights_of(differences(design, name, start, ends, at))
         if np.nan_to_num(changes).any():
             return
     message = _("{name} is determined by the other predictors, so it has no effect of its own to show.")

@@ -74,7 +74,7 @@ def effect_curve(fit: FittedModel, queries: Queries, name: str) -> EffectCurve:
     traces = []
     for at in contrasts.settings(design, name)[: contrasts.MOST_GROUPS]:
         value, margin = fit.combinations(
-            contrasts.weights(fit, contrasts.differences(design, name, reference, x, at))
+            fit.weights_of(contrasts.differences(design, name, reference, x, at))
         )
         traces.append(Trace(at, value, value - margin, value + margin))
     own = (

@@ -64,15 +64,19 @@ def adjusted_means(fit: FittedModel, name: str) -> AdjustedMeans:
             "Adjusted means need a categorical variable of at most {most} levels, which {name} is not."
         )
         raise InputError(message.format(name=name, most=MAX_LEVELS), field="means")
-    found = {value: _mean_and_gradient(fit, name, value) for value in map(float, values)}
-    means = [
-        Mean(value, n, _delta_method(fit, *found[value], is_mean=True))
-        for value, n in zip(found, counts.tolist(), strict=True)
-    ]
-    pairs = {
-        (a, b): _delta_method(fit, found[b][0] - found[a][0], found[b][1] - found[a][1])
-        for a, b in combinations(found, 2)
-    }
+    levels = [*map(float, values)]
+    found = [(each, {value: _mean_and_gradient(each, name, value) for value in levels}) for each in fit.fits]
+
+    def mean(value: float) -> Estimate:
+        return _within_range(fit, fit.pool([_delta_method(each, *own[value]) for each, own in found]))
+
+    def difference(a: float, b: float) -> Estimate:
+        return fit.pool(
+            [_delta_method(each, own[b][0] - own[a][0], own[b][1] - own[a][1]) for each, own in found]
+        )
+
+    means = [Mean(value, n, mean(value)) for value, n in zip(levels, counts.tolist(), strict=True)]
+    pairs = {pair: difference(*pair) for pair in combinations(levels, 2)}
     differences = (Difference(a, b, e, float(np.minimum(e.p * len(pairs), 1))) for (a, b), e in pairs.items())
     return AdjustedMeans(name, tuple(means), tuple(differences))
 
@@ -86,9 +90,7 @@ def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float
     if fit.family.link is Link.RELATIVE:
         gradient -= np.array([1, *(column.mean() for column in design.sample.columns)])
     if fit.family.link in _STRAIGHT:
-        return float(
-            fit.combinations(contrasts.weights(fit, gradient[None, 1:], gradient[0]))[0][0]
-        ), gradient
+        return float(fit.combinations(fit.weights_of(gradient[None, 1:], gradient[0]))[0][0]), gradient
     coefficients = fit.combinations(np.eye(fit.size + 1))[0]
     # A mean rate is weighted by person-time, so that it is the same however that is divided into rows.
     time = np.ones(design.n) if design.person_time is None else design.person_time
@@ -104,18 +106,22 @@ def _mean_and_gradient(fit: FittedModel, name: str, value: float) -> tuple[float
     return mean or math.nan, np.array([slopes.sum(), *(slopes @ column for column in columns)])
 
 
-def _delta_method(fit: FittedModel, value: float, gradient: Floats, is_mean: bool = False) -> Estimate:
-    """A mean's interval is made on the scale of the link, so that it stays within the mean's range."""
+def _delta_method(fit: FittedModel, value: float, gradient: Floats) -> Estimate:
     linear = contrasts.combined(fit, gradient[1:], gradient[0])
     if math.isnan(linear.value + value):
         return NO_ESTIMATE
     if fit.family.link in _STRAIGHT:
         return linear
     margin, statistic = t_critical(fit.level, linear.df) * linear.se, value / linear.se
-    low, high = value - margin, value + margin
-    if is_mean:
-        eta, slope = links.linked(fit.family.link, np.array(value))
-        low, high = links.means(fit.family.link, eta + np.array([-1, 1]) * margin / slope).tolist()
-    return replace(
-        linear, value=value, statistic=statistic, p=float(t_p(statistic, linear.df)), low=low, high=high
-    )
+    p = float(t_p(statistic, linear.df))
+    return replace(linear, value=value, statistic=statistic, p=p, low=value - margin, high=value + margin)
+
+
+def _within_range(fit: FittedModel, mean: Estimate) -> Estimate:
+    """With its interval made on the scale of the link."""
+    if fit.family.link in _STRAIGHT or math.isnan(mean.value):
+        return mean
+    eta, slope = links.linked(fit.family.link, np.array(mean.value))
+    margin = t_critical(fit.level, mean.df) * mean.se
+    low, high = links.means(fit.family.link, eta + np.array([-1, 1]) * margin / slope).tolist()
+    return replace(mean, low=low, high=high)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.rows import inclusion_of, require_readable
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import NO_ESTIMATE, Shape, Step
-from regdesk.analysis.effects.refitting import distinct, refit_with
+from regdesk.analysis.effects.refitting import as_factor, distinct, refit_with
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.questions import require_baseline_groups
 from regdesk.arrays import Indices, Mask
@@ -87,30 +88,35 @@ def subgroups(project: Project, fit: FittedModel, queries: Queries) -> Subgroups
 
 
 def _grouping(project: Project, fit: FittedModel, steps: list[Step], by: str) -> Grouping:
-    column, exposure, rows = project.data[by], steps[0].column, fit.design.rows
+    exposure, rows = steps[0].column, fit.design.rows
     _require_groups(project, fit, by, exposure)
-    column = column if column.kind is Kind.FACTOR else replace(column, kind=Kind.FACTOR)
+    fit = fit.compatible_with([Term.of(by), *_crossed(fit.design.terms, exposure, by)])
+    column = as_factor(fit.design.data[by])
     known, codes = ~column.missing[rows], column.factor.codes[rows]
     if not known.any():
         raise InputError(_("{name} has no values in the rows used.").format(name=by), field="subgroups")
     rest = distinct(Term(tuple(p for p in term.parts if p.column != by)) for term in fit.design.terms)
     # Of all the rows, so that each subgroup has the knots and the levels of the whole sample.
-    pooled = refit_with(fit, column, rest, rows)
-    crossed, test = _interaction(fit, column, exposure, rows[known])
+    whole = refit_with(fit, by, as_factor, rest, rows)
+    crossed, test = _interaction(fit, by, exposure, rows[known])
     refitted, modelled, small = [], [], False
     for code in np.unique(codes[known]).tolist():
         own, level = codes == code, column.factor.levels[code]
-        cases, part = pooled.design.take(own), pooled.on_cases(own)
-        if _sample_size(cases) < FEWEST_PER_COEFFICIENT * (part or pooled).size:
+        cases, part = whole.design.take(own), whole.where(partial(_members, by, level))
+        if _sample_size(cases) < FEWEST_PER_COEFFICIENT * (part or whole).size:
             small, part = True, None
         # HC3 has no value where a case has a coefficient to itself, and ordinary errors must not pass for it.
         part = part if part and part.spec.robust == fit.spec.robust else None
         refitted.append(_subgroup(level, cases, part, steps))
-        informative = _sample_size(cases) and _has_clusters_for(pooled, own, steps)
+        informative = _sample_size(cases) and _has_clusters_for(whole, own, steps)
         modelled.append(_subgroup(level, cases, crossed if informative else None, steps, by))
     from_interaction = small and crossed is not None
     levels = tuple(modelled if from_interaction else refitted)
     return Grouping(by, levels, test, int((~known).sum()), from_interaction, _rank_alike(levels, modelled))
+
+
+def _members(by: str, level: str, design: Design) -> Mask:
+    return as_factor(design.data[by]).factor.among([level])[design.rows]
 
 
 def _sample_size(cases: Design) -> int:
@@ -152,17 +158,21 @@ def _recoded(step: Step, old: Design, new: Design) -> Step | None:
 
 
 def _interaction(
-    fit: FittedModel, group: Column, exposure: str, rows: Indices
+    fit: FittedModel, by: str, exposure: str, rows: Indices
 ) -> tuple[FittedModel | None, JointTest | None]:
     """The model with exposure × group, and its test against that without. The group is a factor in both."""
-    factor = Part(group.name)
-    apart = (term for term in fit.design.terms if not {exposure, group.name} <= set(term.columns))
+    factor = Part(by)
+    apart = (term for term in fit.design.terms if not {exposure, by} <= set(term.columns))
     base = distinct((*(term.with_part(factor) for term in apart), Term((factor,))))
-    crossed = [Term((*term.parts, factor)) for term in base if term.columns == (exposure,)]
+    crossed = _crossed(base, exposure, by)
     with suppress(InputError):
-        smaller, larger = (refit_with(fit, group, each, rows) for each in (base, [*base, *crossed]))
+        smaller, larger = (refit_with(fit, by, as_factor, each, rows) for each in (base, [*base, *crossed]))
         return larger, larger.test_against(smaller)
     return None, None
+
+
+def _crossed(terms: Iterable[Term], exposure: str, by: str) -> list[Term]:
+    return [Term((*term.parts, Part(by))) for term in terms if term.columns == (exposure,)]
 
 
 def _rank_alike(one: Sequence[Subgroup], other: Sequence[Subgroup]) -> bool:

@@ -1,12 +1,13 @@
 """A variable's ordered levels or its quartiles, against the lowest, with the test for a trend."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import Effect, Shape, Step
-from regdesk.analysis.effects.refitting import refit_with
+from regdesk.analysis.effects.refitting import as_factor, refit_with
 from regdesk.analysis.effects.subgroups import MOST_CODES
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.data.dataset import Column, Kind
@@ -60,12 +61,14 @@ def trend(fit: FittedModel, queries: Queries, name: str) -> Trend:
     if not has_order(column):
         message = _("The levels of {name} have no order, so they have no trend. Put them in order first.")
         raise InputError(message.format(name=name), field="trend")
-    groups, cuts = _groups(column, fit)
+    cuts = _cuts(column, fit)
     plain = [*dict.fromkeys(Term.of(name) if name in term.columns else term for term in fit.design.terms)]
-    grouped = fit if column.kind is Kind.FACTOR else refit_with(fit, groups, plain, design.rows)
-    ranks = np.full(len(column), np.nan)
-    ranks[design.rows] = grouped.design.values[name] + 1
-    ranked = refit_with(grouped, Column(name, Kind.NUMERIC, ranks), plain, design.rows)
+    grouped = fit
+    if column.kind is not Kind.FACTOR:
+        grouped = refit_with(fit, name, partial(_quartiles, cuts) if cuts else as_factor, plain, design.rows)
+    ranked = refit_with(
+        grouped, name, partial(_ranks, grouped.design.coding.levels[name]), plain, design.rows
+    )
     straight = cuts and contrasts.shape_of(design, name) is not Shape.CURVE
     return Trend(
         name,
@@ -77,13 +80,22 @@ def trend(fit: FittedModel, queries: Queries, name: str) -> Trend:
     )
 
 
-def _groups(column: Column, fit: FittedModel) -> tuple[Column, tuple[float, ...]]:
-    values = fit.design.values[column.name]
-    if column.kind is Kind.FACTOR or len(np.unique(tied(values))) <= MOST_CODES:
-        return replace(column, kind=Kind.FACTOR), ()
-    cuts = grouping.quantile_cuts(values, QUARTILES)
-    if not cuts:
-        message = _("{name} has too many equal values to be cut into quartiles.")
-        raise InputError(message.format(name=column.name), field="trend")
+def _cuts(column: Column, fit: FittedModel) -> tuple[float, ...]:
+    """Those of a measurement's quartiles, among its observed values. Levels and codes need none."""
+    if column.kind is Kind.FACTOR or len(np.unique(tied(fit.design.values[column.name]))) <= MOST_CODES:
+        return ()
+    values = fit.observed_data[column.name].values[fit.design.rows]
+    if cuts := grouping.quantile_cuts(values[~np.isnan(values)], QUARTILES):
+        return cuts
+    message = _("{name} has too many equal values to be cut into quartiles.")
+    raise InputError(message.format(name=column.name), field="trend")
+
+
+def _quartiles(cuts: tuple[float, ...], column: Column) -> Column:
     levels = grouping.ntile(column.values, cuts, QUARTILES)
-    return Column(column.name, Kind.FACTOR, np.full(len(column), np.nan), levels.codes, levels.names), cuts
+    return Column(column.name, Kind.FACTOR, np.full(len(column), np.nan), levels.codes, levels.names)
+
+
+def _ranks(levels: tuple[str, ...], column: Column) -> Column:
+    ranks = [levels.index(level) + 1 if level in levels else np.nan for level in column.factor.levels]
+    return Column(column.name, Kind.NUMERIC, np.array([*ranks, np.nan])[column.factor.codes])

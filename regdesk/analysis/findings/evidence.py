@@ -19,7 +19,7 @@ from regdesk.engine.remote_values import remote_cluster
 from regdesk.errors import InputError
 from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Project, Queries
-from regdesk.project.terms import Term
+from regdesk.project.terms import Term, columns_of
 from regdesk.records.inference import Estimate
 
 # Among more rows, none has much influence without being an outlier in the first place.
@@ -144,6 +144,9 @@ class Evidence:
         """A model of these terms, on the rows that it can keep; None if it cannot be fitted."""
         try:
             rows = shared_rows(self.fit.design.rows, use_rows(self.project, self.fit.spec, terms).rows)
+            # A column outside the imputation still has its gaps.
+            for name in columns_of(terms):
+                rows = rows[~self.fit.design.data[name].missing[rows]]
             return replace(self, fit=self.fit.refit(terms, rows)) if 2 * len(rows) >= self.fit.n else None
         except InputError:
             return None

@@ -13,6 +13,7 @@ from regdesk.analysis.models.interface import converging
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.counts import NegativeBinomial, Poisson, overdispersed
+from regdesk.engine.likelihood.fitting import refitted
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.errors import InputError
@@ -49,6 +50,16 @@ class CountModel(LikelihoodModel):
         with converging():
             result, test = overdispersed(poisson.result, design.counts)
         return replace(poisson, result=result if test.p < OVERDISPERSED_P else poisson.result, tested=test)
+
+    def decided_by(self, test: Check) -> Self:
+        """With the distribution that another test of overdispersion chooses."""
+        is_poisson, result = self.family is POISSON, self.result
+        with converging():
+            if is_poisson and test.p < OVERDISPERSED_P:
+                result = overdispersed(result, self.design.counts)[0]
+            elif not is_poisson and not test.p < OVERDISPERSED_P:
+                result = refitted(result, self.likelihood_of(self.design), self.design.counts)
+        return replace(self, result=result, tested=test)
 
     @classmethod
     def for_selection(cls, design: Design) -> Likelihood:

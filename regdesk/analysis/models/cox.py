@@ -20,6 +20,7 @@ from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC
 from regdesk.project.outcomes import Survival
+from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import Term
 from regdesk.records.inference import Check
 from regdesk.records.performance import Concordance
@@ -46,17 +47,21 @@ class CoxModel(LikelihoodModel):
 
         Raises InputError if that cannot honour the design.
         """
-        design, outcome = self.design, self.design.outcome
-        assert isinstance(outcome, Survival)
-        spec = replace(self.spec, outcome=replace(outcome, fine_gray=not outcome.fine_gray))
+        design, spec = self.design, self.counterpart_spec
         other = build_design(
             design.data, spec, design.terms, design.rows, references=design.coding.references
         )
-        return (CoxModel if outcome.fine_gray else FineGrayModel).fit(other, self.conventions)
+        return (CoxModel if isinstance(self, FineGrayModel) else FineGrayModel).fit(other, self.conventions)
+
+    @property
+    def counterpart_spec(self) -> ModelSpec:
+        outcome = self.design.outcome
+        assert isinstance(outcome, Survival)
+        return replace(self.spec, outcome=replace(outcome, fine_gray=not outcome.fine_gray))
 
     @property
     def predictor(self) -> "CoxModel":
-        """The model that predicts for it. One minus a cause-specific survival is nobody's risk."""
+        """One minus a cause-specific survival is nobody's risk."""
         return self.counterpart if self.family is CAUSE_SPECIFIC else self
 
     @property

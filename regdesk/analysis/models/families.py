@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from regdesk.analysis.design.building import Design
+from regdesk.analysis.models import pooled_families
 from regdesk.analysis.models.binary import RiskRatioModel
 from regdesk.analysis.models.conditional import ConditionalModel
 from regdesk.analysis.models.count_diagnostics import CountDiagnostics
@@ -23,6 +24,7 @@ from regdesk.analysis.models.linear_selector import LinearSelector
 from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.analysis.models.ordinal import OrdinalModel
 from regdesk.analysis.models.ordinal_diagnostics import OrdinalDiagnostics
+from regdesk.analysis.models.pooled import Pooled
 from regdesk.project.families import (
     CAUSE_SPECIFIC,
     CONDITIONAL,
@@ -41,27 +43,30 @@ from regdesk.records.rules import Candidates
 @dataclass(frozen=True)
 class Implementation:
     model: type[FittedModel]
+    pooled: type[Pooled[Any]]
     selector: Callable[[Design, Candidates], Selector]
     diagnostics: Callable[[Any], Diagnostics]
 
 
 def by_likelihood(
-    model: type[LikelihoodModel], diagnostics: Callable[[Any], Diagnostics] = LikelihoodDiagnostics
+    model: type[LikelihoodModel],
+    pooled: type[Pooled[Any]],
+    diagnostics: Callable[[Any], Diagnostics] = LikelihoodDiagnostics,
 ) -> Implementation:
-    return Implementation(model, partial(LikelihoodSelector, model), diagnostics)
+    return Implementation(model, pooled, partial(LikelihoodSelector, model), diagnostics)
 
 
 IMPLEMENTATIONS = {
-    LINEAR: Implementation(LinearModel, LinearSelector, LinearDiagnostics),
-    LOGISTIC: by_likelihood(LogisticModel),
-    RISK_RATIO: by_likelihood(RiskRatioModel),
-    POISSON: by_likelihood(CountModel, CountDiagnostics),
-    NEGATIVE_BINOMIAL: by_likelihood(CountModel, CountDiagnostics),
-    ORDINAL: by_likelihood(OrdinalModel, OrdinalDiagnostics),
-    CONDITIONAL: by_likelihood(ConditionalModel),
-    COX: by_likelihood(CoxModel, CoxDiagnostics),
-    CAUSE_SPECIFIC: by_likelihood(CoxModel, CoxDiagnostics),
-    FINE_GRAY: by_likelihood(FineGrayModel, CoxDiagnostics),
+    LINEAR: Implementation(LinearModel, pooled_families.PooledLinear, LinearSelector, LinearDiagnostics),
+    LOGISTIC: by_likelihood(LogisticModel, pooled_families.PooledLogistic),
+    RISK_RATIO: by_likelihood(RiskRatioModel, pooled_families.PooledRiskRatio),
+    POISSON: by_likelihood(CountModel, pooled_families.PooledCount, CountDiagnostics),
+    NEGATIVE_BINOMIAL: by_likelihood(CountModel, pooled_families.PooledCount, CountDiagnostics),
+    ORDINAL: by_likelihood(OrdinalModel, pooled_families.PooledOrdinal, OrdinalDiagnostics),
+    CONDITIONAL: by_likelihood(ConditionalModel, pooled_families.PooledConditional),
+    COX: by_likelihood(CoxModel, pooled_families.PooledCox, CoxDiagnostics),
+    CAUSE_SPECIFIC: by_likelihood(CoxModel, pooled_families.PooledCox, CoxDiagnostics),
+    FINE_GRAY: by_likelihood(FineGrayModel, pooled_families.PooledFineGray, CoxDiagnostics),
 }
 
 

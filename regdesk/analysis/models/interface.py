@@ -1,7 +1,7 @@
 """What the rest of the program may ask of a fitted model, whatever its family."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol, Self
@@ -14,6 +14,7 @@ from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.violations import NotEstimable
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
+from regdesk.data.dataset import Dataset
 from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.linear.aliasing import Aliasing, involved
 from regdesk.engine.linear.least_squares import solve
@@ -30,6 +31,9 @@ from regdesk.records.inference import Estimate, JointTest, Prediction
 from regdesk.records.performance import Concordance
 from regdesk.records.rules import SearchRules, StepRules
 from regdesk.records.selection import Search, Subset
+
+# Gives a table with one of its columns in another form.
+Recoding = Callable[[Dataset], Dataset]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +96,15 @@ class FittedModel(ABC):
         """The values and Wald's margins of error of many of them, one for each row of weights."""
 
     @abstractmethod
+    def covariance(self, weights: Floats) -> Floats:
+        """Of the combinations in the rows of weights. It is NaN where one has no standard error."""
+
+    @property
+    @abstractmethod
+    def critical(self) -> float:
+        """How many standard errors make a margin of error, in the fit of one set of data."""
+
+    @abstractmethod
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         """That these coefficients, or these contrasts of them, are all 0."""
 
@@ -107,8 +120,35 @@ class FittedModel(ABC):
     def predict(self, points: ModelMatrix) -> Prediction: ...
 
     @property
+    def fits(self) -> Sequence["FittedModel"]:
+        """One for each imputed set if it is pooled, and otherwise itself."""
+        return (self,)
+
+    @property
+    def is_pooled(self) -> bool:
+        return len(self.fits) > 1
+
+    @property
     def diagnosed(self) -> "FittedModel":
-        """The fit whose cases are checked. A model that combines several gives one of them."""
+        """The fit whose cases are checked: that of the first imputation, if it is pooled."""
+        return self.fits[0]
+
+    @property
+    def observed_data(self) -> Dataset:
+        """The table with its gaps, where the design's has imputed values."""
+        return self.design.data
+
+    def pool(self, estimates: Sequence[Estimate]) -> Estimate:
+        """Of one quantity, from its estimate in each of the `fits`."""
+        return estimates[0]
+
+    def compatible_with(self, terms: Sequence[Term]) -> Self:
+        """The same model, on imputations that allow for these terms too, before a refit adds them."""
+        return self
+
+    @property
+    def predictor(self) -> "FittedModel":
+        """The model that predicts for it."""
         return self
 
     @property
@@ -157,9 +197,20 @@ class FittedModel(ABC):
         """The model of these terms by themselves."""
         return self if set(terms) == set(self.design.terms) else self.refit(terms, self.design.rows)
 
-    def refit(self, terms: Sequence[Term], rows: Indices) -> Self:
-        data, references = self.design.data, self.design.coding.references
-        return self.fit(build_design(data, self.spec, terms, rows, references=references), self.conventions)
+    def refit(
+        self,
+        terms: Sequence[Term],
+        rows: Indices,
+        spec: ModelSpec | None = None,
+        recode: Recoding | None = None,
+    ) -> Self:
+        data = recode(self.design.data) if recode else self.design.data
+        design = build_design(data, spec or self.spec, terms, rows, references=self.design.coding.references)
+        return self.fit(design, self.conventions)
+
+    def where(self, included: Callable[[Design], Mask]) -> Self | None:
+        """As `on_cases`, for cases that are chosen by values which may have been imputed."""
+        return self.on_cases(included(self.design))
 
     def without(self, cases: Indices) -> Self | None:
         included = np.ones(self.design.n, bool)
@@ -235,6 +286,17 @@ class FittedModel(ABC):
 
     def positions_of(self, terms: Iterable[Term]) -> list[int]:
         return [position for term in terms for position in self.terms[term]]
+
+    def weights_of(self, rows: Floats, constant: Floats | float = 0.0) -> Floats:
+        """Rows of the design as weights of the coefficients; NaN where aliasing leaves the result open."""
+        found = rows[:, list(self.kept)]
+        if self.has_constant:
+            found = np.hstack([np.broadcast_to(constant, (len(rows), 1)), found])
+        if (null_space := self.aliasing.null_space / self.aliasing.scales[:, None]).size:
+            centred = rows - constant * self.design.sample.centre()[1:-1]
+            size = (np.abs(centred) + np.abs(rows)) @ np.abs(null_space)
+            found[(np.abs(centred @ null_space) > 1e-7 * size).any(axis=1)] = np.nan
+        return found
 
     @cached_property
     def constant(self) -> Estimate | None:

@@ -173,7 +173,12 @@ class LikelihoodModel(FittedModel):
 
     def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
         values, errors = self._inference.combinations(weights)
-        return values, self._critical * errors
+        return values, self.critical * errors
+
+    def covariance(self, weights: Floats) -> Floats:
+        own = self._robust.sandwich.root if self._robust else self.result.covariance_root
+        root = weights @ self.result.to_coefficients @ own
+        return np.where(np.isnan(self._inference.combinations(weights)[1]), np.nan, root @ root.T)
 
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         with converging():
@@ -222,7 +227,7 @@ class LikelihoodModel(FittedModel):
             se = self._robust.sandwich.errors(z)
         else:
             se = np.linalg.norm(z @ self.result.covariance_root, axis=1)
-        return eta, eta + self._critical * np.outer([-1, 1], se), np.vecdot(z, z)
+        return eta, eta + self.critical * np.outer([-1, 1], se), np.vecdot(z, z)
 
     @cached_property
     def _robust(self) -> ClusteredFit | None:
@@ -233,6 +238,6 @@ class LikelihoodModel(FittedModel):
         return self._robust or self.result
 
     @property
-    def _critical(self) -> float:
+    def critical(self) -> float:
         count = self.cluster_count
         return t_critical(self.level, count - 1) if count else normal_critical(self.level)

@@ -170,7 +170,16 @@ class LinearModel(FittedModel):
 
     def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
         values, errors = self._inference.combinations(weights)
-        return values, self._inference.critical * errors
+        return values, self.critical * errors
+
+    def covariance(self, weights: Floats) -> Floats:
+        coordinates = weights @ self.solution.r_inverse
+        root = coordinates @ self._inference.coordinate_root
+        return np.where(np.isnan(self._inference.errors(coordinates)), np.nan, root @ root.T)
+
+    @property
+    def critical(self) -> float:
+        return self._inference.critical
 
     def test(self, positions: list[int], contrasts: Floats | None = None) -> JointTest:
         return self._inference.test(positions, contrasts)

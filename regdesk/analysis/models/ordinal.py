@@ -50,12 +50,12 @@ class OrdinalModel(LikelihoodModel):
         return {
             level: Estimate(b, se, b / se, df, float(t_p(b / se, df)), b - margin, b + margin)
             for level, b, se in zip(self.level_counts, values, errors, strict=False)
-            for margin in [self._critical * se]
+            for margin in [self.critical * se]
         }
 
     def chances(self, points: ModelMatrix) -> Floats:
         """Each level's, with its confidence limits, by [which, point, level]."""
-        return self._thresholds.chances(self.result.coordinates(points), self._critical)
+        return self._thresholds.chances(self.result.coordinates(points), self.critical)
 
     @cached_property
     def concordance(self) -> Concordance:

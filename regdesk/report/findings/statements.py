@@ -37,6 +37,7 @@ from regdesk.report.findings.causes import cause_text
 from regdesk.report.findings.pictures import picture
 from regdesk.report.findings.scale import Scale
 from regdesk.report.model.cautions import cautions
+from regdesk.report.model.pooled import first_imputation_note
 from regdesk.report.words import (
     sentences,
     statistic,
@@ -56,6 +57,8 @@ def blocks(
         yield Callout(Tone.WARNING, title, (text, *explained), figure, tuple(buttons.values()))
     if not analysis.findings and (analysis.fit.size or analysis.fit.constant):
         yield checked
+    if note := first_imputation_note(analysis.fit):
+        yield Callout(Tone.NOTE, _("Imputed data"), (note,))
 
 
 def told(analysis: Analysis) -> list[Finding]:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
 from regdesk.document.blocks import Block
-from regdesk.document.table import Format, Table
+from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
-from regdesk.records.inference import Estimate
+from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import names, stats
 from regdesk.report.likelihood import ratios
-from regdesk.report.model import estimate_columns
+from regdesk.report.model import estimate_columns, pooled
 from regdesk.report.model.cautions import aliasing_notes, inference_notes
 from regdesk.report.model.coefficient_rows import (
     Amounts,
@@ -48,7 +48,7 @@ def coefficient_table(analysis: LikelihoodAnalysis, draft: bool = False) -> Iter
         cell if row.term.parts and not row.term.has_spline and isinstance(cell, Estimate) else None
         for row, cell in zip(rows.rows, cells, strict=True)
     ]
-    if fit.cluster_count:
+    if fit.cluster_count or fit.is_pooled:
         statistic = stats.T(of_each(cells, lambda e: e.statistic))
     else:
         statistic = (stats.CHI2 if fit.firth else WALD)(of_each(cells, lambda e: e.statistic**2))
@@ -80,9 +80,7 @@ def _tests(analysis: LikelihoodAnalysis) -> Table:
     tests = [*fit.tests.values(), fit.overall]
     columns = [
         stats.VARIABLE([*(names.term_name(fit.design.data, term) for term in fit.tests), _("Whole model")]),
-        stats.CHI2(test.statistic for test in tests),
-        stats.DF(test.df for test in tests),
-        stats.P(test.p for test in tests),
+        *(pooled.test_columns(fit, tests) if fit.is_pooled else _chi2_columns(tests)),
     ]
     several = len(fit.terms) > 1
     if fit.has_wald_tests:
@@ -94,10 +92,15 @@ def _tests(analysis: LikelihoodAnalysis) -> Table:
             "Each term is tested by refitting the model without it. In small samples this is more"
             " reliable than Wald's test."
         )
-    notes = [method]
+    notes = [method, pooled.d1_note() if fit.is_pooled else ""]
     if several:
         columns.append(stats.VIF([*fit.vifs.values(), None]))
         notes.append(
             _("VIFs come from the covariance of the estimates, and are generalised for a term with several.")
         )
+        notes.append(pooled.first_imputation_note(fit))
     return Table(title, tuple(columns), (sentences(*notes), *inference_notes(analysis)))
+
+
+def _chi2_columns(tests: list[JointTest]) -> tuple[TableColumn, ...]:
+    return stats.CHI2(t.statistic for t in tests), stats.DF(t.df for t in tests), stats.P(t.p for t in tests)

@@ -82,7 +82,7 @@ def counts_sentence(fit: LikelihoodModel) -> Text:
 
 def reading(fit: LikelihoodModel, cells: Iterable[Cell]) -> Iterator[Text]:
     yield effect_key(fit.design)
-    if not fit.firth:
+    if fit.is_pooled or not fit.firth:
         yield rich(_("Intervals and <i>P</i> values are Wald's."))
     if fit.spec.ties is Ties.EFRON:
         yield _("Tied times are handled by Efron's method.")

@@ -65,7 +65,8 @@ def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
     columns = [stats.N([fit.n])] + [stats.EVENTS([fit.events])] * bool(fit.events)
     if (time := fit.design.person_time) is not None:
         columns.append(stats.PERSON_TIME([names.short(float(time.sum()))]))
-    columns += stats.criteria([fit.scores], words.criteria)
+    criteria = () if fit.is_pooled else words.criteria
+    columns += stats.criteria([fit.scores], criteria)
     columns += (stats.MEASURES[key]([value]) for key, value in fit.measures.items() if not math.isnan(value))
     if found := fit.concordance:
         columns += (
@@ -81,8 +82,8 @@ def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
     limiting = _("Under separation, the deviance, AIC and BIC are the limits of the ordinary ones.")
     notes = sentences(
         overall if fit.terms and not analysis.selection else "",
-        aic_note(fit),
+        "" if fit.is_pooled else aic_note(fit),
         _("Performance on the rows that fitted the model is optimistic."),
-        limiting if fit.infinite and words.criteria else "",
+        limiting if fit.infinite and criteria else "",
     )
     return Table(_("Model summary"), tuple(columns), (notes, *inference_notes(analysis)))

@@ -8,7 +8,7 @@ from regdesk.report.model.all_clear import nothing_unusual
 
 
 def all_clear(fit: LinearModel) -> Callout:
-    robust, residuals = fit.has_wald_tests, not fit.exact and fit.residual_df > 2
+    robust, residuals = fit.diagnosed.has_wald_tests, not fit.exact and fit.residual_df > 2
     said = []
     if fit.exact:
         said.append(_("An exact fit leaves no residuals to check."))

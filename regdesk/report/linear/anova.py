@@ -8,9 +8,11 @@ from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
 from regdesk.report import names, stats
+from regdesk.report.model import pooled
 from regdesk.report.model.cautions import inference_notes, intercept_notes
 from regdesk.report.model.clusters import uncorrected_notes
 from regdesk.report.stats import Statistic
+from regdesk.report.words import sentences
 
 MS = Statistic(
     N_("<i>MS</i>"), Format.QUANTITY, N_("Mean square: a sum of squares over its degrees of freedom.")
@@ -24,13 +26,26 @@ PARTIAL_SS = Statistic(
 
 def blocks(analysis: LinearAnalysis) -> Iterator[Block]:
     yield from tests(analysis)
-    yield _error_variance(analysis)
+    if not analysis.fit.is_pooled:
+        yield _error_variance(analysis)
 
 
 def tests(analysis: LinearAnalysis) -> Iterator[Table]:
+    if analysis.fit.is_pooled:
+        yield _pooled(analysis)
+        return
     yield _overall(analysis)
     if len(analysis.fit.terms) > 1:
         yield _partial(analysis)
+
+
+def _pooled(analysis: LinearAnalysis) -> Table:
+    """Sums of squares do not give the pooled tests."""
+    fit = analysis.fit
+    labels = [*(names.term_name(fit.design.data, term) for term in fit.tests), _("Whole model")]
+    columns = stats.VARIABLE(labels), *pooled.test_columns(fit, [*fit.tests.values(), fit.overall])
+    note = sentences(_("Each term is tested whole, given all the others."), pooled.d1_note())
+    return Table(_("Wald tests"), columns, (note, *inference_notes(analysis)))
 
 
 def _overall(analysis: LinearAnalysis) -> Table:

@@ -18,7 +18,7 @@ from regdesk.report import names, stats
 from regdesk.report.effects.measure import Measure
 from regdesk.report.findings.marks import with_marks
 from regdesk.report.linear.worked import worked_calculation
-from regdesk.report.model import estimate_columns
+from regdesk.report.model import estimate_columns, pooled
 from regdesk.report.model.cautions import aliasing_notes, inference_notes, intercept_notes
 from regdesk.report.model.coefficient_rows import (
     Amounts,
@@ -69,8 +69,7 @@ def _background(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]
     if len(fit.term_groups) + len(analysis.passed_over) > 1:
         yield unadjusted_table(analysis, report)
     if len(fit.terms) > 1:
-        yield _inflation(fit)
-        yield _conditioning(fit)
+        yield from pooled.with_note([_inflation(fit), _conditioning(fit)], pooled.first_imputation_note(fit))
 
 
 def coefficient_table(
@@ -158,7 +157,8 @@ def _fit_notes(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Text]:
         adj_r2=statistic(fit.scores.adj_r2, decimals),
         test=joint_clause(fit.design, fit.overall, decimals) if fit.terms else "",
     )
-    if report.collinearity and not fit.exact and not math.isnan(d := fit.checks.durbin_watson.statistic):
+    serial = report.collinearity and not (fit.exact or fit.is_pooled)
+    if serial and not math.isnan(d := fit.checks.durbin_watson.statistic):
         yield rich(_("Durbin–Watson <i>d</i> = {value}."), value=statistic(d, decimals))
 
 

@@ -17,6 +17,7 @@ from regdesk.report.linear.residuals import FITTED, RESIDUAL
 from regdesk.report.linear.worked import worked_calculation
 from regdesk.report.model import rows
 from regdesk.report.model.cautions import cautions
+from regdesk.report.model.pooled import first_only_note, with_note
 from regdesk.report.model.predictions import PRINTED_ROWS, value_columns
 from regdesk.report.model.stated_tests import stated_tests
 
@@ -27,9 +28,10 @@ MOST_ROWS_UNDIVIDED = 12
 def sections(analysis: LinearAnalysis, report: ReportSpec, source: Text) -> Iterator[Section]:
     worked = (block for block in worked_calculation(analysis) if not isinstance(block, Heading))
     table = coefficient_table(analysis, report, marked=True)
+    data = with_note([_data(analysis)], first_only_note(analysis.fit))
     findings = summary.findings(analysis, report.decimals)
     parts: tuple[tuple[str, str, Iterable[Block]], ...] = (
-        ("data", _("Data"), (*rows.blocks(analysis, source), _data(analysis))),
+        ("data", _("Data"), (*rows.blocks(analysis, source), *data)),
         ("figures", _("Fitted line"), (summary.equation(analysis), *predictions.fitted_line(analysis))),
         ("worked", _("Worked calculation"), worked),
         ("anova", _("Analysis of variance"), anova.tests(analysis)),

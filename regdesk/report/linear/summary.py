@@ -7,6 +7,7 @@ from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.model_analysis import LinearAnalysis
 from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph
 from regdesk.document.table import Format, Table
+from regdesk.document.text import rich
 from regdesk.i18n import N_, _
 from regdesk.project.specification import ReportSpec
 from regdesk.report import names, stats
@@ -18,6 +19,7 @@ from regdesk.report.linear.residual_plots import of_violation
 from regdesk.report.model import rows
 from regdesk.report.model.cautions import cautions, intercept_notes
 from regdesk.report.model.coefficient_rows import MOST_IN_EQUATION
+from regdesk.report.model.pooled import pooling_notes
 from regdesk.report.stats import Statistic
 
 R = Statistic(
@@ -71,14 +73,15 @@ def findings(analysis: LinearAnalysis, decimals: int) -> Iterator[Callout]:
 
 def _fit_table(analysis: LinearAnalysis) -> Table:
     fit = analysis.fit
-    columns = (
+    columns = [
         stats.N([fit.n]),
         R([max(fit.scores.r2, 0) ** 0.5]),
         *stats.criteria([fit.scores], ["r2", "adj_r2"]),
         S([fit.sigma]),
-        *stats.criteria([fit.scores], ["aic", "bic"]),
-        PRESS([fit.cases.press]),
-    )
-    return Table(
-        _("Model summary"), columns, (stats.aic_note(fit.conventions.aic_form), *intercept_notes(analysis))
-    )
+    ]
+    if fit.is_pooled:
+        notes = [*pooling_notes(fit), rich(_("<i>R</i> is pooled by Fisher's <i>z</i>."))]
+    else:
+        columns += [*stats.criteria([fit.scores], ["aic", "bic"]), PRESS([fit.cases.press])]
+        notes = [stats.aic_note(fit.conventions.aic_form)]
+    return Table(_("Model summary"), tuple(columns), (*notes, *intercept_notes(analysis)))

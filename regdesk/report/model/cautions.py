@@ -11,6 +11,7 @@ from regdesk.records.rules import Ties
 from regdesk.report import names
 from regdesk.report.model.clusters import cluster_notes
 from regdesk.report.model.design import design_notes
+from regdesk.report.model.pooled import pooling_notes
 from regdesk.report.terminology import terminology
 
 
@@ -45,6 +46,7 @@ def cautions(analysis: Analysis) -> Iterator[Callout]:
 def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Iterator[Text]:
     """The notes of every table that has a test or an interval, of the model or of a refit of it."""
     spec, fit = analysis.model.spec, refit or analysis.fit
+    yield from pooling_notes(fit)
     yield from firth_notes(fit)
     if note := terminology(fit.design).note:
         yield _(note)
@@ -69,7 +71,12 @@ def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Ite
 def firth_notes(fit: FittedModel) -> Iterator[str]:
     if not fit.firth:
         return
-    if fit.cluster_count:
+    if fit.is_pooled:
+        message = _(
+            "Because of separation, {count} of the imputations were fitted by Firth's penalised likelihood."
+        )
+        yield message.format(count=sum(each.firth for each in fit.fits))
+    elif fit.cluster_count:
         yield _(
             "Because of separation, the model was fitted by Firth's penalised likelihood. Its cluster-robust"
             " errors are never taken below the ordinary ones, and are only approximate."

@@ -16,6 +16,9 @@ def cluster_notes(fit: FittedModel) -> Iterator[Text]:
     """Under a table of the model's tests or intervals."""
     if not (count := fit.cluster_count):
         return
+    if fit.is_pooled:
+        yield _pooled_errors(fit)
+        return
     errors = _(
         "Standard errors are cluster-robust, by {name} ({count} clusters), with <i>t</i> on {df} <i>df</i>."
     )
@@ -61,13 +64,18 @@ def procedure(analysis: Analysis) -> Iterator[Text]:
             "Standard errors were cluster-robust (sandwich), with Wald tests and intervals on {df} degrees of"
             " freedom."
         )
-        yield message.format(df=count - 1)
+        yield _pooled_errors(analysis.fit) if analysis.fit.is_pooled else message.format(df=count - 1)
         yield selection_sentence(analysis)
 
 
 def selection_sentence(analysis: Analysis) -> str:
     message = _("Selection used the ordinary tests and criteria, which treat the rows as independent.")
     return message if analysis.selection and analysis.fit.cluster_count else ""
+
+
+def _pooled_errors(fit: FittedModel) -> str:
+    message = _("Within each imputation, standard errors were cluster-robust, by {name} ({count} clusters).")
+    return message.format(name=_cluster(fit.design), count=fit.cluster_count)
 
 
 def _cluster(design: Design) -> str:

@@ -19,6 +19,7 @@ from regdesk.report.actions import model_action
 from regdesk.report.dataset import preparation
 from regdesk.report.model.clusters import answer_sentence
 from regdesk.report.model.design import design_sentences
+from regdesk.report.model.pooled import imputed_sentence
 from regdesk.report.words import sentences
 
 
@@ -28,6 +29,7 @@ def blocks(analysis: Analysis, opening: Text = "") -> Iterator[Block]:
         sentences(
             opening,
             rows_used(analysis.project, spec, analysis.use),
+            imputed_sentence(analysis.fit),
             *preparation.variables(data, analysis.use.inclusion, spec.columns),
             linear_choice_sentence(analysis),
             *design_sentences(analysis.project, analysis.fit.design),

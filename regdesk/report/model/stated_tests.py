@@ -19,15 +19,14 @@ def stated_tests(analysis: Analysis) -> Iterator[Block]:
     fit = analysis.fit
     if analysis.tests:
         regressors, values, tests = zip(*analysis.tests, strict=True)
-        linear, statistics = fit.family.least_squares, [test.statistic for test in tests]
-        df = fit.residual_df if linear else None
-        if fit.cluster_count:
-            df = fit.cluster_count - 1
+        statistics = [test.statistic for test in tests]
+        by_t = fit.family.least_squares or fit.cluster_count or fit.is_pooled
+        df = [round(test.df) if test.df > 0 else None for test in tests] if by_t else []
         columns = (
             stats.VARIABLE(names.coefficient(fit.design, each) for each in regressors),
             terminology(fit.design).coefficient(linked(test.value, test.low, test.high)[0] for test in tests),
             TableColumn(_("Value tested"), list(values), Format.QUANTITY),
-            *((stats.T(statistics), stats.DF([df] * len(tests))) if df else [Z(statistics)]),
+            *((stats.T(statistics), stats.DF(df)) if df else [Z(statistics)]),
             stats.P(test.p for test in tests),
         )
         scale = [_("The value tested is the natural logarithm of a ratio.")] if fit.family.is_ratio else []

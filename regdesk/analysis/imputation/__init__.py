@@ -1,0 +1,1 @@
+"""The imputed sets of a model: drawn by chained equations, or read from a stacked file."""

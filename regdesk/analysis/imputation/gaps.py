@@ -1,0 +1,58 @@
+"""Where values are missing: in which columns, and in which of them together."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.arrays import Indices, Mask
+from regdesk.data.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """`missing` is by [column, case], for the `columns` that have any gap. It is false if none has."""
+
+    columns: tuple[str, ...]
+    missing: Mask
+
+    def __bool__(self) -> bool:
+        return bool(self.columns)
+
+    @property
+    def n(self) -> int:
+        return int(self.missing.shape[1])
+
+    @property
+    def counts(self) -> Mapping[str, int]:
+        return dict(zip(self.columns, self.missing.sum(axis=1).tolist(), strict=True))
+
+    @property
+    def complete(self) -> Mask:
+        return np.asarray(~self.missing.any(axis=0))
+
+    @property
+    def incomplete(self) -> int:
+        return int(np.count_nonzero(~self.complete))
+
+    def patterns(self) -> list[tuple[tuple[str, ...], int]]:
+        """Each set of columns that some cases lack, with their number. The commonest comes first."""
+        packed = np.ascontiguousarray(np.packbits(self.missing, axis=0).T)
+        _keys, cases, counts = np.unique(packed.view(f"V{packed.shape[1]}"), True, return_counts=True)
+        return [
+            (tuple(self.columns[j] for j in np.flatnonzero(self.missing[:, cases[i]])), int(counts[i]))
+            for i in np.argsort(-counts, kind="stable")
+        ]
+
+
+def gaps_in(data: Dataset, names: Iterable[str], rows: Indices) -> Gaps:
+    """The column with most gaps comes first."""
+    found = {name: missing for name in names if (missing := data[name].missing[rows]).any()}
+    columns = tuple(sorted(found, key=lambda name: -np.count_nonzero(found[name])))
+    return Gaps(columns, np.array([found[name] for name in columns], bool).reshape(len(columns), len(rows)))
+
+
+def gaps_of(fit: FittedModel) -> Gaps:
+    """Those that were imputed in a model's predictors, among its data rows."""
+    return gaps_in(fit.observed_data, fit.design.values, np.unique(fit.design.rows))

@@ -1,0 +1,52 @@
+"""Imputed sets, of which only the imputed cells are kept."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdesk.arrays import Indices
+from regdesk.caching import cached_property
+from regdesk.data.dataset import Column, Dataset
+from regdesk.project.terms import Term
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column's gaps: their `rows`, and by [imputation, gap] the rows whose values they take."""
+
+    rows: Indices
+    donors: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Imputations:
+    """`cells` is by column. A completed set has the first `length` rows of the `observed` table."""
+
+    observed: Dataset
+    m: int
+    cells: Mapping[str, Cells]
+    length: int
+
+    @cached_property
+    def sets(self) -> Sequence[Dataset]:
+        """They share the columns that have no imputed cell."""
+        data = self.observed
+        if self.length < data.rows:
+            data = replace(
+                data, columns=tuple(column.take(np.arange(self.length)) for column in data.columns)
+            )
+        return [self._completed(data, number) for number in range(self.m)]
+
+    def compatible_with(self, terms: tuple[Term, ...], /) -> "Imputations":
+        """Sets that suit a model with these terms too. Those of a file are as they are."""
+        return self
+
+    def _completed(self, data: Dataset, number: int) -> Dataset:
+        columns = (self._filled(c.name, number) if c.name in self.cells else c for c in data.columns)
+        return replace(data, columns=tuple(columns))
+
+    def _filled(self, name: str, number: int) -> Column:
+        rows, cells = np.arange(self.length), self.cells[name]
+        rows[cells.rows] = cells.donors[number]
+        return self.observed[name].take(rows)

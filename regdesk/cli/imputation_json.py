@@ -1,0 +1,28 @@
+"""What the JSON of a pooled model has besides that of its family."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from regdesk.analysis.imputation.gaps import gaps_of
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.errors import InputError
+from regdesk.records.inference import Estimate
+
+Json = dict[str, Any]
+
+
+def of_estimate(e: Estimate) -> Json:
+    return {} if math.isnan(e.fmi) else {"df": e.df, "fmi": e.fmi}
+
+
+def of_model(analysis: Analysis, described: Callable[[Analysis], Json]) -> Json:
+    """The complete cases are `described` as any fit is. Checks and cases are of one imputation."""
+    if not analysis.fit.is_pooled:
+        return {}
+    gaps = gaps_of(analysis.fit)
+    own = {"m": len(analysis.fit.fits), "incomplete": gaps.incomplete, "imputed": gaps.counts, "checked": 1}
+    try:
+        return {"imputation": own, "complete_cases": described(analysis.complete_cases)}
+    except InputError as error:
+        return {"imputation": own | {"no_complete_cases": str(error)}, "complete_cases": None}

@@ -1,0 +1,19 @@
+"""Which gaps imputation fills, and which models share their imputations."""
+
+from regdesk.arrays import Mask
+from regdesk.data import stacks
+from regdesk.data.dataset import Column
+from regdesk.project.specification import Model, ModelSpec, Project
+
+
+def unfilled(project: Project, spec: ModelSpec, column: Column) -> Mask:
+    """The gaps of a predictor that cost the model their rows."""
+    if project.imputed:
+        return stacks.unfilled(project.data[project.imputed], column)
+    return column.missing
+
+
+def imputed_beside(project: Project, spec: ModelSpec) -> tuple[Model, ...]:
+    """The other models whose variables this one's imputation uses, stripped of all but what they fit."""
+    peers = project.peers(Model(spec)) if spec.imputation else ()
+    return tuple(Model(each.spec, id=each.id) for each in peers if each.spec.imputation and each.spec != spec)
