@@ -7,6 +7,7 @@ from enum import Enum, auto
 import numpy as np
 from numpy.typing import NDArray
 
+from regdesk.document.graduation import Graduation
 from regdesk.document.text import Text
 from regdesk.records.figures import FigureKey, LegendPlace, Look
 
@@ -120,6 +121,24 @@ class Boxes(Mark):
     texts: tuple[Text, ...]
     width: float
     source: tuple[Coordinates, Coordinates]
+
+
+@dataclass(frozen=True, eq=False)
+class Ruler(Mark):
+    """One row of a nomogram: a line of `numbers`, or of `levels` at places from 0 to 1 across the plot.
+
+    One with neither is a heading for those that are `indented` after it. Those that follow a REFERENCE
+    ruler are read against it.
+    """
+
+    name: str
+    numbers: Graduation | None = None
+    levels: tuple[tuple[float, str], ...] = ()
+    indented: bool = False
+
+    @property
+    def is_heading(self) -> bool:
+        return not (self.numbers or self.levels)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,14 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from regdesk.document.figure import Boxes, Figure, Plot
+from regdesk.document.figure import Boxes, Figure, Plot, Ruler
 from regdesk.plotting.axes import category_height, x_axis_labels, y_axis_labels
 from regdesk.plotting.boxes import row_height
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.label import CENTRE, Label, bold
 from regdesk.plotting.legend import CORNERS, Legend
 from regdesk.plotting.panel import Panel
+from regdesk.plotting.rulers import Rulers
 from regdesk.plotting.scales import Scale, scale_of
 from regdesk.plotting.side_table import SideTable
 from regdesk.plotting.theme import Theme
@@ -41,6 +42,11 @@ class Drawing:
             columns = min(columns, max(int(width / (_NARROWEST_CELL * self._line)), 1))
         self._plots = {divmod(place, columns): plot for place, plot in enumerate(figure.plots) if plot}
         self._cell = width / columns
+        self._rulers = {
+            plot: Rulers(plot, self.theme, self._cell - self._line)
+            for plot in self._plots.values()
+            if any(isinstance(mark, Ruler) for mark in plot.marks)
+        }
         self.panels: list[Panel] = []
         self.legend = Legend(figure, self.theme, 0.75 * self._cell if figure.legend in CORNERS else width)
         if figure.legend is LegendPlace.ABOVE:
@@ -110,9 +116,8 @@ class Drawing:
             for at in places:
                 left = sum(margins[: at[1] + 1]) + at[1] * (width + room)
                 frame = Frame(QRectF(left, top, width, heights[row]), xs[at], ys[at])
-                self.panels.append(
-                    Panel(self._plots[at], frame, y_axes[at], x_axes[at], titles[at], tables[at], self.theme)
-                )
+                plot, lettering = self._plots[at], (y_axes[at], x_axes[at], titles[at], tables[at])
+                self.panels.append(Panel(plot, frame, *lettering, self.theme, self._rulers.get(plot)))
             self.height = top + heights[row] + max(axis.depth for axis in x_axes.values()) + gap / 2
 
     @property
@@ -120,6 +125,8 @@ class Drawing:
         return max(0.42 * self._cell, 0.36 * self.width, 5 * self._line)
 
     def _height(self, plot: Plot, scale: Scale, table: SideTable, usual: float) -> float:
+        if plot in self._rulers:
+            return self._rulers[plot].height
         count, room = len(scale.axis.categories), self._cell - 2 * self._line
         if rows := [row_height(mark, room, self.theme) for mark in plot.marks if isinstance(mark, Boxes)]:
             return max(rows) * (scale.high - scale.low)

@@ -12,6 +12,7 @@ from regdesk.plotting.axes import AxisLabels, paint_axes, spaced, x_axis_labels,
 from regdesk.plotting.boxes import paint_boxes
 from regdesk.plotting.frame import Frame
 from regdesk.plotting.label import CENTRE, Label
+from regdesk.plotting.rulers import Rulers
 from regdesk.plotting.side_table import SideTable
 from regdesk.plotting.theme import Theme
 
@@ -25,6 +26,7 @@ class Panel:
     title: Label
     table: SideTable
     theme: Theme
+    rulers: Rulers | None = None
 
     @property
     def bounds(self) -> QRectF:
@@ -54,6 +56,8 @@ class Panel:
         self.title.draw(painter, theme.ink, area.center().x(), area.top() - self.table.heading - 4, CENTRE, 1)
         self.table.paint(painter, self.frame, theme)
         self._paint_names(painter)
+        if self.rulers:
+            self.rulers.paint(painter, area.topLeft())
         for mark in self.plot.marks:
             if isinstance(mark, Boxes):
                 paint_boxes(painter, mark, self.frame, theme)

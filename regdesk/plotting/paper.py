@@ -12,7 +12,7 @@ from PySide6.QtGui import QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem
 
-from regdesk.document.figure import Bars, Boxes, Figure, Intervals, Line, Mark, Plot, Points
+from regdesk.document.figure import Bars, Boxes, Figure, Intervals, Line, Mark, Plot, Points, Ruler
 from regdesk.document.text import Text
 from regdesk.plotting.drawing import Drawing
 from regdesk.plotting.fonts import TYPE_PIXELS, require_glyphs
@@ -47,6 +47,12 @@ def drawing_for_paper(
 def page_sized(figure: Figure, width: float, height: float) -> Iterator[Drawing]:
     """The figure whole or, if too high for a page, a few rows of plots or of categories at a time."""
     whole, height = drawing_for_paper(figure, width), height / points_per_pixel(figure)
+    if whole.height > height and (rulers := whole.panels[0].rulers):
+        for marks in rulers.pages(height - (whole.height - rulers.height)):
+            yield drawing_for_paper(
+                replace(figure, plots=(replace(whole.panels[0].plot, marks=marks),)), width
+            )
+        return
     rows = math.ceil(len(figure.plots) / figure.columns)
     count = rows if rows > 1 else min((len(plot.y.categories) for plot in figure.plots if plot), default=0)
     if whole.height <= height or count < 2:
@@ -141,4 +147,5 @@ def _texts(figure: Figure) -> Iterator[Text]:
         yield from (text for column in plot.y.columns for text in (column.header, *column.cells))
         for mark in plot.marks:
             yield from mark.texts if isinstance(mark, Boxes) else ()
+            yield from (mark.name, *(text for _at, text in mark.levels)) if isinstance(mark, Ruler) else ()
             yield from (mark.label, *(mark.names if isinstance(mark, Points) else ()))

@@ -1,12 +1,12 @@
 """A model as it predicts: its coefficients and, for a survival time, its baseline hazard."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regdesk.analysis.design.building import Design
-from regdesk.analysis.design.coding import Values
+from regdesk.analysis.design.coding import Regressor, Values
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.links import means
@@ -38,6 +38,12 @@ class Equation:
     @property
     def is_survival(self) -> bool:
         return isinstance(self.design.outcome, Survival)
+
+    @cached_property
+    def coefficients(self) -> Mapping[Regressor, float]:
+        """The slopes that are not 0."""
+        slopes = zip(self.design.coding.regressors, self.slopes.tolist(), strict=True)
+        return {regressor: slope for regressor, slope in slopes if slope}
 
     def linear_predictor(self, columns: Sequence[Floats | Mask], count: int | None = None) -> Floats:
         """From the columns of a design coded as this one. A model with none needs the `count` of cases."""

@@ -6,7 +6,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from regdesk.gui.results_view.times_field import TimesField
+from regdesk.errors import InputError
+from regdesk.gui.results_view.saving_dialog import SavingDialog
+from regdesk.gui.results_view.times_field import thresholds_field, times_field
 from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
@@ -20,33 +22,98 @@ from regdesk.gui.widgets.controls import (
     captioned,
     menu_button,
     tip,
+    whole_numbers,
 )
 from regdesk.gui.widgets.menu_items import add_command, literal
-from regdesk.gui.widgets.setting_form import QUERIES, bind
+from regdesk.gui.widgets.setting_form import MODEL, QUERIES, bind
 from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
 from regdesk.i18n import _, listed
 from regdesk.project.edits.model_edits import set_held, set_points
+from regdesk.project.specification import MAX_RESAMPLES
+from regdesk.report.prediction.saving import variables
+
+MOST_RISK_GROUPS = 10
+
+
+def _cutoff_field(editor: Editor) -> NumberField:
+    risk = NumberRule(lambda cutoff: 0 < cutoff < 1, _("The cut-off is a risk between 0 and 1, such as 0.3."))
+    field = NumberField(risk, _("best Youden"))
+    field.setToolTip(tip(_("A case is called positive if its predicted risk is at least this.")))
+    bind(editor, QUERIES, "cutoff", _("Cut-off"), field)
+    return field
 
 
 class CutoffToolbar(TabToolbar):
     def __init__(self, editor: Editor, results: Results) -> None:
         super().__init__(editor, results)
-        risk = NumberRule(
-            lambda cutoff: 0 < cutoff < 1, _("The cut-off is a risk between 0 and 1, such as 0.3.")
-        )
-        self._cutoff = NumberField(risk, _("best Youden"))
-        self._cutoff.setToolTip(tip(_("A case is called positive if its predicted risk is at least this.")))
-        bind(editor, QUERIES, "cutoff", _("Cut-off"), self._cutoff)
+        self._cutoff = _cutoff_field(editor)
         self.lay_out([*captioned(_("Cut-off"), self._cutoff)], "cutoff")
 
     def follow(self) -> None:
         self._cutoff.display(self._editor.model.queries.cutoff)
 
 
+class NomogramToolbar(TabToolbar):
+    """Above the Prediction tab."""
+
+    def __init__(self, editor: Editor, results: Results, export_calculator: Callable[[], None]) -> None:
+        super().__init__(editor, results)
+        self._cutoff, self._groups = _cutoff_field(editor), NumberField(whole_numbers(2, MOST_RISK_GROUPS))
+        self._groups.setToolTip(tip(_("Groups of equal size in the development set, by predicted risk.")))
+        self._bootstraps = NumberField(whole_numbers(1, MAX_RESAMPLES))
+        self._bootstraps.setToolTip(
+            tip(_("How many times the whole model is built again, to correct its performance."))
+        )
+        bind(editor, QUERIES, "risk_groups", _("Risk groups"), self._groups)
+        bind(editor, MODEL, "bootstraps", _("Resamples"), self._bootstraps)
+        for field, digits in ((self._groups, 4), (self._bootstraps, 7)):
+            field.setFixedWidth(field.fontMetrics().horizontalAdvance("0" * digits) + 8)
+        self._of_times = captioned(_("Times"), times_field(editor))
+        self._of_risks = (
+            *captioned(_("Thresholds"), thresholds_field(editor)),
+            *captioned(_("Cut-off"), self._cutoff),
+            *captioned(_("Risk groups"), self._groups),
+        )
+        self._buttons = (
+            button(
+                _("Calculator…"),
+                export_calculator,
+                _("Save a web page that predicts for a typed case, offline."),
+            ),
+            button(_("Save as variable…"), self._ask_variable, _("Add each row’s prediction to the data.")),
+        )
+        controls = [
+            *self._of_times,
+            *self._of_risks,
+            *captioned(_("Resamples"), self._bootstraps),
+            *self._buttons,
+        ]
+        self.lay_out(controls, "times", "thresholds", "cutoff", "risk_groups", "bootstraps", "saved")
+
+    def follow(self) -> None:
+        model, family, active = self._editor.model, self._editor.outcome.family, self._results.active
+        self._cutoff.display(model.queries.cutoff)
+        self._groups.display(model.queries.risk_groups)
+        self._bootstraps.display(model.bootstraps)
+        for widget in self._of_times:
+            widget.setVisible("times" in family.settings)
+        for widget in self._of_risks:
+            widget.setVisible(not family.least_squares)
+        for each in self._buttons:
+            each.setEnabled(bool(self._results.analysis) and active.current and not active.selecting.busy)
+
+    def _ask_variable(self) -> None:
+        assert self._results.analysis
+        try:
+            dialogs.show(SavingDialog(self, self._editor, variables(self._results.analysis)))
+        except InputError as error:
+            self._editor.refuse(str(error), "saved")
+
+
 class SurvivalToolbar(TabToolbar):
     def __init__(self, editor: Editor, results: Results) -> None:
         super().__init__(editor, results)
-        self._by, self._times = Choice(), TimesField(editor)
+        self._by, self._times = Choice(), times_field(editor)
         self._by.setToolTip(tip(_("The variable whose groups each get a curve.")))
         bind(editor, QUERIES, "along", _("Curves by"), self._by)
         fields = *captioned(_("Curves by"), self._by), *captioned(_("Times"), self._times)
@@ -73,7 +140,7 @@ class PredictionToolbar(TabToolbar):
         from_file = button(_("Predict &a file…"), choose_new_cases, about)
         from_file.clicked.connect(self.asked)
         self._remove = menu_button(_("Remove"), self._list_cases)
-        self._times = TimesField(editor)
+        self._times = times_field(editor)
         self._times_caption = caption(_("Times"), self._times)
         self._along_caption = caption(_("Line along"), self._along)
         controls = [

@@ -1,35 +1,69 @@
-"""The times at which survival is stated."""
+"""Lists of numbers: the times at which survival is stated, and the risks at which net benefit is."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
 from regdesk.data.cells import parse_number, split_numbers
 from regdesk.data.dataset import number_text
-from regdesk.gui.state.editor import Editor
+from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.widgets.controls import tip
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import of_queries
 
 
 class TimesField(QLineEdit):
-    def __init__(self, editor: Editor) -> None:
+    """It shows and changes the query of this `name`. `request` is said of what `parse` cannot read."""
+
+    def __init__(
+        self,
+        editor: Editor,
+        name: str,
+        parse: Callable[[str], tuple[float, ...] | None],
+        request: str,
+        undo: str,
+    ) -> None:
         super().__init__(placeholderText=_("automatic"))
-        self._editor = editor
-        self.setToolTip(tip(_("When to state survival, in the unit of the time column, such as 12, 36, 60.")))
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 22))
+        self._editor, self._name, self._parse, self._request, self._undo = editor, name, parse, request, undo
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 18))
         self.editingFinished.connect(self.commit)
         editor.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        self.setText(", ".join(map(number_text, self._editor.model.queries.times)))
+        self.setText(", ".join(map(number_text, getattr(self._editor.model.queries, self._name))))
 
     def commit(self) -> None:
-        if (times := parse_times(self.text())) is None:
-            self._editor.refuse(_("Type times of zero or more, such as 12, 36, 60."), "times")
+        if (numbers := self._parse(self.text())) is None:
+            self._editor.refuse(self._request, self._name)
         else:
-            self._editor.edit(_("Change the times"), of_queries(lambda old: replace(old, times=times)))
+            changed: dict[str, Any] = {self._name: numbers}
+            self._editor.edit(self._undo, of_queries(lambda old: replace(old, **changed)))
+
+
+def times_field(editor: Editor) -> TimesField:
+    request = _("Type times of zero or more, such as 12, 36, 60.")
+    field = TimesField(editor, "times", parse_times, request, _("Change the times"))
+    field.setToolTip(tip(_("When to state survival, in the unit of the time column, such as 12, 36, 60.")))
+    return field
+
+
+def thresholds_field(editor: Editor) -> TimesField:
+    request = _("Type risks between 0 and 1, such as 0.1, 0.2.")
+    field = TimesField(editor, "thresholds", _parse_risks, request, undo_label(_("Thresholds")))
+    field.setToolTip(tip(_("The risks from which one would treat. The net benefit is stated at each.")))
+    return field
+
+
+def _parse_risks(text: str) -> tuple[float, ...] | None:
+    """Each may be a percentage."""
+    risks = [
+        round((parse_number(each.removesuffix("%")) or 0) / (100 if each.endswith("%") else 1), 12)
+        for each in split_numbers(text)
+    ]
+    return tuple(dict.fromkeys(risks)) if all(0 < risk < 1 for risk in risks) else None
 
 
 def parse_times(text: str) -> tuple[float, ...] | None:

@@ -1,0 +1,94 @@
+"""The round numbers that have room on a scale, whether it is even or not."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.document.numbers import MINUS
+
+# A gap that takes more steps than this is too flat for them to be told apart.
+_MOST_STEPS = 25
+
+
+@dataclass(frozen=True)
+class Graduation:
+    """The numbers from `low` to `high`, whose `places` only rise or only fall.
+
+    The `preferred` ones are the first to be given room.
+    """
+
+    low: float
+    high: float
+    places: Callable[[NDArray[np.float64]], NDArray[np.float64]]
+    whole: bool = False
+    preferred: tuple[float, ...] = ()
+
+    def place(self, value: float) -> float:
+        return float(self.places(np.array([value], float))[0])
+
+    def text(self, value: float) -> str:
+        """An end has three digits of its own, and more where the range is narrow."""
+        if value in (self.low, self.high) and not self.whole:
+            size = min(filter(None, (abs(value), self.high - self.low)), default=1)
+            value = round(value, max(2 - math.floor(math.log10(size)), 0))
+        return f"{value:z.12g}".replace("-", MINUS)
+
+    def round_values(
+        self, pitch: float, room: Callable[[str], float], taken: tuple[float, float] = (0, 0)
+    ) -> list[float]:
+        """Those between the ends that have the `room` for their texts, the roundest first served.
+
+        Each place has the least step that is as long as the `pitch` there. The ends' own
+        texts have `taken` so much of the scale.
+        """
+        ends = {self.low: taken[0], self.high: taken[1]}
+        kept = {end: (self.place(end), reach) for end, reach in ends.items()}
+
+        def offer(value: float) -> None:
+            place, reach = self.place(value), room(self.text(value)) / 2
+            if all(abs(place - other) >= reach + own for other, own in kept.values()):
+                kept[value] = place, reach
+
+        def needed(step: Decimal) -> float:
+            return max(pitch, *(room(self.text(float(Decimal(end) // step * step + step))) for end in ends))
+
+        for value in self.preferred:
+            if self.low < value < self.high:
+                offer(value)
+        for steps in self._decades():
+            gaps = [
+                (a, b)
+                for a, b in pairwise(sorted(kept))
+                if b - a <= _MOST_STEPS * float(steps[0])
+                and abs(kept[a][0] - kept[b][0]) > kept[a][1] + kept[b][1] + room("0")
+            ]
+            if not gaps:
+                break
+            lengths = {step: needed(step) for step in steps}
+            for step in steps:
+                for value in (value for gap in gaps for value in _multiples(step, *gap)):
+                    if step == next((s for s in steps if self._length(value, float(s)) >= lengths[s]), None):
+                        offer(value)
+        return sorted(kept.keys() - ends.keys())
+
+    def _decades(self) -> Iterator[list[Decimal]]:
+        """The steps 1, 2 and 5 of each power of ten, from one that spans it all."""
+        for exponent in count(math.floor(math.log10(self.high - self.low or 1)), -1):
+            if self.whole and exponent < 0:
+                return
+            yield [Decimal(digit).scaleb(exponent) for digit in (1, 2, 5)]
+
+    def _length(self, value: float, step: float) -> float:
+        """Of one step at this value."""
+        low, high = max(value - step / 2, self.low), min(value + step / 2, self.high)
+        return abs(self.place(high) - self.place(low)) * step / (high - low)
+
+
+def _multiples(step: Decimal, low: float, high: float) -> Iterator[float]:
+    first, last = math.floor(Decimal(low) / step), math.ceil(Decimal(high) / step)
+    return (value for multiple in range(first, last) if low < (value := float(step * multiple)) < high)
