@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 import numpy as np
@@ -12,8 +12,8 @@ from regdesk.records.inference import Check
 
 
 @dataclass(frozen=True)
-class Concordance:
-    """The AUC, or Harrell's C."""
+class Measured:
+    """A measure with its standard error and its confidence limits."""
 
     estimate: float
     se: float
@@ -21,11 +21,20 @@ class Concordance:
     high: float
 
 
+class Concordance(Measured):
+    """The AUC, or Harrell's C."""
+
+
 @dataclass(frozen=True, eq=False)
 class RocCurve:
     cutoffs: Floats
     sensitivity: Floats
     specificity: Floats
+
+    @property
+    def best_cutoff(self) -> float:
+        """The highest that maximises Youden's sensitivity + specificity − 1."""
+        return self.rounded_cutoff(int(np.argmax((self.sensitivity + self.specificity).round(12))))
 
     def rounded_cutoff(self, place: int) -> float:
         """With few digits, but enough that a reader who applies it gets the same table."""
@@ -124,6 +133,68 @@ class Metric(StrEnum):
     NPV = auto()
 
 
+# The least and the most that a measure can be, if it is not any number.
+RANGES = {
+    Metric.R2: (-math.inf, 1),
+    Metric.RMSE: (0, math.inf),
+    **dict.fromkeys((Metric.CONCORDANCE, Metric.AUC, Metric.BRIER), (0, 1)),
+    **dict.fromkeys((Metric.SENSITIVITY, Metric.SPECIFICITY, Metric.PPV, Metric.NPV), (0, 1)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Where performance is measured. With no `cutoff`, a yes/no outcome takes the best in its own cases.
+
+    For each time, the `thresholds` of net benefit begin with those `stated`. Calibration is at the `points`
+    of a spline with these `knots`, or for survival in the groups that each time's `cuts` make.
+    """
+
+    times: Floats = field(default_factory=lambda: np.empty(0))
+    stated: tuple[float, ...] = ()
+    cutoff: float | None = None
+    thresholds: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    points: Floats = field(default_factory=lambda: np.empty(0))
+    knots: tuple[float, ...] = ()
+    cuts: Floats = field(default_factory=lambda: np.empty((0, 0)))
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """The last axis of each metric holds the four numbers of `Measured`.
+
+    For each time there are the `predicted` outcomes at the points of calibration, and a ROC curve unless it
+    is undefined. A yes/no outcome also has its `deciles`.
+    """
+
+    n: int
+    events: int | None
+    metrics: Mapping[Metric, Floats]
+    grid: Grid
+    predicted: Floats
+    rocs: tuple[RocCurve | None, ...] = ()
+    deciles: Calibration | None = None
+
+    def of(self, metric: Metric, *place: int) -> Measured:
+        return Measured(*self.metrics[metric][place].tolist())
+
+    def treating_all(self, time: int) -> Floats:
+        """Its net benefit at each threshold."""
+        thresholds = self.grid.thresholds[time]
+        return np.asarray((self.of(Metric.OBSERVED, time).estimate - thresholds) / (1 - thresholds))
+
+    def less(self, optimism: "Optimism") -> "Performance":
+        """Each measure and its limits moved by its optimism, as far as its range allows."""
+        ranges = {**RANGES, Metric.CALIBRATION: (0, 1)} if self.rocs else RANGES
+        moved = {
+            metric: (self.metrics[metric] - np.multiply.outer(mean, [1, 0, 1, 1])).clip(
+                *ranges.get(metric, (-math.inf, math.inf))
+            )
+            for metric, mean in optimism.means.items()
+        }
+        return replace(self, metrics={**self.metrics, **moved})
+
+
 @dataclass(frozen=True, eq=False)
 class Optimism:
     """By how much each measure is better on a resample's own rows than on the original ones, on average.
@@ -132,6 +203,7 @@ class Optimism:
     """
 
     means: Mapping[Metric, Floats]
+    grid: Grid
     resamples: int
     failed: int
     separated: int

@@ -10,7 +10,7 @@ from regdesk.document.figure import Axis, Line, Mark, Plot, Points, Reading, Rol
 from regdesk.document.table import Format
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
-from regdesk.records.performance import Concordance, RocCurve
+from regdesk.records.performance import Measured, RocCurve
 from regdesk.report.stats import Statistic
 from regdesk.report.thinning import along_curve
 from regdesk.report.words import as_given, percent, share, statistic
@@ -50,7 +50,7 @@ class Curve:
 
     name: Text
     roc: RocCurve
-    auc: Concordance
+    auc: Measured
     cutoff_at: Callable[[int], Text]
     marked: Marked | None = None
 

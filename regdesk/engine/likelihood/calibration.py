@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from regdesk.arrays import Floats, Mask
 from regdesk.engine.distributions import chi2_p, normal_critical
@@ -27,9 +28,15 @@ def calibration(risk: Floats, event: Mask, level: float) -> Calibration:
     with np.errstate(divide="ignore", invalid="ignore"):
         chi2 = float(np.nansum((observed - expected) ** 2 / (expected * (1 - expected / cases))))
     test = Check(chi2, chi2_p(chi2, df), df) if df > 0 else Check()
-    margin = z * np.sqrt(observed * (1 - observed / cases) + z * z / 4)
-    low, high = ((observed + z * z / 2 + side * margin) / (cases + z * z) for side in (-1, 1))
-    return Calibration(cases, observed, expected, low.clip(0), high.clip(max=1), test)
+    return Calibration(cases, observed, expected, *wilson_limits(observed, cases, z), test)
+
+
+def wilson_limits(hits: ArrayLike, cases: ArrayLike, z: float) -> tuple[Floats, Floats]:
+    """Of the share hits/cases, at this critical value."""
+    hits, cases = np.asarray(hits), np.asarray(cases)
+    margin = z * np.sqrt(hits * (1 - hits / cases) + z * z / 4)
+    low, high = ((hits + z * z / 2 + side * margin) / (cases + z * z) for side in (-1, 1))
+    return low.clip(0), high.clip(max=1)
 
 
 def brier_score(risk: Floats, event: Mask) -> float:

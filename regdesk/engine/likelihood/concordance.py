@@ -26,10 +26,15 @@ def dense_ranks(score: Floats) -> Indices:
 
 def roc_curve(score: Floats, event: Mask) -> RocCurve:
     """At each distinct score, from the highest, the cases at or above it are called positive."""
+    return weighted_roc_curve(score, event, ~event)
+
+
+def weighted_roc_curve(score: Floats, cases: Floats | Mask, controls: Floats | Mask) -> RocCurve:
+    """With each case's weight as one with the event, and as one without."""
     ranks = dense_ranks(score)
     cutoffs = np.full(ranks.max() + 1, np.inf)
     np.minimum.at(cutoffs, ranks, score)
-    events, others = (np.bincount(ranks, part)[::-1].cumsum() for part in (event, ~event))
+    events, others = (np.bincount(ranks, part)[::-1].cumsum() for part in (cases, controls))
     return RocCurve(cutoffs[::-1], events / events[-1], 1 - others / others[-1])
 
 
@@ -47,12 +52,19 @@ def auc_difference(first: Floats, second: Floats, event: Mask, level: float) -> 
 
 def placements(score: Floats, event: Mask) -> Floats:
     """For each case, the share of those with the other outcome that it is in order with, ties as half."""
+    placed: Floats = np.where(event, *weighted_placements(score, event, ~event))
+    return placed
+
+
+def weighted_placements(
+    score: Floats, cases: Floats | Mask, controls: Floats | Mask
+) -> tuple[Floats, Floats]:
+    """For each score, the share of the controls' weight below it, and of the cases' weight above it."""
     ranks = dense_ranks(score)
-    events, others = (np.bincount(ranks, part) for part in (event, ~event))
+    events, others = (np.bincount(ranks, part) for part in (cases, controls))
     below = (others.cumsum() - others / 2) / others.sum()
     above = 1 - (events.cumsum() - events / 2) / events.sum()
-    placed: Floats = np.where(event, below[ranks], above[ranks])
-    return placed
+    return below[ranks], above[ranks]
 
 
 def _delong_se(placed: Floats, event: Mask) -> float:
@@ -75,27 +87,31 @@ def harrell_c(score: Floats, sets: RiskSets, level: float, clusters: Indices | N
     is so with every event, unweighted (Wolbers and others 2009). The SE is the infinitesimal jackknife's, as
     in R. With G clusters it is summed by cluster, times G/(G − 1), and the interval is on G − 1 df.
     """
-    cases, when, signs, event = _in_time(sets)
-    ranks = dense_ranks(score)[cases]
-    as_first = _later_and_lower(when, ranks, signs) * event
-    as_second = _later_and_lower(when.max() - when, ranks.max() - ranks, event.astype(np.intp)) * signs
-    concordant, comparable = (np.bincount(cases, each) for each in as_first + as_second)
-    if not comparable.any():
-        return Concordance(math.nan, math.nan, math.nan, math.nan)
-    estimate = concordant.sum() / comparable.sum()
-    influence = (concordant - estimate * comparable) / (comparable.sum() / 2)
+    estimate, influence = c_influence(score, sets)
     if clusters is None:
-        return _with_interval(float(estimate), float(np.linalg.norm(influence)), normal_critical(level))
+        return _with_interval(estimate, float(np.linalg.norm(influence)), normal_critical(level))
     # Where every pair lies within one cluster, both its members have brought it into the same total.
     within = sets.strata is not None and is_nested(sets.strata, clusters)
     totals = np.bincount(clusters, influence) / (2 if within else 1)
     se = math.sqrt(len(totals) * totals.var(ddof=1))
-    return _with_interval(float(estimate), se, t_critical(level, len(totals) - 1))
+    return _with_interval(estimate, se, t_critical(level, len(totals) - 1))
+
+
+def c_influence(score: Floats, sets: RiskSets) -> tuple[float, Floats]:
+    """Harrell's C, and each case's influence on it. Both are NaN if no pair is comparable."""
+    cases, when, signs, event = in_time(sets)
+    ranks = dense_ranks(score)[cases]
+    as_first = _later_and_lower(when, ranks, signs) * event
+    as_second = _later_and_lower(when.max() - when, ranks.max() - ranks, event.astype(np.intp)) * signs
+    concordant, comparable = (np.bincount(cases, each) for each in as_first + as_second)
+    pairs = comparable.sum() / 2 or math.nan
+    estimate = float(concordant.sum() / 2 / pairs)
+    return estimate, (concordant - estimate * comparable) / pairs
 
 
 def pair_counts(score: Floats, sets: RiskSets) -> Floats:
     """The numerator and denominator of Harrell's C, which is the AUC if the times are all the same."""
-    cases, when, signs, event = _in_time(sets)
+    cases, when, signs, event = in_time(sets)
     ranks = dense_ranks(score)[cases]
     if len(cases) > FEW_CASES:
         return _later_and_lower(when, ranks, signs) @ event
@@ -103,7 +119,7 @@ def pair_counts(score: Floats, sets: RiskSets) -> Floats:
     return np.array([np.sum((1 + np.sign(ranks[event, None] - ranks)) * comparable) / 2, comparable.sum()])
 
 
-def _in_time(sets: RiskSets) -> tuple[Indices, Indices, Indices, Mask]:
+def in_time(sets: RiskSets) -> tuple[Indices, Indices, Indices, Mask]:
     """Each case where it leaves, and with a sign of −1 where it enters late; and which are events."""
     late, n = np.flatnonzero(sets.enters), len(sets.time)
     leaves = (

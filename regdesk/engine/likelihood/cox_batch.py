@@ -16,7 +16,7 @@ class CoxBatch(Batch):
 
     A case is a row where its spell ends, and another that is subtracted where it starts late. By Efron's rule
     the sum is a weighted mean of two totals: those before and after its tied events. Every resample has as
-    many risk sets as the one with most events, and the spare ones are not `_real`.
+    many risk sets as the one with most events, and the spare ones are not `real`.
     """
 
     def __init__(self, likelihood: Likelihood, sets: RiskSets, z: Floats, rows: Indices | None) -> None:
@@ -33,20 +33,21 @@ class CoxBatch(Batch):
         self._observed, self.sample_sizes = events @ self.z, events.sum(axis=1).astype(np.intp)
         self.null_coefficients = np.zeros((len(rows), z.shape[1]))
 
-        self._real = np.arange(self.sample_sizes.max()) < self.sample_sizes[:, None]
-        event_rows = np.zeros(self._real.shape, np.intp)
-        event_rows[self._real] = np.tile(np.arange(len(cases)), len(rows)).repeat(
+        self.real = np.arange(self.sample_sizes.max()) < self.sample_sizes[:, None]
+        event_rows = np.zeros(self.real.shape, np.intp)
+        event_rows[self.real] = np.tile(np.arange(len(cases)), len(rows)).repeat(
             events.ravel().astype(np.intp)
         )
-        event_rows = np.where(self._real, event_rows, event_rows[:, :1])
+        event_rows = np.where(self.real, event_rows, event_rows[:, :1])
+        self.event_cases = cases[event_rows]
         # A run of events at one time, or of other rows, lies between two of these limits.
         new_run = (time[2:] != time[1:-1]) | (event[2:] != event[1:-1])
         limits, runs = np.flatnonzero(np.r_[True, new_run, True]), np.r_[0, 0, new_run.cumsum()]
         self._ends = limits[runs[event_rows, None] + [0, 1]]
         so_far = events.cumsum(axis=1)[:, :, None]
         before, after = np.take_along_axis(so_far, self._ends, 1).transpose(2, 0, 1)
-        discounts = (np.arange(self._real.shape[1]) - before) / (after - before)
-        discounts *= self._real & (sets.ties is Ties.EFRON)
+        discounts = (np.arange(self.real.shape[1]) - before) / (after - before)
+        discounts *= self.real & (sets.ties is Ties.EFRON)
         self._shares = np.stack([discounts, 1 - discounts], axis=2)
         if sets.competing is not None:
             self._add_competing(time, event_rows)
@@ -66,15 +67,21 @@ class CoxBatch(Batch):
     def likelihood_of(self, sample: int) -> Likelihood:
         return self._likelihood.take(self._cases[self.rows[sample]])
 
+    def sums(self, samples: Indices, values: Floats) -> Floats:
+        """Of values by [kind, fit, case], their sums over the risk sets of each fit's sample."""
+        weighted = values.T[self._cases] * self._weights[samples].T[:, :, None]
+        sums = self._sets_of(samples) @ running_totals(weighted).reshape(-1, len(values))
+        return np.asarray(sums.T.reshape(len(values), len(samples), -1))
+
     def _evaluate(self, samples: Indices, coefficients: Floats) -> Floats:
-        eta, observed, real = self.z @ coefficients.T, self._observed[samples], self._real[samples]
+        eta, observed, real = self.z @ coefficients.T, self._observed[samples], self.real[samples]
         risk, sets, totals = self._risk_sets(samples, eta)
         deviance = 2 * (np.vecdot(real, np.log(totals)) - np.vecdot(observed, coefficients))
         return np.column_stack([deviance, observed - _expected(risk, sets, real / totals) @ self.z])
 
     def _derivatives(self, samples: Indices, coefficients: Floats) -> Floats:
         risk, sets, totals = self._risk_sets(samples, self.z @ coefficients.T)
-        weights = self._real[samples] / totals
+        weights = self.real[samples] / totals
         sums = running_totals(np.einsum("if,ij->ifj", risk, self.z)).reshape(risk.size, -1)
         means = (sets @ sums).reshape(*totals.shape, -1)
         means *= weights[:, :, None]
@@ -88,13 +95,16 @@ class CoxBatch(Batch):
         """Risks by [case, fit] in place of η; the matrix from running totals to risk sets; their risks."""
         risk = np.exp(eta.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT, out=eta), out=eta)
         risk *= self._weights[samples].T
-        ends = (self._ends[samples] * len(samples) + np.arange(len(samples))[:, None, None]).ravel()
-        starts = np.arange(0, len(ends) + 1, self._ends.shape[2])
-        layout = self._shares[samples].ravel(), ends, starts
-        sets = scipy.sparse.csr_array(layout, (len(starts) - 1, risk.size))
+        sets = self._sets_of(samples)
         totals = (sets @ running_totals(risk.copy()).ravel()).reshape(len(samples), -1)
         totals[~keeps_digits(self._sets, totals, self._n)] = np.nan
         return risk, sets, totals
+
+    def _sets_of(self, samples: Indices) -> "scipy.sparse.csr_array":
+        ends = (self._ends[samples] * len(samples) + np.arange(len(samples))[:, None, None]).ravel()
+        starts = np.arange(0, len(ends) + 1, self._ends.shape[2])
+        layout = self._shares[samples].ravel(), ends, starts
+        return scipy.sparse.csr_array(layout, (len(starts) - 1, len(self._cases) * len(samples)))
 
 
 def _changes(sets: RiskSets) -> tuple[Indices, Indices, Floats, Mask]:

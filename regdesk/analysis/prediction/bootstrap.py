@@ -1,0 +1,75 @@
+"""Internal validation: the whole procedure that gave the model, repeated on bootstrap samples."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.clusters import units_of
+from regdesk.analysis.model_analysis import Analysis, analysis_key
+from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.models.linear_selector import LinearSelector
+from regdesk.analysis.prediction import cohorts
+from regdesk.analysis.prediction.cohorts import likelihood_of
+from regdesk.analysis.prediction.equation import Equation
+from regdesk.analysis.selection import Selection
+from regdesk.engine.validation import bootstrap
+from regdesk.engine.validation.refitting import Refitter, Reselected, SameTerms
+from regdesk.errors import InputError
+from regdesk.i18n import _
+from regdesk.project.families import CAUSE_SPECIFIC
+from regdesk.project.specification import MAX_RESAMPLES, Aim, Conventions, Model, Queries
+from regdesk.records.performance import Optimism
+from regdesk.records.rules import Candidates, Direction, StepRules
+
+
+def optimism_key(analysis: Analysis) -> Hashable | None:
+    """Everything but what cannot change the bootstrap, or None if there is none to run."""
+    project, model, queries = analysis.project, analysis.model, analysis.model.queries
+    if project.aim is not Aim.PREDICT:
+        return None
+    asked = Queries(times=queries.times, thresholds=queries.thresholds, cutoff=queries.cutoff)
+    bare = replace(project, conventions=Conventions(), new_cases=None)
+    return analysis_key(bare, replace(model, queries=asked, resamples=Model.resamples)), analysis.terms
+
+
+def repeated_selection(analysis: Analysis) -> Selection | None:
+    """The one that the bootstrap repeats. A model with no predictors owes nothing to its selection."""
+    return analysis.selection if analysis.fit.terms else None
+
+
+def validate(analysis: Analysis) -> Iterator[float | Optimism]:
+    """The share done, again and again, and at last the result."""
+    model, equation, level = analysis.model, cohorts.measurable(analysis), analysis.project.conventions.level
+    if not 1 <= model.bootstraps <= MAX_RESAMPLES:
+        message = _("The number of resamples must be from 1 to {most}, not {count}.")
+        raise InputError(message.format(most=MAX_RESAMPLES, count=model.bootstraps))
+    if model.seed < 0:
+        raise InputError(_("The seed must be zero or more, not {seed}.").format(seed=model.seed))
+    asked = cohorts.asked_of(equation, model.queries)
+    grid, refitter = (
+        cohorts.development(equation, asked.times, level).grid(asked),
+        _refitter(analysis, equation),
+    )
+    # The selection's rows are fewer, where the model was refitted on all that it can use.
+    design = (repeated_selection(analysis) or equation).design
+    batches = bootstrap.draws(design.n, units_of(design), model.bootstraps, model.seed, refitter.batch)
+    yield from bootstrap.optimism(
+        refitter, cohorts.measures_of(design, level), grid, batches, model.bootstraps
+    )
+
+
+def _refitter(analysis: Analysis, equation: Equation) -> Refitter:
+    if selection := repeated_selection(analysis):
+        design, reselector = selection.design, selection.procedure(selection.method).reselector()
+        refitted = design.family is CAUSE_SPECIFIC and not equation.shrunken
+        return Reselected(design.sample, likelihood_of(design), reselector, refitted)
+    design, fit = equation.design, getattr(analysis.fit, "predictor", analysis.fit)
+    if isinstance(fit, LikelihoodModel):
+        return SameTerms(design.sample, fit.result, _all_forced(design), units_of(design))
+    reselector = LinearSelector(design, _all_forced(design)).reselector(StepRules(Direction.FORWARD))
+    return Reselected(design.sample, None, reselector)
+
+
+def _all_forced(design: Design) -> Candidates:
+    columns = tuple(design.coding.columns.values())
+    return Candidates(columns, (frozenset(),) * len(columns), frozenset(range(len(columns))))

@@ -1,0 +1,93 @@
+"""The JSON of a prediction model's performance."""
+
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.prediction.assessment import Validated, assessment_of
+from regdesk.cli.data_json import Json
+from regdesk.records.performance import Measured, Metric, Performance
+
+_OVERALL = Metric.R2, Metric.RMSE, Metric.SLOPE, Metric.INTERCEPT
+_AT_CUTOFF = Metric.SENSITIVITY, Metric.SPECIFICITY, Metric.PPV, Metric.NPV
+
+
+def performance_json(analysis: Analysis) -> Json:
+    """Raises InputError if rows were set aside that cannot validate the model."""
+    found = assessment_of(analysis)
+    if found.problem:
+        raise found.problem
+    counts = ("resamples", "failed", "separated", "lost_level")
+    return {
+        "apparent": _performance(found.apparent),
+        "corrected": found.corrected and _performance(found.corrected),
+        "validation": found.validated and _validation(found.validated),
+        "bootstrap": found.optimism and {name: getattr(found.optimism, name) for name in counts},
+    }
+
+
+def _validation(found: Validated) -> Json:
+    mismatch = found.mismatch
+    new = [
+        {"column": name, "level": level, "n": count}
+        for name, counts in mismatch.new.items()
+        for level, count in counts.items()
+    ]
+    absent = [{"column": name, "level": each} for name, levels in mismatch.absent.items() for each in levels]
+    return _performance(found.performance) | {
+        "incomplete": found.use.incomplete,
+        "unpredicted": mismatch.unpredicted,
+        "new_levels": new,
+        "absent_levels": absent,
+        "few_events": found.is_small,
+    }
+
+
+def _performance(found: Performance) -> Json:
+    answer: Json = {"n": found.n} | ({} if found.events is None else {"events": found.events})
+    answer |= _numbers(found, _OVERALL)
+    if Metric.CONCORDANCE in found.metrics:
+        times = [
+            {"time": time} | _risks(found, place) for place, time in enumerate(found.grid.times.tolist())
+        ]
+        return answer | {"concordance": _with_interval(found.of(Metric.CONCORDANCE)), "times": times}
+    if found.rocs:
+        answer |= _risks(found, 0) | {"cutoff": found.grid.cutoff} | _numbers(found, _AT_CUTOFF, 0)
+    return answer
+
+
+def _risks(found: Performance, time: int) -> Json:
+    benefits = [
+        {
+            "threshold": threshold,
+            "model": own.estimate,
+            "ci_low": own.low,
+            "ci_high": own.high,
+            "all": everyone,
+        }
+        for place, (threshold, everyone) in enumerate(
+            zip(found.grid.stated, found.treating_all(time), strict=False)
+        )
+        for own in [found.of(Metric.NET_BENEFIT, time, place)]
+    ]
+    return {
+        "auc": _with_interval(found.of(Metric.AUC, time)),
+        **_numbers(found, (Metric.BRIER, Metric.OBSERVED), time),
+        "expected": found.of(Metric.EXPECTED, time).estimate,
+        "net_benefit": benefits,
+    }
+
+
+def _numbers(found: Performance, metrics: tuple[Metric, ...], *place: int) -> Json:
+    """Each that it has, with its limits beside it."""
+    answer: Json = {}
+    for metric in filter(found.metrics.__contains__, metrics):
+        own = found.of(metric, *place)
+        answer |= {metric.value: own.estimate, f"{metric}_ci": [own.low, own.high]}
+    return answer
+
+
+def _with_interval(measured: Measured) -> Json:
+    return {
+        "estimate": measured.estimate,
+        "se": measured.se,
+        "ci_low": measured.low,
+        "ci_high": measured.high,
+    }
