@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from itertools import count, pairwise
 
 import numpy as np
@@ -32,11 +32,17 @@ class Graduation:
         return float(self.places(np.array([value], float))[0])
 
     def text(self, value: float) -> str:
-        """An end has three digits of its own, and more where the range is narrow."""
-        if value in (self.low, self.high) and not self.whole:
-            size = min(filter(None, (abs(value), self.high - self.low)), default=1)
-            value = round(value, max(2 - math.floor(math.log10(size)), 0))
+        if value in (self.low, self.high):
+            value = round(value, self._decimals(value))
         return f"{value:z.12g}".replace("-", MINUS)
+
+    def rounded_outward(self) -> "Graduation":
+        """With ends that are just as they are printed."""
+        low, high = (
+            float(Decimal(f"{end:.12g}").quantize(Decimal(1).scaleb(-self._decimals(end)), way, Context(999)))
+            for end, way in ((self.low, ROUND_FLOOR), (self.high, ROUND_CEILING))
+        )
+        return replace(self, low=low, high=high)
 
     def round_values(
         self, pitch: float, room: Callable[[str], float], taken: tuple[float, float] = (0, 0)
@@ -75,6 +81,11 @@ class Graduation:
                     if step == next((s for s in steps if self._length(value, float(s)) >= lengths[s]), None):
                         offer(value)
         return sorted(kept.keys() - ends.keys())
+
+    def _decimals(self, end: float) -> int:
+        """An end has three digits of its own, and more where the range is narrow."""
+        size = min(filter(None, (abs(end), self.high - self.low)), default=1)
+        return max(2 - math.floor(math.log10(size)), 0)
 
     def _decades(self) -> Iterator[list[Decimal]]:
         """The steps 1, 2 and 5 of each power of ten, from one that spans it all."""

@@ -29,7 +29,7 @@ _STYLES = {
     "Note": (8.5, 3, 0),
     "Picture": (10.5, 10, 0),
     "Equation": (10.5, 3, 3),
-    "Working": (10.5, 0, 3),
+    "Working": (10.5, 0, 5),
 }
 _HEADINGS = ("Title", "Heading 1", "Heading 2")
 

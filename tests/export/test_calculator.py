@@ -70,10 +70,11 @@ def test_names_stay_text_and_nothing_is_fetched(tmp_path):
     assert not re.search(r"https?:|src=|href=|url\(|@import", page.source)
 
 
-def test_it_holds_no_cases_values_but_the_extremes(tmp_path):
+def test_it_holds_no_cases_values(tmp_path):
     table = VETERANS.assign(time=VETERANS.time + 0.123456, age=VETERANS.age + 0.654321)
     page = Page(analyse(project(table, "time ~ age", status="status", times=(90,))), tmp_path)
-    assert re.findall(r"\d+\.(?:12345|65432)\d*", page.source) == ["34.654321", "81.654321"]
+    assert not re.search(r"\.(12345|65432)", page.source)
+    assert [page.predict(age)["warnings"] for age in (34.5, 34.6, 81.7, 81.8)] == [[0], [], [], [0]]
 
 
 def test_a_factor_of_peoples_names_is_refused():

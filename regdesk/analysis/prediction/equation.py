@@ -1,17 +1,16 @@
 """A model as it predicts: its coefficients and, for a survival time, its baseline hazard."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.analysis.design.building import Design
-from regdesk.analysis.design.coding import Regressor, Values
+from regdesk.analysis.design.coding import Values
+from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.links import means
 from regdesk.analysis.predictions import complete_cases, read_column, spread
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.survival import CumulativeHazard
@@ -24,38 +23,18 @@ PREDICTING = (LINEAR, LOGISTIC, COX, CAUSE_SPECIFIC, FINE_GRAY)
 
 
 @dataclass(frozen=True, eq=False)
-class Equation:
-    """The linear predictor η = intercept + Σ slope × column, with a slope for each column of the design.
+class Equation(LinearPredictor):
+    """A survival time has no intercept, and its risk by time t is 1 − exp(−H₀(t)·exp η).
 
-    Nothing is centred, and a survival time has no intercept. Its risk by time t is 1 − exp(−H₀(t)·exp η).
+    A pooled model has the equations of its `imputations`, whose ln H₀ it averages.
     """
 
-    design: Design
-    intercept: float
-    slopes: Floats
     shrunken: bool = False
+    imputations: tuple["Equation", ...] = ()
 
     @property
     def is_survival(self) -> bool:
         return isinstance(self.design.outcome, Survival)
-
-    @cached_property
-    def coefficients(self) -> Mapping[Regressor, float]:
-        """The slopes that are not 0."""
-        slopes = zip(self.design.coding.regressors, self.slopes.tolist(), strict=True)
-        return {regressor: slope for regressor, slope in slopes if slope}
-
-    def linear_predictor(self, columns: Sequence[Floats | Mask], count: int | None = None) -> Floats:
-        """From the columns of a design coded as this one. A model with none needs the `count` of cases."""
-        eta = np.full(len(columns[0]) if count is None else count, self.intercept)
-        for slope, column in zip(self.slopes, columns, strict=True):
-            eta += slope * column
-        return eta
-
-    @cached_property
-    def eta(self) -> Floats:
-        """Of the development rows."""
-        return self.linear_predictor(self.design.sample.columns, self.design.n)
 
     def values_in(self, rows: Indices) -> Values:
         """The inputs in these rows of the data. NaN stands for a gap, a new level or an undefined log."""
@@ -65,7 +44,7 @@ class Equation:
     def eta_at(self, values: Values, count: int) -> Floats:
         """Of so many cases with these inputs, and NaN for one with a gap."""
         usable, complete, known = complete_cases(values, count)
-        return spread(self.linear_predictor(self.design.coding.encode(complete)[0], known), usable, np.nan)
+        return spread(self.at(complete, known), usable, np.nan)
 
     def means(self, eta: Floats) -> Floats:
         """A logistic model's risks, or a linear model's η itself."""
@@ -79,6 +58,8 @@ class Equation:
 
     def log_hazards(self, times: Floats) -> Floats:
         """ln H₀ by [stratum, time]. It is NaN past a stratum's follow-up, and where that has no event."""
+        if self.imputations:
+            return np.asarray(np.mean([each.log_hazards(times) for each in self.imputations], axis=0))
         return np.array([np.full(len(times), np.nan) if h is None else h.logs(times) for h in self._hazards])
 
     @cached_property
@@ -128,7 +109,7 @@ def equation_of(analysis: Analysis) -> Equation:
         raise InputError(message.format(model=_(fit.family.noun)), field="aim")
     if refusal := fit.why_no_predictions:
         raise InputError(refusal, field="aim")
-    return _as_fitted(getattr(fit, "predictor", fit))
+    return _as_fitted(fit.predictor)
 
 
 def _as_fitted(fit: FittedModel) -> Equation:
@@ -142,4 +123,6 @@ def _as_fitted(fit: FittedModel) -> Equation:
     coefficients = fit.combinations(np.eye(fit.size + fit.has_constant))[0]
     slopes = np.zeros(fit.design.coding.width)
     slopes[list(fit.kept)] = coefficients[fit.has_constant :]
-    return Equation(fit.design, float(coefficients[0]) if fit.has_constant else 0.0, slopes)
+    intercept = float(coefficients[0]) if fit.has_constant else 0.0
+    imputations = tuple(map(_as_fitted, fit.fits)) if fit.is_pooled else ()
+    return Equation(fit.design, intercept, slopes, imputations=imputations)

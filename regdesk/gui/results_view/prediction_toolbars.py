@@ -69,9 +69,9 @@ class NomogramToolbar(TabToolbar):
         for field, digits in ((self._groups, 4), (self._bootstraps, 7)):
             field.setFixedWidth(field.fontMetrics().horizontalAdvance("0" * digits) + 8)
         self._of_times = captioned(_("Times"), times_field(editor))
+        self._of_cutoff = captioned(_("Cut-off"), self._cutoff)
         self._of_risks = (
             *captioned(_("Thresholds"), thresholds_field(editor)),
-            *captioned(_("Cut-off"), self._cutoff),
             *captioned(_("Risk groups"), self._groups),
         )
         self._buttons = (
@@ -85,6 +85,7 @@ class NomogramToolbar(TabToolbar):
         controls = [
             *self._of_times,
             *self._of_risks,
+            *self._of_cutoff,
             *captioned(_("Resamples"), self._bootstraps),
             *self._buttons,
         ]
@@ -97,6 +98,8 @@ class NomogramToolbar(TabToolbar):
         self._bootstraps.display(model.bootstraps)
         for widget in self._of_times:
             widget.setVisible("times" in family.settings)
+        for widget in self._of_cutoff:
+            widget.setVisible("cutoff" in family.settings)
         for widget in self._of_risks:
             widget.setVisible(not family.least_squares)
         for each in self._buttons:

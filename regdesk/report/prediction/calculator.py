@@ -36,7 +36,7 @@ def _calculator(analysis: Analysis) -> Calculator:
     inputs = [name for name in design.inputs if name in used or name in design.spec.strata]
     summands = ((slope, tuple(_factors(design, r, inputs))) for r, slope in equation.coefficients.items())
     return Calculator(
-        plain(_("Calculator of {outcome}").format(outcome=words.predicted(equation))),
+        plain(_("Calculator: {outcome}").format(outcome=words.predicted(equation))),
         current_language(),
         tuple(_input(design, name) for name in inputs),
         ((equation.intercept, ()), *summands),
@@ -57,8 +57,9 @@ def _input(design: Design, name: str) -> Input:
     if design.is_grouping(name):
         codes = np.unique(values).astype(float).tolist()
         return Input(label, tuple((plain(words.level(design, name, code)), code) for code in codes))
-    limits = float(values.min()), float(values.max())
-    span = words.span(Graduation(*limits, lambda numbers: numbers, bool(np.all(values % 1 == 0))))
+    # The exact extremes are two patients' values.
+    numbers = Graduation(float(values.min()), float(values.max()), lambda each: each).rounded_outward()
+    limits, span = (numbers.low, numbers.high), words.span(numbers)
     outside = _("{name} is outside the range of the development set, {range}. The model may not hold there.")
     has_log = any(part.transform == "log" for part in design.coding.parts_of(name))
     undefined = _("{name} must be above zero.") if has_log else _("{name} must be zero or more.")

@@ -165,7 +165,7 @@ def _splines(design: Design, parts: list[Part], digits: int) -> Iterator[Block]:
     def knots(part: Part) -> str:
         own = design.coding.knots[part]
         decimals = digits - 1 - math.floor(math.log10(min(np.diff(own))))
-        return names.qualified(_variable(design, part), listed(as_given(round(t, decimals)) for t in own))
+        return names.qualified(_variable(design, part), ", ".join(as_given(round(t, decimals)) for t in own))
 
     opening = _(
         "The knots <i>t</i><sub>1</sub>, …, <i>t<sub>k</sub></i> of the restricted cubic splines are:"

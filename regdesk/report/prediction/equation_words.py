@@ -45,8 +45,9 @@ def risk_by(design: Design, value: float) -> str:
 
 def time(design: Design, value: float) -> str:
     """Such as "5 years", or with no unit "time 5"."""
+    short, number = names.short(value), as_given(value)
     text = names.duration(design.response_column, value)
-    return _("time {number}").format(number=as_given(value)) if text == names.short(value) else text
+    return _("time {number}").format(number=number) if text == short else text.replace(short, number, 1)
 
 
 def level(design: Design, name: str, value: float) -> str:
