@@ -19,6 +19,7 @@ from scipy.special import expit
 from regdesk.analysis.findings.facts import rows_named, with_causes
 from regdesk.analysis.models.families import IMPLEMENTATIONS, by_likelihood
 from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.models.pooled_families import PooledLikelihood
 from regdesk.analysis.selection_methods import PROCEDURES
 from regdesk.cli import model_json
 from regdesk.engine.likelihood.interface import Likelihood
@@ -207,7 +208,7 @@ def simulated(model, n=400):
 
 @pytest.fixture(params=[*MODELS, "toy"])
 def family(request, monkeypatch):
-    monkeypatch.setitem(IMPLEMENTATIONS, TOY, by_likelihood(GeometricModel))
+    monkeypatch.setitem(IMPLEMENTATIONS, TOY, by_likelihood(GeometricModel, PooledLikelihood))
     monkeypatch.setitem(WORDS, TOY, replace(WORDS[POISSON], method="geometric regression"))
     narrative = families.Narrative(lambda account: "", estimation=text.estimation)
     monkeypatch.setitem(families.SECTIONS, TOY, families.Sections(families.RATIOS, narrative))
@@ -242,7 +243,7 @@ def test_models_side_by_side(family):
     assert study(made).comparison(made.models[-1]).steps[-1].p == close(family.p(("x", "arm"), TERMS))
 
 
-@pytest.mark.parametrize("method", PROCEDURES)
+@pytest.mark.parametrize("method", [m for m in PROCEDURES if m not in (Method.ENTER, Method.LASSO)])
 def test_selection_and_its_stability(family, method):
     rules = {"step_criterion": StepCriterion.AIC, "subset_criterion": Criterion.AIC}
     made, aic = family.project(method=method, selection=rules, resamples=12), family.criteria(2)
@@ -256,6 +257,44 @@ def test_selection_and_its_stability(family, method):
     scores = [analysis.score(each).aic for each in (selection.chosen(method), selection.selector.full)]
     assert scores[0] - scores[1] == pytest.approx(aic[chosen] - aic[frozenset(TERMS)], abs=1e-5)
     assert analysis.stability.validated == pytest.approx(analysis.apparent_performance, abs=0.06)
+
+
+def test_screening(family):
+    made = family.project(selection={"screen": 0.1}, resamples=12)
+    analysis = study(made, stability=True).analysis(made.models[0])
+    judge, theta = Family("logistic") if family.model == "risk-ratio" else family, family.theta()
+    expected = []
+    for term in TERMS:
+        alone, null = (judge.refit(terms, family.table, theta) for terms in ([term], []))
+        if family.model == "linear":
+            expected.append(family.p((), (term,)))
+        elif term == "g":
+            expected.append(stats.chi2.sf(null.deviance - alone.deviance, 2))
+        elif family.model == "fine-gray":
+            # The refit has only the sandwich, and the two tests nearly agree.
+            expected.append(stats.chi2.sf(null.deviance - alone.deviance, 1))
+        else:
+            expected.append(stats.chi2.sf(alone.params[term] ** 2 / alone.covariance.loc[term, term], 1))
+    found = analysis.selection.screening.p
+    assert np.log(found) == pytest.approx(np.log(expected), rel=0.05 if family.model == "fine-gray" else 1e-4)
+    assert [*map(str, analysis.terms)] == [term for term, p in zip(TERMS, expected, strict=True) if p < 0.1]
+    assert analysis.stability.validated == pytest.approx(analysis.apparent_performance, abs=0.06)
+
+
+@pytest.mark.parametrize("shrunk", [False, True])
+def test_the_lasso_and_its_stability(family, shrunk):
+    made = family.project(method="lasso", selection={"penalty": 1e-9, "shrunk": shrunk}, resamples=12)
+    if family.model == "toy":
+        with pytest.raises(InputError, match="not available"):
+            analyse(made)
+        return
+    analysis = study(made, stability=True).analysis(made.models[0])
+    judge = Family("logistic") if family.model == "risk-ratio" else family
+    design, _intercept, slopes = analysis.selection.shrunken()
+    found = by_name(dict(zip(design.coding.regressors, slopes, strict=True)))
+    assert found == close(dict(judge.refit(TERMS, family.table, family.theta()).slopes))
+    assert analysis.stability.validated == pytest.approx(analysis.apparent_performance, abs=0.06)
+    assert analysis.stability.median == pytest.approx(slopes, abs=0.25)
 
 
 def test_a_resample_is_selected_from_as_its_rows_would_be(family):

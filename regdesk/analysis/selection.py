@@ -1,18 +1,22 @@
-"""Choosing among the predictors, by one method or by all four, on one set of rows."""
+"""Choosing among the predictors, by one method or by all, on one set of rows."""
 
 import math
 import time
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from regdesk.analysis.design.building import Design, build_design
+from regdesk.analysis.design.building import Design, build_design, require_within_limits
 from regdesk.analysis.design.rows import RowUse, use_rows
 from regdesk.analysis.models.families import IMPLEMENTATIONS
-from regdesk.analysis.models.interface import Selector, converging
+from regdesk.analysis.models.interface import converging
+from regdesk.analysis.models.selector import Selector
 from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection_methods import PROCEDURES, Procedure, Result, subset_criterion
+from regdesk.analysis.shortlist import Shortlist
+from regdesk.arrays import Floats
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.identifiers import subject_names
+from regdesk.engine.selection.pausing import finished, pausing
 from regdesk.engine.selection.stepwise import Stepped
 from regdesk.errors import InputError
 from regdesk.i18n import _
@@ -21,9 +25,9 @@ from regdesk.project.specification import MAX_BEST, Method, ModelSpec, Project, 
 from regdesk.project.terms import Term, with_parents
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import Candidates, StepCriterion
-from regdesk.records.selection import Search, Subset
+from regdesk.records.selection import LassoResult, Screening, Search, Subset
 
-COMPARED = (Method.FORWARD, Method.BACKWARD, Method.STEPWISE, Method.SUBSETS)
+COMPARED = (Method.FORWARD, Method.BACKWARD, Method.STEPWISE, Method.SUBSETS, Method.LASSO)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +37,34 @@ class Selection:
     use: RowUse
     design: Design
     candidates: Candidates
-    selector: Selector
+    shortlist: Shortlist
     outcomes: Mapping[Method, Result] = field(default_factory=dict)
     seconds: Mapping[Method, float] = field(default_factory=dict)
-    refused: frozenset[Method] = frozenset()
+    refused: Mapping[Method, InputError] = field(default_factory=dict)
     finished: bool = False
 
     @property
     def spec(self) -> SelectionSpec:
         return self.design.spec.selection
+
+    @property
+    def selector(self) -> Selector:
+        """Of the candidates that passed any screening."""
+        return self.shortlist.selector
+
+    @property
+    def screening(self) -> Screening | None:
+        return self.shortlist.screening
+
+    @property
+    def lasso(self) -> LassoResult | None:
+        outcome = self.outcomes.get(Method.LASSO)
+        return outcome if isinstance(outcome, LassoResult) else None
+
+    @property
+    def shrinks(self) -> bool:
+        """Whether the user asks to predict by the lasso's shrunken coefficients."""
+        return self.spec.shrunk and self.method is Method.LASSO
 
     @property
     def n(self) -> int:
@@ -79,27 +102,37 @@ class Selection:
     def terms(self, subset: Subset | tuple[int, ...]) -> tuple[Term, ...]:
         return tuple(self.design.terms[i] for i in (subset.terms if isinstance(subset, Subset) else subset))
 
+    def shrunken(self) -> tuple[Design, float, Floats]:
+        """The lasso's model: a design of its terms and their parents, the intercept and the slopes."""
+        assert self.lasso
+        design, path, terms = self.design, self.lasso.path, self.terms(self.lasso.selected)
+        own = build_design(design.data, design.spec, terms, self.use.rows, True, design.coding.references)
+        slopes = path.slopes[path.chosen, self.candidates.columns_of(self.lasso.selected.terms)]
+        return own, float(path.intercepts[path.chosen]), slopes
+
     def as_method(self, method: Method) -> "Selection":
         """One method's part of a comparison."""
         spec = replace(self.design.spec, selection=replace(self.spec, method=method))
         return replace(self, design=replace(self.design, spec=spec))
 
     def procedure(self, method: Method) -> Procedure:
-        return PROCEDURES[method](method, self.design, self.selector)
+        return PROCEDURES[method](method, self.design, self.shortlist)
 
 
 def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     """Everything but what cannot change a selection, or None if there is none to run."""
-    if spec.selection.method is Method.ENTER or spec.response is None or not spec.predictors:
+    entered = spec.selection.method is Method.ENTER and spec.selection.screen is None
+    if entered or spec.response is None or not spec.predictors:
         return None
+    rules = (*project.sample_rules, *spec.rules)
     # An ID outside the model can tell whose intervals the rows are.
-    data, ruling = project.data, (name for rule in project.rules_of(spec) for name in columns_in(rule))
-    names = (*spec.columns, *subject_names(data), *ruling)
+    data, ruling = project.data, (name for rule in rules for name in columns_in(rule))
+    names = (*spec.columns, *subject_names(data), *ruling, str(spec.selection.folds))
     return (
         tuple(map(data.by_name.get, names)),
         data.counts,
         project.excluded,
-        project.rules,
+        project.sample_rules,
         spec.before_selection,
     )
 
@@ -111,32 +144,34 @@ def select(project: Project, spec: ModelSpec, stepped: Stepped | None = None) ->
 
 
 def _select(project: Project, spec: ModelSpec, stepped: Stepped | None) -> Iterator[Selection]:
-    selection, preparing = _prepare(project, spec.before_selection)
+    selection, preparing = _prepare(project, spec.before_selection, stepped)
     methods = COMPARED if selection.spec.method is Method.COMPARE else (selection.method,)
     for method in methods:
         procedure, start = selection.procedure(method), time.perf_counter() - preparing
-        if refusal := procedure.refusal():
-            if method is selection.method:
+        try:
+            if refusal := procedure.refusal():
                 raise refusal
-            selection = replace(selection, refused=selection.refused | {method})
-            continue
-        for result in procedure.run(stepped):
-            seconds = (
-                preparing + result.seconds if isinstance(result, Search) else time.perf_counter() - start
-            )
-            selection = replace(
-                selection,
-                outcomes={**selection.outcomes, method: result},
-                seconds={**selection.seconds, method: seconds},
-            )
-            # A comparison has no model until its own method has run.
-            if selection.method in selection.outcomes:
-                yield selection
+            for result in procedure.run(stepped):
+                seconds = (
+                    preparing + result.seconds if isinstance(result, Search) else time.perf_counter() - start
+                )
+                selection = replace(
+                    selection,
+                    outcomes={**selection.outcomes, method: result},
+                    seconds={**selection.seconds, method: seconds},
+                )
+                # A comparison has no model until its own method has run.
+                if selection.method in selection.outcomes:
+                    yield selection
+        except InputError as error:
+            if method is selection.method:
+                raise
+            selection = replace(selection, refused={**selection.refused, method: error})
     yield selection.stopped()
 
 
-def _prepare(project: Project, spec: ModelSpec) -> tuple[Selection, float]:
-    """The selection with no outcome yet, and the seconds that its selector took to set up."""
+def _prepare(project: Project, spec: ModelSpec, stepped: Stepped | None) -> tuple[Selection, float]:
+    """The selection with no outcome yet, and the seconds that screening and its selector took."""
     terms = spec.predictors
     _validate(spec.selection)
     if not terms:
@@ -151,13 +186,21 @@ def _prepare(project: Project, spec: ModelSpec) -> tuple[Selection, float]:
     candidates = Candidates(
         columns=tuple(design.coding.columns[term] for term in terms),
         parents=tuple(_parents(term, terms) for term in terms),
-        forced=frozenset(terms.index(term) for term in forced),
+        forced=frozenset(map(terms.index, forced)),
     )
     start = time.perf_counter()
     selector = IMPLEMENTATIONS[design.family].selector(design, candidates)
-    seconds = time.perf_counter() - start
-    _require_room_for(selector.subset(candidates.forced).size, design)
-    return Selection(use, design, candidates, selector), seconds
+    _require_room_for(selector.among(sorted(candidates.forced)).full.size, design)
+    shortlist, limit = Shortlist(selector), spec.selection.screen
+    if limit is not None:
+        screening = finished(pausing(selector.screening(limit), lambda _share: stepped and stepped(0)))
+        shortlist = Shortlist(selector, screening)
+    if spec.selection.method is not Method.LASSO:
+        require_within_limits(
+            replace(design.coding, terms=tuple(terms[t] for t in shortlist.terms)), design.n
+        )
+        _full = shortlist.selector.full
+    return Selection(use, design, candidates, shortlist), time.perf_counter() - start
 
 
 def _parents(term: Term, terms: tuple[Term, ...]) -> frozenset[int]:
@@ -178,7 +221,13 @@ def _require_room_for(forced_size: int, design: Design) -> None:
 
 def _validate(spec: SelectionSpec) -> None:
     levels = {"enter": spec.enter, "remove": spec.remove}
-    if spec.method is not Method.SUBSETS and spec.step_criterion is StepCriterion.P:
+    if spec.screen is not None and not 0 < spec.screen <= 1:
+        message = _("The limit of screening must lie between 0 and 1, such as 0.1, not {limit}.")
+        raise InputError(message.format(limit=f"{spec.screen:g}"), field="screen")
+    if (
+        spec.method not in (Method.ENTER, Method.SUBSETS, Method.LASSO)
+        and spec.step_criterion is StepCriterion.P
+    ):
         if not all(0 < level <= 1 for level in levels.values()):
             message = _("The levels to enter ({enter}) and to remove ({remove}) must lie between 0 and 1.")
             raise InputError(message.format(**levels), field="enter")

@@ -6,21 +6,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from regdesk.analysis.design.building import Design
-from regdesk.analysis.models.interface import Selector
+import numpy as np
+
+from regdesk.analysis.design.building import Design, require_within_limits
+from regdesk.analysis.design.clusters import units_of
+from regdesk.analysis.models.selector import Selector
+from regdesk.analysis.shortlist import Shortlist
+from regdesk.arrays import Indices
+from regdesk.data.designs import group_numbers
+from regdesk.data.names import find_column
+from regdesk.engine.lasso.fitting import Lasso, TooFewFolds
+from regdesk.engine.lasso.outcomes import UnknownLikelihood
+from regdesk.engine.sandwich import is_nested
+from regdesk.engine.selection.pausing import finished, pausing
 from regdesk.engine.selection.stability import Reselector
 from regdesk.engine.selection.stepwise import Stepped, step
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import Method, SelectionSpec
+from regdesk.project.families import CAUSE_SPECIFIC
+from regdesk.project.specification import LambdaRule, Method, SelectionSpec
 from regdesk.records.criteria import Criterion
-from regdesk.records.rules import Direction, SearchRules, StepRules
-from regdesk.records.selection import Move, Search, StepwiseResult, Subset
+from regdesk.records.rules import Direction, LassoRules, SearchRules, StepRules
+from regdesk.records.selection import LassoResult, Move, Search, StepwiseResult, Subset
 
 LIST_ALL_UP_TO = 6
 DEFAULT_BEST = 3
+FEWEST_FOLDS, MOST_FOLDS = 3, 100
 
-Result = StepwiseResult | Search
+Result = Subset | StepwiseResult | Search | LassoResult
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +42,11 @@ class Procedure(ABC):
 
     method: Method
     design: Design
-    selector: Selector
+    shortlist: Shortlist
+
+    @property
+    def selector(self) -> Selector:
+        return self.shortlist.selector
 
     @property
     def spec(self) -> SelectionSpec:
@@ -39,9 +56,9 @@ class Procedure(ABC):
     def full_df(self) -> int:
         return self.design.n - self.design.spec.intercept - self.selector.full.size
 
-    @abstractmethod
     def refusal(self) -> InputError | None:
         """Why it cannot run on these rows."""
+        return None
 
     @abstractmethod
     def run(self, stepped: Stepped | None) -> Iterator[Result]:
@@ -58,7 +75,22 @@ class Procedure(ABC):
         return 0
 
     def _refused(self, message: str, field: str) -> InputError:
-        return InputError(message.format(rows=self.design.n, count=self.design.coding.width), field=field)
+        return InputError(
+            message.format(rows=self.design.n, count=len(self.selector.sample.columns)), field=field
+        )
+
+
+class Entering(Procedure):
+    """Every term that passed the screening."""
+
+    def run(self, stepped: Stepped | None) -> Iterator[Subset]:
+        yield self.shortlist.subset(self.selector.full)
+
+    def chosen(self, result: Subset) -> Subset:
+        return result
+
+    def reselector(self) -> Reselector:
+        return self.shortlist.reselector(None)
 
 
 class Stepping(Procedure):
@@ -81,19 +113,20 @@ class Stepping(Procedure):
         return self._refused(message, "method")
 
     def run(self, stepped: Stepped | None) -> Iterator[StepwiseResult]:
-        yield _without_artefacts(step(self.selector.tester(), self.rules, stepped), self.design)
+        path = step(self.selector.tester(), self.rules, stepped)
+        yield _without_artefacts(self.shortlist.steps(path), self.design)
 
     def chosen(self, result: StepwiseResult) -> Subset:
         return result.selected
 
     def reselector(self) -> Reselector:
-        return self.selector.reselector(self.rules)
+        return self.shortlist.reselector(self.rules)
 
 
 class BestSubsets(Procedure):
     @property
     def rules(self) -> SearchRules:
-        spec, count = self.spec, len(self.design.terms)
+        spec, count = self.spec, len(self.shortlist.terms)
         best = spec.best or (2**count if count <= LIST_ALL_UP_TO else DEFAULT_BEST)
         criterion = subset_criterion(self.design)
         return SearchRules(criterion, best, spec.max_size, spec.winner_only, spec.time_limit, spec.threads)
@@ -118,19 +151,104 @@ class BestSubsets(Procedure):
         return None
 
     def run(self, stepped: Stepped | None) -> Iterator[Search]:
-        return self.selector.search(self.rules)
+        return map(self.shortlist.search, self.selector.search(self.rules))
 
     def chosen(self, result: Search) -> Subset:
         return result.winners[self.rules.criterion]
 
     def reselector(self) -> Reselector:
-        return self.selector.reselector(self.rules)
+        return self.shortlist.reselector(self.rules)
 
     def search_seconds(self, result: Search) -> float:
         return result.seconds if result.proven else math.inf
 
 
+class Shrinking(Procedure):
+    """The lasso."""
+
+    @property
+    def rules(self) -> LassoRules:
+        spec = self.spec
+        stated = None if isinstance(spec.penalty, LambdaRule) else spec.penalty
+        folds = spec.folds if isinstance(spec.folds, int) else LassoRules.folds
+        return LassoRules(stated, int(spec.penalty is LambdaRule.ONE_SE), folds, spec.seed, spec.threads)
+
+    def refusal(self) -> InputError | None:
+        spec = self.spec
+        if not isinstance(spec.penalty, LambdaRule) and not 0 < spec.penalty < math.inf:
+            return InputError(
+                _("λ must be above 0, not {value}.").format(value=f"{spec.penalty:g}"), field="penalty"
+            )
+        if spec.seed < 0:
+            return InputError(
+                _("The seed must be zero or more, not {seed}.").format(seed=spec.seed), field="folds"
+            )
+        if spec.shrunk and spec.method is Method.LASSO and self.design.family is CAUSE_SPECIFIC:
+            message = _(
+                "With competing events, risks are predicted by a Fine–Gray model. To predict by shrunken"
+                " coefficients, choose that model."
+            )
+            return InputError(message, field="shrunk")
+        try:
+            self._lasso()
+        except UnknownLikelihood:
+            return InputError(_("The lasso is not available for this kind of model."), field="method")
+        except InputError as error:
+            return error
+        return None
+
+    def run(self, stepped: Stepped | None) -> Iterator[LassoResult]:
+        eligible = np.isin(np.arange(len(self.design.terms)), self.shortlist.terms)
+        try:
+            path = finished(pausing(self._lasso().fit(None, eligible), lambda _share: stepped and stepped(0)))
+        except TooFewFolds:
+            message = _(
+                "There are too few cases or events to choose λ by cross-validation. State λ, or use another"
+                " method."
+            )
+            raise InputError(message, field="folds") from None
+        everyone = self.shortlist.everyone
+        terms = everyone.candidates.with_parents(path.terms)
+        require_within_limits(
+            replace(self.design.coding, terms=tuple(self.design.terms[t] for t in terms)), self.design.n
+        )
+        yield LassoResult(path, replace(everyone.among(terms).full, terms=terms))
+
+    def chosen(self, result: LassoResult) -> Subset:
+        return result.selected
+
+    def reselector(self) -> Reselector:
+        return self.shortlist.reselector(None, self._lasso(), self.spec.shrunk)
+
+    def _lasso(self) -> Lasso:
+        return self.shortlist.everyone.lasso(self.rules, self._folds())
+
+    def _folds(self) -> Indices | None:
+        """Each row's, if a column gives them."""
+        design, stated, folds = self.design, self.spec.folds, None
+        if isinstance(stated, str):
+            column = design.data[find_column(stated, design.data.by_name)]
+            if len(gaps := design.rows[column.missing[design.rows]]):
+                message = _("{name} gives the folds, but has no value in row {row}.")
+                raise InputError(
+                    message.format(name=stated, row=gaps[0] + 1), field="folds", cell=(stated, int(gaps[0]))
+                )
+            folds, units = group_numbers(column, design.rows), units_of(design)
+            if units is not None and not is_nested(units, folds):
+                message = _("Each cluster, subject or matched set must lie within one fold of {name}.")
+                raise InputError(message.format(name=stated), field="folds")
+            stated = int(folds.max()) + 1
+        if not FEWEST_FOLDS <= stated <= MOST_FOLDS:
+            message = _("Cross-validation needs from {fewest} to {most} folds, not {count}.")
+            raise InputError(
+                message.format(fewest=FEWEST_FOLDS, most=MOST_FOLDS, count=stated), field="folds"
+            )
+        return folds
+
+
 PROCEDURES: dict[Method, type[Procedure]] = {
+    Method.ENTER: Entering,
+    Method.LASSO: Shrinking,
     Method.FORWARD: Stepping,
     Method.BACKWARD: Stepping,
     Method.STEPWISE: Stepping,

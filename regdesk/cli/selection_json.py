@@ -9,7 +9,7 @@ from regdesk.cli import model_json
 from regdesk.cli.data_json import Json
 from regdesk.errors import InputError
 from regdesk.project.specification import Method
-from regdesk.records.selection import Move, Search, Stability, StepwiseResult, Subset
+from regdesk.records.selection import LassoResult, Move, Screening, Search, Stability, StepwiseResult, Subset
 
 Describe = Callable[[Analysis], Json]
 
@@ -17,13 +17,17 @@ Describe = Callable[[Analysis], Json]
 def comparison(
     analysis: Analysis, each: Iterable[tuple[Method, Analysis | InputError]], described: Describe
 ) -> Json:
-    methods = [
-        {"method": method, "selected": None, "error": str(found)}
+    """The lasso stands apart from `methods`, which scripts know as a list of four."""
+    methods = {
+        method: {"method": method, "selected": None, "error": str(found)}
         if isinstance(found, InputError)
         else one_method(found, described)
         for method, found in each
-    ]
-    return {"methods": methods} | ({"adopted": described(analysis)} if analysis.adopted else {})
+    }
+    lasso = methods.pop(Method.LASSO)
+    return {"methods": list(methods.values()), "lasso": lasso} | (
+        {"adopted": described(analysis)} if analysis.adopted else {}
+    )
 
 
 def one_method(analysis: Analysis, described: Describe) -> Json:
@@ -37,6 +41,7 @@ def one_method(analysis: Analysis, described: Describe) -> Json:
         "adopted": analysis.adopted,
         "seconds": selection.seconds[method],
         **_RESULTS[type(outcome)](analysis, selection, outcome),
+        "screening": selection.screening and _screening(selection, selection.screening),
         "model": model,
         "findings": model["findings"],
     }
@@ -86,8 +91,61 @@ def _search(analysis: Analysis, selection: Selection, search: Search) -> Json:
     }
 
 
+def _screening(selection: Selection, found: Screening) -> Json:
+    key, kept = model_json.statistic_key(selection.design.outcome.family), set(found.kept)
+    other = "f" if selection.design.family.least_squares else "likelihood-ratio"
+    terms = [
+        {
+            "term": str(term),
+            "test": "wald" if found.wald[i] else other,
+            "df": int(found.df[i]),
+            key: found.statistic[i],
+            "p": found.p[i],
+            "kept": i in kept,
+        }
+        for i, term in enumerate(selection.design.terms)
+    ]
+    return {"limit": found.limit, "terms": terms}
+
+
+def _lasso(analysis: Analysis, selection: Selection, result: LassoResult) -> Json:
+    path, validation = result.path, result.path.validation
+    losses = (
+        dict(zip(validation.lambdas, zip(validation.loss, validation.se, strict=True), strict=True))
+        if validation
+        else {}
+    )
+    steps = [
+        {
+            "lambda": penalty,
+            "size": int(size),
+            **dict(zip(("loss", "se"), losses.get(penalty, (None, None)), strict=True)),
+        }
+        for penalty, size in zip(path.lambdas, path.sizes, strict=True)
+        if penalty in losses or not losses
+    ]
+    slopes = zip(selection.design.coding.regressors, path.slopes[path.chosen], strict=True)
+    lasso = {
+        "lambda": path.penalty,
+        "lambda_min": validation and validation.lambdas[validation.least],
+        "lambda_1se": validation and validation.lambdas[validation.within_se],
+        "folds": validation and validation.folds,
+        "intercept": path.intercepts[path.chosen] if analysis.fit.has_constant else None,
+        "coefficients": [
+            {"term": str(each.term), "level": each.level, "estimate": slope} for each, slope in slopes
+        ],
+        "path": steps,
+    }
+    return {"lasso": lasso}
+
+
 # The keys of each kind of result. There is no default, so a kind that is missing fails at once.
-_RESULTS: dict[type, Callable[[Analysis, Selection, Any], Json]] = {StepwiseResult: _path, Search: _search}
+_RESULTS: dict[type, Callable[[Analysis, Selection, Any], Json]] = {
+    Subset: lambda *_given: {},
+    StepwiseResult: _path,
+    Search: _search,
+    LassoResult: _lasso,
+}
 
 
 def _stability(selection: Selection, found: Stability) -> Json:

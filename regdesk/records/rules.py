@@ -1,7 +1,9 @@
 """What a selection is asked to do. Terms are known by their positions among the candidates."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import count, islice
 
 from regdesk.records.criteria import Criterion
 
@@ -19,6 +21,23 @@ class Candidates:
     columns: tuple[tuple[int, ...], ...]
     parents: tuple[frozenset[int], ...]
     forced: frozenset[int] = frozenset()
+
+    def with_parents(self, terms: Iterable[int]) -> tuple[int, ...]:
+        """These, the terms that they need, and the forced ones, in order."""
+        terms = set(terms)
+        return tuple(sorted(terms.union(self.forced, *(self.parents[term] for term in terms))))
+
+    def columns_of(self, terms: Iterable[int]) -> list[int]:
+        return [j for term in terms for j in self.columns[term]]
+
+    def among(self, terms: Sequence[int]) -> "Candidates":
+        """Only these, which hold their parents and the forced terms. Terms and columns are numbered anew."""
+        places, columns = {term: place for place, term in enumerate(terms)}, count()
+        return Candidates(
+            tuple(tuple(islice(columns, len(self.columns[term]))) for term in terms),
+            tuple(frozenset(places[parent] for parent in self.parents[term]) for term in terms),
+            frozenset(places[term] for term in self.forced),
+        )
 
 
 class Ties(StrEnum):
@@ -58,4 +77,18 @@ class SearchRules:
     max_size: int | None = None
     winner_only: bool = False
     time_limit: float | None = None
+    threads: int | None = None
+
+
+@dataclass(frozen=True)
+class LassoRules:
+    """`penalty` is λ, or else it is the largest within `allowance` SEs of the least cross-validated loss.
+
+    No `threads` means every core.
+    """
+
+    penalty: float | None = None
+    allowance: int = 1
+    folds: int = 10
+    seed: int = 1
     threads: int | None = None

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
-from regdesk.arrays import Floats
+import numpy as np
+
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.records.criteria import Criterion
 from regdesk.records.inference import JointTest
+from regdesk.records.rules import Candidates
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,76 @@ class Search:
     proven_sizes: frozenset[int]
     progress: float
     seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    """Each candidate's univariable test, which is NaN if it has none, and the terms that go on.
+
+    `wald` marks Wald's χ². The others are likelihood-ratio χ², or for least squares F.
+    """
+
+    limit: float
+    df: Indices
+    statistic: Floats
+    p: Floats
+    wald: Mask
+    kept: tuple[int, ...]
+
+    @classmethod
+    def of(
+        cls, candidates: Candidates, limit: float, df: Indices, statistic: Floats, p: Floats, wald: Mask
+    ) -> Self:
+        return cls(limit, df, statistic, p, wald, candidates.with_parents(np.flatnonzero(p < limit).tolist()))
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """The loss at each λ, with its SE. `least` and `within_se` are the places that the rules choose."""
+
+    lambdas: Floats
+    loss: Floats
+    se: Floats
+    least: int
+    within_se: int
+    folds: int
+
+
+@dataclass(frozen=True, eq=False)
+class LassoPath:
+    """A row for each λ, from the largest. `slopes` are by design column, in the data's units.
+
+    `standardized` is by term: the norm of its coefficients on orthonormal columns, with a single one's sign.
+    """
+
+    lambdas: Floats
+    chosen: int
+    intercepts: Floats
+    slopes: Floats
+    standardized: Floats
+    validation: CrossValidation | None
+
+    @property
+    def penalty(self) -> float:
+        return float(self.lambdas[self.chosen])
+
+    @property
+    def terms(self) -> list[int]:
+        """Those with any coefficient at the chosen λ."""
+        return [int(term) for term in np.flatnonzero(self.standardized[self.chosen])]
+
+    @property
+    def sizes(self) -> Indices:
+        """How many terms each λ keeps."""
+        return np.asarray(np.count_nonzero(self.standardized, axis=1))
+
+
+@dataclass(frozen=True)
+class LassoResult:
+    """`selected` is the ordinary refit of the lasso's terms and their parents."""
+
+    path: LassoPath
+    selected: Subset
 
 
 @dataclass(frozen=True, eq=False)

@@ -90,8 +90,8 @@ def test_a_selection_that_cannot_run_says_why(method, rules, words):
 
 def test_a_comparison_goes_on_with_the_methods_that_can_run():
     selection = analyse(project(WIDE, "y ~ " + " + ".join("abcdefgh"), "compare")).selection
-    assert selection.refused == {Method.BACKWARD, Method.SUBSETS}
-    assert list(selection.outcomes) == [Method.FORWARD, Method.STEPWISE]
+    assert set(selection.refused) == {Method.BACKWARD, Method.SUBSETS}
+    assert list(selection.outcomes) == [Method.FORWARD, Method.STEPWISE, Method.LASSO]
 
 
 def test_an_interaction_with_a_factor_has_no_test_ahead_of_its_parents():

@@ -28,7 +28,7 @@ def test_from_a_workbook_to_a_report(user, tmp_path):
 
     user.choose("Response (Y)", "bwt")
     user.add("age", "lwt", "race", "smoke", "ht", "ui")
-    user.choose("Method", "Compare all four")
+    user.choose("Method", "Compare the methods")
     assert user.workspace.tabs.key == "selection"
     comparison = user.read("selection").lower()
     assert all(method in comparison for method in ("forward", "backward", "stepwise", "best subsets"))
@@ -175,7 +175,7 @@ def test_a_model_is_built_with_the_keyboard_alone(user):
 
 def test_every_control_that_takes_focus_has_a_name(user):
     user.open_example("Birth weight")
-    user.choose("Method", "Compare all four")
+    user.choose("Method", "Compare the methods")
     user.click("More options")
     for tab in TABS:
         user.read(tab)

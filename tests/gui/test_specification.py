@@ -168,7 +168,7 @@ def test_a_cell_with_no_logarithm_can_be_shown(births):
 
 
 def test_the_panel_fits_a_small_screen_with_every_method(births):
-    births.choose("Method", "Compare all four")
+    births.choose("Method", "Compare the methods")
     births.wait()
     assert births.workspace.model_panel.verticalScrollBar().maximum() == 0
     assert births.window.minimumSizeHint().width() < 1100

@@ -1,5 +1,6 @@
 """From a model's terms and rows to the numbers that the engine fits, refusing what cannot be fitted."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -21,7 +22,7 @@ from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC, COX, Family, Link
 from regdesk.project.outcomes import Outcome, YesNo
-from regdesk.project.specification import ModelSpec
+from regdesk.project.specification import Method, ModelSpec
 from regdesk.project.terms import KNOT_COUNTS, Part, Term, Transform, columns_of
 from regdesk.records.rules import Ties
 
@@ -247,7 +248,9 @@ def build_design(
     knots = {part: _knots(part, values[part.column]) for term in terms for part in splines_in(term)}
     references = {name: references[name] for name in levels}
     coding = Coding(tuple(terms), levels, references, spec.intercept, selecting, knots)
-    _require_within_limits(coding, len(rows))
+    # Screening and the lasso fit no model of all their candidates.
+    sifted = selecting and (spec.selection.screen is not None or spec.selection.method is Method.LASSO)
+    require_within_limits(coding, len(rows), math.inf if sifted else MAX_COEFFICIENTS)
     columns, remainders = coding.encode(values)
     for regressor, numbers in zip(coding.regressors, columns, strict=True):
         require_ordinary_size(numbers, regressor.term, "predictors")
@@ -301,8 +304,10 @@ def _weights(column: Column, rows: Indices) -> Floats:
     return not_negative(column, rows, "weights", categorical, negative)
 
 
-def _require_within_limits(coding: Coding, rows: int) -> None:
-    most = min(MAX_COEFFICIENTS, MAX_DESIGN_CELLS // rows)
+def require_within_limits(coding: Coding, rows: int, coefficients: float = MAX_COEFFICIENTS) -> None:
+    most = int(min(coefficients, MAX_DESIGN_CELLS // rows))
+    if any(len(levels) > MAX_COEFFICIENTS for levels in coding.levels.values()):
+        most = min(most, MAX_COEFFICIENTS)
     if coding.width <= most:
         return
     message = _("The model would have {count} coefficients, and the limit is {most}. Use fewer predictors.")

@@ -14,7 +14,7 @@ from regdesk.analysis.models.counts import CountModel
 from regdesk.analysis.models.cox import CoxModel, FineGrayModel
 from regdesk.analysis.models.cox_diagnostics import CoxDiagnostics
 from regdesk.analysis.models.diagnostics import Diagnostics
-from regdesk.analysis.models.interface import FittedModel, Selector
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.likelihood_diagnostics import LikelihoodDiagnostics
 from regdesk.analysis.models.likelihood_selector import LikelihoodSelector
@@ -25,6 +25,7 @@ from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.analysis.models.ordinal import OrdinalModel
 from regdesk.analysis.models.ordinal_diagnostics import OrdinalDiagnostics
 from regdesk.analysis.models.pooled import Pooled
+from regdesk.analysis.models.selector import Selector
 from regdesk.project.families import (
     CAUSE_SPECIFIC,
     CONDITIONAL,

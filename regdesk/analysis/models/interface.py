@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 
@@ -19,18 +19,14 @@ from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.linear.aliasing import Aliasing, involved
 from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.model_matrix import ModelMatrix
-from regdesk.engine.selection.stability import Reselector
-from regdesk.engine.selection.term_tests import TermTester
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.families import Family
 from regdesk.project.specification import Conventions, ModelSpec
 from regdesk.project.terms import Term
-from regdesk.records.criteria import AicForm, Criterion, Scores
+from regdesk.records.criteria import Scores
 from regdesk.records.inference import Estimate, JointTest, Prediction
 from regdesk.records.performance import Concordance
-from regdesk.records.rules import SearchRules, StepRules
-from regdesk.records.selection import Search, Subset
 
 # Gives a table with one of its columns in another form.
 Recoding = Callable[[Dataset], Dataset]
@@ -369,20 +365,6 @@ class FittedModel(ABC):
     @cached_property
     def _group_by_term(self) -> Mapping[Term, tuple[Term, ...]]:
         return {term: group for group in self.term_groups for term in group}
-
-
-class Selector(Protocol):
-    """A family's selection among the candidates of one design. `criteria` are those that are defined."""
-
-    full: Subset
-    criteria: frozenset[Criterion]
-    holds_dispersion: bool
-
-    def subset(self, terms: Iterable[int]) -> Subset: ...
-    def tester(self) -> TermTester: ...
-    def search(self, rules: SearchRules) -> Iterator[Search]: ...
-    def reselector(self, rules: StepRules | SearchRules) -> Reselector: ...
-    def score(self, subset: Subset, form: AicForm) -> Scores: ...
 
 
 @contextmanager

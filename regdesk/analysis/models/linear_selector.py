@@ -1,47 +1,68 @@
 """Selection among the candidates of a linear model, all from one R factor."""
 
+import math
 from collections.abc import Iterable, Iterator
 
-from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.building import MAX_COEFFICIENTS, Design
 from regdesk.analysis.design.clusters import clusters_of
-from regdesk.caching import cached_method
+from regdesk.analysis.models.selector import Selector
+from regdesk.arrays import Indices
+from regdesk.caching import cached_property
+from regdesk.engine.lasso.fitting import Lasso
 from regdesk.engine.linear.least_squares import factorize
 from regdesk.engine.linear.partial_f import PartialF
+from regdesk.engine.linear.qr import QRFactor
 from regdesk.engine.linear.reselection import Reselection
 from regdesk.engine.linear.scores import CriterionScale
 from regdesk.engine.linear.subsets import search
 from regdesk.engine.linear.subsets.problem import Problem
+from regdesk.engine.linear.univariable import UnivariableF
 from regdesk.records.criteria import AicForm, Criterion, Scores
-from regdesk.records.rules import Candidates, SearchRules, StepRules
+from regdesk.records.rules import Candidates, LassoRules, SearchRules, StepRules
 from regdesk.records.selection import Search, Subset
 
 
-class LinearSelector:
-    holds_dispersion = False
-
+class LinearSelector(Selector):
     def __init__(self, design: Design, candidates: Candidates) -> None:
-        self._clusters = clusters_of(design)
-        sample = design.sample
-        self._sample, self._candidates, self._qr = sample, candidates, factorize(sample)
-        self._problem = Problem(self._qr, candidates, None)
-        self.full = self.subset(range(len(candidates.columns)))
-        self.criteria = frozenset(c for c in Criterion if c is not Criterion.CP or self._problem.full_mse > 0)
+        self.sample, self.candidates, self._clusters = design.sample, candidates, clusters_of(design)
+
+    @cached_property
+    def _qr(self) -> QRFactor:
+        return factorize(self.sample)
+
+    @cached_property
+    def _problem(self) -> Problem:
+        return Problem(self._qr, self.candidates, None)
+
+    @cached_property
+    def criteria(self) -> frozenset[Criterion]:
+        return frozenset(c for c in Criterion if c is not Criterion.CP or self._problem.full_mse > 0)
 
     def subset(self, terms: Iterable[int]) -> Subset:
         return self._problem.fit(terms)
 
     def tester(self) -> PartialF:
-        return PartialF.of(self._qr, self._candidates)
+        return PartialF.of(self._qr, self.candidates)
 
     def search(self, rules: SearchRules) -> Iterator[Search]:
-        return search(self._qr, self._candidates, rules)
+        return search(self._qr, self.candidates, rules)
 
-    def reselector(self, rules: StepRules | SearchRules) -> Reselection:
-        return Reselection(self._sample, self._candidates, rules, self._clusters)
+    def univariable(self) -> UnivariableF:
+        return UnivariableF(self.sample, self.candidates)
+
+    def lasso(self, rules: LassoRules, folds: Indices | None) -> Lasso:
+        return Lasso(None, self.sample, self.candidates, rules, self._clusters, folds)
+
+    def reselector(self, rules: StepRules | SearchRules | None) -> Reselection:
+        return Reselection(self.sample, self.candidates, rules, self._clusters)
 
     def score(self, subset: Subset, form: AicForm) -> Scores:
-        return self._scale(form).score(subset.deviance, subset.size)
+        return self._scales[form].score(subset.deviance, subset.size)
 
-    @cached_method
-    def _scale(self, form: AicForm) -> CriterionScale:
-        return CriterionScale.of(self._sample, self._qr.tss, form, self._problem.full_mse)
+    @cached_property
+    def _scales(self) -> dict[AicForm, CriterionScale]:
+        if len(self.sample.columns) > MAX_COEFFICIENTS:
+            tss, full_mse = factorize(self.sample.keep([])).tss, math.nan
+        else:
+            tss, full_mse = self._qr.tss, self._problem.full_mse
+        return {form: CriterionScale.of(self.sample, tss, form, full_mse) for form in AicForm}

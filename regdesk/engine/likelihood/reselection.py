@@ -46,18 +46,24 @@ class Reselection:
         likelihood: Likelihood,
         sample: ModelMatrix,
         candidates: Candidates,
-        rules: StepRules | SearchRules,
+        rules: StepRules | SearchRules | None,
         clusters: Indices | None = None,
         robust: bool | None = None,
     ) -> None:
-        """`clusters` are drawn whole. The errors are `robust` by default if there are any."""
+        """`clusters` are drawn whole. The errors are `robust` by default if there are any.
+
+        With no rules, every eligible term is entered.
+        """
         self._robust = clusters is not None if robust is None else robust
         self._likelihood, self._sample, self.candidates, self._rules = likelihood, sample, candidates, rules
         self.n, self._width, self.clusters = sample.n, len(sample.columns) + 2, clusters
         self.batch = max(
             1, min(LARGEST_BATCH, BATCH_CELLS // (self.n * self._width), BATCH_UPDATES // self._width**3)
         )
-        self._rare_levels = list(resampling.rare_levels(sample, candidates, clusters))
+
+    @cached_property
+    def rare_levels(self) -> list[resampling.Level]:
+        return list(resampling.rare_levels(self._sample, self.candidates, self.clusters))
 
     @cached_property
     def _design(self) -> Design:
@@ -82,54 +88,68 @@ class Reselection:
         numerator, denominator = held_out_error
         return float(numerator / (denominator or np.nan))
 
+    def held_out(self, rows: Indices, eta: Floats) -> Floats:
+        return self._likelihood.held_out(rows, eta)
+
     def seconds_each(self, search_seconds: float) -> float:
         step = PER_STEP + self.n * self._width * PER_CELL + self._width**3 * PER_UPDATE
         step *= self._likelihood.cost
         # With few events for each column, fits diverge and the bounds spare few of them.
         step *= min(max(1, 8 * self._width / self._likelihood.events), 8)
+        if self._rules is None:
+            return 2 * step
         if isinstance(self._rules, SearchRules):
             return 3 * step + max(search_seconds, PER_SEARCH)
         return (len(self.candidates.columns) + 2) * step
 
-    def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Outcomes]:
+    def run(
+        self, rows: Indices, validate: bool = False, eligible: Mask | None = None
+    ) -> Generator[None, None, Outcomes]:
         """Select on each resample, pausing often.
 
         One fails if it has no event or only one class, if the method cannot start, if a fit does not
         converge, or if its model has a coefficient for each distinct row.
         """
         usable = self._likelihood.is_informative(rows)
+        eligible = np.ones((len(rows), len(self.candidates.columns)), bool) if eligible is None else eligible
         try:
-            return (yield from self._run(rows, usable, validate))
+            return (yield from self._run(rows, usable, validate, eligible))
         except NotConverged:
             if len(rows) == 1:
-                return (yield from self._run(rows, ~usable, validate))
+                return (yield from self._run(rows, ~usable, validate, eligible))
         halves = []
-        for half in np.array_split(rows, 2):
-            halves.append((yield from self.run(half, validate)))
+        for half in np.array_split(np.arange(len(rows)), 2):
+            halves.append((yield from self.run(rows[half], validate, eligible[half])))
         return Outcomes.join(halves)
 
-    def _run(self, rows: Indices, usable: Mask, validate: bool) -> Generator[None, None, Outcomes]:
+    def _run(
+        self, rows: Indices, usable: Mask, validate: bool, eligible: Mask
+    ) -> Generator[None, None, Outcomes]:
         present = resampling.presence(rows, self.n)
         terms, failed = np.zeros((len(rows), len(self.candidates.columns)), bool), ~usable
         slopes, pairs = np.zeros((len(rows), len(self._sample.columns))), np.zeros((len(rows), 2))
         if usable.any():
-            models, possible = yield from self._select(rows[usable])
+            models, possible = yield from self._select(rows[usable], eligible[usable])
             terms[usable], slopes[usable] = models.terms, models.fitted.slopes()
             failed[usable] = ~possible | (rows.shape[1] - models.residual_df >= present[usable].sum(axis=1))
             if validate:
                 for i, coefficients in zip(np.flatnonzero(usable), models.fitted.coefficients, strict=True):
                     yield
                     held_out = np.flatnonzero(~present[i])
-                    pairs[i] = self._likelihood.held_out(held_out, self._design.z[held_out] @ coefficients)
-        lost_level = resampling.blank_lost_levels(slopes, self._rare_levels, present, terms)
+                    pairs[i] = self.held_out(held_out, self._design.z[held_out] @ coefficients)
+        lost_level = resampling.blank_lost_levels(slopes, self.rare_levels, present, terms)
         return Outcomes(terms, slopes, lost_level, failed, pairs)
 
-    def _select(self, rows: Indices) -> Generator[None, None, tuple[LikelihoodRatio, Mask]]:
+    def _select(self, rows: Indices, eligible: Mask) -> Generator[None, None, tuple[LikelihoodRatio, Mask]]:
         """The selected models, and which resamples allowed a selection."""
         sample, candidates, rules = self._sample, self.candidates, self._rules
         upper = yield from r_factors_of(sample, rows)
         norms = np.linalg.norm(upper[:, :, 1:], axis=1)
         linear = PartialF(UpdatedQR(upper[:, 1:, 1:], norms, rows.shape[1], intercept=True), candidates)
+        linear.eligible = eligible
+        if rules is None:
+            linear.become(eligible)
+            return LikelihoodRatio(self._design, rows, linear, candidates), linear.residual_df > 0
         if isinstance(rules, StepRules):
             tested = self._design, rows, linear, candidates
             bounded = self._likelihood.self_concordant

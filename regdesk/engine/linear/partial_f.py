@@ -59,12 +59,12 @@ class PartialF(TermTester):
         self.fits.refit(linked(terms, self.owns))
 
     def fill(self) -> None:
-        self.become(np.ones_like(self.terms))
+        self.become(self.eligible)
         useful = linked(self.fits.basis, self.owns.T) | self.forced
         self.become(useful | linked(useful, self.needs))
 
     def entries(self) -> FTests:
-        out, residuals = ~self.terms, self.fits.residuals()
+        out, residuals = ~self.terms & self.eligible, self.fits.residuals()
         df, gain, rss = self._project(out, residuals[:, -1], residuals, self.fits.negligible())
         residual_df = self.fits.residual_df[:, None] - df
         rss[rss <= EXACT**2] = 0

@@ -9,7 +9,7 @@ from regdesk.caching import cached_property
 from regdesk.engine.linear.batched_qr import batch_size, r_factors_of
 from regdesk.engine.linear.inference import cluster_sandwich
 from regdesk.engine.linear.influence import influence
-from regdesk.engine.linear.least_squares import Solution, solve
+from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.linear.partial_f import PartialF
 from regdesk.engine.linear.qr import QRFactor
 from regdesk.engine.linear.subsets import NoWinner, search, winner
@@ -36,19 +36,19 @@ class Reselection:
         self,
         sample: ModelMatrix,
         candidates: Candidates,
-        rules: StepRules | SearchRules,
+        rules: StepRules | SearchRules | None,
         clusters: Indices | None = None,
     ) -> None:
+        """With no rules, every eligible term is entered."""
         self._sample, self.candidates, self._rules = sample, candidates, rules
         self.n, self.batch, self.clusters = sample.n, batch_size(sample), clusters
-        self._rare_levels = list(resampling.rare_levels(sample, candidates, clusters))
 
     @cached_property
-    def _full(self) -> Solution:
-        return solve(self._sample)
+    def rare_levels(self) -> list[resampling.Level]:
+        return list(resampling.rare_levels(self._sample, self.candidates, self.clusters))
 
     def full_model(self) -> tuple[Floats, Floats]:
-        full, (estimate, se) = self._full, np.full((2, len(self._sample.columns)), np.nan)
+        full, (estimate, se) = solve(self._sample), np.full((2, len(self._sample.columns)), np.nan)
         if full.residual_df:
             estimate[list(full.kept)] = full.coefficients[full.intercept :]
             se[list(full.kept)] = full.sigma * np.linalg.norm(full.r_inverse[full.intercept :], axis=1)
@@ -59,7 +59,14 @@ class Reselection:
 
     def performance(self, held_out_error: Floats) -> float:
         """R² = 1 − (cross-validated squared error)/TSS."""
-        return 1 - float(held_out_error) / (self._full.tss or np.nan)
+        return 1 - float(held_out_error) / (solve(self._sample.keep([])).tss or np.nan)
+
+    def held_out(self, rows: Indices, eta: Floats) -> Floats:
+        """The squared error of these predictions."""
+        sample = self._sample
+        return np.asarray(
+            np.sum((sample.y[rows] - eta) ** 2 * (1 if sample.weights is None else sample.weights[rows]))
+        )
 
     def seconds_each(self, search_seconds: float) -> float:
         width = len(self._sample.columns) + 2
@@ -67,7 +74,9 @@ class Reselection:
         searching = max(search_seconds, PER_SEARCH) if isinstance(self._rules, SearchRules) else 0
         return factorizing + len(self.candidates.columns) * width**2 * PER_UPDATE + searching
 
-    def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Outcomes]:
+    def run(
+        self, rows: Indices, validate: bool = False, eligible: Mask | None = None
+    ) -> Generator[None, None, Outcomes]:
         """Select on each resample, pausing often.
 
         One fails if the method cannot start, or if its model has a coefficient for each distinct row.
@@ -76,7 +85,11 @@ class Reselection:
         upper = yield from r_factors_of(sample, rows)
         r_factors, norms = upper[:, 1:, 1:], np.linalg.norm(upper[:, :, 1:], axis=1)
         models = PartialF(UpdatedQR(r_factors, norms, rows.shape[1], sample.intercept), self.candidates)
-        if isinstance(self._rules, StepRules):
+        models.eligible = models.eligible if eligible is None else eligible
+        if self._rules is None:
+            models.become(models.eligible)
+            possible = models.residual_df > 0
+        elif isinstance(self._rules, StepRules):
             possible = stepwise.begin(models, self._rules)
             for _round in stepwise.walk(models, self._rules):
                 yield
@@ -90,7 +103,7 @@ class Reselection:
         present, slopes = resampling.presence(rows, sample.n), models.fits.slopes
         failed = ~possible | (models.fits.rank + sample.intercept >= present.sum(axis=1))
         errors = self._held_out_errors(upper[:, 0], slopes, present) if validate else np.zeros(len(rows))
-        lost_level = resampling.blank_lost_levels(slopes, self._rare_levels, present, models.terms)
+        lost_level = resampling.blank_lost_levels(slopes, self.rare_levels, present, models.terms)
         return Outcomes(models.terms, slopes, lost_level, failed, errors)
 
     def _winner(self, qr: QRFactor, rules: SearchRules) -> Generator[None, None, Subset | None]:

@@ -39,7 +39,10 @@ class TermTests(ABC):
 
 
 class TermTester(ABC):
-    """A model of whole terms for each of `count` samples. `terms` says what is in each; `n` is BIC's."""
+    """A model of whole terms for each of `count` samples. `terms` says what is in each; `n` is BIC's.
+
+    A model takes only its `eligible` terms.
+    """
 
     def __init__(self, candidates: Candidates, count: int, n: int | Indices) -> None:
         terms = len(candidates.columns)
@@ -49,6 +52,7 @@ class TermTester(ABC):
         for term, parents in enumerate(candidates.parents):
             self.needs[term, list(parents)] = 1
         self.terms: Mask = np.tile(self.forced, (count, 1))
+        self.eligible: Mask = np.ones_like(self.terms)
 
     @property
     def may_enter(self) -> Mask:
@@ -67,7 +71,7 @@ class TermTester(ABC):
 
     @abstractmethod
     def fill(self) -> None:
-        """Take every term but those that are wholly aliased by earlier ones and that no other term needs."""
+        """Take every eligible term but those wholly aliased by earlier ones, unless another needs them."""
 
     @abstractmethod
     def entries(self) -> TermTests: ...

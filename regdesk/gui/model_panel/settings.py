@@ -1,6 +1,7 @@
 """The method of selection with its options, and the options of the model."""
 
 import os
+from dataclasses import dataclass, replace
 
 from regdesk.data.dataset import Kind
 from regdesk.gui.state.editor import Editor
@@ -12,15 +13,64 @@ from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, SURVI
 from regdesk.i18n import _
 from regdesk.plotting.label import bold
 from regdesk.project.edits.cluster_edits import set_cluster
-from regdesk.project.specification import MAX_BEST, Conventions, Method, ModelSpec
+from regdesk.project.edits.model_edits import edit_model, of_selection
+from regdesk.project.specification import (
+    MAX_BEST,
+    Conventions,
+    LambdaRule,
+    Method,
+    ModelSpec,
+    Project,
+    SelectionSpec,
+)
 from regdesk.records.criteria import AicForm, Criterion
 from regdesk.records.rules import StepCriterion, Ties
 from regdesk.report.entries import can_select
+from regdesk.report.selection.screening import p_limit
+from regdesk.report.words import as_given
 
 _STEPPING = {Method.FORWARD, Method.BACKWARD, Method.STEPWISE, Method.COMPARE}
 _CLUSTER = Lens[ModelSpec](
     SPEC.read, lambda project, model_id, spec: set_cluster(project, model_id, spec.cluster)
 )
+
+
+_USUAL_SCREENS = (0.05, 0.10, 0.15, 0.20, 0.25)
+_USUAL_FOLDS = (5, 10, 20)
+
+
+@dataclass(frozen=True)
+class _Typed:
+    """The settings that are usually picked from a list, as numbers that can be typed."""
+
+    typed_screen: float | None
+    typed_penalty: float | None
+
+    @classmethod
+    def read(cls, editor: Editor) -> "_Typed":
+        selection = editor.spec.selection
+        return cls(selection.screen, None if isinstance(selection.penalty, LambdaRule) else selection.penalty)
+
+    def write(self, project: Project, model_id: int) -> Project:
+        old = project.model(model_id).spec.selection
+        rule = old.penalty if isinstance(old.penalty, LambdaRule) else LambdaRule.ONE_SE
+        new = replace(old, screen=self.typed_screen, penalty=self.typed_penalty or rule)
+        return edit_model(project, model_id, of_selection(lambda _old: new))
+
+
+_TYPED = Lens[_Typed](_Typed.read, lambda project, model_id, typed: typed.write(project, model_id))
+
+
+def _probability() -> NumberField:
+    return NumberField(NumberRule(lambda p: 0 < p <= 1, _("Type a P value between 0 and 1, such as 0.05.")))
+
+
+def _shrinks(spec: ModelSpec) -> bool:
+    return spec.selection.method in (Method.LASSO, Method.COMPARE)
+
+
+def _is_lasso(spec: ModelSpec) -> bool:
+    return spec.selection.method is Method.LASSO
 
 
 def _steps(spec: ModelSpec) -> bool:
@@ -50,12 +100,19 @@ class MethodForm(SettingForm):
             Method.BACKWARD: _("Backward elimination"),
             Method.STEPWISE: _("Stepwise selection"),
             Method.SUBSETS: _("Best subsets"),
-            Method.COMPARE: _("Compare all four"),
+            Method.LASSO: _("Lasso"),
+            Method.COMPARE: _("Compare the methods"),
         }
         about = _("Keep every predictor, or let a method choose among them.")
         label = self.rows.labelForField(self.add(SELECTION, "method", _("&Method"), Choice(methods), about))
         label.setFont(bold(label.font()))
 
+        about = _("First keep only the candidates whose univariable P value is below a limit.")
+        self._screen = self.add(SELECTION, "screen", _("Screening"), Choice(), about)
+        about = _("λ 1se keeps fewer terms, and predicts nearly as well as λ min, which has the least loss.")
+        self._penalty = self.add(SELECTION, "penalty", _("Lasso’s λ"), Choice(), about, _shrinks)
+        about = _("Otherwise predictions use the ordinary refit of the lasso's terms.")
+        self.add(SELECTION, "shrunk", _("Predict by shrunken coefficients"), Switch(), about, _is_lasso)
         rules = {
             StepCriterion.P: _("P value"),
             StepCriterion.AIC: "AIC",
@@ -64,12 +121,11 @@ class MethodForm(SettingForm):
         self.add(
             SELECTION, "step_criterion", _("Step by"), Choice(rules), _("What decides each step."), _steps
         )
-        probability = NumberRule(lambda p: 0 < p <= 1, _("Type a P value between 0 and 1, such as 0.05."))
         self.add(
             SELECTION,
             "enter",
             _("Enter if P <"),
-            NumberField(probability),
+            _probability(),
             _("A predictor enters if its P value is below this."),
             _steps_by_p,
         )
@@ -77,7 +133,7 @@ class MethodForm(SettingForm):
             SELECTION,
             "remove",
             _("Remove if P >"),
-            NumberField(probability),
+            _probability(),
             _("A predictor is removed if its P value is above this."),
             _steps_by_p,
         )
@@ -85,7 +141,7 @@ class MethodForm(SettingForm):
         self._criterion = self.add(
             SELECTION, "subset_criterion", _("Best subset by"), Choice(), about, _searches
         )
-        self.rows.addRow(ProblemNote(editor, "method", "enter", "remove"))
+        self.rows.addRow(ProblemNote(editor, "method", "enter", "remove", "screen", "penalty", "shrunk"))
 
     def follow(self) -> None:
         """A criterion of another family stays listed while it is chosen, beside its refusal."""
@@ -97,15 +153,28 @@ class MethodForm(SettingForm):
             Criterion.BIC: "BIC",
         }
         self._criterion.offer({key: name for key, name in names.items() if key in own or key is chosen})
+        self._offer_limits()
         super().follow()
         self._criterion.display(chosen or own[0])
         self.setVisible(can_select(self._editor.spec))
+
+    def _offer_limits(self) -> None:
+        """A number that was typed among the options is listed too."""
+        typed = _Typed.read(self._editor)
+        limits = sorted({*_USUAL_SCREENS, *filter(None, [typed.typed_screen])})
+        screens = {limit: _("Univariable P < {limit}").format(limit=p_limit(limit)) for limit in limits}
+        self._screen.offer({None: _("No screening")} | screens)
+        rules = {LambdaRule.ONE_SE: _("λ 1se (fewer terms)"), LambdaRule.MIN: _("λ min (least loss)")}
+        self._penalty.offer(
+            rules | {penalty: as_given(penalty) for penalty in filter(None, [typed.typed_penalty])}
+        )
 
 
 class OptionsForm(SettingForm):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._add_model_options()
+        self._add_lasso_options()
         self._add_search_options()
 
     def follow(self) -> None:
@@ -113,6 +182,10 @@ class OptionsForm(SettingForm):
         names = [column.name for column in columns if column.kind is Kind.NUMERIC or column.name == weights]
         self._weights.offer({None: _("No weights")} | {name: name for name in names})
         self._cluster.offer({None: _("Independent rows")} | {column.name: column.name for column in columns})
+        folds = self._editor.spec.selection.folds
+        counts = sorted({*_USUAL_FOLDS, *([folds] if isinstance(folds, int) else [])})
+        by_column = {column.name: _("By {name}").format(name=column.name) for column in columns}
+        self._folds.offer({count: str(count) for count in counts} | by_column)
         self.rows.setRowVisible(self.design, _honours(self._editor, "status"))
         super().follow()
 
@@ -185,7 +258,34 @@ class OptionsForm(SettingForm):
         )
         self.rows.addRow(self.design)
 
+    def _add_lasso_options(self) -> None:
+        about = _("A λ of your own, in place of the one that cross-validation chooses.")
+        positive = NumberField(
+            NumberRule(lambda value: value > 0, _("Type a number above 0.")), _("automatic")
+        )
+        self.add(_TYPED, "typed_penalty", _("Stated λ"), positive, about, _shrinks)
+        about = _("How many random folds the lasso's cross-validation has, or the column that gives them.")
+        self._folds = self.add(SELECTION, "folds", _("Folds"), Choice(), about, _shrinks)
+        self.add(
+            SELECTION,
+            "seed",
+            _("Seed of the folds"),
+            NumberField(whole_numbers(0, 2**31 - 1)),
+            _("The same seed gives the same folds."),
+            lambda spec: _shrinks(spec) and isinstance(spec.selection.folds, int),
+        )
+        self._add_note("typed_penalty", "folds", "seed")
+
     def _add_search_options(self) -> None:
+        self.add(
+            _TYPED,
+            "typed_screen",
+            _("Screening: pass if P <"),
+            _probability(),
+            _("Any limit, besides the usual ones that are listed."),
+            lambda spec: spec.selection.screen is not None,
+        )
+        self._add_note("typed_screen")
         self.add(
             SELECTION,
             "overall_test",
@@ -252,5 +352,7 @@ def options_in_force(spec: ModelSpec, level: float) -> list[str]:
         "Breslow": spec.ties is Ties.BRESLOW
         and bool(spec.outcome and "ties" in spec.outcome.family.settings),
         _("limited search"): limited,
+        _("other folds"): _shrinks(spec)
+        and (selection.folds, selection.seed) != (SelectionSpec.folds, SelectionSpec.seed),
     }
     return [name for name, differs in differences.items() if differs]

@@ -114,7 +114,9 @@ def add_predictors(model: Model, terms: Iterable[Term], position: int | None = N
 def add_term(model: Model, term: Term) -> Model:
     """Put a term in the model itself: under a selection, it is forced."""
     model = add_predictors(model, [term])
-    return model if model.spec.selection.method is Method.ENTER else set_forced(model, term, True)
+    selection = model.spec.selection
+    entered = selection.method is Method.ENTER and selection.screen is None
+    return model if entered else set_forced(model, term, True)
 
 
 def remove_predictors(model: Model, terms: Iterable[Term]) -> Model:

@@ -6,16 +6,27 @@ from regdesk.i18n import N_, _
 from regdesk.project.specification import Method
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import StepCriterion
+from regdesk.report.selection import lasso
+from regdesk.report.selection.screening import p_limit
 from regdesk.report.terminology import terminology
-from regdesk.report.words import as_given
 
 NAMES = {
+    Method.ENTER: N_("Univariable screening"),
     Method.FORWARD: N_("Forward selection"),
     Method.BACKWARD: N_("Backward elimination"),
     Method.STEPWISE: N_("Stepwise selection"),
     Method.SUBSETS: N_("Best subsets"),
+    Method.LASSO: N_("Lasso"),
 }
 PURPOSES = {
+    Method.ENTER: N_(
+        "It is simple, and common in journals. It can drop a confounder, or a term whose effect shows only"
+        " after adjustment, so force in what is known to matter."
+    ),
+    Method.LASSO: N_(
+        "For prediction: it shrinks weak terms to nothing, and copes with more candidates than rows. Of"
+        " correlated terms it may keep any one."
+    ),
     Method.FORWARD: N_(
         "For explanation: it judges each term as it enters. It may keep a term that later entries made"
         " redundant."
@@ -46,6 +57,10 @@ def winning(criterion: Criterion) -> Text:
 def rule(selection: Selection, method: Method) -> Text:
     """The sentence that says how this method chose."""
     spec = selection.spec
+    if method is Method.ENTER:
+        return _("Those that passed were entered together.")
+    if method is Method.LASSO:
+        return lasso.rule(selection)
     if method is Method.SUBSETS:
         message = _("Best-subset regression chose the model with {criterion}.")
         return rich(message, criterion=winning(selection.criterion))
@@ -71,8 +86,4 @@ def rule(selection: Selection, method: Method) -> Text:
         ),
     }
     tests = rich(_(terminology(selection.design).tests))
-    return rich(messages[method], tests=tests, enter=_level(spec.enter), remove=_level(spec.remove))
-
-
-def _level(alpha: float) -> str:
-    return f"{alpha:.2f}" if round(alpha, 2) == alpha else as_given(alpha)
+    return rich(messages[method], tests=tests, enter=p_limit(spec.enter), remove=p_limit(spec.remove))

@@ -1,4 +1,4 @@
-"""The Selection tab: what was chosen and how, the four methods side by side, and stability."""
+"""The Selection tab: what was chosen and how, the methods side by side, and stability."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -11,13 +11,13 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import adopt, set_method
 from regdesk.project.specification import Method, ReportSpec
-from regdesk.records.selection import StepwiseResult
+from regdesk.records.selection import LassoResult, Search, StepwiseResult
 from regdesk.report import names, stats
 from regdesk.report.actions import model_action
 from regdesk.report.model import rows
 from regdesk.report.model.clusters import selection_sentence
 from regdesk.report.names import model_name
-from regdesk.report.selection import full_model, methods, stability, steps, subsets
+from regdesk.report.selection import full_model, lasso, methods, screening, stability, steps, subsets
 from regdesk.report.terminology import aic_note, terminology
 from regdesk.report.words import sentences
 
@@ -40,6 +40,7 @@ def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
     yield from _outcome(analysis, selection)
     yield from map(Paragraph, _borrowed(analysis, selection))
     yield from rows.refit_offer(analysis)
+    yield from screening.blocks(analysis)
     compared = selection.spec.method is Method.COMPARE
     if compared:
         yield _comparison(analysis, selection)
@@ -49,8 +50,11 @@ def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
             yield Heading(_(methods.NAMES[method]))
         if isinstance(outcome, StepwiseResult):
             yield from steps.blocks(analysis, selection, method, outcome, decimals)
-        else:
+        elif isinstance(outcome, Search):
             yield from subsets.blocks(analysis, selection, outcome)
+        elif isinstance(outcome, LassoResult):
+            yield from lasso.figures(analysis)
+            yield from lasso.coefficients(analysis)
     if not compared:
         yield Callout(Tone.NOTE, _(methods.NAMES[selection.method]), (_(methods.PURPOSES[selection.method]),))
 
@@ -66,6 +70,13 @@ def _borrowed(analysis: Analysis, selection: Selection) -> Iterator[str]:
         yield _("Selection held the overdispersion at that of the model with every candidate.")
 
 
+def results(analysis: Analysis, decimals: int) -> Iterator[Text]:
+    """For the manuscript: what screening and the lasso left, before the model is named."""
+    if selection := analysis.selection:
+        yield screening.result(selection)
+        yield lasso.result(selection, decimals) if selection.method is Method.LASSO else ""
+
+
 def forced_sentence(selection: Selection) -> str:
     forced = selection.terms(tuple(sorted(selection.candidates.forced)))
     return (
@@ -77,7 +88,7 @@ def forced_sentence(selection: Selection) -> str:
 
 def _invitation(analysis: Analysis) -> Iterator[Block]:
     yield Paragraph(_("Every predictor is in the model. To choose among them, pick a method."))
-    compare = model_action(_("Compare all four"), analysis, partial(set_method, method=Method.COMPARE))
+    compare = model_action(_("Compare the methods"), analysis, partial(set_method, method=Method.COMPARE))
     actions = tuple(
         model_action(_("Use"), analysis, partial(set_method, method=method)) for method in COMPARED
     )
@@ -99,6 +110,7 @@ def _outcome(analysis: Analysis, selection: Selection) -> Iterator[Block]:
     robust = rich(_("Selection uses ordinary errors; only the chosen model's are robust."))
     yield Paragraph(
         sentences(
+            screening.rule(selection),
             methods.rule(selection, selection.method),
             forced_sentence(selection),
             rich(_("Selected: <b>{names}</b>."), names=winner),
@@ -123,14 +135,12 @@ def _comparison(analysis: Analysis, selection: Selection) -> Table:
         ),
     )
     notes: list[Text] = [sentences(*(methods.rule(selection, method) for method in models))]
-    notes += [
-        str(selection.procedure(method).refusal()) for method in COMPARED if method in selection.refused
-    ]
+    notes += map(str, selection.refused.values())
     if selection.search and not selection.search.proven:
         notes.append(_("The search did not finish, so the best-subsets model is not proven best."))
     same_rows = _("All use the same {n} cases.").format(n=selection.n)
     return Table(
-        _("The four methods side by side"),
+        _("The methods side by side"),
         columns,
         (*notes, sentences(same_rows, aic_note(analysis.fit))),
         row_actions=tuple(subsets.adoption(analysis, selection, model) for model in models.values()),
@@ -139,10 +149,12 @@ def _comparison(analysis: Analysis, selection: Selection) -> Table:
 
 def procedure(analysis: Analysis, selection: Selection) -> Iterator[Text]:
     compared = selection.spec.method is Method.COMPARE
+    yield screening.rule(selection)
+    yield screening.tests(selection)
     if compared:
         yield _("Several methods of variable selection were compared on the same cases.")
     for method, outcome in selection.outcomes.items():
-        yield methods.rule(selection, method)
+        yield lasso.procedure(selection) if method is Method.LASSO else methods.rule(selection, method)
         if isinstance(outcome, StepwiseResult) and outcome.overall and selection.spec.overall_test:
             yield _("Elimination began only if the full model was significant at the removal level.")
     if selection.search and selection.spec.max_size is not None:

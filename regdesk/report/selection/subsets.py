@@ -125,7 +125,7 @@ def _table(analysis: Analysis, selection: Selection, search: Search, scores: lis
             " pick none. Low bias: <i>C</i><sub><i>p</i></sub> is at most the number of coefficients."
         )
     marked = {(models.index(model), 2 + keys.index(key)) for key, model in won.items() if model in models}
-    best = BestSubsets(Method.SUBSETS, selection.design, selection.selector).rules.best
+    best = BestSubsets(Method.SUBSETS, selection.design, selection.shortlist).rules.best
     if max(np.bincount([model.size for model in models])) < best:
         title = _("All subsets")
     else:

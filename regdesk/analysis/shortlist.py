@@ -1,0 +1,70 @@
+"""The candidates that a method chooses among: all of them, or those that passed the screening."""
+
+from dataclasses import dataclass, replace
+
+from regdesk.analysis.models.selector import Selector
+from regdesk.caching import cached_property
+from regdesk.engine.lasso.fitting import Lasso
+from regdesk.engine.lasso.reselection import NarrowedReselection
+from regdesk.engine.selection.stability import Reselector
+from regdesk.records.rules import SearchRules, StepRules
+from regdesk.records.selection import Move, Screening, Search, Step, StepwiseResult, Subset
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    """Its `selector` numbers the `terms` anew, and its methods give the results the old numbers."""
+
+    everyone: Selector
+    screening: Screening | None = None
+
+    @cached_property
+    def terms(self) -> tuple[int, ...]:
+        return self.screening.kept if self.screening else tuple(range(len(self.everyone.candidates.columns)))
+
+    @cached_property
+    def selector(self) -> Selector:
+        return self.everyone.among(self.terms) if self.screening else self.everyone
+
+    def reselector(
+        self, rules: StepRules | SearchRules | None, lasso: Lasso | None = None, shrunk: bool = False
+    ) -> Reselector:
+        """It screens again, and then goes by the rules or by the lasso."""
+        everyone = self.everyone
+        if not (self.screening or lasso):
+            return everyone.reselector(rules)
+        return NarrowedReselection(
+            everyone.sample,
+            everyone.reselector(rules),
+            lambda terms, own: everyone.among(terms).reselector(own),
+            rules,
+            (everyone.univariable(), self.screening.limit) if self.screening else None,
+            lasso,
+            shrunk,
+        )
+
+    def subset(self, model: Subset) -> Subset:
+        return replace(model, terms=tuple(self.terms[term] for term in model.terms))
+
+    def search(self, found: Search) -> Search:
+        if not self.screening:
+            return found
+        winners = {criterion: self.subset(model) for criterion, model in found.winners.items()}
+        return replace(found, subsets=tuple(map(self.subset, found.subsets)), winners=winners)
+
+    def steps(self, path: StepwiseResult) -> StepwiseResult:
+        if not self.screening:
+            return path
+
+        def move(old: Move) -> Move:
+            return replace(old, term=self.terms[old.term])
+
+        return replace(
+            path,
+            start=self.subset(path.start),
+            steps=tuple(
+                Step(move(s.move), tuple(map(move, s.weighed)), self.subset(s.model)) for s in path.steps
+            ),
+            selected=self.subset(path.selected),
+            excluded=tuple(map(move, path.excluded)),
+        )

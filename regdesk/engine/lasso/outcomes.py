@@ -1,0 +1,127 @@
+"""Each family's outcome, laid out for the kernel."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logit
+
+from regdesk.arrays import Floats, Indices
+from regdesk.engine.lasso.kernel import layout
+from regdesk.engine.lasso.kernel.layout import OFFSET, RESPONSE, Outcomes
+from regdesk.engine.likelihood.conditional import ConditionalLikelihood
+from regdesk.engine.likelihood.counts import NegativeBinomial, Poisson
+from regdesk.engine.likelihood.cox import PartialLikelihood
+from regdesk.engine.likelihood.interface import Likelihood
+from regdesk.engine.likelihood.logistic import Bernoulli
+from regdesk.engine.likelihood.ordinal import CumulativeLogit
+from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.engine.model_matrix import ModelMatrix
+from regdesk.records.rules import Ties
+
+
+class UnknownLikelihood(TypeError):
+    """The kernel has no code for it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """The kernel's η is the model's less `origin`, over `unit`. With no likelihood it is least squares."""
+
+    family: int
+    y: Floats
+    likelihood: Likelihood | None = None
+    origin: float = 0.0
+    unit: float = 1.0
+
+    def laid_out(self, rows: Indices, weights: Floats) -> Outcomes:
+        """For fits that give these rows these weights, which are padded."""
+        likelihood, values = self.likelihood, np.zeros((2, weights.shape[1]))
+        values[RESPONSE, : len(rows)] = self.y[rows]
+        values[OFFSET] = 0 if likelihood is None else self.origin
+        outcomes = Outcomes(self.family, values, weights, weights.sum(axis=1))
+        if isinstance(likelihood, Poisson):
+            values[OFFSET, : len(rows)] += likelihood.offset[rows]
+        match likelihood:
+            case NegativeBinomial():
+                return outcomes._replace(dispersion=1 / likelihood.theta)
+            case CumulativeLogit():
+                return _ordered(outcomes)
+            case ConditionalLikelihood():
+                return _matched(outcomes, likelihood.strata[rows])
+            case PartialLikelihood():
+                return _survival(outcomes, likelihood.sets.take(rows))
+        return outcomes
+
+    def varies(self, rows: Indices, weights: Floats) -> list[bool]:
+        """Whether each of these fits has anything to predict."""
+        if self.family in (layout.LINEAR, layout.SURVIVAL, layout.COUNT):
+            return [self.family == layout.LINEAR or bool(events) for events in weights @ self.y[rows]]
+        assert self.likelihood
+        return [bool(each.any() and self.likelihood.is_informative(rows[each > 0])) for each in weights]
+
+
+def response_of(sample: ModelMatrix, likelihood: Likelihood | None) -> Response:
+    match likelihood:
+        case None:
+            origin = float(np.average(sample.y, weights=sample.weights)) * sample.intercept
+            unit = float(np.sqrt(np.average((sample.y - origin) ** 2, weights=sample.weights))) or 1.0
+            return Response(layout.LINEAR, (sample.y - origin) / unit, None, origin, unit)
+        case Bernoulli():
+            family = layout.LOGISTIC
+        case Poisson():
+            family = layout.COUNT
+        case ConditionalLikelihood():
+            family = layout.MATCHED
+        case PartialLikelihood():
+            family = layout.SURVIVAL
+        case CumulativeLogit():
+            return Response(layout.ORDINAL, likelihood.level.astype(float), likelihood)
+        case _:
+            raise UnknownLikelihood
+    return Response(family, likelihood.event.astype(float), likelihood, likelihood.null_predictor)
+
+
+def _ordered(outcomes: Outcomes) -> Outcomes:
+    """Each fit numbers the levels that it has, and starts from the thresholds of the model with no terms."""
+    level = outcomes.values[RESPONSE].astype(np.intp)
+    levels, edges = np.zeros(outcomes.weights.shape), np.full((len(outcomes.totals), level.max() + 2), np.inf)
+    for own, own_edges, weights in zip(levels, edges, outcomes.weights, strict=True):
+        sizes = np.bincount(level, weights)
+        own[:] = np.where(sizes > 0, np.cumsum(sizes > 0) - 1, -1)[level]
+        cumulative = np.r_[0, sizes[sizes > 0].cumsum()]
+        own_edges[: len(cumulative)] = logit(cumulative / cumulative[-1])
+    return outcomes._replace(by_case=levels, by_time=edges)
+
+
+def _matched(outcomes: Outcomes, sets: Indices) -> Outcomes:
+    """The rows of a set are together."""
+    firsts = np.r_[np.flatnonzero(np.diff(sets, prepend=-1)), len(sets)]
+    events = np.add.reduceat(outcomes.values[RESPONSE], firsts[:-1]).astype(np.intp)
+    largest = int(np.max(events * np.diff(firsts)))
+    return outcomes._replace(firsts=firsts, by_time=np.zeros((0, events.max())), largest_set=largest)
+
+
+def _survival(outcomes: Outcomes, sets: RiskSets) -> Outcomes:
+    count, n = len(sets.times), len(sets.time)
+    begins, ends = sets.positions(-np.inf), sets.positions(np.inf)
+    at_risk = sets.enters < sets.leaves
+    competes = np.zeros(n, bool) if sets.competing is None else sets.competing & (sets.leaves < ends)
+    wanted = [at_risk, at_risk & (sets.enters > begins), competes]
+    links = np.where(wanted, [sets.leaves - 1, sets.enters - 1, sets.leaves], count).astype(np.uint32)
+    weights = outcomes.weights[:, sets.event_rows]
+    tied = np.add.reduceat(weights, sets.first, axis=1)
+    outcomes = outcomes._replace(
+        efron=sets.ties is Ties.EFRON,
+        late_entries=bool(wanted[1].any()),
+        links=links,
+        firsts=np.unique(np.append(begins, count)),
+        by_time=np.ascontiguousarray(tied),
+    )
+    if sets.competing is None:
+        return outcomes
+    uncensored = np.ones((len(tied), n))
+    for own, counts in zip(uncensored, outcomes.weights[:, :n].astype(np.intp), strict=True):
+        cases = np.arange(n).repeat(counts)
+        own[cases] = sets.take(cases).uncensored
+    at_events = np.add.reduceat(weights * uncensored[:, sets.event_rows], sets.first, axis=1) / tied.clip(1)
+    return outcomes._replace(competing=True, by_case=uncensored, uncensored=np.ascontiguousarray(at_events))

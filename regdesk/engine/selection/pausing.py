@@ -1,0 +1,30 @@
+"""Seeing through long work, which is a generator that pauses often and returns its result."""
+
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+Pause = TypeVar("Pause")
+Told = TypeVar("Told")
+Result = TypeVar("Result")
+
+
+def pausing(
+    work: Generator[Pause, None, Result], told: Callable[[Pause], Told]
+) -> Generator[Told, None, Result]:
+    """The same work, saying something else at each pause."""
+    while True:
+        try:
+            pause = next(work)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        yield told(pause)
+
+
+def finished(work: Generator[Pause, None, Result]) -> Result:
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
