@@ -13,6 +13,8 @@ from regdesk.document.numbers import MINUS
 
 # A gap that takes more steps than this is too flat for them to be told apart.
 _MOST_STEPS = 25
+# Below this, an end keeps all its whole digits.
+_MOST_WHOLE = 1e7
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ class Graduation:
     def _decimals(self, end: float) -> int:
         """An end has three digits of its own, and more where the range is narrow."""
         size = min(filter(None, (abs(end), self.high - self.low)), default=1)
-        return max(2 - math.floor(math.log10(size)), 0)
+        decimals = 2 - math.floor(math.log10(size))
+        return max(decimals, 0) if size < _MOST_WHOLE else decimals
 
     def _decades(self) -> Iterator[list[Decimal]]:
         """The steps 1, 2 and 5 of each power of ten, from one that spans it all."""

@@ -75,7 +75,7 @@ def _prediction(equation: Equation, centre: float) -> Text:
     if design.family.least_squares:
         formula: Text = {"": "LP", "log": "exp(LP)", "sqrt": "LP²"}[design.response_transform]
     elif equation.is_survival:
-        shift = f" {MINUS if centre > 0 else '+'} {as_given(abs(centre))}" if centre else ""
+        shift = f" {MINUS if centre > 0 else '+'} {abs(centre):.2f}" if centre else ""
         formula = rich("<i>S</i><sub>0</sub>(<i>t</i>)<sup>{power}</sup>", power=f"exp(LP{shift})")
         if design.competing_count:
             message = _("The risk of {event} by time <i>t</i> is 1 − {formula}, with the linear predictor")

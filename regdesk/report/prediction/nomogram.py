@@ -42,7 +42,8 @@ def figure(analysis: Analysis) -> Iterator[Block]:
     if not nomogram.contributions:
         yield Paragraph(_("There is no nomogram, since the model predicts the same for every case."))
         return
-    outputs, totals = outputs_of(equation, analysis.model.queries.times), _totals(nomogram)
+    outputs = outputs_of(equation, analysis.model.queries.times)
+    totals = _totals(nomogram, outputs)
     rulers = (
         Ruler(_("Points"), Graduation(0, WIDEST, lambda points: points / WIDEST, True), role=Role.REFERENCE),
         *(ruler for each in nomogram.contributions for ruler in _rulers(nomogram, each)),
@@ -65,9 +66,17 @@ def tables(analysis: Analysis) -> Iterator[Table]:
             yield _totals_table(analysis, nomogram, outputs)
 
 
-def _totals(nomogram: Nomogram) -> Graduation:
+def _totals(nomogram: Nomogram, outputs: list[Output]) -> Graduation:
+    """Where the chances pass from none to all in a small part of the range, only that part."""
     least, most = nomogram.total_range
-    step = 20 if most - least <= 240 else 50
+    if outputs and outputs[0].is_chance:
+        ends = nomogram.totals(
+            np.array([each.eta(np.array([_LEAST_CHANCE, 1 - _LEAST_CHANCE])) for each in outputs])
+        )
+        first, last = max(float(ends.min()), least), min(float(ends.max()), most)
+        if ends.max() - ends.min() < (most - least) / 3 and first < last:
+            least, most = first, last
+    step = next((each for each in (1, 5, 20) if most - least <= 12 * each), 50)
     # A start that is near to nothing may as well be nothing.
     low, high = least // step * step if least > most / 8 else 0, math.ceil(most / step - 1e-9) * step
     return Graduation(low, high, lambda totals: (totals - low) / (high - low), whole=True)
@@ -207,7 +216,7 @@ def _table_values(design: Design, scale: PointScale) -> dict[float, str]:
 
 
 def _totals_table(analysis: Analysis, nomogram: Nomogram, outputs: list[Output]) -> Table:
-    numbers = _totals(nomogram)
+    numbers = _totals(nomogram, outputs)
     between = numbers.round_values(1 / _TOTAL_ROWS, lambda _text: 1 / _TOTAL_ROWS / 2)
     totals = np.array([numbers.low, *between, numbers.high], float)
 
