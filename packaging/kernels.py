@@ -1,4 +1,4 @@
-"""Compile the search kernels for an installer to bring along.
+"""Compile the kernels of the searches and the lasso for an installer to bring along.
 
     python packaging/kernels.py FOLDER
 
@@ -25,6 +25,7 @@ def main(folder: Path) -> None:
     os.environ["NUMBA_CPU_FEATURES"] = ",".join(f"+{feature}" for feature in sorted(features))
     sys.path.insert(0, str(ROOT))
 
+    from regdesk.engine.lasso.kernel import building as lasso
     from regdesk.engine.likelihood.subsets.kernel import building as likelihood
     from regdesk.engine.linear.subsets.kernel import building as linear
     from regdesk.engine.selection.subsets.kernel import shipped
@@ -33,7 +34,7 @@ def main(folder: Path) -> None:
     # What numba has loaded from a cache, it cannot save again.
     with tempfile.TemporaryDirectory() as empty:
         os.environ["NUMBA_CACHE_DIR"] = empty
-        for family in (linear, likelihood):
+        for family in (linear, likelihood, lasso):
             shipped.save(family.build(), features, folder)
 
 

@@ -13,6 +13,14 @@ from regdesk.records.rules import Candidates
 
 
 @dataclass(frozen=True)
+class Underway:
+    """How far a selection is with work that has no result until it ends."""
+
+    stage: Literal["screening", "compiling", "lasso"]
+    share: float
+
+
+@dataclass(frozen=True)
 class Subset:
     """A model and its deviance. For least squares that is the RSS, exactly 0 for an exact fit."""
 

@@ -1,11 +1,12 @@
 """The lasso: its path, its cross-validation, its coefficients beside the refit, and the sentences on it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.selection import Selection
 from regdesk.document.blocks import Block, Callout, Tone
 from regdesk.document.figure import Axis, Figure, Intervals, Line, Mark, Plot, Points, Role, Rule
@@ -13,8 +14,9 @@ from regdesk.document.table import Table
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, ngettext
 from regdesk.project.specification import LambdaRule, Method
-from regdesk.records.selection import CrossValidation, LassoPath
+from regdesk.records.selection import CrossValidation, LassoPath, LassoResult
 from regdesk.report import names, stats
+from regdesk.report.model.phrases import citing
 from regdesk.report.styling import figure_key
 from regdesk.report.terminology import terminology
 from regdesk.report.words import as_given, quantity, sentences
@@ -23,13 +25,16 @@ from regdesk.report.words import as_given, quantity, sentences
 MOST_NAMED = 8
 
 
-def figures(analysis: Analysis) -> Iterator[Block]:
+def blocks(analysis: Analysis) -> Iterator[Block]:
     selection = analysis.selection
-    if selection is None or selection.lasso is None or len((path := selection.lasso.path).lambdas) < 2:
+    if selection is None or (result := selection.lasso) is None:
         return
-    yield _path(selection, path)
+    path = result.path
+    if path.lambdas.all() and len(path.lambdas) > 1:
+        yield _path(selection, path)
     if path.validation:
         yield _cross_validation(selection, path, path.validation)
+    yield _coefficients(analysis.fit, selection, result) if result.selected.terms else _nothing_kept(path)
 
 
 def _lambda_axis() -> Axis:
@@ -37,8 +42,7 @@ def _lambda_axis() -> Axis:
 
 
 def _path(selection: Selection, path: LassoPath) -> Figure:
-    design, shown = selection.design, path.lambdas > 0
-    x, values = np.log(path.lambdas[shown]), path.standardized[shown]
+    design, x, values = selection.design, np.log(path.lambdas), path.standardized
     named = sorted(path.terms, key=lambda term: -abs(path.standardized[path.chosen, term]))[:MOST_NAMED]
     others = values[:, np.setdiff1d(np.flatnonzero(values.any(axis=0)), named)]
     marks: list[Mark] = [
@@ -97,15 +101,9 @@ def _cross_validation(selection: Selection, path: LassoPath, found: CrossValidat
     )
 
 
-def coefficients(analysis: Analysis) -> Iterator[Block]:
+def _coefficients(fit: FittedModel, selection: Selection, result: LassoResult) -> Table:
     """The refit stands beside them where it is the model reported."""
-    selection, fit = analysis.selection, analysis.fit
-    if selection is None or (result := selection.lasso) is None:
-        return
     design, path = selection.design, result.path
-    if not result.selected.terms:
-        yield _nothing_kept(path)
-        return
     places = selection.candidates.columns_of(result.selected.terms)
     regressors, words = [design.coding.regressors[j] for j in places], terminology(design)
     has_constant = fit.has_constant
@@ -129,7 +127,7 @@ def coefficients(analysis: Analysis) -> Iterator[Block]:
         notes.append(rich(_("The refit has the same terms and no penalty.")))
     if set(result.selected.terms) - set(path.terms) - selection.candidates.forced:
         notes.append(rich(_("A term with a coefficient of 0 is there because a higher term needs it.")))
-    yield Table(_("The lasso's coefficients"), tuple(columns), (sentences(*notes),))
+    return Table(_("The lasso's coefficients"), tuple(columns), (sentences(*notes),))
 
 
 def _nothing_kept(path: LassoPath) -> Callout:
@@ -199,12 +197,14 @@ def _kept_whole(selection: Selection) -> str:
     return "" if design.observed.subjects is None else _("Each subject lay within one fold.")
 
 
-def result(selection: Selection, decimals: int) -> Text:
+def result(selection: Selection, decimals: int, citations: Sequence[Text]) -> Text:
     """For the results of the manuscript."""
     assert selection.lasso
     path = selection.lasso.path
     if not path.penalty:
         return ""
-    message = _("At <i>λ</i> = {value}, the lasso kept {kept} of {count} candidates.")
+    message = _("At <i>λ</i> = {value}, the lasso kept {kept} of {count} candidates")
     count = len(selection.shortlist.terms)
-    return rich(message, value=quantity(path.penalty, decimals), kept=len(path.terms), count=count)
+    return citing(
+        rich(message, value=quantity(path.penalty, decimals), kept=len(path.terms), count=count), *citations
+    )

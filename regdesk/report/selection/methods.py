@@ -6,6 +6,7 @@ from regdesk.i18n import N_, _
 from regdesk.project.specification import Method
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import StepCriterion
+from regdesk.records.selection import Underway
 from regdesk.report.selection import lasso
 from regdesk.report.selection.screening import p_limit
 from regdesk.report.terminology import terminology
@@ -87,3 +88,12 @@ def rule(selection: Selection, method: Method) -> Text:
     }
     tests = rich(_(terminology(selection.design).tests))
     return rich(messages[method], tests=tests, enter=p_limit(spec.enter), remove=p_limit(spec.remove))
+
+
+def underway(reached: Underway) -> str:
+    messages = {
+        "screening": _("Screening the candidates…"),
+        "compiling": _("Preparing the lasso, which is slow only the first time…"),
+        "lasso": _("Fitting the lasso…"),
+    }
+    return messages[reached.stage]

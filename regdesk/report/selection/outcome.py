@@ -15,6 +15,7 @@ from regdesk.records.selection import LassoResult, Search, StepwiseResult
 from regdesk.report import names, stats
 from regdesk.report.actions import model_action
 from regdesk.report.model import rows
+from regdesk.report.model.account import Account
 from regdesk.report.model.clusters import selection_sentence
 from regdesk.report.names import model_name
 from regdesk.report.selection import full_model, lasso, methods, screening, stability, steps, subsets
@@ -34,7 +35,13 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
         yield from stability.blocks(analysis, report.decimals)
 
 
-def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
+def in_appendix(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
+    """Without what the manuscript has shown."""
+    shown = analysis.selection is not None and analysis.selection.method is Method.LASSO
+    return chosen(analysis, report.decimals, with_lasso=not shown or "lasso" in report.omitted)
+
+
+def chosen(analysis: Analysis, decimals: int, with_lasso: bool = True) -> Iterator[Block]:
     if (selection := analysis.selection) is None:
         return
     yield from _outcome(analysis, selection)
@@ -52,9 +59,8 @@ def chosen(analysis: Analysis, decimals: int) -> Iterator[Block]:
             yield from steps.blocks(analysis, selection, method, outcome, decimals)
         elif isinstance(outcome, Search):
             yield from subsets.blocks(analysis, selection, outcome)
-        elif isinstance(outcome, LassoResult):
-            yield from lasso.figures(analysis)
-            yield from lasso.coefficients(analysis)
+        elif isinstance(outcome, LassoResult) and with_lasso:
+            yield from lasso.blocks(analysis)
     if not compared:
         yield Callout(Tone.NOTE, _(methods.NAMES[selection.method]), (_(methods.PURPOSES[selection.method]),))
 
@@ -70,11 +76,12 @@ def _borrowed(analysis: Analysis, selection: Selection) -> Iterator[str]:
         yield _("Selection held the overdispersion at that of the model with every candidate.")
 
 
-def results(analysis: Analysis, decimals: int) -> Iterator[Text]:
+def results(account: Account) -> Iterator[Text]:
     """For the manuscript: what screening and the lasso left, before the model is named."""
-    if selection := analysis.selection:
+    if selection := account.analysis.selection:
         yield screening.result(selection)
-        yield lasso.result(selection, decimals) if selection.method is Method.LASSO else ""
+        if selection.method is Method.LASSO:
+            yield lasso.result(selection, account.decimals, account.citations.get("lasso", ()))
 
 
 def forced_sentence(selection: Selection) -> str:
