@@ -21,7 +21,7 @@ from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.survival import kaplan_meier, log_rank
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.edits.study_edits import curves_as_model, edit_curves
+from regdesk.project.edits.study_edits import as_only_model, edit_as_model
 from regdesk.project.specification import Project
 from regdesk.project.terms import Term, columns_of
 from regdesk.questions import Unanswered
@@ -191,13 +191,13 @@ def on_all_rows(project: Project, observed: ObservedSurvival) -> ObservedSurviva
 
 def curves_alone(project: Project) -> tuple[ObservedSurvival, RowUse]:
     """The project's curves that need no model, on every row that has their columns."""
-    alone = curves_as_model(project)
+    alone = as_only_model(project, "curves")
     (model,) = alone.models
     try:
         require_confidence(project.conventions.level)
         require_answers(alone, model.spec.columns, [model.spec])
     except Unanswered as open_:
-        raise Unanswered([each.applied_by(edit_curves) for each in open_.questions]) from None
+        raise Unanswered([each.applied_by(edit_as_model("curves")) for each in open_.questions]) from None
     use = use_rows(alone, model.spec, model.spec.predictors)
     design = build_design(project.data, model.spec, (), use.rows)
     return observe(

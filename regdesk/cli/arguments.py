@@ -15,6 +15,7 @@ COMMANDS = {
     "table": N_("Table 1, or the response across each variable"),
     "correlate": N_("correlations, with their tests and intervals"),
     "survival": N_("survival curves by group, with no model"),
+    "roc": N_("markers' ROC curves and cut-offs, with no model"),
     "fit": N_("fit one model"),
     "select": N_("choose among the predictors"),
     "compare": N_("the four selection methods side by side"),
@@ -44,6 +45,8 @@ def parser() -> argparse.ArgumentParser:
             _table(command)
         if name == "survival":
             _curves(command)
+        if name == "roc":
+            _markers(command)
         if name in ("fit", "select", "compare"):
             _model(command)
             _follow_up(command)
@@ -226,6 +229,15 @@ def _curves(command: argparse.ArgumentParser) -> None:
     group.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
     _dependence(group)
     _follow_up(command)
+
+
+def _markers(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(pgettext("options", "curves"))
+    group.add_argument("-y", required=True, metavar="Y", help=_("the yes/no outcome"))
+    group.add_argument("-x", required=True, metavar="MARKER", help=_("numbers, or ordered levels"), **_MANY)
+    group.add_argument("--event", metavar="LEVEL", help=_("the levels that are the event"), **_MANY)
+    group.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
+    _dependence(group)
 
 
 def _dependence(group: argparse._ArgumentGroup) -> None:

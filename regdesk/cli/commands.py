@@ -12,12 +12,13 @@ from typing import Any
 from regdesk import export
 from regdesk.analysis.correlations import correlated_variables, correlations
 from regdesk.analysis.design.rows import inclusion_of
+from regdesk.analysis.markers import markers_of
 from regdesk.analysis.observed_survival import curves_alone
 from regdesk.analysis.predictions import Origin
 from regdesk.analysis.selection import Selection
 from regdesk.analysis.study import Runner, Study
 from regdesk.analysis.survival import require_groups
-from regdesk.cli import data_json, json_text, study_json, survival_json, tables
+from regdesk.cli import data_json, json_text, markers_json, study_json, survival_json, tables
 from regdesk.cli.output import write
 from regdesk.cli.progress import Progress
 from regdesk.cli.projects import build_project
@@ -63,8 +64,8 @@ def run(given: Namespace) -> Iterable[str]:
     elif given.command == "table":
         project = tables.with_table(project, given)
         result = _tabulate(project, dict)
-    elif project.curves and not project.detailed_models:
-        result = _curves(project)
+    elif (project.curves or project.markers) and not project.detailed_models:
+        result = _without_model(project)
     elif given.command == "run" and not project.detailed_models:
         # A project that asks for no table is described as it stands, strays and all.
         described = _describe(project)
@@ -120,21 +121,25 @@ def _tabulate(project: Project, besides: Callable[[], dict[str, Any]]) -> _Resul
     return _Result(answer, document, document)
 
 
-def _curves(project: Project) -> _Result:
-    found, use = curves_alone(project)
-
+def _without_model(project: Project) -> _Result:
     def answer() -> dict[str, Any]:
-        design = found.design
-        counts: dict[str, Any] = {
-            "n": design.subject_count,
-            "events": design.event_count,
-            "n_left_out": use.total - len(use.rows),
-        }
-        counts |= {"missing": dict(use.gaps), "filtered": data_json.filtered(use.inclusion)}
-        return counts | survival_json.follow_up(design) | survival_json.observed(found)
+        markers = markers_json.markers(markers_of(project)) if project.markers else {}
+        return markers | (_curves(project) if project.curves else {})
 
     document = cache(lambda: assembly.document(Study(project, {})))
     return _Result(answer, document, document)
+
+
+def _curves(project: Project) -> dict[str, Any]:
+    found, use = curves_alone(project)
+    design = found.design
+    counts: dict[str, Any] = {
+        "n": design.subject_count,
+        "events": design.event_count,
+        "n_left_out": use.total - len(use.rows),
+    }
+    counts |= {"missing": dict(use.gaps), "filtered": data_json.filtered(use.inclusion)}
+    return counts | survival_json.follow_up(design) | survival_json.observed(found)
 
 
 def _correlate(project: Project, given: Namespace) -> _Result:

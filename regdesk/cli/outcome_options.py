@@ -50,6 +50,18 @@ def curves(data: Dataset, given: Namespace) -> Model:
     return Model(replace(spec, predictors=groups), Queries(times=tuple(dict.fromkeys(given.times))))
 
 
+def markers(data: Dataset, given: Namespace) -> Model:
+    response, *predictors = (Term.of(find_column(name, data.by_name)) for name in (given.y, *given.x))
+    spec = ModelSpec(
+        response,
+        tuple(dict.fromkeys(predictors)),
+        outcome=outcomes.Binary(tuple(given.event)),
+        cluster=given.cluster and find_column(given.cluster, data.by_name),
+        independent=given.independent,
+    )
+    return Model(spec)
+
+
 def _spec(data: Dataset, given: Namespace, outcome: Outcome | None) -> ModelSpec:
     if min(given.times, default=0) < 0:
         raise InputError(_("Times must be zero or more."))

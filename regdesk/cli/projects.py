@@ -11,7 +11,7 @@ from regdesk.analysis.value_questions import require_settled_dates
 from regdesk.cli.column_options import ColumnOptions
 from regdesk.cli.effect_options import with_effects
 from regdesk.cli.new_data import with_new_data
-from regdesk.cli.outcome_options import bare_model, curves
+from regdesk.cli.outcome_options import bare_model, curves, markers
 from regdesk.cli.pairs import QUOTED, number, pairs, quoting
 from regdesk.cli.prediction_options import with_aim
 from regdesk.cli.progress import Progress
@@ -52,9 +52,11 @@ def build_project(given: Namespace) -> Project:
         project = replace(
             project, conventions=Conventions(given.level, AicForm(getattr(given, "aic", "spss")))
         )
+    alone = replace(project.report, omitted=("describe", "correlation"))
     if given.command == "survival":
-        alone = replace(project.report, omitted=("describe", "correlation"))
         project = replace(project, curves=curves(project.data, given), report=alone)
+    elif given.command == "roc":
+        project = replace(project, markers=markers(project.data, given), report=alone)
     elif "y" in given:
         project = with_effects(_with_models(project, given), given)
     resampling = _stated(given, "resamples", "seed")

@@ -34,8 +34,9 @@ def document(study: Study) -> Document:
     project = study.project
     with language(project.report.language):
         if not project.detailed_models:
-            alone = project.curves and "describe" in project.report.omitted
-            title = _("Survival curves") if alone else _("Description of the data")
+            title = _("Description of the data")
+            if "describe" in project.report.omitted and bool(project.curves) != bool(project.markers):
+                title = _("Survival curves") if project.curves else _("ROC curves")
             return assemble(project, title, _without_model(project))
         contents = project.report.contents_among(offered_contents(project))
         if contents is Contents.EXERCISE:

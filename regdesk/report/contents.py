@@ -1,7 +1,7 @@
 """What a project's report can hold, and what it holds by default."""
 
 from regdesk.data.summary import is_measurement
-from regdesk.project.specification import Contents, Method, Project
+from regdesk.project.specification import Aim, Contents, Method, Project
 from regdesk.project.tables import TableSpec
 
 MOST_EXERCISE_ROWS = 50
@@ -27,6 +27,9 @@ def _is_exercise(project: Project) -> bool:
         model.queries.trend,
         model.queries.curves,
         project.curves,
+        project.markers,
+        project.aim is Aim.PREDICT,
+        spec.imputation,
         project.table != TableSpec(),
         project.report.omitted,
     )

@@ -13,7 +13,7 @@ from regdesk.project.specification import Model, Project
 from regdesk.project.terms import Part
 from regdesk.questions import Unanswered
 from regdesk.report.cox import survival_tab
-from regdesk.report.dataset import correlation, describing, questions
+from regdesk.report.dataset import correlation, describing, markers, questions
 from regdesk.report.effects import section as effects
 from regdesk.report.entries import (
     Builder,
@@ -56,6 +56,10 @@ def _description(subject: Subject, draft: bool = False) -> Iterator[Block]:
     if project.curves:
         yield Heading(_("Survival curves"))
         yield from or_why_not(lambda: survival_tab.without_model(project))
+    if project.markers:
+        yield Heading(_("ROC curves"))
+        yield from or_why_not(lambda: markers.blocks(project))
+    if project.curves or project.markers:
         yield Heading(_("Variables"))
     yield from (*describing.codes_hint(project), *tables)
     if not draft and (parts := described_numbers(project, subject.model.spec))[1:]:

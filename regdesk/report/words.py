@@ -78,10 +78,13 @@ def estimate_with_interval(estimate: Estimate, decimals: int) -> Text:
 
 
 def _with_interval(estimate: Estimate, texts: tuple[Text, ...]) -> Text:
+    return texts[0] if math.isnan(estimate.low) else with_limits(*texts)
+
+
+def with_limits(value: Text, low: Text, high: Text) -> Text:
     """Such as 2.60 (0.50 to 4.70). A line breaks only before the bracket."""
-    value, low, high = texts
     template = re.sub(r" (?!\()", "\u00a0", _("{value} ({low} to {high})"))
-    return value if math.isnan(estimate.low) else rich(template, value=value, low=low, high=high)
+    return rich(template, value=value, low=low, high=high)
 
 
 def _interval(texts: tuple[Text, ...], level: float) -> Rich:

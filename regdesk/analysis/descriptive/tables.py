@@ -10,14 +10,16 @@ from regdesk.analysis.descriptive.choices import (
     MOST_LEVELS,
     Cases,
     default_variables,
+    first_intervals,
     grouping_of,
     variables_of,
 )
 from regdesk.analysis.design.numbers import require_ordinary_size
-from regdesk.analysis.design.rows import RowUse, require_readable, response_of
+from regdesk.analysis.design.rows import RowUse, require_readable, response_of, validation_rows
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, Kind
+from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.identifiers import is_private
 from regdesk.data.summary import ColumnSummary
 from regdesk.engine import standardized_differences
@@ -112,6 +114,31 @@ def used_and_lost(project: Project, cases: Cases) -> ByGroup | None:
         len(use.rows) + len(lost),
         tuple(against_lost(project, cases.model.spec, name, use.rows, lost) for name in names),
         groups=((_("Analysed"), len(use.rows)), (_("Left out"), len(lost))),
+    )
+
+
+def by_set(project: Project, cases: Cases) -> ByGroup | None:
+    """The model's development cases against its validation cases, with their outcomes."""
+    model, use = cases.model, cases.use
+    if model is None or use is None or project.validation is None:
+        return None
+    aside = validation_rows(project, model.spec, model.spec.predictors)
+    assert aside
+    firsts = (first_intervals(project, model, rows) for rows in (use.rows, aside.rows))
+    parts = [each.rows if first is None else first for each, first in zip((use, aside), firsts, strict=True)]
+    dividing = columns_in(project.validation.condition)
+    outcome = model.spec.event_column(project.data) or response_of(model.spec).columns[0]
+    names = [
+        name
+        for name in dict.fromkeys((*variables_of(project), outcome))
+        if name not in dividing and not _comes_later(project, cases, name)
+    ]
+    for inclusion in (use.inclusion, aside.inclusion):
+        _require(project, replace(cases, inclusion=inclusion), names)
+    return ByGroup(
+        sum(map(len, parts)),
+        tuple(against_lost(project, model.spec, name, *parts) for name in names),
+        groups=((_("Development"), len(parts[0])), (_("Validation"), len(parts[1]))),
     )
 
 

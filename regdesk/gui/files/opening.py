@@ -147,6 +147,9 @@ class Opener(QObject):
     def choose_new_cases(self) -> None:
         self._choose_data_file(_("Open the cases to predict"), self._new_cases)
 
+    def choose_validation_file(self) -> None:
+        self._choose_data_file(_("Open the validation data"), self._validation_file)
+
     def replace_project(
         self, name: str, load: Callable[[Report], T], take: Callable[[T], None], *offers: Answer
     ) -> None:
@@ -205,6 +208,21 @@ class Opener(QObject):
 
         offers = self._other_options(path, options, lambda new: self._new_cases(path, new))
         self._load(path.name, partial(read, path, options), take, *offers)
+
+    def _validation_file(self, path: Path, options: ReadOptions | None = None) -> None:
+        from regdesk.project.edits.validation_edits import validate_on
+
+        if (project := self._controller.project) is None:
+            return
+
+        def take(validated: Project) -> None:
+            if self._controller.project is project:
+                self._controller.apply(_("Choose the validation rows"), lambda _project: validated)
+            else:
+                self._validation_file(path, options)
+
+        offers = self._other_options(path, options, lambda new: self._validation_file(path, new))
+        self._load(path.name, lambda report: validate_on(project, read(path, options, report)), take, *offers)
 
     def _other_options(
         self, path: Path, options: ReadOptions | None, retry: Callable[[ReadOptions], None]

@@ -1,9 +1,12 @@
 """Terms at the top, the method below them, and further options folded away."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from regdesk.errors import InputError
+from regdesk.gui.model_panel.aim import AimForm
 from regdesk.gui.model_panel.cases_bar import CasesBar
 from regdesk.gui.model_panel.chooser import TermChooser
 from regdesk.gui.model_panel.model_bar import ModelBar
@@ -17,7 +20,7 @@ from regdesk.i18n import _, listed
 class ModelPanel(QScrollArea):
     """It scrolls only on a very small screen, or with every option open."""
 
-    def __init__(self, editor: Editor, results: Results) -> None:
+    def __init__(self, editor: Editor, results: Results, choose_validation_file: Callable[[], None]) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -38,7 +41,7 @@ class ModelPanel(QScrollArea):
         column.addWidget(self.terms, 1)
         column.addWidget(CasesBar(editor))
         column.addWidget(QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken))
-        for widget in (self._method, self._more, self._options):
+        for widget in (AimForm(editor, choose_validation_file), self._method, self._more, self._options):
             column.addWidget(widget)
         self.setWidget(self._sheet)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -10,6 +10,7 @@ from regdesk.analysis.study import has_values
 from regdesk.data.dataset import Kind
 from regdesk.data.outcomes import is_status
 from regdesk.gui.results_view.curves_dialog import CurvesDialog
+from regdesk.gui.results_view.markers_dialog import MarkersDialog
 from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.results_view.variables_dialog import VariablesDialog
 from regdesk.gui.state.editor import Editor
@@ -35,8 +36,12 @@ class DescribeToolbar(TabToolbar):
         response = captioned(_("Univariable analysis of"), self._response)
         about = _("Kaplan–Meier curves or cumulative incidence by group, with no model.")
         self._curves = button(_("Survival curves…"), self._choose_curves, about)
+        about = _("How well single measurements predict a yes/no outcome, with their cut-offs.")
+        self._markers = button(
+            _("ROC curves…"), lambda: dialogs.show(MarkersDialog(self.window(), editor)), about
+        )
         options = menu_button(_("Table options"), self._list_options)
-        self.lay_out([variables, *by, *response, options, self._curves])
+        self.lay_out([variables, *by, *response, options, self._curves, self._markers])
 
     def follow(self) -> None:
         project = self._editor.project
@@ -49,8 +54,10 @@ class DescribeToolbar(TabToolbar):
         self._by.display(table.by if automatic else table.by or "")
         self._response.offer({None: pgettext("no variable", "None"), **numbers})
         self._response.display(table.response)
-        # An exercise of one X and one Y has no use for it.
-        self._curves.setVisible(bool(project.curves) or len(columns) > 2 or any(map(is_status, columns)))
+        # An exercise of one X and one Y has no use for these.
+        useful = len(columns) > 2 or any(map(is_status, columns))
+        self._curves.setVisible(useful or bool(project.curves))
+        self._markers.setVisible(useful or bool(project.markers))
 
     def _choose_variables(self) -> None:
         dialog = VariablesDialog(self.window(), self._editor.project)

@@ -74,6 +74,8 @@ class ResultStatus(QObject):
             text = _("{used:,} of {rows:,} rows used").format(used=len(analysis.use.rows), rows=rows)
         else:
             text = ngettext("{rows:,} row", "{rows:,} rows", rows).format(rows=rows)
+        if analysis and (aside := analysis.use.inclusion.division):
+            text = _("{rows}; {count:,} set aside for validation").format(rows=text, count=aside.failed)
         if project.excluded:
             return _("{rows} ({count:,} excluded by you)").format(rows=text, count=len(project.excluded))
         return text

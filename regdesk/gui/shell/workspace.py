@@ -103,7 +103,7 @@ class Workspace(QWidget):
         self.results.shut_down()
 
     def _build(self) -> None:
-        self.model_panel = ModelPanel(self.editor, self.results)
+        self.model_panel = ModelPanel(self.editor, self.results, self._opener.choose_validation_file)
         self.tabs = ResultTabs(
             self.editor,
             self.results,

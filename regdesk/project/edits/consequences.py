@@ -55,6 +55,7 @@ def _roles(project: Project) -> Iterator[tuple[str, Iterable[str | None]]]:
             if role not in ("status", "person_time")
         ),
     )
+    yield N_("The ROC curves need {names}."), project.markers.spec.columns if project.markers else ()
     yield N_("The survival curves need {names}."), project.curves.spec.columns if project.curves else ()
     yield (
         N_("Without {names}, the study has no exposure: its effect, subgroups and conclusions go."),

@@ -39,6 +39,7 @@ def mapped(project: Project, rewrite: Rewrite, rename: Rename) -> Project:
             m, spec=_spec(m.spec, rewrite, rename), queries=_queries(m.queries, rewrite, rename)
         )
     )
+    markers = project.markers
     return replace(
         project,
         report=replace(
@@ -49,7 +50,7 @@ def mapped(project: Project, rewrite: Rewrite, rename: Rename) -> Project:
         rules=_rules(project.rules, rename),
         table=project.table.renamed(rename),
         curves=project.curves if project.curves and project.curves.spec.response else None,
-        markers=project.markers if project.markers and project.markers.spec.response else None,
+        markers=markers if markers and markers.spec.response and markers.spec.predictors else None,
         validation=project.validation and _validation(project.validation, rename),
         imputed=project.imputed and rename(project.imputed),
     )

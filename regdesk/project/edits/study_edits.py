@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any, Literal
 
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import edit_model
 from regdesk.project.specification import MAX_MODELS, Model, Project, SelectionSpec
 from regdesk.project.terms import Term
+
+# The results that are specified as a model is, and need no fit.
+Unfitted = Literal["curves", "markers"]
 
 
 def add_model(project: Project, model: Model, position: int) -> Project:
@@ -60,15 +64,23 @@ def set_curves(project: Project, curves: Model | None) -> Project:
     return project if curves == project.curves else replace(project, curves=curves)
 
 
-def curves_as_model(project: Project) -> Project:
-    """The project whose only model is its survival curves."""
-    assert project.curves
-    return replace(project, models=(project.curves,), curves=None)
+def set_markers(project: Project, markers: Model | None) -> Project:
+    return project if markers == project.markers else replace(project, markers=markers)
 
 
-def edit_curves(project: Project, edit: Callable[[Project], Project]) -> Project:
-    """Apply an edit of `curves_as_model`."""
-    if project.curves is None:
-        return project
-    edited = edit(curves_as_model(project))
-    return replace(edited, models=project.models, curves=edited.models[0])
+def as_only_model(project: Project, part: Unfitted) -> Project:
+    """The project whose only model is its survival curves, or its markers."""
+    return replace(project, models=(getattr(project, part),))
+
+
+def edit_as_model(part: Unfitted) -> Callable[..., Project]:
+    """What applies an edit of `as_only_model` to the project itself."""
+
+    def apply(project: Project, edit: Callable[[Project], Project]) -> Project:
+        if getattr(project, part) is None:
+            return project
+        edited = edit(as_only_model(project, part))
+        own: dict[str, Any] = {part: edited.models[0]}
+        return replace(edited, models=project.models, **own)
+
+    return apply

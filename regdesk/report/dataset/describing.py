@@ -1,23 +1,30 @@
 """The descriptive tables of a project, with the words that say whom they describe."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from regdesk.analysis.descriptive.choices import Cases, cases_of, grouping_of, perhaps_codes, variables_of
-from regdesk.analysis.descriptive.tables import across, by_group, used_and_lost
+from regdesk.analysis.descriptive.tables import across, by_group, by_set, used_and_lost
 from regdesk.analysis.study import Study
 from regdesk.document.action import Action
 from regdesk.document.blocks import Block, Callout, Paragraph, Tone
 from regdesk.document.table import Table
 from regdesk.document.text import Text
+from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.specification import Model, Project
 from regdesk.project.tables import Shown, TableSpec
 from regdesk.report.dataset import preparation
-from regdesk.report.dataset.descriptive_tables import baseline_table, lost_table, univariable_table
+from regdesk.report.dataset.descriptive_tables import (
+    baseline_table,
+    lost_table,
+    sets_table,
+    univariable_table,
+)
 from regdesk.report.words import sentences
 
 MOST_HINTED = 6
@@ -34,7 +41,15 @@ def blocks(project: Project) -> Iterator[Block]:
     )
     if str(statement := preparation.statement(project, cases.inclusion, described_columns(project))):
         yield Paragraph(statement)
+    yield from sets(project, cases)
     yield from filter(None, tables)
+
+
+def sets(project: Project, cases: Cases) -> Iterator[Table]:
+    """What keeps the validation rows from being used is told where they would be."""
+    with suppress(InputError):
+        if found := by_set(project, cases):
+            yield sets_table(found, printed_spec(project))
 
 
 def printed_spec(project: Project) -> TableSpec:
@@ -72,6 +87,8 @@ def whose(project: Project, cases: Cases, study: Study | None = None) -> Text:
         return project.name_of(model) if len(project.models) > 1 else _("the model")
 
     n, total, said = len(cases.rows), cases.inclusion.count(), []
+    if cases.inclusion.division:
+        said.append(_("The table is of the development set."))
     if cases.model and n < total:
         message = _("These are the {count} of {total} cases that have all the variables of {model}.")
         if cases.use and cases.use.weightless:

@@ -55,6 +55,10 @@ def lost_table(found: ByGroup, spec: TableSpec) -> Table:
     return _by_group(title, found, spec, [], overall=False)
 
 
+def sets_table(found: ByGroup, spec: TableSpec) -> Table:
+    return _by_group(_("Characteristics of the development and validation sets"), found, spec, [])
+
+
 def univariable_table(found: Across, spec: TableSpec, whose: Text = "") -> Table:
     response = found.response
     notation = notation_of(response, [group for variable in found.variables for group in variable.groups])

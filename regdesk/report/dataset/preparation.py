@@ -58,6 +58,10 @@ def cases(project: Project, inclusion: Inclusion) -> Iterator[str]:
             failed=step.failed,
             unknown=step.unknown,
         )
+    if sets := inclusion.division:
+        yield _("{count} were set aside for validation.").format(count=sets.failed)
+        if sets.unknown:
+            yield _("{count} could be assigned to neither set.").format(count=sets.unknown)
 
 
 def excluded_rows(project: Project) -> str:

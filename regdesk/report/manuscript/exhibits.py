@@ -1,12 +1,12 @@
 """The manuscript's tables and figures, in the order in which its text cites them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from regdesk.document.blocks import Block
 from regdesk.i18n import N_
 from regdesk.project.specification import Method, Model, Project
 from regdesk.report.cox import survival_tab
-from regdesk.report.dataset import describing
+from regdesk.report.dataset import describing, markers
 from regdesk.report.dataset.descriptive_tables import baseline_table, univariable_table
 from regdesk.report.effects import section as effects
 from regdesk.report.entries import (
@@ -34,6 +34,10 @@ def _baseline(subject: Subject) -> Iterator[Block]:
         yield baseline_table(
             study.baseline, describing.printed_spec(project), describing.whose(project, study.cases, study)
         )
+
+
+def _sets(subject: Subject) -> Iterable[Block]:
+    return describing.sets(subject.project, subject.study.cases) if subject.study else ()
 
 
 def _univariable(subject: Subject) -> Iterator[Block]:
@@ -75,11 +79,9 @@ def _has_competing(project: Project, model: Model) -> bool:
     return bool(model.spec.competing_in(project.data))
 
 
-def _curves(subject: Subject) -> Iterable[Block]:
-    """They stand once, with the model that Table 1 describes."""
-    project = subject.project
-    own = project.described_model in (None, subject.model)
-    return survival_tab.without_model(project) if own else ()
+def _once(build: Callable[[Project], Iterable[Block]]) -> Builder:
+    """What needs no model stands with the one that Table 1 describes."""
+    return lambda s: build(s.project) if s.project.described_model in (None, s.model) else ()
 
 
 def _exhibit(key: str, title: str, build: Builder, applies: Applies = lambda project, model: True) -> Entry:
@@ -89,6 +91,7 @@ def _exhibit(key: str, title: str, build: Builder, applies: Applies = lambda pro
 # It cannot be omitted, so that every report tells of excluded rows.
 FLOW = _exhibit("flow", N_("Flow of cases"), of_analysis(flow.figure))
 EXHIBITS = (
+    _exhibit("sets", N_("Table 1 by set"), _sets, lambda project, model: project.validation is not None),
     Entry("describe", N_("Table 1"), Place.MANUSCRIPT, _baseline, Needs.DATA),
     _exhibit(
         "univariable",
@@ -100,9 +103,17 @@ EXHIBITS = (
         "observed",
         N_("Observed survival"),
         Place.MANUSCRIPT,
-        _curves,
+        _once(survival_tab.without_model),
         Needs.DATA,
         lambda project, model: project.curves is not None,
+    ),
+    Entry(
+        "markers",
+        N_("ROC curves"),
+        Place.MANUSCRIPT,
+        _once(markers.blocks),
+        Needs.DATA,
+        lambda project, model: project.markers is not None,
     ),
     _exhibit("variables", N_("Variable coding"), of_analysis(variables.blocks)),
     _exhibit("model", N_("The model"), _model),

@@ -1,15 +1,17 @@
 """The flow of cases from the file to the analysis, as a diagram and in a sentence."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
 
-from regdesk.analysis.design.rows import most_first
+from regdesk.analysis.design.rows import most_first, validation_rows
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.figure import Axis, Boxes, Figure, Plot
 from regdesk.document.text import Text, rich
+from regdesk.errors import InputError
 from regdesk.i18n import _, listed, ngettext
 from regdesk.report import names
 from regdesk.report.dataset import preparation
@@ -36,6 +38,8 @@ def figure(analysis: Analysis) -> Iterator[Figure]:
         return
     left = [analysis.use.total - lost for lost in accumulate((loss.count for loss in losses), initial=0)]
     stages = [_("In the data"), *[_("Remaining")] * (len(losses) - 1), _("Analysed")]
+    if analysis.project.validation:
+        stages[-1] = _("Development set")
     kept = tuple(
         rich(_("{stage} (<i>n</i> = {count})").replace(" = ", "\u00a0=\u00a0"), stage=stage, count=n)
         for stage, n in zip(stages, left, strict=True)
@@ -66,7 +70,9 @@ def sentence(analysis: Analysis, citation: Text) -> Text:
         return rich(_("The analysis included {cases}."), cases=total)
     told = enumeration([loss.clause for loss in losses], Items.CLAUSES)
     said = rich(
-        _("Of {cases}, {losses}, leaving {count} for analysis"),
+        _("Of {cases}, {losses}, leaving {count} to develop the model")
+        if use.inclusion.division
+        else _("Of {cases}, {losses}, leaving {count} for analysis"),
         cases=total,
         losses=told,
         count=len(use.rows),
@@ -88,9 +94,22 @@ def _losses(analysis: Analysis) -> list[_Loss]:
             count=step.unknown, rule=rule
         )
         found += [_Loss(step.failed, failed), _Loss(step.unknown, unknown)]
+    if sets := use.inclusion.division:
+        unknown = _("{count} could be assigned to neither set").format(count=sets.unknown)
+        aside = _("{count} were set aside for validation").format(count=sets.failed)
+        found += [_Loss(sets.unknown, unknown), _Loss(sets.failed, aside, _validated(analysis))]
     found.append(_Loss(use.weightless, weightless_clause(analysis.model.spec, use)))
     count, gaps = use.incomplete, most_first(use.gaps)
     each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
     detail = listed((each.format(name=names.noun(data[name]), text=n) for name, n in gaps), most=6)
     found.append(_Loss(count, _("{count} had missing values").format(count=count), detail))
     return [loss for loss in found if loss.count]
+
+
+def _validated(analysis: Analysis) -> str:
+    """The gaps among those set aside."""
+    with suppress(InputError):
+        use = validation_rows(analysis.project, analysis.model.spec, analysis.terms)
+        if use and use.incomplete:
+            return _("{count} had missing values").format(count=use.incomplete)
+    return ""

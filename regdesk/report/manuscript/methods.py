@@ -11,7 +11,7 @@ from regdesk.project.tables import Shown
 from regdesk.project.terms import Part, columns_of
 from regdesk.project.usable import Unusable, unused_columns
 from regdesk.report import names
-from regdesk.report.dataset import describing, preparation
+from regdesk.report.dataset import describing, markers, preparation, sets
 from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
 from regdesk.report.families import sections_of
@@ -49,6 +49,8 @@ def paragraphs(accounts: Sequence[Account]) -> Iterator[list[Text]]:
         return list(new.values())
 
     yield [*fresh(text for account in accounts for text in _data(account)), *_description(accounts)]
+    if any(account.cite("markers", 1) for account in accounts):
+        yield [markers.procedure(accounts[0].project)]
     for account in accounts:
         model = [_opening(account), *fresh(_model(account)), *fresh(_effects(account))]
         # Among several, "the model" must be the one that the paragraph is about.
@@ -64,6 +66,7 @@ def _data(account: Account) -> Iterator[Text]:
         )
     columns = (*analysis.model.spec.columns, *(describing.described_columns(project) if described else ()))
     yield from preparation.variables(project.data, analysis.use.inclusion, columns)
+    yield from sets.procedure(project, analysis.model.spec)
 
 
 def _description(accounts: Sequence[Account]) -> Iterator[Text]:

@@ -78,7 +78,7 @@ def _shared(study: Study) -> tuple[str, ...]:
     """The exhibits that hold for every model, which stand once and lead."""
     flows = {str(flow.sentence(study.analysis(model), "")) for model in study.project.detailed_models}
     rows = {study.analysis(model).use.rows.tobytes() for model in study.project.detailed_models}
-    return (FLOW.key, "describe") if len(flows) == len(rows) == 1 else ("describe",)
+    return (FLOW.key, "sets", "describe") if len(flows) == len(rows) == 1 else ("sets", "describe")
 
 
 def _exhibits(study: Study, model: Model, shared: Sequence[str]) -> Iterator[Section]:

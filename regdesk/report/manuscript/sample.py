@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from regdesk.analysis.descriptive.tables import Described
+from regdesk.analysis.descriptive.tables import Described, by_set
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.report import names
-from regdesk.report.dataset import describing
+from regdesk.report.dataset import describing, markers
 from regdesk.report.lists import nouns
 from regdesk.report.manuscript import flow
 from regdesk.report.model import phrases
@@ -22,6 +22,8 @@ def cases(account: Account) -> Text:
 
 def baseline(account: Account) -> Iterator[Text]:
     study, fit = account.study, account.analysis.fit
+    if table := account.cite("sets"):
+        yield from _sets(account, table)
     if not (table := account.cite("describe")):
         return
     if (by := study.baseline.by) is None:
@@ -34,7 +36,8 @@ def baseline(account: Account) -> Iterator[Text]:
         message = _("{table} compares the characteristics of those with and without the outcome.")
     else:
         message = _("{table} gives the characteristics by {name}.")
-    yield rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
+    said = rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
+    yield phrases.led_by(_("In the development set"), said) if account.project.validation else said
     # A count of events ignores follow-up, so it is the model that compares them.
     specs = [model.spec for model in study.project.models if model.spec.roles]
     timed = {spec.event_column(study.project.data) or str(spec.response) for spec in specs}
@@ -44,10 +47,19 @@ def baseline(account: Account) -> Iterator[Text]:
         yield rich(_("The groups differed in {names} ({bound})."), names=differing, bound=_bound(account))
 
 
+def _sets(account: Account, table: Text) -> Iterator[Text]:
+    yield rich(_("{table} compares the development and validation sets."), table=table)
+    found = by_set(account.project, account.study.cases)
+    if found and (differing := _significant(account, found.variables)):
+        yield rich(_("The sets differed in {names} ({bound})."), names=differing, bound=_bound(account))
+
+
 def curves(account: Account) -> Iterator[Text]:
     """Those that need no model."""
     if figure := account.cite("observed", 1):
         yield rich(_("{figure} shows the observed curves of all who had their variables."), figure=figure)
+    if figure := account.cite("markers", 1):
+        yield from markers.results(account.project, figure, account.cite("markers", 2))
 
 
 def univariable(account: Account) -> Iterator[Text]:

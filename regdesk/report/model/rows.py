@@ -16,7 +16,7 @@ from regdesk.project.specification import ModelSpec, Project
 from regdesk.project.usable import Unusable, unused_columns
 from regdesk.report import names
 from regdesk.report.actions import model_action
-from regdesk.report.dataset import preparation
+from regdesk.report.dataset import preparation, sets
 from regdesk.report.model.clusters import answer_sentence
 from regdesk.report.model.design import design_sentences
 from regdesk.report.model.pooled import imputed_sentence
@@ -35,6 +35,7 @@ def blocks(analysis: Analysis, opening: Text = "") -> Iterator[Block]:
             *design_sentences(analysis.project, analysis.fit.design),
             answer_sentence(analysis),
             *_unused_columns(data, spec),
+            *sets.other_columns(analysis.project),
         )
     )
     yield from refit_offer(analysis)

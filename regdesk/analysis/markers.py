@@ -1,0 +1,159 @@
+"""How well single measurements tell the two outcomes apart, with no model."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from regdesk.analysis.design.building import Design, build_design, why_no_predictor
+from regdesk.analysis.design.clusters import clusters_of, repeated_id
+from regdesk.analysis.design.rows import RowUse, use_rows
+from regdesk.analysis.models.interface import require_confidence
+from regdesk.analysis.questions import require_answers
+from regdesk.arrays import Floats, Mask
+from regdesk.data.dataset import Column, Dataset, Kind
+from regdesk.data.identifiers import is_private
+from regdesk.data.levels import is_ordered
+from regdesk.engine import markers
+from regdesk.engine.likelihood import concordance
+from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.errors import InputError
+from regdesk.i18n import _
+from regdesk.project.edits.study_edits import as_only_model, edit_as_model
+from regdesk.project.specification import ModelSpec, Project
+from regdesk.project.terms import Term, columns_of
+from regdesk.questions import Unanswered
+from regdesk.records.inference import Estimate
+from regdesk.records.performance import Concordance, RocCurve
+from regdesk.rounding import tied
+
+MOST_MARKERS = 50
+# A share with its lower and upper limits.
+Share = tuple[float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Marker:
+    """Its curve runs over its values or its levels' positions, from the top if it is `higher` with the event.
+
+    `best` is the place in the curve of the greatest Youden index.
+    """
+
+    column: Column
+    design: Design
+    higher: bool
+    roc: RocCurve
+    auc: Concordance
+    best: int
+    sensitivity: Share
+    specificity: Share
+    ppv: Share
+    npv: Share
+
+    def cutoff(self, place: int) -> float | str:
+        """Midway between neighbouring values, or else the last level that is positive."""
+        values = self.roc.cutoffs[place : place + 2]
+        if self.column.kind is Kind.FACTOR:
+            return self.column.factor.levels[int(values[0])]
+        return float(f"{values.mean():.15g}")
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    """Each uses every row that has it. The pairs are compared on the `shared` cases, which have them all."""
+
+    use: RowUse
+    each: tuple[Marker, ...]
+    shared: int
+    comparisons: tuple[tuple[Marker, Marker, Estimate], ...]
+
+
+def is_marker(column: Column, data: Dataset) -> bool:
+    """Whether its values put the cases in order."""
+    if column.kind is not Kind.FACTOR or len(column.factor.levels) <= 2:
+        return True
+    return is_ordered(column) and not is_private(column, data)
+
+
+def markers_of(project: Project) -> Markers:
+    alone, level = as_only_model(project, "markers"), project.conventions.level
+    spec = alone.models[0].spec
+    require_confidence(level)
+    if not 0 < len(names := columns_of(spec.predictors)) <= MOST_MARKERS:
+        raise InputError(_("Choose from 1 to {most} markers.").format(most=MOST_MARKERS))
+    _require_answers(alone, spec)
+    each = tuple(_marker(alone, spec, project.data[name]) for name in names)
+    use = use_rows(alone, spec, ())
+    try:
+        design = build_design(alone.data, spec, (), use_rows(alone, spec, spec.predictors).rows)
+        clusters = clusters_of(design)
+    except InputError:
+        # No cases of both outcomes have them all.
+        return Markers(use, each, 0, ())
+    scores = {m: _ranks(_values(m.column, design), m.higher) for m in each}
+    comparisons = tuple(
+        (a, b, markers.compare(scores[a], scores[b], _event(design), level, clusters))
+        for a, b in combinations(each, 2)
+    )
+    return Markers(use, each, design.n, comparisons)
+
+
+def _require_answers(alone: Project, spec: ModelSpec) -> None:
+    """Only the event and repeated subjects bear on a curve, so no other design is asked about."""
+    bare = replace(spec, predictors=())
+    bare = replace(bare, independent=spec.independent or repeated_id(alone, bare) is None)
+    try:
+        require_answers(alone, spec.columns, [bare])
+    except Unanswered as open_:
+        own = (
+            replace(each, answers=tuple(a for a in each.answers if "--model" not in a.arguments))
+            for each in open_.questions
+        )
+        raise Unanswered([each.applied_by(edit_as_model("markers")) for each in own]) from None
+
+
+def _marker(project: Project, spec: ModelSpec, column: Column) -> Marker:
+    term, level = Term.of(column.name), project.conventions.level
+    if refusal := why_no_predictor(spec, term):
+        raise InputError(refusal)
+    if not is_marker(column, project.data):
+        message = _("The levels of {name} have no order, so it has no ROC curve. Put them in order first.")
+        raise InputError(message.format(name=column.name))
+    try:
+        design = build_design(project.data, spec, (), use_rows(project, spec, [term]).rows)
+    except InputError as error:
+        raise InputError(_("{name}: {text}").format(name=column.name, text=error), cell=error.cell) from None
+    values, event, clusters = _values(column, design), _event(design), clusters_of(design)
+    if not np.ptp(values):
+        raise InputError(
+            _("{name} has one value in these rows, so it has no ROC curve.").format(name=column.name)
+        )
+    higher = bool(concordance.placements(_ranks(values), event)[event].mean().round(12) >= 0.5)
+    score, distinct = _ranks(values, higher), np.unique(values)
+    roc = replace(concordance.roc_curve(score, event), cutoffs=distinct[::-1] if higher else distinct)
+    if clusters is None:
+        auc = concordance.auc(score, event, level)
+    else:
+        auc = concordance.harrell_c(score, RiskSets(np.zeros(design.n), event), level, clusters)
+    best = markers.youden_place(roc)
+    positive = score >= score.max() - best
+    shares = (
+        markers.proportion((positive == event)[among], level, None if clusters is None else clusters[among])
+        for among in (event, ~event, positive, ~positive)
+    )
+    return Marker(column, design, higher, roc, auc, best, *shares)
+
+
+def _values(column: Column, design: Design) -> Floats:
+    if column.kind is Kind.FACTOR:
+        return column.factor.codes[design.rows].astype(float)
+    return tied(column.values[design.rows])
+
+
+def _ranks(values: Floats, rising: bool = True) -> Floats:
+    """They keep one enormous value from making the others seem tied."""
+    return np.unique(values if rising else -values, return_inverse=True)[1].astype(float)
+
+
+def _event(design: Design) -> Mask:
+    return np.asarray(design.y == 1)

@@ -1,0 +1,39 @@
+"""How the cases were parted into a development set and a validation set."""
+
+from collections.abc import Iterator
+
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _, listed
+from regdesk.project.specification import ModelSpec, Project
+from regdesk.report.dataset.preparation import formula_text
+from regdesk.report.words import percent
+
+_MOST_NAMED = 12
+
+
+def procedure(project: Project, spec: ModelSpec) -> Iterator[Text]:
+    if (aside := project.validation) is None:
+        return
+    if aside.share is not None:
+        message = _(
+            "A random {share} of the cases, balanced in the outcome, were set aside as a validation set"
+            " (seed {seed})."
+        )
+        yield message.format(share=percent(aside.share), seed=aside.seed)
+        if spec.cluster or "entry" in spec.roles:
+            yield _("Each subject's rows stayed together.")
+    elif aside.file is not None:
+        yield _("A separate data set served as the validation set.")
+    else:
+        rule = formula_text(aside.condition, project.data)
+        yield rich(_("The cases with {rule} were set aside as a validation set."), rule=rule)
+    yield _("The validation set took no part in developing the model.")
+
+
+def other_columns(project: Project) -> Iterator[str]:
+    """Those that the validation file and the table do not share."""
+    if (aside := project.validation) and aside.lacking:
+        yield _("The validation file lacks {names}.").format(names=listed(aside.lacking, _MOST_NAMED))
+    if aside and aside.unread:
+        message = _("These columns of the validation file are not in the table, and were not read: {names}.")
+        yield message.format(names=listed(aside.unread, _MOST_NAMED))
