@@ -8,16 +8,17 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from regdesk.analysis.design.building import build_design
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.design.rows import RowUse, shared_rows, use_rows
 from regdesk.analysis.effects.asked import Effects
 from regdesk.analysis.findings.detect import detect
 from regdesk.analysis.findings.evidence import Evidence
 from regdesk.analysis.findings.facts import Finding
+from regdesk.analysis.imputation.complete_cases import on_complete_cases
+from regdesk.analysis.imputation.fitting import fit_model
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.diagnostics import Diagnostics
-from regdesk.analysis.models.families import IMPLEMENTATIONS, diagnostics_of
+from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.linear import LinearModel
@@ -27,11 +28,13 @@ from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection import Selection, select, selection_key
 from regdesk.caching import cached_property
 from regdesk.errors import InputError
+from regdesk.project.imputing import imputed_beside
 from regdesk.project.specification import Method, Model, Project, ReportSpec, SelectionSpec
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import CONSTANT, Term
 from regdesk.records.criteria import Scores
 from regdesk.records.inference import Estimate
+from regdesk.records.performance import Optimism
 from regdesk.records.selection import Stability, Subset
 
 Fitted = TypeVar("Fitted", bound=FittedModel, covariant=True)
@@ -48,6 +51,7 @@ class AnalysisOf(Generic[Fitted]):
     fit: Fitted
     selection: Selection | None = None
     stability: Stability | None = None
+    optimism: Optimism | None = None
 
     @property
     def model(self) -> Model:
@@ -140,9 +144,7 @@ class AnalysisOf(Generic[Fitted]):
         spec = replace(self.model.spec, selection=SelectionSpec(), adopted=None, refit_on_all_rows=False)
         project, use = replace(self.project, models=(replace(self.model, spec=spec),)), self.selection.use
         try:
-            fit = self.fit.fit(
-                build_design(project.data, spec, spec.predictors, use.rows), project.conventions
-            )
+            fit = self.fit.refit(spec.predictors, use.rows, spec)
             if fit.infinite and not fit.scores.deviance and fit.size > MOST_SEPARATED:
                 return None
             # Firth's intervals are sought only on demand, and the search can fail.
@@ -150,6 +152,12 @@ class AnalysisOf(Generic[Fitted]):
         except InputError:
             return None
         return AnalysisOf(project, use, fit)
+
+    @cached_property
+    def complete_cases(self) -> "Analysis":
+        """Of a pooled model's terms, on the rows with no gap. Raises InputError if they cannot be fitted."""
+        fit, use = on_complete_cases(self.fit, self.use)
+        return AnalysisOf(self.project, use, fit)
 
     @cached_property
     def effects(self) -> Effects:
@@ -187,8 +195,7 @@ class AnalysisOf(Generic[Fitted]):
         design = self.selection.design
         if not self.adopted and not self.is_refitted and design.family is self.fit.design.family:
             return self.fit.performance
-        chosen = build_design(design.data, design.spec, _winner(self.selection), design.rows)
-        return IMPLEMENTATIONS[design.family].model.fit(chosen, self.project.conventions).performance
+        return fit_model(self.project, design.spec, _winner(self.selection), design.rows).performance
 
     def score(self, subset: Subset) -> Scores:
         """The criteria of one of the selection's models."""
@@ -222,15 +229,14 @@ def analyse(
         if spec.adopted is not None:
             terms = tuple(term for term in spec.predictors if term in spec.adopted)
     use = selection.use if selection and not spec.refit_on_all_rows else use_rows(project, spec, terms)
-    design = build_design(project.data, spec, terms, use.rows)
-    fit = IMPLEMENTATIONS[design.family].model.fit(design, project.conventions)
+    fit = fit_model(project, spec, terms, use.rows)
     return Analysis(project, use, fit, selection, stability)
 
 
 def _narrowed(project: Project, model: Model) -> Project:
     # The rows left out are compared by the tests that the user chose for the tables.
     table = TableSpec(shown=project.table.shown, equal_variance=project.table.equal_variance)
-    models = (replace(model, name=""),)
+    models = (replace(model, name=""), *imputed_beside(project, model.spec))
     return replace(project, models=models, report=ReportSpec(), table=table, curves=None, markers=None)
 
 

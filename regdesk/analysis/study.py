@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from regdesk.analysis.descriptive.tables import Across, ByGroup, across, by_grou
 from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.effects.trend import Trend, trend
 from regdesk.analysis.model_analysis import Analysis, analyse
+from regdesk.analysis.prediction.bootstrap import optimism_key, validate
 from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection import COMPARED, Selection, select, selection_key
 from regdesk.analysis.stability import assess
@@ -23,6 +25,7 @@ from regdesk.project.edits.model_edits import adopt, set_method
 from regdesk.project.specification import Method, Model, Project, ReportSpec
 from regdesk.project.terms import columns_of
 from regdesk.questions import Unanswered
+from regdesk.records.performance import Optimism
 from regdesk.records.selection import Stability
 
 
@@ -141,7 +144,7 @@ def _shared_use(comparison: Comparison) -> RowUse:
     """The models have the same rules, so their rows differ only by the columns that each needed."""
     uses, rows = [each.use for each in comparison.analyses], comparison.rows
     gaps = {name: count for use in uses for name, count in use.gaps.items()}
-    data, inclusion = comparison.fits[0].design.data, uses[0].inclusion
+    data, inclusion = comparison.fits[0].observed_data, uses[0].inclusion
     incomplete = inclusion.count(np.logical_or.reduce([data[name].missing for name in gaps]))
     return replace(
         uses[0],
@@ -157,12 +160,17 @@ def has_values(project: Project) -> bool:
     return not all(column.missing.all() for column in project.data.columns)
 
 
+def _last(steps: Iterator[Any]) -> Any:
+    return deque(steps, maxlen=1)[0]
+
+
 @dataclass(frozen=True)
 class Runner:
-    """How the two long computations are seen through. With no `resample`, stability is not assessed."""
+    """How the long computations are seen through. With no `resample`, stability is not assessed."""
 
-    select: Callable[[Iterator[Selection]], Selection] = lambda steps: deque(steps, maxlen=1)[0]
+    select: Callable[[Iterator[Selection]], Selection] = _last
     resample: Callable[[Iterator[float | Stability]], Stability | None] | None = None
+    validate: Callable[[Iterator[float | Optimism]], Optimism | None] = _last
 
     def study(self, project: Project) -> Study:
         """Every question is asked before any model is fitted."""
@@ -180,7 +188,7 @@ class Runner:
             model, alone = adopt(set_method(analysis.model, method), None), selection.as_method(method)
             known = method is selection.method or not analysis.stability
             stability = analysis.stability if known else self._assess(model, alone)
-            yield method, analyse(analysis.project, model, alone, stability)
+            yield method, self._validated(analyse(analysis.project, model, alone, stability))
 
     def _outcome(self, project: Project, model: Model) -> Analysis | InputError:
         try:
@@ -188,9 +196,16 @@ class Runner:
                 self.select(select(project, model.spec)) if selection_key(project, model.spec) else None
             )
             analysis = analyse(project, model, selection)
-            return replace(analysis, stability=self._assess(model, selection)) if selection else analysis
+            if selection:
+                analysis = replace(analysis, stability=self._assess(model, selection))
+            return self._validated(analysis)
         except InputError as error:
             return error
+
+    def _validated(self, analysis: Analysis) -> Analysis:
+        if optimism_key(analysis) is None:
+            return analysis
+        return replace(analysis, optimism=self.validate(validate(analysis)))
 
     def _assess(self, model: Model, selection: Selection) -> Stability | None:
         return self.resample(assess(model, selection)) if self.resample else None

@@ -58,6 +58,8 @@ def parser() -> argparse.ArgumentParser:
             _selection(command, name)
         if name in ("fit", "select", "compare", "run"):
             _stability(command)
+        if name == "run":
+            _equation(command.add_argument_group(pgettext("options", "prediction models")))
     return top
 
 
@@ -305,8 +307,15 @@ def _prediction(command: argparse.ArgumentParser) -> None:
         "--thresholds", type=_number, metavar="P", help=_("risks at which net benefit is stated"), **_MANY
     )
     group.add_argument("--risk-groups", type=int, metavar="N", help=_("how many risk groups (3)"))
+    _equation(group)
+
+
+def _equation(group: argparse._ArgumentGroup) -> None:
     group.add_argument(
         "--calculator", type=Path, metavar="FILE", help=_("write a calculator, as one .html file")
+    )
+    group.add_argument(
+        "--save-prediction", metavar="NAME[=TIME|=lp]", help=_("add it to the saved project's data"), **_MANY
     )
 
 

@@ -7,19 +7,22 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from regdesk import export
 from regdesk.analysis.correlations import correlated_variables, correlations
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.markers import markers_of
+from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.observed_survival import curves_alone
+from regdesk.analysis.prediction.assessment import assessment_of
 from regdesk.analysis.predictions import Origin
 from regdesk.analysis.selection import Selection
 from regdesk.analysis.study import Runner, Study
 from regdesk.analysis.survival import require_groups
 from regdesk.cli import data_json, json_text, markers_json, study_json, survival_json, tables
 from regdesk.cli.output import write
+from regdesk.cli.prediction_options import prediction_outputs
 from regdesk.cli.progress import Progress
 from regdesk.cli.projects import build_project
 from regdesk.cli.targets import figure_format, require_safe_targets
@@ -29,16 +32,16 @@ from regdesk.export.formats import FigureFormat
 from regdesk.export.text import render
 from regdesk.files import checksum
 from regdesk.i18n import _
-from regdesk.project.specification import ModelSpec, Project
+from regdesk.project.specification import Aim, ModelSpec, Project
 from regdesk.project.storage.conflicts import save_if_unchanged
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Part, parse_term
-from regdesk.records.selection import Stability
 from regdesk.report import assembly
 from regdesk.report.dataset import correlation, description, preparation
 from regdesk.report.model.predictions import problem_text
 from regdesk.report.words import sentences
 
+T = TypeVar("T")
 # A terminal gets the statistics, and leaves these to reports.
 _NOT_PRINTED = ("text", "describe", "univariable", "variables", "lost", "figures", "correlation")
 
@@ -48,6 +51,7 @@ class _Result:
     answer: Callable[[], dict[str, Any]]
     report: Callable[[], Document]
     printed: Callable[[], Document]
+    analysis: Analysis | None = None
 
 
 def run(given: Namespace) -> Iterable[str]:
@@ -74,9 +78,12 @@ def run(given: Namespace) -> Iterable[str]:
         result = _analyse(project, given)
     printed = json_text.pieces(result.answer()) if given.json else [render(result.printed())]
     report = cache(result.report)
+    project, calculators = prediction_outputs(project, result.analysis, given)
     saves = [partial(save_if_unchanged, project, given.save, replaced)] if given.save else []
     figures = [partial(_write_figures, report, format, given.figures, project)] if given.figures else []
-    _attempt_all([*saves, *(partial(_write_report, report, path) for path in given.report), *figures])
+    _attempt_all(
+        [*saves, *(partial(_write_report, report, path) for path in given.report), *figures, *calculators]
+    )
     return printed
 
 
@@ -172,13 +179,16 @@ def _variable(project: Project, text: str) -> Part:
 def _analyse(project: Project, given: Namespace) -> _Result:
     if not project.detailed_models:
         raise InputError(_("Add at least one predictor."))
-    runner = Runner(_search, None if getattr(given, "resamples", None) is None else _resample)
+    stability = None if given.resamples is None else partial(_resample, _("Resampling"))
+    runner = Runner(_search, stability, partial(_resample, _("Validating")))
     study, model = runner.study(project), project.detailed_models[-1]
     study.require_reportable()
     # What the window shows in a section is a refusal here.
     study.comparison(model)
     study.analysis(model).effects.require_answerable()
     require_groups(study.analysis(model))
+    if project.aim is Aim.PREDICT and (problem := assessment_of(study.analysis(model)).problem):
+        raise problem
     for found in study.analysis(model).predictions:
         if found.problems and found.origin is not Origin.BLANK:
             raise InputError(problem_text(found.origin, found.problems[0]))
@@ -191,7 +201,7 @@ def _analyse(project: Project, given: Namespace) -> _Result:
             return assembly.document(study)
         return assembly.statistics(study, _NOT_PRINTED if given.cases else (*_NOT_PRINTED, "cases"))
 
-    return _Result(answer, lambda: assembly.document(study), printed)
+    return _Result(answer, lambda: assembly.document(study), printed, study.analysis(model))
 
 
 def _search(steps: Iterator[Selection]) -> Selection:
@@ -205,10 +215,11 @@ def _search(steps: Iterator[Selection]) -> Selection:
     return latest.stopped()
 
 
-def _resample(steps: Iterator[float | Stability]) -> Stability | None:
-    with Progress(_("Resampling")) as progress, suppress(KeyboardInterrupt):
+def _resample(activity: str, steps: Iterator[float | T]) -> T | None:
+    """Ctrl-C gives it up."""
+    with Progress(activity) as progress, suppress(KeyboardInterrupt):
         for done in steps:
-            if isinstance(done, Stability):
+            if not isinstance(done, float | int):
                 return done
             progress(done)
     return None

@@ -8,7 +8,7 @@ from regdesk.analysis.effects.asked import Effects
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.linear import LinearModel
 from regdesk.analysis.predictions import Origin
-from regdesk.cli import data_json, effects_json, findings_json, likelihood_json
+from regdesk.cli import data_json, effects_json, findings_json, imputation_json, likelihood_json
 from regdesk.cli.cases_json import by_row
 from regdesk.cli.data_json import Json
 from regdesk.project.families import Family
@@ -48,6 +48,7 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
         ],
         **effects_json.effects(analysis.effects),
     }
+    answer |= imputation_json.of_model(analysis, lambda complete: fit(complete, with_cases=False))
     if isinstance(model, LinearModel):
         return answer | _linear(model, with_cases)
     return answer | likelihood_json.fit(analysis, with_cases)
@@ -119,7 +120,8 @@ def _regressor(regressor: Regressor) -> Json:
 
 
 def _estimate(e: Estimate) -> Json:
-    return {"estimate": e.value, "se": e.se, "t": e.statistic, "p": e.p, "ci_low": e.low, "ci_high": e.high}
+    answer = {"estimate": e.value, "se": e.se, "t": e.statistic, "p": e.p, "ci_low": e.low, "ci_high": e.high}
+    return answer | imputation_json.of_estimate(e)
 
 
 def _tests(analysis: Analysis) -> Iterator[Json]:

@@ -1,20 +1,34 @@
-"""From the options of a prediction model to its aim and its validation rows."""
+"""The options of a prediction model: its aim, its validation rows, and what is made of its equation."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.value_questions import require_settled_dates
 from regdesk.cli.pairs import quoting
 from regdesk.cli.progress import Progress
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.readers import read
 from regdesk.errors import InputError
+from regdesk.export.calculator import write_calculator
 from regdesk.i18n import _
 from regdesk.project.edits import model_edits, validation_edits
 from regdesk.project.specification import Aim, Project
+from regdesk.report.prediction.calculator import calculator
+from regdesk.report.prediction.saving import with_saved
 
 # Each means that the aim is to predict.
-_PREDICTING = ("test_set", "validate_on", "split", "thresholds", "risk_groups", "calculator")
+_PREDICTING = (
+    "test_set",
+    "validate_on",
+    "split",
+    "thresholds",
+    "risk_groups",
+    "calculator",
+    "save_prediction",
+)
 
 
 def with_aim(project: Project, given: Namespace) -> Project:
@@ -36,3 +50,22 @@ def with_aim(project: Project, given: Namespace) -> Project:
         model = project.models[-1]
         project = validation_edits.split(project, model.spec, given.split, model.seed)
     return replace(project, aim=Aim.PREDICT) if stated or given.aim == Aim.PREDICT else project
+
+
+def prediction_outputs(
+    project: Project, analysis: Analysis | None, given: Namespace
+) -> tuple[Project, list[Callable[[], None]]]:
+    """The project with the predictions that are to be saved in it, and the writing of any calculator."""
+    path, saved = getattr(given, "calculator", None), getattr(given, "save_prediction", [])
+    if not (path or saved):
+        return project, []
+    if analysis is None:
+        raise InputError(_("Add at least one predictor."))
+    if saved and not given.save:
+        raise InputError(_("Name a project for the new variable with --save."))
+    for text in saved:
+        name, _sign, which = text.partition("=")
+        project = with_saved(project, analysis, name, which.strip())
+    return project, [
+        partial(write_calculator, calculator(analysis, project.report.language), path)
+    ] if path else []

@@ -9,9 +9,11 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.study import Runner, Study
 from regdesk.cli import model_json, selection_json
 from regdesk.cli.data_json import Json
+from regdesk.cli.nomogram_json import nomogram
+from regdesk.cli.performance_json import performance_json
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.specification import Method, Model
+from regdesk.project.specification import Aim, Method, Model
 
 
 def answer(study: Study, model: Model, runner: Runner, with_cases: bool, every_model: bool) -> Json:
@@ -20,9 +22,8 @@ def answer(study: Study, model: Model, runner: Runner, with_cases: bool, every_m
             analysis if peer.id == analysis.model.id else study.analysis(peer)
             for peer in study.project.peers(model)
         ]
-        return model_json.fit(analysis, with_cases) | (
-            _compared(compare(peers), analysis) if len(peers) > 1 else {}
-        )
+        compared = _compared(compare(peers), analysis) if len(peers) > 1 else {}
+        return model_json.fit(analysis, with_cases) | _prediction(analysis) | compared
 
     analysis = study.analysis(model)
     if analysis.selection is None:
@@ -39,6 +40,12 @@ def answer(study: Study, model: Model, runner: Runner, with_cases: bool, every_m
     return found | ({"models": list(_models(study))} if every_model and len(study.project.models) > 1 else {})
 
 
+def _prediction(analysis: Analysis) -> Json:
+    if analysis.project.aim is not Aim.PREDICT:
+        return {}
+    return {"nomogram": nomogram(analysis), "performance": performance_json(analysis)}
+
+
 def _full_model(analysis: Analysis) -> Json | None:
     """Its tests take refits, which can fail where those of the selected model do not."""
     with suppress(InputError):
@@ -53,7 +60,7 @@ def _models(study: Study) -> Iterator[Json]:
         if outcome is None or isinstance(outcome, InputError):
             yield {"name": name, "error": str(outcome or _("Choose a response and predictors first."))}
         else:
-            yield {"name": name, **model_json.fit(outcome, with_cases=False)}
+            yield {"name": name, **model_json.fit(outcome, with_cases=False), **_prediction(outcome)}
 
 
 def _compared(comparison: Comparison, current: Analysis) -> Json:

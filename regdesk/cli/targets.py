@@ -14,7 +14,10 @@ from regdesk.project.storage import file
 def require_safe_targets(given: Namespace) -> None:
     if given.figures:
         _require_folder(given.figures)
-    targets = [*filter(None, [given.save]), *given.report]
+    calculator = getattr(given, "calculator", None)
+    if calculator and calculator.suffix.lower() not in (".html", ".htm"):
+        raise InputError(_("A calculator is a web page. End its name with .html."))
+    targets = [*filter(None, [given.save, calculator]), *given.report]
     if not targets:
         return
     sources = _sources(given)

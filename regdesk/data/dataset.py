@@ -133,7 +133,7 @@ class Column:
     cases each row stands for. With no `unit` stated, the name may hold one. With `below_limit`, a text
     such as <0.5 in a numeric column stands for a number. `source_name` is its name in the data file, if the
     user has renamed it, and "" if the user has added it. Where `blank` says no, an empty cell is 0, or
-    among words the text `NO`.
+    among words the text `NO`. One that is `predicted` holds a model's predictions.
     """
 
     name: str
@@ -155,6 +155,7 @@ class Column:
     source_name: str | None = None
     date_order: DateOrder | None = None
     blank: Blank | None = None
+    predicted: bool = False
 
     def __post_init__(self) -> None:
         self.numbers.setflags(write=False)

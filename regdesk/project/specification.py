@@ -10,6 +10,7 @@ from typing import Literal
 from regdesk.arrays import Mask
 from regdesk.data.computed import recomputed
 from regdesk.data.dataset import Dataset
+from regdesk.data.formulas.syntax import name_literal
 from regdesk.data.levels import find_level
 from regdesk.data.outcomes import is_binary, is_scale, plain_event
 from regdesk.i18n import _
@@ -386,7 +387,8 @@ class Project:
     @property
     def sample_rules(self) -> tuple[str, ...]:
         """Those that keep the cases behind a formula's means and quantiles. Validation rows touch none."""
-        return (*self.rules, self.validation.development) if self.validation else self.rules
+        rules = (*self.rules, self.validation.development) if self.validation else self.rules
+        return (*rules, f"{name_literal(self.imputed)} = 0") if self.imputed else rules
 
     @property
     def conditions(self) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from regdesk.data import designs
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.identifiers import is_identifier
+from regdesk.data.stacks import is_bookkeeping
 from regdesk.project.outcomes import Binary, Survival
 from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import Term
@@ -21,6 +22,7 @@ class Unusable(StrEnum):
     EMPTY = "empty"
     FREQUENCY = "frequency"
     AFTER_BASELINE = "after_baseline"
+    PREDICTION = "prediction"
 
 
 @dataclass(frozen=True)
@@ -78,13 +80,17 @@ def usable_predictors(data: Dataset, spec: ModelSpec) -> tuple[Term, ...]:
     """Every usable column but the counts, those that the model has in other roles, and their sources."""
     bare = replace(spec, predictors=())
     taken = {*sources(data, [n for n in bare.columns if n not in spec.starts]), *unused_columns(data, bare)}
-    return tuple(Term.of(c.name) for c in data.columns if c.name not in taken and not c.counts)
+    return tuple(
+        Term.of(c.name) for c in data.columns if not (c.name in taken or c.counts or is_bookkeeping(c.name))
+    )
 
 
 def unused_columns(data: Dataset, spec: ModelSpec) -> dict[str, Unusable]:
     """The unusable columns that the user has not put in the model all the same."""
     used = set(spec.columns)
     reasons = {c.name: why_unusable(c, data) for c in data.columns if c.name not in used and not c.counts}
+    if predicted := {column.name for column in data.columns if column.predicted}:
+        reasons |= {n: Unusable.PREDICTION for n in reasons if predicted & set(sources(data, [n]))}
     later = after_baseline(data, spec, (name for name, why in reasons.items() if why is None))
     reasons |= dict.fromkeys(later, Unusable.AFTER_BASELINE)
     return {name: why for name, why in reasons.items() if why}

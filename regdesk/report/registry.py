@@ -25,6 +25,7 @@ from regdesk.report.entries import (
     in_turn,
     of_study,
     or_why_not,
+    predicts,
     several,
     with_decimals,
     with_report,
@@ -34,6 +35,7 @@ from regdesk.report.linear.line_offer import line_offer
 from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
 from regdesk.report.model import comparison
+from regdesk.report.prediction import tab as prediction
 from regdesk.report.selection import outcome, stability
 
 DRAFTED_CELLS = 500_000
@@ -95,6 +97,18 @@ def _answered(build: Callable[[Study, Model], Iterable[Block]]) -> Builder:
     return of_study(lambda study, model: or_why_not(lambda: build(study, model)))
 
 
+def _has_roc(project: Project, model: Model) -> bool:
+    """A prediction model has these curves with their validation."""
+    return has_part("roc")(project, model) and not predicts(project, model)
+
+
+def _has_effects(project: Project, model: Model) -> bool:
+    """The Prediction tab takes its place, unless the user has asked for an effect."""
+    q = model.queries
+    asked = model.spec.exposure or q.subgroups or q.trend or q.means or q.curves or q.per
+    return effects.applies(project, model) and (bool(asked) or not predicts(project, model))
+
+
 SECTIONS = (
     pages.TEXT,
     *EXHIBITS,
@@ -112,7 +126,7 @@ SECTIONS = (
     Entry("selection", N_("Selection"), Place.APPENDIX, with_decimals(outcome.chosen)),
     Entry("stability", N_("Stability"), Place.APPENDIX, with_decimals(stability.blocks)),
     Entry("anova", N_("ANOVA"), Place.BOTH, part("anova"), applies=has_part("anova")),
-    Entry("roc", N_("ROC and calibration"), Place.BOTH, part("roc"), applies=has_part("roc")),
+    Entry("roc", N_("ROC and calibration"), Place.BOTH, part("roc"), applies=_has_roc),
     Entry("survival", N_("Survival curves"), Place.BOTH, part("survival"), applies=has_part("survival")),
     Entry("coefficients", N_("Coefficients"), Place.TAB, part("coefficients")),
     Entry("coefficients", N_("Coefficients in detail"), Place.APPENDIX, part("coefficient_details")),
@@ -128,7 +142,8 @@ SECTIONS = (
         with_report(outcome.blocks),
         applies=lambda project, model: can_select(model.spec),
     ),
-    Entry("effects", N_("Effects"), Place.TAB, _answered(effects.tab), Needs.STUDY, effects.applies),
+    Entry("effects", N_("Effects"), Place.TAB, _answered(effects.tab), Needs.STUDY, _has_effects),
+    Entry("prediction", N_("Prediction"), Place.TAB, with_decimals(prediction.blocks), applies=predicts),
     Entry(
         "describe",
         N_("Describe"),

@@ -341,17 +341,18 @@ def order_of(design: Design) -> str:
 
 
 def joint_clause(design: Design, test: JointTest, decimals: int = 3) -> Text:
-    """Such as F(2, 30) = 4.100, P = 0.027. With clusters, a Wald χ² is written as the F that gives its P."""
+    """Such as F(2, 30) = 4.100, P = 0.027. A clustered or pooled χ² is written as the F that gives its P."""
     linear, clustered = design.family.least_squares, design.spec.cluster is not None
-    if clustered and math.isnan(test.p):
-        return _("no cluster-robust test is possible")
+    if (clustered or test.pooled) and math.isnan(test.p):
+        return _("no cluster-robust test is possible") if clustered else _("no pooled test is possible")
+    by_f = clustered or test.pooled
     return rich(
         _("<i>F</i>({df}, {residual_df}) = {f}, {p}")
-        if linear or clustered
+        if linear or by_f
         else _("<i>χ</i><sup>2</sup>({df}) = {f}, {p}"),
         df=test.df,
         residual_df=test.residual_df,
-        f=statistic(test.statistic / (test.df if clustered and not linear else 1), decimals),
+        f=statistic(test.statistic / (test.df if by_f and not linear else 1), decimals),
         p=p_clause(test.p, decimals),
     )
 

@@ -13,8 +13,10 @@ from regdesk.data.dataset import Kind
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.inclusion import Inclusion, include
 from regdesk.data.names import find_column
+from regdesk.data.stacks import among_originals
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
+from regdesk.project.imputing import unfilled
 from regdesk.project.outcomes import GROUPING
 from regdesk.project.specification import ModelSpec, Project, Validation
 from regdesk.project.terms import Term, columns_of
@@ -24,7 +26,7 @@ from regdesk.project.terms import Term, columns_of
 class RowUse:
     """`rows` has a row once for each case that it stands for, and every number counts cases.
 
-    `gaps` counts, for each column with any, its missing values among the cases included. The `weightless`
+    `gaps` counts, for each column with any, its missing values that no imputation fills. The `weightless`
     have a weight of zero, or neither person-time nor events.
     """
 
@@ -61,6 +63,8 @@ def inclusion_of(project: Project, spec: ModelSpec | None = None, validating: bo
     A model has only the development cases, unless it is `validating`.
     """
     inclusion = include(project.data, project.excluded)
+    if project.imputed:
+        inclusion = among_originals(inclusion, project.data[project.imputed])
     if counts := project.data.counts:
         require_sound(project, counts.name, inclusion.rows, "counts")
     for rule in project.rules_of(spec):
@@ -139,10 +143,12 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term], validatin
             require_sound(project, column.name, checked, setting)
         else:
             require_readable(project, column.name, inclusion.rows, setting)
+        imputable = setting == "predictors" and name not in spec.starts
+        missing = unfilled(project, spec, column) if imputable else column.missing
         # A predictor that never starts has no time.
-        if setting != "starts" and (count := inclusion.count(column.missing)):
+        if setting != "starts" and (count := inclusion.count(missing)):
             gaps[name] = count
-            complete &= ~column.missing
+            complete &= ~missing
     used = complete if weights is None else complete & (data[weights].values != 0)
     if time := spec.roles.get("person_time"):
         used = used & ((data[time].values != 0) | (data[response_of(spec).columns[0]].values != 0))

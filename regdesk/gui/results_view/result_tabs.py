@@ -13,7 +13,12 @@ from regdesk.errors import InputError
 from regdesk.gui.results_view.describe_toolbar import DescribeToolbar
 from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
 from regdesk.gui.results_view.page.page import Page
-from regdesk.gui.results_view.prediction_toolbars import CutoffToolbar, PredictionToolbar, SurvivalToolbar
+from regdesk.gui.results_view.prediction_toolbars import (
+    CutoffToolbar,
+    NomogramToolbar,
+    PredictionToolbar,
+    SurvivalToolbar,
+)
 from regdesk.gui.results_view.toolbars import (
     ManuscriptToolbar,
     ModelsToolbar,
@@ -63,6 +68,7 @@ class ResultTabs(QWidget):
         results: Results,
         choose_new_cases: Callable[[], None],
         export_manuscript: Callable[[], None],
+        export_calculator: Callable[[], None],
     ) -> None:
         super().__init__()
         self.setAccessibleName(_("Results"))
@@ -81,6 +87,7 @@ class ResultTabs(QWidget):
         toolbars = {
             "describe": DescribeToolbar(editor, results),
             "effects": EffectsToolbar(editor, results),
+            "prediction": NomogramToolbar(editor, results, export_calculator),
             "models": ModelsToolbar(editor, results),
             "manuscript": ManuscriptToolbar(editor, results, export_manuscript),
             "coefficients": TestToolbar(editor, results),

@@ -1,5 +1,7 @@
 """What the status bar says of the results: the rows used, and the work under way."""
 
+from typing import Any
+
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStatusBar
 
@@ -7,7 +9,7 @@ from regdesk.data.inclusion import Inclusion
 from regdesk.gui.state.cases import RowStatusWatcher
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.results import Results
-from regdesk.gui.state.runs import StabilityRun
+from regdesk.gui.state.runs import ResamplingRun
 from regdesk.gui.widgets.activity import Activity
 from regdesk.i18n import _, listed, ngettext
 from regdesk.report.dataset.preparation import formula_text
@@ -38,10 +40,12 @@ class ResultStatus(QObject):
         self._row_status.follow(self._results.project, self._results.model.spec)
         self._rows.setText(self._rows_text())
         self._rows.setEnabled(self._results.active.current)
+        each = self._results.each()
         working = next(
-            (r for r in self._results.each() if r.selecting.busy or r.resampling.busy), self._results.active
+            (r for r in each if r.selecting.busy or r.resampling.busy or r.validating.busy),
+            self._results.active,
         )
-        selecting, resampling = working.selecting, working.resampling
+        selecting, resampling, validating = working.selecting, working.resampling, working.validating
         if selecting.busy and selecting.selection:
             share = selecting.selection.progress
             self._activity.report(_("Searching… {share:.0%}").format(share=share), share, _("Stop"))
@@ -50,18 +54,19 @@ class ResultStatus(QObject):
             self._activity.report(text, None, _("Stop"))
         elif selecting.busy:
             self._activity.report(_("Selecting variables…"), None, _("Stop"))
+        elif validating.busy:
+            self._report(_("Validating…"), validating)
         elif resampling.busy:
-            self._activity.report(self._resampling_text(resampling), resampling.share, _("Stop"))
+            self._report(_("Checking stability…"), resampling)
         elif self._results.pending or self._drawing:
             self._activity.report(_("Working…"))
         else:
             self._activity.end()
 
-    def _resampling_text(self, resampling: StabilityRun) -> str:
-        minutes = round((resampling.seconds_left or 0) / 60)
-        if minutes:
-            return _("Checking stability… about {minutes} min left").format(minutes=minutes)
-        return _("Checking stability… {share:.0%}").format(share=resampling.share)
+    def _report(self, activity: str, run: ResamplingRun[Any]) -> None:
+        minutes = round((run.seconds_left or 0) / 60)
+        left = _("about {minutes} min left").format(minutes=minutes) if minutes else f"{run.share:.0%}"
+        self._activity.report(f"{activity} {left}", run.share, _("Stop"))
 
     def _rows_text(self) -> str:
         project, analysis = self._controller.project, self._results.analysis

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from regdesk.gui.data_panel.panel import DataPanel
+from regdesk.gui.files.calculator_export import export_calculator
 from regdesk.gui.files.exporting import Exporter
 from regdesk.gui.files.figure_export import FigureExporter
 from regdesk.gui.files.importing.source_bar import SourceBar
@@ -24,9 +25,9 @@ from regdesk.gui.state.preferences import Preferences
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets.controls import NumberField
 from regdesk.i18n import _
-from regdesk.project.specification import Method
+from regdesk.project.specification import Aim, Method
 from regdesk.questions import Unanswered
-from regdesk.report.entries import Needs
+from regdesk.report.entries import Needs, Place
 from regdesk.report.registry import TABS
 
 PANEL_WIDTH = 390
@@ -47,10 +48,12 @@ class Workspace(QWidget):
         self.editor = Editor(controller, self.results, self)
         self.exporter = Exporter(window, controller, preferences, self.results)
         self.figure_exporter = FigureExporter(window, controller, preferences, self.results)
+        self._export_calculator = partial(export_calculator, window, controller, preferences, self.results)
         self.figures = Figures(window, self.editor, self.figure_exporter)
         self.figures.undo_requested.connect(controller.undo)
         self._status = ResultStatus(window.statusBar(), controller, self.results)
         self._methods: dict[int, Method] = {}
+        self._aim = Aim.EXPLAIN
         self._usual_heights: QByteArray | None = None
         self._frame = QVBoxLayout(self)
         self._frame.setContentsMargins(0, 0, 0, 0)
@@ -109,6 +112,7 @@ class Workspace(QWidget):
             self.results,
             self._opener.choose_new_cases,
             partial(self.exporter.choose_report, manuscript=True),
+            self._export_calculator,
         )
         self.tabs.rows_chosen.connect(self._show_rows)
         self.tabs.changed.connect(self._show_drawing)
@@ -183,7 +187,10 @@ class Workspace(QWidget):
         method = model.spec.selection.method
         if method not in (self._methods.get(model.id, method), Method.ENTER) and self.tabs.key == "summary":
             self.tabs.show_tab("selection")
+        if project.aim is not self._aim and Place.TAB in TABS[self.tabs.key].place:
+            self.tabs.show_tab("prediction")
         self._methods = {each.id: each.spec.selection.method for each in project.models}
+        self._aim = project.aim
         self._number_tabs()
 
     def _number_tabs(self) -> None:

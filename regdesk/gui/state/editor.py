@@ -58,6 +58,7 @@ class Editor(QObject):
             self._results.problem,
             self._tab_problem,
             self._results.active.resampling.problem,
+            self._results.active.validating.problem,
         )
         return [problem for problem in found if problem]
 

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from regdesk.analysis.model_analysis import Analysis, analyse, analysis_key
 from regdesk.analysis.profile import HeldValue, profile_columns
 from regdesk.errors import InputError
-from regdesk.gui.state.runs import SelectionRun, StabilityRun
+from regdesk.gui.state.runs import SelectionRun, StabilityRun, ValidationRun
 from regdesk.gui.tasks.jobs import Report, Worker
 from regdesk.project.specification import Model, Project
 
@@ -19,7 +20,7 @@ BEST_SO_FAR_SECONDS = 2.0
 class ModelResults(QObject):
     """`analysis`, `columns` and `problem` belong to the open project only while `current` is true.
 
-    Selecting, fitting and resampling have a worker each, so a long search never delays a refit.
+    Selecting, fitting, resampling and validating have a worker each, so a long search never delays a refit.
     """
 
     changed = Signal()
@@ -32,18 +33,19 @@ class ModelResults(QObject):
         self.columns: Mapping[str, HeldValue] = {}
         self.problem: InputError | None = None
         self.current = False
-        self.resampling = StabilityRun(self)
+        self.resampling, self.validating = StabilityRun(self), ValidationRun(self)
         self._fitter = Worker(self)
         self._fitted_at = 0.0
         self.resampling.advanced.connect(self.changed)
         self.resampling.ended.connect(self._fit)
+        self.validating.advanced.connect(self.changed)
+        self.validating.ended.connect(self._correct)
 
     @property
     def pending(self) -> bool:
         """Whether the results will still change with no word from the user."""
-        return (
-            self._fitter.busy or self.selecting.busy or (self.resampling.busy and self.resampling.by_itself)
-        )
+        resampling = self.resampling.busy and self.resampling.by_itself
+        return self._fitter.busy or self.selecting.busy or resampling or self.validating.busy
 
     def follow(self, project: Project, model: Model, selecting: SelectionRun) -> None:
         self._project, self._model, self.selecting = project, model, selecting
@@ -70,9 +72,10 @@ class ModelResults(QObject):
         self.blockSignals(True)
         self._fitter.cancel()
         self.resampling.stop()
+        self.validating.stop()
 
     def _fit(self) -> None:
-        inputs = self._project, self._model, self.selecting.selection, self.resampling.stability
+        inputs = self._project, self._model, self.selecting.selection, self.resampling.result
 
         def work(report: Report) -> tuple[Analysis, Mapping[str, HeldValue]]:
             analysis = analyse(*inputs)
@@ -92,4 +95,11 @@ class ModelResults(QObject):
     ) -> None:
         self.analysis, self.columns, self.problem, self.current = analysis, columns or {}, problem, True
         self._fitted_at = time.monotonic()
+        self.validating.follow(None if self.selecting.busy else analysis)
+        self._correct()
+
+    def _correct(self) -> None:
+        """Give the analysis the bootstrap's result, once there is one."""
+        if self.analysis and self.current and self.validating.result:
+            self.analysis = replace(self.analysis, optimism=self.validating.result)
         self.changed.emit()

@@ -72,9 +72,8 @@ class Results(QObject):
     def exportable(self) -> Study | None:
         """What keeps another model from the report is told when it is asked for."""
         described = not self.project.detailed_models and has_values(self.project)
-        ready = (self.analysis or described or len(self.project.models) > 1) and not any(
-            r.busy for r in self._runs.values()
-        )
+        busy = any(each.selecting.busy or each.validating.busy for each in self._by_id.values())
+        ready = (self.analysis or described or len(self.project.models) > 1) and not busy
         return self.study if ready else None
 
     def each(self) -> Iterator[ModelResults]:
@@ -93,6 +92,7 @@ class Results(QObject):
     def stop(self) -> None:
         for each in self._by_id.values():
             each.resampling.stop()
+            each.validating.stop()
             each.selecting.stop()
 
     def search_again(self, model: Model | None = None) -> None:

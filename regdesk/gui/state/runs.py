@@ -1,17 +1,21 @@
-"""The two long computations, each of which can be watched and stopped."""
+"""The long computations, each of which can be watched and stopped."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from time import monotonic
-from typing import TypeVar
+from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.prediction.bootstrap import optimism_key, validate
 from regdesk.analysis.selection import Selection, select
 from regdesk.analysis.stability import assess, is_quick, stability_key
 from regdesk.errors import InputError
 from regdesk.gui.tasks.jobs import Report, Worker
 from regdesk.i18n import _
-from regdesk.project.specification import Model, ModelSpec, Project
+from regdesk.project.specification import Aim, Model, ModelSpec, Project
+from regdesk.records.performance import Optimism
 from regdesk.records.selection import Stability
 
 T = TypeVar("T")
@@ -80,21 +84,21 @@ class SelectionRun(QObject):
         self.ended.emit()
 
 
-class StabilityRun(QObject):
-    """The resampling of a finished selection. It starts by itself if it is quick."""
+class ResamplingRun(QObject, Generic[T]):
+    """Work that tells the share done, again and again, and then its `result`."""
 
     advanced = Signal()
     ended = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.stability: Stability | None = None
+        self.result: T | None = None
         self.problem: InputError | None = None
         self.share = 0.0
         self.by_itself = False
         self._started = 0.0
         self._key: Hashable | None = None
-        self._inputs: tuple[Model, Selection] | None = None
+        self._steps: Callable[[], Iterator[float | T]] | None = None
         self._worker = Worker(self)
 
     @property
@@ -108,41 +112,59 @@ class StabilityRun(QObject):
 
     @property
     def can_start(self) -> bool:
-        return self._inputs is not None and self.stability is None and not self.busy
-
-    def follow(self, project: Project, model: Model, selection: Selection | None) -> None:
-        """`selection` is None until it has finished."""
-        self._inputs = (model, selection) if selection else None
-        key = stability_key(project, model, selection) if selection else None
-        if key != self._key:
-            self._key, self.stability, self.problem = key, None, None
-            self._worker.cancel()
-            if self._inputs and is_quick(*self._inputs):
-                self.start(by_itself=True)
+        return self._steps is not None and self.result is None and not self.busy
 
     def start(self, *, by_itself: bool = False) -> None:
-        if inputs := self._inputs:
+        if steps := self._steps:
             self.share, self.by_itself, self.problem = 0.0, by_itself, None
             self._started = monotonic()
-            self._worker.start(
-                lambda report: _last(assess(*inputs), report), self._end, self._fail, self._advance
-            )
+            self._worker.start(lambda report: _last(steps(), report), self._end, self._fail, self._advance)
             self.advanced.emit()
 
     def stop(self) -> None:
         self._worker.cancel()
         self.advanced.emit()
 
-    def _advance(self, share: float | Stability) -> None:
-        if not isinstance(share, Stability):
+    def _is_new(self, key: Hashable | None, steps: Callable[[], Iterator[float | T]] | None) -> bool:
+        """Take on this work, and say whether it differs from the last, which is then given up."""
+        self._steps = steps
+        if key == self._key:
+            return False
+        self._key, self.result, self.problem = key, None, None
+        self._worker.cancel()
+        return True
+
+    def _advance(self, share: float | T) -> None:
+        if isinstance(share, float):
             self.share = share
             self.advanced.emit()
 
-    def _end(self, result: float | Stability) -> None:
-        assert isinstance(result, Stability)
-        self.stability = result
+    def _end(self, result: float | T) -> None:
+        self.result = cast(T, result)
         self.ended.emit()
 
     def _fail(self, problem: InputError) -> None:
         self.problem = problem
         self.advanced.emit()
+
+
+class StabilityRun(ResamplingRun[Stability]):
+    """The resampling of a finished selection. For a model that explains, it starts by itself if quick."""
+
+    def follow(self, project: Project, model: Model, selection: Selection | None) -> None:
+        """`selection` is None until it has finished."""
+        if selection is None:
+            self._is_new(None, None)
+            return
+        is_new = self._is_new(stability_key(project, model, selection), partial(assess, model, selection))
+        if is_new and project.aim is Aim.EXPLAIN and is_quick(model, selection):
+            self.start(by_itself=True)
+
+
+class ValidationRun(ResamplingRun[Optimism]):
+    """The bootstrap of a prediction model. It always starts by itself."""
+
+    def follow(self, analysis: Analysis | None) -> None:
+        key = optimism_key(analysis) if analysis else None
+        if self._is_new(key, partial(validate, analysis) if analysis and key else None):
+            self.start(by_itself=True)

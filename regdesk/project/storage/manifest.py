@@ -29,6 +29,7 @@ class ColumnEntry:
     source_name: str | None = None
     date_order: DateOrder | None = None
     blank: Blank | None = None
+    predicted: bool = False
 
     @classmethod
     def of(cls, column: Column) -> Self:

@@ -121,6 +121,7 @@ def _unused_columns(data: Dataset, spec: ModelSpec) -> Iterator[str]:
         Unusable.DATE: _("Left out as dates: {names}."),
         Unusable.FREQUENCY: _("Left out as frequencies: {names}."),
         Unusable.AFTER_BASELINE: _("Left out as coming from the follow-up: {names}."),
+        Unusable.PREDICTION: _("Left out as a model's predictions: {names}."),
         Unusable.EMPTY: _("Left out as empty: {names}."),
     }
     for reason, message in messages.items():
