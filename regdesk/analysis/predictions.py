@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Values, transformed
+from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.models.families import diagnostics_of
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.links import means
 from regdesk.analysis.models.ordinal import OrdinalModel
 from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.data.cells import is_missing_mark, parse_number
@@ -22,6 +24,7 @@ from regdesk.data.names import find_column
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
+from regdesk.project.families import Link
 from regdesk.project.specification import Project
 from regdesk.records.inference import Prediction
 
@@ -67,7 +70,10 @@ class Predictions:
 
 
 def predict_all(
-    project: Project, points: tuple[Mapping[str, str], ...], fit: FittedModel
+    project: Project,
+    points: tuple[Mapping[str, str], ...],
+    fit: FittedModel,
+    shrunken: LinearPredictor | None = None,
 ) -> tuple[Predictions, ...]:
     data, found = project.data, []
     if refusal := fit.why_no_predictions:
@@ -76,30 +82,56 @@ def predict_all(
         return ()
     if points:
         typed = Dataset(tuple(_typed(name, points) for name in dict.fromkeys(n for p in points for n in p)))
-        found.append(_predict(project, fit, Origin.TYPED, typed, np.arange(len(points))))
+        found.append(_predict(project, fit, shrunken, Origin.TYPED, typed, np.arange(len(points))))
     if cases := project.new_cases:
-        found.append(_predict(project, fit, Origin.FILE, cases, np.arange(cases.rows)))
+        found.append(_predict(project, fit, shrunken, Origin.FILE, cases, np.arange(cases.rows)))
     blank = data[fit.design.response.columns[0]].missing & inclusion_of(project, fit.spec).rows
     for name in fit.design.inputs:
         blank &= ~data[name].missing
     if blank.any():
-        found.append(_predict(project, fit, Origin.BLANK, data, np.flatnonzero(blank)))
+        found.append(_predict(project, fit, shrunken, Origin.BLANK, data, np.flatnonzero(blank)))
     return tuple(found)
 
 
-def predict_at(fit: FittedModel, values: Values, count: int, weights: Floats | None = None) -> Prediction:
-    """At complete values. With no weights given, a weighted model takes its mean weight."""
+def predict_at(
+    fit: FittedModel,
+    values: Values,
+    count: int,
+    weights: Floats | None = None,
+    shrunken: LinearPredictor | None = None,
+) -> Prediction:
+    """At complete values. With no weights given, a weighted model takes its mean weight.
+
+    Coefficients that are `shrunken` take the place of the fit's, and give no limits.
+    """
     if weights is None and fit.design.weights is not None:
         weights = np.full(count, fit.design.weights.mean())
-    return fit.predict(design_points(fit, values, count, weights))
+    found = fit.predict(design_points(fit, values, count, weights))
+    if shrunken is None:
+        return found
+    person_time = 1 if weights is None or fit.spec.weights else weights
+    mean, none = means(fit.family.link, shrunken.at(values, count)) * person_time, np.full(count, np.nan)
+    return Prediction(mean, none, none, none, none, found.distance)
 
 
-def level_chances(fit: OrdinalModel, values: Values, count: int) -> Floats:
+def level_chances(
+    fit: OrdinalModel, values: Values, count: int, shrunken: LinearPredictor | None = None
+) -> Floats:
     """Each level's chance and its limits, by [which, case, level]; NaN for a case with a gap."""
     usable, complete, known = complete_cases(values, count)
-    return np.array(
-        [spread(each, usable, np.nan) for each in fit.chances(design_points(fit, complete, known))]
-    )
+    if shrunken is None:
+        found = fit.chances(design_points(fit, complete, known))
+    else:
+        centre = shrunken.eta.mean()
+        thresholds = fit.likelihood.best_for(shrunken.eta - centre).values + centre
+        at_most = means(Link.LOGIT, thresholds - shrunken.at(complete, known)[:, None])
+        found = without_limits(np.diff(at_most, prepend=0, append=1))
+    return np.array([spread(each, usable, np.nan) for each in found])
+
+
+def without_limits(values: Floats) -> Floats:
+    """By [which, …], as if they had any."""
+    return np.array([values, *np.full((2, *values.shape), np.nan)])
 
 
 def typed_value(fit: FittedModel, column: Column, text: str) -> float:
@@ -133,7 +165,12 @@ def _typed(name: str, points: tuple[Mapping[str, str], ...]) -> Column:
 
 
 def _predict(
-    project: Project, fit: FittedModel, origin: Origin, table: Dataset, rows: Indices
+    project: Project,
+    fit: FittedModel,
+    shrunken: LinearPredictor | None,
+    origin: Origin,
+    table: Dataset,
+    rows: Indices,
 ) -> Predictions:
     values, problems = {}, []
     for name in fit.design.inputs:
@@ -156,7 +193,7 @@ def _predict(
             mean_weight = 1.0 if fit.design.weights is None else float(fit.design.weights.mean())
             weights = np.where(stated, weights, mean_weight)
     usable, complete, count = complete_cases(values, len(rows))
-    found = predict_at(fit, complete, count, None if weights is None else weights[usable])
+    found = predict_at(fit, complete, count, None if weights is None else weights[usable], shrunken)
     prediction = Prediction(*(spread(getattr(found, f.name), usable, np.nan) for f in fields(found)))
     outside = spread(_beyond_the_data(fit, complete, found.distance), usable, False)
     return Predictions(origin, rows, values, prediction, outside, tuple(problems), weights, mean_weight)

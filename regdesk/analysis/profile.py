@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regdesk.analysis.design.coding import Values
+from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.effects.contrasts import MOST_GROUPS, modifiers, typical_values
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import predict_at, typed_value
@@ -41,6 +42,7 @@ class Profile:
     by: str | None
     held: Mapping[str, HeldValue]
     curves: tuple[Curve, ...]
+    shrunken: LinearPredictor | None
 
     def values_on(self, curve: Curve) -> Values:
         """Every column's, at each point of the curve."""
@@ -68,7 +70,7 @@ def along_column(analysis: Analysis) -> str | None:
     return next(continuous, next(iter(design.values), None))
 
 
-def profile(analysis: Analysis) -> Profile | None:
+def profile(analysis: Analysis, shrunken: LinearPredictor | None = None) -> Profile | None:
     """A column that interacts with the chosen one gets a curve for each of its values, unless it is held."""
     along, design = along_column(analysis), analysis.fit.design
     if along is None:
@@ -82,20 +84,19 @@ def profile(analysis: Analysis) -> Profile | None:
         if by is not None and group is not None:
             members, fixed[by] = design.values[by] == group.value, group
         x = _grid(analysis, along, members if by and design.is_grouping(by) else None)
-        curves.append(Curve(group, x, _along(analysis, along, x, fixed), members))
-    return Profile(along, by, held, tuple(curves))
+        values = {name: np.full(len(x), each.value) for name, each in fixed.items()} | {along: x}
+        curves.append(Curve(group, x, predict_at(analysis.fit, values, len(x), None, shrunken), members))
+    return Profile(along, by, held, tuple(curves), shrunken)
 
 
 def adjusted_responses(analysis: Analysis, shown: Profile, curve: Curve, cases: Indices) -> Floats:
     """Each case's response had it been at the held values: the curve there plus its own residual."""
     x = analysis.fit.design.values[shown.along][cases]
-    fitted = predict_at(analysis.fit, shown.values_on(replace(curve, x=x)), len(x)).fit
-    return fitted + analysis.diagnostics.residuals[cases]
-
-
-def _along(analysis: Analysis, along: str, x: Floats, fixed: Mapping[str, HeldValue]) -> Prediction:
-    values = {name: np.full(len(x), held.value) for name, held in fixed.items()} | {along: x}
-    return predict_at(analysis.fit, values, len(x))
+    fitted = predict_at(analysis.fit, shown.values_on(replace(curve, x=x)), len(x), None, shown.shrunken).fit
+    residuals = (
+        shown.shrunken.design.y - shown.shrunken.eta if shown.shrunken else analysis.diagnostics.residuals
+    )
+    return fitted + residuals[cases]
 
 
 def _grid(analysis: Analysis, name: str, members: Mask | None) -> Floats:

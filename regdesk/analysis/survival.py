@@ -5,10 +5,12 @@ from typing import cast
 import numpy as np
 
 from regdesk.analysis.design.coding import Values
+from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.model_analysis import Analysis, CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.observed_survival import ObservedSurvival, observe
-from regdesk.analysis.predictions import complete_cases, design_points, spread
+from regdesk.analysis.prediction.equation import Equation
+from regdesk.analysis.predictions import complete_cases, design_points, spread, without_limits
 from regdesk.analysis.profile import MAX_LINES, HeldValue, along_column, profile_columns, typical_groups
 from regdesk.arrays import Floats
 from regdesk.project.terms import columns_of
@@ -38,13 +40,20 @@ def grouping_column(analysis: CoxAnalysis) -> str | None:
     return analysis.model.queries.along or next(few, None)
 
 
-def predicted(fit: CoxModel, values: Values, count: int, times: Floats) -> Floats:
+def predicted(
+    fit: CoxModel, values: Values, count: int, times: Floats, shrunken: LinearPredictor | None = None
+) -> Floats:
     """Survival, or with competing events the risk of the event, and its limits, by [which, case, time].
 
     It is NaN for a case with a gap.
     """
     usable, complete, known = complete_cases(values, count)
-    found = fit.predictor.survival(design_points(fit, complete, known), complete, times)
+    if shrunken is None:
+        found = fit.predictor.survival(design_points(fit, complete, known), complete, times)
+    else:
+        equation = Equation(shrunken.design, shrunken.intercept, shrunken.slopes)
+        risks = equation.risks(equation.at(complete, known), times, equation.strata_at(complete, known))
+        found = without_limits(1 - risks)
     found = 1 - found[[0, 2, 1]] if fit.design.competing_count else found
     return np.array([spread(each, usable, np.nan) for each in found])
 
