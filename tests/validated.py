@@ -26,8 +26,7 @@ def predicting(table, formula, method="enter", **settings):
 
 def bootstrapped(project):
     analysis = projects.analyse(project)
-    object.__setattr__(analysis, "optimism", deque(validate(analysis), maxlen=1)[0])
-    return analysis
+    return replace(analysis, optimism=deque(validate(analysis), maxlen=1)[0])
 
 
 def simulated(n=150, seed=0):

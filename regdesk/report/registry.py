@@ -35,6 +35,7 @@ from regdesk.report.linear.line_offer import line_offer
 from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
 from regdesk.report.model import comparison
+from regdesk.report.prediction import comparison as predictions_compared
 from regdesk.report.prediction import tab as prediction
 from regdesk.report.selection import outcome, stability
 
@@ -153,7 +154,14 @@ SECTIONS = (
         draft=partial(_description, draft=True),
     ),
     Entry("correlation", N_("Correlation"), Place.APPENDIX, _own_correlations, Needs.DATA),
-    Entry("models", N_("Compare models"), Place.STUDY_TAB, of_study(comparison.blocks), Needs.STUDY, several),
+    Entry(
+        "models",
+        N_("Compare models"),
+        Place.STUDY_TAB,
+        in_turn(of_study(comparison.blocks), of_study(predictions_compared.blocks)),
+        Needs.STUDY,
+        several,
+    ),
     Entry(
         "manuscript",
         N_("Manuscript"),

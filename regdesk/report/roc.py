@@ -46,22 +46,35 @@ class Marked:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """`cutoff_at` words the cut-off at a place in `roc`, for whoever points there."""
+    """`cutoff_at` words the cut-off at a place in `roc`, for whoever points there.
+
+    By default its `label` gives the AUC with its interval, and its `group` is its place among the curves.
+    """
 
     name: Text
     roc: RocCurve
     auc: Measured
     cutoff_at: Callable[[int], Text]
     marked: Marked | None = None
+    label: Text = ""
+    group: int | None = None
 
 
 def roc_plot(curves: Sequence[Curve], level: float, decimals: int, title: Text = "") -> Plot:
-    """Each curve has its AUC and interval in the legend, and a colour of its own."""
     marks: list[Mark] = [DIAGONAL]
-    for group, curve in enumerate(curves):
-        marks += _marks(curve, level, decimals, group if len(curves) > 1 else None)
+    for place, curve in enumerate(curves):
+        usual = place if len(curves) > 1 else None
+        marks += _marks(curve, level, decimals, usual if curve.group is None else curve.group)
     across, up = Axis(_("1 − specificity"), span=(0, 1)), Axis(_("Sensitivity"), span=(0, 1))
     return Plot(across, up, tuple(marks), title, square=True)
+
+
+def auc_label(name: Text, auc: Measured, level: float, decimals: int) -> Text:
+    value, low, high = (statistic(each, decimals) for each in (auc.estimate, auc.low, auc.high))
+    label = rich(
+        _("AUC = {value} ({level} CI {low} to {high})"), value=value, level=percent(level), low=low, high=high
+    )
+    return rich(_("{name}: {text}"), name=name, text=label) if name else label
 
 
 def risk_cutoff_label(risk: float) -> Text:
@@ -75,15 +88,7 @@ def risk_cutoff_at(roc: RocCurve, place: int) -> Text:
 def _marks(curve: Curve, level: float, decimals: int, group: int | None) -> Iterator[Mark]:
     x, y = np.r_[0, 1 - curve.roc.specificity], np.r_[0, curve.roc.sensitivity]
     shown = along_curve(x + y)
-    label = rich(
-        _("AUC = {value} ({level} CI {low} to {high})"),
-        value=statistic(curve.auc.estimate, decimals),
-        level=percent(level),
-        low=statistic(curve.auc.low, decimals),
-        high=statistic(curve.auc.high, decimals),
-    )
-    if curve.name:
-        label = rich(_("{name}: {text}"), name=curve.name, text=label)
+    label = curve.label or auc_label(curve.name, curve.auc, level, decimals)
     yield Line(x[shown], y[shown], role=Role.FIT, label=label, group=group, read=partial(_reading, curve))
     if marked := curve.marked:
         at = np.array([[1 - marked.specificity], [marked.sensitivity]])

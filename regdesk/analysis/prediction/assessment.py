@@ -69,7 +69,7 @@ def assessment_of(analysis: Analysis) -> Assessment:
 def _assess(analysis: Analysis) -> Assessment:
     equation, optimism, project = (
         cohorts.measurable(analysis),
-        getattr(analysis, "optimism", None),
+        analysis.optimism,
         analysis.project,
     )
     asked = optimism.grid if optimism else cohorts.asked_of(equation, analysis.model.queries)

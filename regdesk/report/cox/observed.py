@@ -1,7 +1,7 @@
 """Observed survival or cumulative incidence: curves with the numbers at risk, tables and tests."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -67,7 +67,7 @@ def _header(observed: ObservedSurvival) -> str:
 
 def _label(observed: ObservedSurvival, level: str) -> str:
     if observed.by is None:
-        return ""
+        return "" if level == _("All") else level
     column = observed.design.data[observed.by]
     if observed.cut is not None:
         return f"{label_of(column)} {names.with_unit(level, unit_of(column))}"
@@ -109,28 +109,32 @@ def _about(observed: ObservedSurvival, decimals: int, remark: Text) -> Iterator[
     yield from uncorrected_notes(design)
 
 
-def figure(observed: ObservedSurvival, stated: Iterable[float], decimals: int, remark: Text = "") -> Figure:
-    design, groups = observed.design, dict(list(observed.groups.items())[:MAX_LINES])
+def plots(
+    observed: ObservedSurvival, stated: Iterable[float], decimals: int, colours: Sequence[int] | None = None
+) -> tuple[Plot, Plot]:
+    """The curves, and below them the numbers at risk. Groups that are given `colours` are all drawn."""
+    design, groups = (
+        observed.design,
+        dict(list(observed.groups.items())[: len(colours) if colours else MAX_LINES]),
+    )
     time = time_axis(design, stated)
     labelled = [(_label(observed, level), each.curve) for level, each in groups.items()]
     labels = [label or level for (label, _curve), level in zip(labelled, groups, strict=True)]
     marks = *steps(design, labelled, observed.level), *_censoring(list(groups.values()))
     counts = (Counts(place, each.at_risk) for place, each in enumerate(groups.values()))
     test = _("Gray's {p}") if observed.is_incidence else _("Log-rank {p}")
-    plots = (
-        Plot(
-            time,
-            share_axis(design, [each.curve for each in groups.values()]),
-            marks,
-            rich(test, p=p_clause(observed.test.p, decimals)) if observed.test.df else "",
-        ),
-        Plot(
-            replace(time, label="", hidden=True),
-            Axis(categories=tuple(labels), hidden=True),
-            tuple(counts),
-            _("Number at risk"),
-        ),
+    curves = Plot(
+        time,
+        share_axis(design, [each.curve for each in groups.values()]),
+        tuple(replace(mark, group=colours[mark.group or 0]) for mark in marks) if colours else marks,
+        rich(test, p=p_clause(observed.test.p, decimals)) if observed.test.df else "",
     )
+    hidden = replace(time, label="", hidden=True), Axis(categories=tuple(labels), hidden=True)
+    return curves, Plot(*hidden, tuple(counts), _("Number at risk"))
+
+
+def figure(observed: ObservedSurvival, stated: Iterable[float], decimals: int, remark: Text = "") -> Figure:
+    design = observed.design
     note = sentences(*_about(observed, decimals, remark), first_only(MAX_LINES, len(observed.groups)))
     if observed.is_incidence:
         title = (
@@ -143,7 +147,12 @@ def figure(observed: ObservedSurvival, stated: Iterable[float], decimals: int, r
     # The curves are the same with any model, or none.
     columns = *design.spec.outcome_columns, *filter(None, [observed.by])
     key = FigureKey("incidence" if observed.is_incidence else "survival", columns)
-    return Figure(title.format(event=event_name(design), name=grouping(observed)), plots, note=note, key=key)
+    return Figure(
+        title.format(event=event_name(design), name=grouping(observed)),
+        plots(observed, stated, decimals),
+        note=note,
+        key=key,
+    )
 
 
 def _censoring(groups: list[Group]) -> Iterator[Points]:

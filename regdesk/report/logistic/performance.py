@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from regdesk.analysis.model_analysis import LogisticAnalysis
 from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.document.blocks import Block, Paragraph
-from regdesk.document.figure import Axis, Figure, Intervals, Plot
+from regdesk.document.figure import Figure, Plot
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.records.performance import Classification
 from regdesk.report import stats
 from regdesk.report.model.clusters import uncorrected_notes
+from regdesk.report.prediction import plots
 from regdesk.report.roc import (
     ACCURACY,
     DIAGONAL,
@@ -104,13 +106,8 @@ def _classification(fit: LogisticModel, t: Classification, by_youden: bool, firt
 
 
 def _calibration_plot(fit: LogisticModel, firth: str) -> Figure:
-    groups = fit.calibration
-    predicted, observed = groups.expected / groups.cases, groups.observed / groups.cases
-    span = 0, min(1.0, 1.05 * max(float(groups.high.max()), float(predicted.max())))
-    marks = DIAGONAL, Intervals(predicted, observed, groups.low, groups.high, horizontal=False)
-    plot = Plot(
-        Axis(_("Predicted risk"), span=span), Axis(_("Observed share"), span=span), marks, square=True
-    )
+    groups = replace(plots.deciles(fit.calibration), label="")
+    plot = Plot(*plots.risk_axes(plots.risk_span([groups])), (DIAGONAL, groups), square=True)
     reading = _(
         "Each point is a group of cases of like risk, with its {level} Wilson interval. Well-calibrated risks"
         " lie along the dashed line."

@@ -1,0 +1,73 @@
+"""The Prediction tab's account of performance."""
+
+from collections.abc import Iterator
+
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.prediction.assessment import ENOUGH_EVENTS, Assessment, Validated, assessment_of
+from regdesk.document.blocks import Block, Callout, Paragraph, Tone
+from regdesk.i18n import _
+from regdesk.report.prediction import notes, risk_groups
+from regdesk.report.prediction.exhibits import Exhibits
+from regdesk.report.words import sentences
+
+
+def blocks(analysis: Analysis, decimals: int) -> Iterator[Block]:
+    """The corrected figures join the others once the analysis has its optimism."""
+    found, exhibits = assessment_of(analysis), Exhibits(analysis, decimals)
+    if not exhibits.shown:
+        yield Paragraph(_("With no predictors, every case has the same prediction."))
+        return
+    yield from findings(found)
+    for part in (exhibits.table, exhibits.roc, exhibits.calibration, exhibits.decisions, exhibits.cutoff):
+        yield from part()
+    yield from risk_groups.blocks(analysis, decimals)
+
+
+def findings(found: Assessment) -> Iterator[Callout]:
+    if found.problem:
+        yield Callout(
+            Tone.WARNING, _("The model was not validated in the rows set aside"), (str(found.problem),)
+        )
+    if found.optimism and not found.corrected:
+        yield Callout(Tone.WARNING, _("Optimism cannot be estimated"), (bootstrap_failure(found),))
+    if validated := found.validated:
+        if said := list(notes.mismatches(found.equation.design.data, validated)):
+            tone = Tone.WARNING if validated.mismatch.unpredicted else Tone.NOTE
+            yield Callout(tone, _("The two sets have different values"), (sentences(*said),))
+        if validated.is_small:
+            advice = _(
+                "A split also takes cases from the model. Unless these are from another place or time, use"
+                " all the rows."
+            )
+            yield Callout(
+                Tone.NOTE, _("The validation set is small"), (sentences(small_validation(validated), advice),)
+            )
+
+
+def bootstrap_failure(found: Assessment) -> str:
+    assert found.optimism
+    message = _(
+        "No model could be fitted in {failed} of the {count} bootstrap resamples, so there are too few cases"
+        " or events for this many predictors."
+    )
+    return message.format(failed=found.optimism.failed, count=found.optimism.resamples)
+
+
+def small_validation(validated: Validated) -> str:
+    count, events = validated.limiting_events, validated.performance.events
+    if events is None:
+        message = _(
+            "With {count} cases, fewer than {enough}, the validation set's figures are imprecise, and the"
+            " bootstrap is the better guide."
+        )
+    elif count < events:
+        message = _(
+            "With {count} cases free of the event, fewer than {enough}, the validation set's figures are"
+            " imprecise, and the bootstrap is the better guide."
+        )
+    else:
+        message = _(
+            "With {count} events, fewer than {enough}, the validation set's figures are imprecise, and the"
+            " bootstrap is the better guide."
+        )
+    return message.format(count=count, enough=ENOUGH_EVENTS)
