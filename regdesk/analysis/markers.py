@@ -100,8 +100,10 @@ def markers_of(project: Project) -> Markers:
 
 def _require_answers(alone: Project, spec: ModelSpec) -> None:
     """Only the event and repeated subjects bear on a curve, so no other design is asked about."""
-    bare = replace(spec, predictors=())
-    bare = replace(bare, independent=spec.independent or repeated_id(alone, bare) is None)
+    bare = replace(spec, baseline=columns_of(spec.predictors))
+    bare = replace(
+        bare, independent=spec.independent or repeated_id(alone, replace(spec, predictors=())) is None
+    )
     try:
         require_answers(alone, spec.columns, [bare])
     except Unanswered as open_:

@@ -1,6 +1,7 @@
 """Markers' ROC curves, cut-offs and comparisons, and what the manuscript says of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from regdesk.analysis.markers import Marker, Markers, Share, markers_of
@@ -13,19 +14,20 @@ from regdesk.i18n import _
 from regdesk.project.specification import Project
 from regdesk.report import names, stats
 from regdesk.report.dataset import preparation
-from regdesk.report.lists import Items, enumeration
+from regdesk.report.lists import nouns
 from regdesk.report.model import rows
+from regdesk.report.model.phrases import citing
 from regdesk.report.roc import NPV, PPV, SENSITIVITY, SPECIFICITY, YOUDEN, Curve, Marked, roc_plot
 from regdesk.report.styling import figure_key
 from regdesk.report.terminology import event_sentence, subject
-from regdesk.report.words import as_given, p_clause, percent, sentences, share, statistic, with_limits
+from regdesk.report.words import as_given, percent, sentences, share, statistic, with_limits
 
 # More curves than this could not be told apart.
 MOST_DRAWN = 6
 
 
 def blocks(project: Project) -> Iterator[Block]:
-    """Whose they are, the figure, the table of cut-offs, and any comparisons."""
+    """Whose they are, the figure, the tables of areas and of accuracy, and any comparisons."""
     found = markers_of(project)
     design, level, decimals = found.each[0].design, project.conventions.level, project.report.decimals
     yield Paragraph(
@@ -42,7 +44,8 @@ def blocks(project: Project) -> Iterator[Block]:
         )
     )
     yield _figure(found.each, level, decimals)
-    yield _table(found.each, level, decimals)
+    yield _areas(found.each, level, decimals)
+    yield _accuracy(found.each, level)
     if found.comparisons:
         yield _comparisons(found, level, decimals)
 
@@ -60,7 +63,9 @@ def procedure(project: Project) -> Text:
     )
 
 
-def results(project: Project, figure: Text, table: Text) -> Iterator[Text]:
+def results(project: Project, citations: Sequence[Text]) -> Iterator[Text]:
+    """`citations` are those of its blocks."""
+    _whose, figure, table, accuracy, *comparisons = citations
     found, decimals = markers_of(project), project.report.decimals
     best = max(found.each, key=lambda marker: marker.auc.estimate)
     message = (
@@ -74,19 +79,23 @@ def results(project: Project, figure: Text, table: Text) -> Iterator[Text]:
     )
     auc_text = rich(auc, value=value, level=percent(project.conventions.level), low=low, high=high)
     yield rich(message, figure=figure, table=table, name=names.noun(best.column), auc=auc_text)
-    yield rich(
-        _("At its best cut-off in these data ({cutoff}), sensitivity was {hits} and specificity {passes}."),
+    said = rich(
+        _("At its best cut-off in these data ({cutoff}), sensitivity was {hits} and specificity {passes}"),
         cutoff=_cutoff(best, best.best),
         hits=share(best.sensitivity[0]),
         passes=share(best.specificity[0]),
     )
-    tests = [(b if a is best else a, test) for a, b, test in found.comparisons if best in (a, b)]
-    if 0 < len(tests) < MOST_DRAWN:
-        each = [
-            rich(_("{name} ({p})"), name=names.noun(other.column), p=p_clause(test.p, decimals))
-            for other, test in tests
-        ]
-        yield rich(_("Its AUC was compared with that of {others}."), others=enumeration(each, Items.NAMES))
+    yield citing(said, accuracy)
+    if comparisons:
+        alpha = 1 - project.conventions.level
+        others = {b if a is best else a: test for a, b, test in found.comparisons if best in (a, b)}
+        worse = [other.column.name for other, test in others.items() if test.p < alpha]
+        message = (
+            _("Its AUC differed significantly from that of {names}")
+            if worse
+            else _("Its AUC did not differ significantly from that of any other marker")
+        )
+        yield citing(rich(message, names=nouns(project.data, worse)), comparisons[0])
 
 
 def _cutoff(marker: Marker, place: int) -> str:
@@ -117,40 +126,49 @@ def _figure(markers: Sequence[Marker], level: float, decimals: int) -> Figure:
     return Figure(title, (roc_plot(curves, level, decimals),), note=note, key=figure_key(design, "markers"))
 
 
-def _table(markers: Sequence[Marker], level: float, decimals: int) -> Table:
-    def shares(statistic: stats.Statistic, values: Sequence[Share]) -> TableColumn:
-        cells = [with_limits(*(f"{100 * each:.1f}" for each in own)) for own in values]
-        return TableColumn(
-            rich("{name}, %", name=statistic.name), cells, Format.QUANTITY, help=_(statistic.help)
-        )
-
+def _areas(markers: Sequence[Marker], level: float, decimals: int) -> Table:
     areas = [
         with_limits(*(statistic(v, decimals) for v in (m.auc.estimate, m.auc.low, m.auc.high)))
         for m in markers
     ]
     columns = (
-        TableColumn(_("Marker"), [label_of(m.column) for m in markers]),
+        _names(markers),
         stats.N(m.design.n for m in markers),
-        stats.AUC(areas),
+        replace(stats.AUC(areas), header=stats.with_interval(stats.AUC.name, level)),
         TableColumn(_("Positive if"), [_cutoff(m, m.best) for m in markers], Format.QUANTITY),
         YOUDEN(m.sensitivity[0] + m.specificity[0] - 1 for m in markers),
-        shares(SENSITIVITY, [m.sensitivity for m in markers]),
-        shares(SPECIFICITY, [m.specificity for m in markers]),
-        shares(PPV, [m.ppv for m in markers]),
-        shares(NPV, [m.npv for m in markers]),
-    )
-    intervals = (
-        _("In brackets are {level} intervals, which allow for the clusters.")
-        if markers[0].design.spec.cluster
-        else _("In brackets are {level} intervals: DeLong's for the AUC, and Wilson's for the shares.")
     )
     note = sentences(
-        intervals.format(level=percent(level)),
+        _("The interval is cluster-robust.")
+        if markers[0].design.spec.cluster
+        else _("The interval is DeLong's."),
         _("Each curve runs in the direction that gives an AUC of at least 0.5."),
         _("Each cut-off has the best Youden index in these data, so it will do less well on new cases."),
-        _("Predictive values hold only where the event is as common as here."),
     )
     return Table(_("Discrimination and cut-offs of single markers"), columns, (note,))
+
+
+def _accuracy(markers: Sequence[Marker], level: float) -> Table:
+    def percentages(measure: stats.Statistic, shares: Iterable[Share]) -> TableColumn:
+        return measure(with_limits(*(f"{100 * each:.1f}" for each in own)) for own in shares)
+
+    columns = (
+        _names(markers),
+        percentages(SENSITIVITY, (m.sensitivity for m in markers)),
+        percentages(SPECIFICITY, (m.specificity for m in markers)),
+        percentages(PPV, (m.ppv for m in markers)),
+        percentages(NPV, (m.npv for m in markers)),
+    )
+    note = sentences(
+        _("Values are percentages, with {level} Wilson intervals.").format(level=percent(level)),
+        _("They allow for the clusters.") if markers[0].design.spec.cluster else "",
+        _("Predictive values hold only where the event is as common as here."),
+    )
+    return Table(_("Accuracy of the markers at their cut-offs"), columns, (note,))
+
+
+def _names(markers: Sequence[Marker]) -> TableColumn:
+    return TableColumn(_("Marker"), [label_of(marker.column) for marker in markers])
 
 
 def _comparisons(found: Markers, level: float, decimals: int) -> Table:

@@ -58,8 +58,8 @@ def curves(account: Account) -> Iterator[Text]:
     """Those that need no model."""
     if figure := account.cite("observed", 1):
         yield rich(_("{figure} shows the observed curves of all who had their variables."), figure=figure)
-    if figure := account.cite("markers", 1):
-        yield from markers.results(account.project, figure, account.cite("markers", 2))
+    if citations := account.citations.get("markers"):
+        yield from markers.results(account.project, citations)
 
 
 def univariable(account: Account) -> Iterator[Text]:

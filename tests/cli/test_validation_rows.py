@@ -1,0 +1,108 @@
+"""Setting rows aside, by a condition, at random or from another file."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from regdesk.project.edits import data_edits, validation_edits
+from regdesk.project.specification import Aim
+from regdesk.project.storage import file
+from tests.cli.test_designs import estimates
+from tests.projects import example
+
+BIRTHS = example("birthwt").sample(frac=1, random_state=0).reset_index(drop=True)
+OLD, NEW = BIRTHS[:120], BIRTHS[120:]
+MODEL = "-y low -x lwt race smoke --resamples 20"
+
+
+@pytest.fixture
+def other(tmp_path):
+    def write(table):
+        table.to_csv(tmp_path / "other.csv", index=False)
+        return f"--validate-on {(tmp_path / 'other.csv').as_posix()}"
+
+    return write
+
+
+@pytest.fixture
+def saved(run, tmp_path):
+    def save(table, options):
+        run("fit", table, f"{options} --save {(tmp_path / 'a.regdesk').as_posix()}")
+        return file.load(tmp_path / "a.regdesk")
+
+    return save
+
+
+def test_a_file_and_a_condition_give_the_model_of_the_development_rows(run, other):
+    by_file = run("fit", OLD, f"{MODEL} {other(NEW[NEW.columns[::-1]].rename(columns=str.upper))}")
+    by_column = run("fit", BIRTHS.assign(late=(BIRTHS.index >= 120) * 1), f'{MODEL} --test-set "late = 1"')
+    expected = smf.logit("low ~ lwt + race + smoke", OLD).fit(disp=0)
+    assert sorted(estimates(by_file)[::2]) == pytest.approx(sorted(expected.params))
+    assert by_file["performance"] == by_column["performance"]
+    brier = np.mean((NEW.low - expected.predict(NEW)) ** 2)
+    assert by_file["performance"]["validation"]["brier"] == pytest.approx(brier)
+
+
+def test_validation_rows_move_no_cut_mean_or_knot(run, other):
+    options = '--compute "g = ntile(lwt, 3)" --compute "z = center(lwt)" -y bwt -x g z spline(age)'
+    heavy = NEW.assign(lwt=NEW.lwt * 2, age=NEW.age + 9)
+    assert estimates(run("fit", OLD, f"{options} {other(heavy)}")) == estimates(run("fit", OLD, options))
+
+
+def test_a_new_level_moves_no_reference_and_other_spellings_join_their_levels(run, other):
+    odd = NEW.assign(race=NEW.race.str.upper().mask(NEW.index < 125, "asian"))
+    found = run("fit", OLD, f"{MODEL} {other(odd)}")
+    assert estimates(found) == estimates(run("fit", OLD, MODEL))
+    assert found["performance"]["validation"]["n"] == len(NEW) - 5
+
+
+def test_what_the_validation_file_lacks_or_misspells_is_named(said, other):
+    assert "lacks columns that the model uses: lwt" in said(
+        "fit", OLD, f"{MODEL} {other(NEW.drop(columns='lwt'))}", 2
+    )
+    stray = NEW.astype({"lwt": object}).assign(lwt=lambda table: table.lwt.mask(table.index == 122, "12o"))
+    assert "lwt, row 3: “12o”" in said("fit", OLD, f"{MODEL} {other(stray)}", 2)
+    told = said("fit", OLD, f"{MODEL} {other(NEW.drop(columns='ftv').assign(ward=1))}")
+    assert "The validation file lacks ftv" in told and "were not read: ward" in told
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_split_is_balanced_and_keeps_clusters_whole(saved, seed):
+    aside = saved(BIRTHS, f"{MODEL} --split 0.3 --seed {seed}").data["Set"].factor.codes == 1
+    assert np.abs(BIRTHS.low[aside].value_counts() - 0.3 * BIRTHS.low.value_counts()).max() < 1
+    twins = BIRTHS.assign(mother=BIRTHS.index // 2)
+    sets = saved(twins, f"{MODEL} --split 0.3 --seed {seed} --cluster mother").data["Set"].factor.codes
+    assert pd.Series(sets).groupby(twins.mother).nunique().max() == 1
+    assert sets.mean() == pytest.approx(0.3, abs=0.02)
+
+
+def test_a_saved_split_is_drawn_again_for_other_data(saved, answer, tmp_path):
+    saved(OLD, f"{MODEL} --split 0.25")
+    NEW.to_csv(tmp_path / "new.csv", index=False)
+    found = answer("run", tmp_path / "a.regdesk", "--data", tmp_path / "new.csv")
+    assert found["n"] + found["performance"]["validation"]["n"] == len(NEW)
+    assert found["n"] in (51, 52)
+
+
+def test_the_aim_to_explain_takes_the_file_out_again_and_names_follow_edits(saved, other):
+    project = saved(OLD, f"{MODEL} {other(NEW)}")
+    project = data_edits.set_labels(data_edits.rename_column(project, "Set", "组"), "组", {"Validation": "v"})
+    data = validation_edits.set_aim(project, Aim.EXPLAIN).data
+    assert (data.rows, list(data.by_name)) == (len(OLD), list(OLD.columns))
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--split 30", "between 0 and 1"),
+        ("--split 0.3 --counts ftv", "cannot be split"),
+        ('--test-set "age > 99"', "nothing to validate on"),
+        ('--test-set "age > 0"', "nothing to develop"),
+        ("--aim explain --split 0.3", "--split is for --aim predict"),
+        ("--aim predict --model risk-ratio", "predict"),
+        ("--calculator a.pdf", ".html"),
+    ],
+)
+def test_refusals_name_their_cause(said, options, cause):
+    assert cause in said("fit", "birthwt", f"{MODEL} {options}", 2)

@@ -1,0 +1,68 @@
+"""A prediction model in the window: its aim, its validation rows, and markers beside it."""
+
+from PySide6.QtCore import Qt
+
+from regdesk.project.specification import Aim
+from tests.gui.test_designs import opened, read
+from tests.gui.user import wait_until
+from tests.projects import example
+
+BIRTHS = example("birthwt").sample(frac=1, random_state=0).reset_index(drop=True)
+
+
+def predicting(user, write_csv, table=BIRTHS):
+    opened(user, write_csv, table, "low", "lwt", "race", "smoke").read("summary")
+    user.click("Predict")
+    user.wait()
+    return user
+
+
+def test_the_aim_opens_the_tab_and_the_bootstrap_runs_once(user, write_csv):
+    predicting(user, write_csv)
+    assert user.workspace.tabs.key == "prediction"
+    optimism = user.results.analysis.optimism
+    assert optimism.resamples == 500
+    user.read("prediction")
+    user.enter("Risk groups", "4")
+    user.wait()
+    assert user.results.analysis.optimism is optimism
+    user.click("Explain")
+    assert user.workspace.tabs.key == "summary"
+
+
+def test_a_random_split_is_two_clicks_and_one_undo(user, write_csv):
+    predicting(user, write_csv).pick("A random split", within="Validate by")
+    dialog = user.settled_dialog()
+    assert "Development: 132 cases. Validation: 57 cases." in dialog.message.text()
+    dialog.accept()
+    assert "development and validation sets" in read(user, "describe")
+    assert "A random 30% of the cases" in read(user, "manuscript")
+    user.window.controller.undo()
+    assert (user.project.aim, user.project.validation) == (Aim.PREDICT, None)
+    assert "Set" not in user.project.data
+
+
+def test_validation_rows_come_from_a_file_or_a_condition(user, write_csv):
+    predicting(user, write_csv, BIRTHS[:120]).pick("Another file", within="Validate by")
+    user.give_path(write_csv("b.csv", BIRTHS[120:].to_dict("list")))
+    wait_until(lambda: user.project.validation)
+    assert "69 were set aside for validation" in read(user, "summary")
+    user.pick("Rows marked by a column", within="Validate by")
+    wait_until(lambda: user.dialog).field.display("age > 27")
+    user.settled_dialog().accept()
+    assert user.project.data.rows == 120
+    assert f"{sum(BIRTHS.age[:120] > 27)} were set aside" in read(user, "summary")
+
+
+def test_markers_need_no_model(user, write_csv):
+    user.open(write_csv("a.csv", BIRTHS.to_dict("list")))
+    user.read("describe")
+    user.click("ROC curves…")
+    dialog = wait_until(lambda: user.dialog)
+    user.choose("Outcome", "low")
+    dialog.markers.findItems("lwt", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    dialog.accept()
+    assert "≤ 111" in read(user, "describe")
+    user.click("ROC curves…")
+    user.click("Remove")
+    assert "≤ 111" not in read(user, "describe")
