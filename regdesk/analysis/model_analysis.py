@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from regdesk.analysis.design.coding import Regressor
+from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.design.rows import RowUse, shared_rows, use_rows
 from regdesk.analysis.effects.asked import Effects
 from regdesk.analysis.findings.detect import detect
@@ -26,6 +27,7 @@ from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.analysis.predictions import Predictions, predict_all
 from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection import Selection, select, selection_key
+from regdesk.analysis.shrunken import shrunken_of
 from regdesk.caching import cached_property
 from regdesk.errors import InputError
 from regdesk.project.imputing import imputed_beside
@@ -40,6 +42,7 @@ from regdesk.records.selection import Stability, Subset
 Fitted = TypeVar("Fitted", bound=FittedModel, covariant=True)
 # A larger full model that predicts every outcome says nothing, and its profile intervals are very slow.
 MOST_SEPARATED = 12
+MOST_LISTED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +97,12 @@ class AnalysisOf(Generic[Fitted]):
 
     @cached_property
     def predictions(self) -> tuple[Predictions, ...]:
-        return predict_all(self.project, self.model.queries.points, self.fit)
+        return predict_all(self.project, self.model.queries.points, self.fit, self.shrunken)
+
+    @cached_property
+    def shrunken(self) -> LinearPredictor | None:
+        """The lasso's own coefficients, if they are to predict."""
+        return shrunken_of(self.selection, self.fit)
 
     @cached_property
     def unadjusted(self) -> Mapping[Regressor, Estimate]:
@@ -119,12 +127,18 @@ class AnalysisOf(Generic[Fitted]):
         rest = self.fit.without(np.flatnonzero(np.isin(self.fit.design.rows, rows)))
         return None if rest is None or rest.exact else replace(self, fit=rest)
 
+    @property
+    def lists_candidates(self) -> bool:
+        """Whether the model's tables also have the candidates left out, which they cannot for very many."""
+        return self.selection is not None and len(self.selection.design.terms) <= MOST_LISTED
+
     @cached_property
     def passed_over(self) -> list[Fitted]:
         """Each variable that selection left out, fitted by itself on the model's rows if it has them all."""
         selection, spec = self.selection, self.model.spec
         if (
             selection is None
+            or not self.lists_candidates
             or not spec.intercept
             or len(shared_rows(self.use.rows, selection.use.rows)) < len(self.use.rows)
         ):

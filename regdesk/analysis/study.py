@@ -193,7 +193,9 @@ class Runner:
     def _outcome(self, project: Project, model: Model) -> Analysis | InputError:
         try:
             selection = (
-                self.select(select(project, model.spec)) if selection_key(project, model.spec) else None
+                self.select(select(project, model.spec, self.watch))
+                if selection_key(project, model.spec)
+                else None
             )
             analysis = analyse(project, model, selection)
             if selection:

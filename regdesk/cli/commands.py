@@ -36,9 +36,11 @@ from regdesk.project.specification import Aim, ModelSpec, Project
 from regdesk.project.storage.conflicts import save_if_unchanged
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Part, parse_term
+from regdesk.records.selection import Underway
 from regdesk.report import assembly
 from regdesk.report.dataset import correlation, description, preparation
 from regdesk.report.model.predictions import problem_text
+from regdesk.report.selection.methods import underway
 from regdesk.report.words import sentences
 
 T = TypeVar("T")
@@ -202,6 +204,17 @@ def _analyse(project: Project, given: Namespace) -> _Result:
         return assembly.statistics(study, _NOT_PRINTED if given.cases else (*_NOT_PRINTED, "cases"))
 
     return _Result(answer, lambda: assembly.document(study), printed, study.analysis(model))
+
+
+@cache
+def _tell_once(text: str) -> None:
+    if sys.stderr.isatty():
+        print(text, file=sys.stderr)
+
+
+def _watch(reached: int | Underway) -> None:
+    if isinstance(reached, Underway) and reached.stage == "compiling":
+        _tell_once(underway(reached))
 
 
 def _search(steps: Iterator[Selection]) -> Selection:

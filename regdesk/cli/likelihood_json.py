@@ -57,11 +57,11 @@ def predictions(analysis: Analysis, found: Predictions) -> dict[str, Any] | None
     model, count = analysis.fit, len(found.rows)
     if isinstance(model, CoxModel):
         times = stated_times(model.design, analysis.model.queries.times)
-        cases = predicted(model, found.values, count, times).swapaxes(0, 1)
+        cases = predicted(model, found.values, count, times, analysis.shrunken).swapaxes(0, 1)
         key = "risk" if model.design.competing_count else "survival"
         return {key: [survival_json.with_limits("time", times.tolist(), case) for case in cases]}
     if isinstance(model, OrdinalModel):
-        cases = level_chances(model, found.values, count).swapaxes(0, 1)
+        cases = level_chances(model, found.values, count, analysis.shrunken).swapaxes(0, 1)
         return {
             "probabilities": [survival_json.with_limits("level", model.level_counts, case) for case in cases]
         }

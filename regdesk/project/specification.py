@@ -86,6 +86,11 @@ class SelectionSpec:
     # Predict by the lasso's shrunken coefficients, and not by the refit's.
     shrunk: bool = False
 
+    @property
+    def selects(self) -> bool:
+        """Whether any predictor can be left out."""
+        return self.method is not Method.ENTER or self.screen is not None
+
 
 @dataclass(frozen=True)
 class Imputation:

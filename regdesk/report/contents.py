@@ -1,7 +1,7 @@
 """What a project's report can hold, and what it holds by default."""
 
 from regdesk.data.summary import is_measurement
-from regdesk.project.specification import Aim, Contents, Method, Project
+from regdesk.project.specification import Aim, Contents, Project
 from regdesk.project.tables import TableSpec
 
 MOST_EXERCISE_ROWS = 50
@@ -21,7 +21,7 @@ def _is_exercise(project: Project) -> bool:
     spec, (term, *further) = model.spec, model.spec.predictors
     line = not further and term.is_simple and is_measurement(data[term.columns[0]])
     asked = (
-        spec.selection.method is not Method.ENTER,
+        spec.selection.selects,
         spec.exposure,
         spec.cluster,
         model.queries.trend,

@@ -9,7 +9,7 @@ from regdesk.analysis.model_analysis import Analysis, AnalysisOf
 from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.errors import InputError
-from regdesk.project.specification import Aim, Method, Model, ModelSpec, Project, ReportSpec
+from regdesk.project.specification import Aim, Model, ModelSpec, Project, ReportSpec
 from regdesk.questions import Unanswered
 from regdesk.report.dataset import questions
 from regdesk.report.styling import with_settings
@@ -98,7 +98,7 @@ def of_study(build: Callable[[Study, Model], Iterable[Block]]) -> Builder:
 
 def can_select(spec: ModelSpec) -> bool:
     """Whether there are predictors to choose among, or a method has been chosen all the same."""
-    return len(spec.predictors) > 1 or spec.selection.method is not Method.ENTER
+    return len(spec.predictors) > 1 or spec.selection.selects
 
 
 def predicts(project: Project, model: Model) -> bool:

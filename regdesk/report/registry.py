@@ -124,7 +124,7 @@ SECTIONS = (
         applies=lambda project, model: bool(model.queries.subgroups),
     ),
     Entry("lost", N_("Cases left out"), Place.APPENDIX, _lost),
-    Entry("selection", N_("Selection"), Place.APPENDIX, with_decimals(outcome.chosen)),
+    Entry("selection", N_("Selection"), Place.APPENDIX, with_report(outcome.in_appendix)),
     Entry("stability", N_("Stability"), Place.APPENDIX, with_decimals(stability.blocks)),
     Entry("anova", N_("ANOVA"), Place.BOTH, part("anova"), applies=has_part("anova")),
     Entry("roc", N_("ROC and calibration"), Place.BOTH, part("roc"), applies=_has_roc),

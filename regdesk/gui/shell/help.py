@@ -30,7 +30,7 @@ _GUIDE = {
         " same box offers counts, risk ratios, matched sets, ordered levels and competing risks."
     ),
     N_("Select variables"): N_(
-        "Choose a method, or “Compare all four”. The Selection tab shows every step, lets you adopt any "
+        "Choose a method, or “Compare the methods”. The Selection tab shows every step, lets you adopt any "
         "listed model, and checks how often the selection would repeat."
     ),
     N_("Compare models"): N_(

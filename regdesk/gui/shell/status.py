@@ -13,6 +13,7 @@ from regdesk.gui.state.runs import ResamplingRun
 from regdesk.gui.widgets.activity import Activity
 from regdesk.i18n import _, listed, ngettext
 from regdesk.report.dataset.preparation import formula_text
+from regdesk.report.selection.methods import underway
 
 
 class ResultStatus(QObject):
@@ -46,7 +47,9 @@ class ResultStatus(QObject):
             self._results.active,
         )
         selecting, resampling, validating = working.selecting, working.resampling, working.validating
-        if selecting.busy and selecting.selection:
+        if selecting.busy and (reached := selecting.underway):
+            self._activity.report(underway(reached), reached.share or None, _("Stop"))
+        elif selecting.busy and selecting.selection:
             share = selecting.selection.progress
             self._activity.report(_("Searching… {share:.0%}").format(share=share), share, _("Stop"))
         elif selecting.busy and selecting.steps:

@@ -25,7 +25,7 @@ from regdesk.gui.state.preferences import Preferences
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets.controls import NumberField
 from regdesk.i18n import _
-from regdesk.project.specification import Aim, Method
+from regdesk.project.specification import Aim, Method, Model
 from regdesk.questions import Unanswered
 from regdesk.report.entries import Needs, Place
 from regdesk.report.registry import TABS
@@ -34,6 +34,10 @@ PANEL_WIDTH = 390
 # The data table's share of the height: beside a model, and before there is one.
 DATA_SHARE = 0.28
 DATA_SHARE_WITHOUT_MODEL = 0.7
+
+
+def _method_of(model: Model) -> tuple[Method, bool]:
+    return model.spec.selection.method, model.spec.selection.screen is not None
 
 
 class Workspace(QWidget):
@@ -52,7 +56,7 @@ class Workspace(QWidget):
         self.figures = Figures(window, self.editor, self.figure_exporter)
         self.figures.undo_requested.connect(controller.undo)
         self._status = ResultStatus(window.statusBar(), controller, self.results)
-        self._methods: dict[int, Method] = {}
+        self._methods: dict[int, tuple[Method, bool]] = {}
         self._aim = Aim.EXPLAIN
         self._usual_heights: QByteArray | None = None
         self._frame = QVBoxLayout(self)
@@ -74,7 +78,7 @@ class Workspace(QWidget):
         self.tabs.clear()
         self.tabs.show_tab("summary")
         self.model_panel.terms.filter.clear()
-        self._methods = {model.id: model.spec.selection.method for model in self.editor.project.models}
+        self._methods = {model.id: _method_of(model) for model in self.editor.project.models}
         if self._controller.project:
             self._make_room_for_data(roomy := self.editor.spec.response is None)
             self._fold.set_folded(self._preferences.data_folded and not roomy)
@@ -184,12 +188,13 @@ class Workspace(QWidget):
     def _follow(self) -> None:
         project, model = self.editor.project, self.editor.model
         self._source.show_source(project.data)
-        method = model.spec.selection.method
-        if method not in (self._methods.get(model.id, method), Method.ENTER) and self.tabs.key == "summary":
+        method = _method_of(model)
+        changed = method != self._methods.get(model.id, method)
+        if changed and model.spec.selection.selects and self.tabs.key == "summary":
             self.tabs.show_tab("selection")
         if project.aim is not self._aim and Place.TAB in TABS[self.tabs.key].place:
             self.tabs.show_tab("prediction")
-        self._methods = {each.id: each.spec.selection.method for each in project.models}
+        self._methods = {each.id: _method_of(each) for each in project.models}
         self._aim = project.aim
         self._number_tabs()
 

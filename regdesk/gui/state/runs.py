@@ -16,7 +16,7 @@ from regdesk.gui.tasks.jobs import Report, Worker
 from regdesk.i18n import _
 from regdesk.project.specification import Aim, Model, ModelSpec, Project
 from regdesk.records.performance import Optimism
-from regdesk.records.selection import Stability
+from regdesk.records.selection import Stability, Underway
 
 T = TypeVar("T")
 
@@ -42,6 +42,7 @@ class SelectionRun(QObject):
         self.selection: Selection | None = None
         self.problem: InputError | None = None
         self.stopped, self.steps = False, 0
+        self.underway: Underway | None = None
         self._worker = Worker(self)
 
     @property
@@ -50,6 +51,7 @@ class SelectionRun(QObject):
 
     def start(self, project: Project, spec: ModelSpec) -> None:
         self.selection, self.problem, self.stopped, self.steps = None, None, False, 0
+        self.underway = None
         self._worker.start(
             lambda report: _last(select(project, spec, report), report), self._end, self._fail, self._advance
         )
@@ -68,10 +70,11 @@ class SelectionRun(QObject):
         else:
             self._end(self.selection.stopped() if self.stopped else self.selection)
 
-    def _advance(self, reached: Selection | int) -> None:
+    def _advance(self, reached: Selection | Underway | int) -> None:
+        self.underway = reached if isinstance(reached, Underway) else None
         if isinstance(reached, Selection):
             self.selection = reached
-        else:
+        elif isinstance(reached, int):
             self.steps = reached
         self.advanced.emit()
 

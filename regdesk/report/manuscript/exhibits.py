@@ -23,7 +23,7 @@ from regdesk.report.entries import (
 from regdesk.report.families import part
 from regdesk.report.manuscript import flow
 from regdesk.report.model import comparison, variables
-from regdesk.report.selection import full_model
+from regdesk.report.selection import full_model, lasso
 
 
 def _baseline(subject: Subject) -> Iterator[Block]:
@@ -116,13 +116,16 @@ EXHIBITS = (
         lambda project, model: project.markers is not None,
     ),
     _exhibit("variables", N_("Variable coding"), of_analysis(variables.blocks)),
+    _exhibit(
+        "lasso", N_("Lasso"), of_analysis(lasso.blocks), lambda p, m: m.spec.selection.method is Method.LASSO
+    ),
     _exhibit("model", N_("The model"), _model),
     _exhibit("competing", N_("Competing events"), part("competing"), _has_competing),
     _exhibit(
         "full_model",
         N_("The full model"),
         _full_model,
-        lambda p, m: m.spec.selection.method is not Method.ENTER,
+        lambda p, m: m.spec.selection.selects,
     ),
     _exhibit("effects", N_("Effects"), of_study(effects.beyond_coefficients), _bends),
     _exhibit("curves", N_("Curves"), of_study(effects.curves_of), _bends),

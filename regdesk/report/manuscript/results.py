@@ -17,6 +17,7 @@ from regdesk.report.manuscript.sensitivity import Sensitivity
 from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
 from regdesk.report.model.phrases import citing
+from regdesk.report.selection.outcome import results as narrowing
 from regdesk.report.selection.stability import UNSTABLE_SHARE
 from regdesk.report.selection.steps import overall_stop
 from regdesk.report.terminology import terminology
@@ -71,6 +72,7 @@ def _what_was_fitted(account: Account) -> Iterator[Text]:
         outcome = selection.outcomes[selection.method]
         if isinstance(outcome, StepwiseResult) and outcome.overall and outcome.stopped_by_overall_test:
             yield overall_stop(selection, outcome.overall, account.decimals)
+        yield from narrowing(account)
         kept = enumeration([names.term_noun(data, t) for t in analysis.terms])
         if analysis.adopted:
             message = (

@@ -21,7 +21,9 @@ from regdesk.report.words import as_given
 
 def blocks(analysis: Analysis) -> Iterator[Table]:
     """Of the model's variables, or of all its candidates."""
-    design = analysis.selection.design if analysis.selection else analysis.fit.design
+    design = (
+        analysis.selection.design if analysis.lists_candidates and analysis.selection else analysis.fit.design
+    )
     timed, exposure = "status" in design.spec.roles, design.spec.exposure
     roles = {design.response.columns[0]: _("Time") if timed else _("Response")}
     roles |= {name: _(ROLES[role]) for name, role in design.spec.design_columns.items()}
