@@ -57,17 +57,16 @@ class Graduation:
         ends = {self.low: taken[0], self.high: taken[1]}
         kept = {end: (self.place(end), reach) for end, reach in ends.items()}
 
-        def offer(value: float) -> None:
-            place, reach = self.place(value), room(self.text(value)) / 2
-            if all(abs(place - other) >= reach + own for other, own in kept.values()):
-                kept[value] = place, reach
+        def offer(values: list[float]) -> None:
+            for value, place in zip(values, self.places(np.array(values, float)).tolist(), strict=True):
+                reach = room(self.text(value)) / 2
+                if all(abs(place - other) >= reach + own for other, own in kept.values()):
+                    kept[value] = place, reach
 
         def needed(step: Decimal) -> float:
             return max(pitch, *(room(self.text(float(Decimal(end) // step * step + step))) for end in ends))
 
-        for value in self.preferred:
-            if self.low < value < self.high:
-                offer(value)
+        offer([value for value in self.preferred if self.low < value < self.high])
         for steps in self._decades():
             gaps = [
                 (a, b)
@@ -77,11 +76,10 @@ class Graduation:
             ]
             if not gaps:
                 break
-            lengths = {step: needed(step) for step in steps}
-            for step in steps:
-                for value in (value for gap in gaps for value in _multiples(step, *gap)):
-                    if step == next((s for s in steps if self._length(value, float(s)) >= lengths[s]), None):
-                        offer(value)
+            for rank, step in enumerate(steps):
+                values = np.array([value for gap in gaps for value in _multiples(step, *gap)])
+                *finer, own = (self._lengths(values, float(s)) >= needed(s) for s in steps[: rank + 1])
+                offer(values[own & ~np.any(finer, axis=0)].tolist())
         return sorted(kept.keys() - ends.keys())
 
     def _decimals(self, end: float) -> int:
@@ -97,10 +95,10 @@ class Graduation:
                 return
             yield [Decimal(digit).scaleb(exponent) for digit in (1, 2, 5)]
 
-    def _length(self, value: float, step: float) -> float:
-        """Of one step at this value."""
-        low, high = max(value - step / 2, self.low), min(value + step / 2, self.high)
-        return abs(self.place(high) - self.place(low)) * step / (high - low)
+    def _lengths(self, values: NDArray[np.float64], step: float) -> NDArray[np.float64]:
+        """Of one step at each of these values."""
+        low, high = np.maximum(values - step / 2, self.low), np.minimum(values + step / 2, self.high)
+        return np.asarray(np.abs(self.places(high) - self.places(low)) * step / (high - low))
 
 
 def _multiples(step: Decimal, low: float, high: float) -> Iterator[float]:

@@ -28,7 +28,7 @@ class TimesField(QLineEdit):
     ) -> None:
         super().__init__(placeholderText=_("automatic"))
         self._editor, self._name, self._parse, self._request, self._undo = editor, name, parse, request, undo
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 18))
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 15))
         self.editingFinished.connect(self.commit)
         editor.changed.connect(self._follow)
 

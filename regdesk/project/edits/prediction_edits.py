@@ -11,4 +11,4 @@ def add_predictions(project: Project, name: str, label: str, values: Floats) -> 
     """They stay as they are when the model changes."""
     name = new_column_name(project.data, name)
     added = add_columns(project, {name: values})
-    return with_columns(added, replace(added.data[name], description=label, unit=""))
+    return with_columns(added, replace(added.data[name], description=label, unit="", predicted=True))

@@ -1,17 +1,20 @@
 """A window for one plot. It is not modal, so the data table and the model stay within reach."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMargins, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QPalette, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
     QButtonGroup,
     QDialog,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QPushButton,
     QRadioButton,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -28,6 +31,8 @@ from regdesk.plotting.drawing import filling
 from regdesk.plotting.theme import screen_theme
 from regdesk.report import names
 
+_MARGINS = QMargins(9, 9, 9, 9)
+
 
 class LargePlot(QDialog):
     """It shows the plot at `place` in the figure, or with no place all of it."""
@@ -43,8 +48,10 @@ class LargePlot(QDialog):
         self.figure, self._selection = figure, selection
         self._titles = None if place is None else _titles(figure)[place]
         self.view, self._colour = ZoomView(selection), Choice()
+        self._sheet = _on_paper(self.view)
         self._select, self._move = QRadioButton(_("Select points")), QRadioButton(_("Move the plot"))
         self._exclude = button("", self._exclude_selected)
+        self._show_all = button(_("Show all"), self.view.show_all)
         self._undo = button(_("Undo"), self.undo_requested.emit)
         self._settings = button(_("Settings…"), self._ask_for_settings)
         self._hint = QLabel(wordWrap=True)
@@ -89,18 +96,19 @@ class LargePlot(QDialog):
         modes.addButton(self._move)
         self._for_cases = [self._select, self._move, caption(_("Colour by"), self._colour), self._colour]
         tools, foot = QHBoxLayout(), QHBoxLayout()
-        for widget in (*self._for_cases, button(_("Show all"), self.view.show_all)):
+        for widget in (*self._for_cases, self._show_all):
             tools.addWidget(widget)
         tools.addStretch()
         tools.addWidget(self._settings)
         tools.addWidget(button(_("Export…"), lambda: self.export_requested.emit(self.figure)))
         foot.addWidget(self._hint, 1)
+        foot.addStretch()
         for widget in (self._exclude, self._undo, button(_("Close"), self.close)):
             foot.addWidget(widget)
         self._for_cases += [self._exclude, self._undo]
         column = QVBoxLayout(self)
         column.addLayout(tools)
-        column.addWidget(_on_paper(self.view), 1)
+        column.addWidget(self._sheet, 1)
         column.addLayout(foot)
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
@@ -137,7 +145,16 @@ class LargePlot(QDialog):
         if self._colour.value in data:
             figure = coloured(figure, data[self._colour.value])
         theme = screen_theme(self.palette(), self.font()).sized_for(figure.look, 1.05)
-        self.view.show_figure(figure, filling(figure, theme, self.view.width(), self.view.height()))
+        room = self._sheet.maximumViewportSize().shrunkBy(_MARGINS)
+        drawing = filling(figure, theme, room.width(), room.height())
+        # Rows of names cannot be made lower, so they scroll.
+        if is_taller := drawing.height > room.height() + _MARGINS.bottom():
+            width = room.width() - self._sheet.verticalScrollBar().sizeHint().width()
+            drawing = filling(figure, theme, width, room.height())
+        self.view.setMinimumHeight(math.ceil(drawing.height) * is_taller)
+        self.view.show_figure(figure, drawing)
+        for widget in (self._hint, self._show_all):
+            widget.setVisible(self.view.can_zoom)
 
     def _follow_mode(self) -> None:
         self.view.selecting = selecting = self._select.isChecked()
@@ -178,10 +195,16 @@ def _likeness(one: Figure, other: Figure) -> int:
     return _titles(one) == _titles(other)
 
 
-def _on_paper(view: QWidget) -> QWidget:
+def _on_paper(view: QWidget) -> QScrollArea:
     """With a margin of its own colour."""
     sheet = QWidget()
     sheet.setBackgroundRole(QPalette.ColorRole.Base)
     sheet.setAutoFillBackground(True)
-    QVBoxLayout(sheet).addWidget(view)
-    return sheet
+    column = QVBoxLayout(sheet)
+    column.setContentsMargins(_MARGINS)
+    column.addWidget(view)
+    scroller = QScrollArea(widgetResizable=True)
+    scroller.setFrameShape(QFrame.Shape.NoFrame)
+    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    scroller.setWidget(sheet)
+    return scroller

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsPolygonItem
 
 from regdesk.document.figure import Figure
@@ -47,6 +47,10 @@ class ZoomView(PlotView):
         self._lasso.setPen(pen(drawing.theme.emphasis, 1.2, (3, 2)))
         self._lasso.setBrush(faded(drawing.theme.emphasis, 0.1))
 
+    @property
+    def can_zoom(self) -> bool:
+        return any(any(box.mouseEnabled()) for box in self.boxes)
+
     def show_all(self) -> None:
         for box in self.boxes:
             box.setRange(box.home.frame.area)
@@ -82,6 +86,12 @@ class ZoomView(PlotView):
             return
         earlier = [self.selection.rows] if event.modifiers() & _ADDING else []
         self.rows_chosen.emit(np.unique(np.concatenate([*earlier, *rows])))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.can_zoom:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.double_clicked.emit()
