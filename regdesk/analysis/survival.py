@@ -67,7 +67,7 @@ def adjusted_curves(analysis: CoxAnalysis) -> tuple[str | None, dict[str, HeldVa
     values = {name: np.full(len(groups), each.value) for name, each in held.items()}
     values |= {along: np.array([group.value for group in groups])} if along else {}
     times, start = np.unique(fit.design.y[fit.event]), float(not fit.design.competing_count)
-    found = predicted(fit, values, len(groups), times).swapaxes(0, 1)
+    found = predicted(fit, values, len(groups), times, analysis.shrunken).swapaxes(0, 1)
     end = float(fit.design.y.max())
     return (
         along,

@@ -109,6 +109,8 @@ def equation_of(analysis: Analysis) -> Equation:
         raise InputError(message.format(model=_(fit.family.noun)), field="aim")
     if refusal := fit.why_no_predictions:
         raise InputError(refusal, field="aim")
+    if shrunken := analysis.shrunken:
+        return Equation(shrunken.design, shrunken.intercept, shrunken.slopes, shrunken=True)
     return _as_fitted(fit.predictor)
 
 

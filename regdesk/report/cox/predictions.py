@@ -17,7 +17,6 @@ from regdesk.i18n import _
 from regdesk.report import names, stats
 from regdesk.report.cox.curves import share_axis, share_of, steps, time_axis
 from regdesk.report.model import predictions
-from regdesk.report.model.cautions import inference_notes
 from regdesk.report.model.profiles import cannot_draw, held_sentence
 from regdesk.report.styling import figure_key
 from regdesk.report.terminology import event_name
@@ -39,7 +38,7 @@ def blocks(analysis: CoxAnalysis) -> Iterator[Block]:
 def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     fit, design = analysis.fit, analysis.fit.design
     times = stated_times(design, analysis.model.queries.times)
-    values = predicted(fit, found.values, len(found.rows), times)
+    values = predicted(fit, found.values, len(found.rows), times, analysis.shrunken)
     columns: list[TableColumn] = []
     for time, (share, low, high) in zip(times, values.transpose(2, 0, 1), strict=True):
         group = names.legend(design.response_column, as_given(time))
@@ -47,9 +46,9 @@ def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     limits = _("The limits are those of the {level} confidence interval.").format(level=percent(fit.level))
     end = float(design.y.max())
     late = _("Nothing is predicted past the longest follow-up, {time}.").format(time=as_given(end))
-    notes = [limits, late if np.any(times > end) else "", *_notes(fit)]
+    notes = [late if np.any(times > end) else "", *_notes(fit)]
     what = _("risk of {event}").format(event=event_name(design)) if design.competing_count else _("survival")
-    return predictions.table(analysis, found, what, columns, notes)
+    return predictions.table(analysis, found, what, columns, notes, limits)
 
 
 def _notes(fit: CoxModel) -> Iterator[str]:
@@ -76,15 +75,13 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
     labelled = [
         (names.legend(design.data[along], level) if along else "", each) for level, each in curves.items()
     ]
-    marks = steps(design, labelled, fit.level)
-    plot = Plot(
-        time_axis(design, analysis.model.queries.times), share_axis(design, curves.values()), tuple(marks)
-    )
+    marks = predictions.drawn(steps(design, labelled, fit.level), analysis.shrunken)
+    plot = Plot(time_axis(design, analysis.model.queries.times), share_axis(design, curves.values()), marks)
     note = sentences(
         held_sentence(design, held),
         _("The curves assume proportional hazards."),
         *_notes(fit),
-        *inference_notes(analysis),
+        *predictions.prediction_notes(analysis),
     )
     if design.competing_count:
         title = (

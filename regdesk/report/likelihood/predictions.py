@@ -15,7 +15,6 @@ from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.report import names, stats
 from regdesk.report.model import predictions
-from regdesk.report.model.cautions import inference_notes
 from regdesk.report.model.profiles import (
     cannot_draw,
     curve_label,
@@ -58,13 +57,13 @@ def _cautions(analysis: LikelihoodAnalysis, predicted: Floats) -> Iterator[str]:
     if name := fit.spec.roles.get("person_time"):
         message = _("Counts are per unit of {name}, unless a case has its own.")
         yield message.format(name=names.variable(fit.design.data[name]))
-    if fit.firth:
+    if fit.firth and not analysis.shrunken:
         yield _("Under Firth's method, a risk's limits are Wald's.")
 
 
 def _curve(analysis: LikelihoodAnalysis) -> Iterator[Block]:
     try:
-        shown = profile(analysis)
+        shown = profile(analysis, analysis.shrunken)
     except InputError as error:
         yield cannot_draw(analysis, error)
         return
@@ -76,11 +75,13 @@ def _curve(analysis: LikelihoodAnalysis) -> Iterator[Block]:
         axis = Axis(
             words.predicted.name, span=(0, float(drawn.max(where=np.isfinite(drawn), initial=0)) or 1)
         )
-        plot = Plot(profile_axis(analysis, shown), axis, tuple(_marks(analysis, shown)))
+        plot = Plot(
+            profile_axis(analysis, shown), axis, predictions.drawn(_marks(analysis, shown), shown.shrunken)
+        )
         note = sentences(
             held_sentence(design, shown.held),
             *_cautions(analysis, predicted),
-            *inference_notes(analysis),
+            *predictions.prediction_notes(analysis),
         )
         yield Figure(
             _(words.predictions[1]).format(**named),

@@ -8,6 +8,7 @@ import numpy as np
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Regressor, back_transformed
+from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import Origin, Predictions, predict_at
 from regdesk.analysis.profile import Curve, Profile, adjusted_responses, profile
@@ -42,7 +43,7 @@ MOST_INTERVALS = 40
 def blocks(analysis: Analysis) -> Iterator[Block]:
     tables = partial(_tables, analysis)
     yield from predictions.blocks(analysis, tables, asked_for=True)
-    yield from _fitted_line(analysis)
+    yield from _fitted_line(analysis, analysis.shrunken)
     yield from predictions.blocks(analysis, tables, asked_for=False)
     if _drawn(analysis) and not analysis.fit.exact:
         yield _coefficient_intervals(analysis)
@@ -67,18 +68,21 @@ def _across_the_range(analysis: Analysis) -> Predictions:
     cases = np.argsort(design.y - analysis.diagnostics.residuals, kind="stable")[[0, fit.n // 2, -1]]
     values = {name: each[cases] for name, each in design.values.items()}
     weights = None if design.weights is None else design.weights[cases]
-    found, beyond = predict_at(fit, values, len(cases), weights), np.zeros(len(cases), bool)
+    found, beyond = (
+        predict_at(fit, values, len(cases), weights, analysis.shrunken),
+        np.zeros(len(cases), bool),
+    )
     return Predictions(Origin.BLANK, design.rows[cases], values, found, beyond, (), weights, None)
 
 
 def fitted_line(analysis: Analysis) -> Iterator[Figure]:
     """Nothing where there is no line to draw."""
-    yield from (block for block in _fitted_line(analysis) if isinstance(block, Figure))
+    yield from (block for block in _fitted_line(analysis, None) if isinstance(block, Figure))
 
 
-def _fitted_line(analysis: Analysis) -> Iterator[Block]:
+def _fitted_line(analysis: Analysis, shrunken: LinearPredictor | None) -> Iterator[Block]:
     try:
-        shown = profile(analysis)
+        shown = profile(analysis, shrunken)
     except InputError as error:
         yield cannot_draw(analysis, error)
         return
@@ -90,7 +94,7 @@ def _fitted_line(analysis: Analysis) -> Iterator[Block]:
     marks = [mark for i, curve in enumerate(shown.curves) for mark in _marks(analysis, shown, curve, i)]
     label = _("{name}, adjusted") if shown.held else "{name}"
     axis = Axis(label.format(name=names.variable(response)))
-    plot = Plot(profile_axis(analysis, shown), axis, tuple(marks))
+    plot = Plot(profile_axis(analysis, shown), axis, predictions.drawn(marks, shrunken))
     yield Figure(
         _("Fitted {response} against {name}").format(**named),
         (plot,),
@@ -140,7 +144,7 @@ def _marks(analysis: Analysis, shown: Profile, curve: Curve, place: int) -> Iter
         low=mean_low,
         high=mean_high,
         role=Role.FIT,
-        label=confidence if single else label,
+        label=confidence if single and not shown.shrunken else label,
         note=note,
     )
 
@@ -168,7 +172,8 @@ def _note(analysis: Analysis, shown: Profile) -> Text:
     if fit.design.response_transform:
         said.append(_medians_note(fit.design))
     thinning = thinning_note(fit.n, MANY_POINTS) if _has_points(shown) else ""
-    return sentences(*said, thinning, *inference_notes(analysis))
+    notes = predictions.prediction_notes(analysis) if shown.shrunken else inference_notes(analysis)
+    return sentences(*said, thinning, *notes)
 
 
 def _drawn(analysis: Analysis) -> list[Regressor]:
@@ -231,13 +236,14 @@ def _table(analysis: Analysis, found: Predictions, undone: Transform) -> Table:
         *stats.limits(mean_low, mean_high, centre.format(level=level)),
         *(replace(limit, help=about) for limit in single),
     ]
-    notes: list[Text] = [_("The prediction interval is for one new case, and so is the wider.")]
+    wider = _("The prediction interval is for one new case, and so is the wider.")
+    notes: list[Text] = []
     if found.mean_weight is not None:
         notes.append(mean_weight_note(found.mean_weight))
     if undone:
         notes.append(_medians_note(design))
     what = names.variable(design.response_column) if undone else names.response(design)
-    return predictions.table(analysis, found, names.mid_sentence(what), columns, notes)
+    return predictions.table(analysis, found, names.mid_sentence(what), columns, notes, wider)
 
 
 def _alike(columns: list[Floats]) -> Sequence[Floats | list[Linked]]:

@@ -1,17 +1,20 @@
 """Tables of predictions in any family: the cases, their problems, and a warning of extrapolation."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from regdesk.analysis.design.coding import Values
+from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import Origin, PredictionProblem, Predictions, explain
 from regdesk.document.blocks import Block, Callout, Tone
+from regdesk.document.figure import Band, Mark, Role
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text
 from regdesk.i18n import _
-from regdesk.report import names
+from regdesk.report import names, stats
 from regdesk.report.model.cautions import inference_notes
 from regdesk.report.words import as_given, sentences
 
@@ -32,6 +35,19 @@ def blocks(
         yield from tables(found)
 
 
+def prediction_notes(analysis: Analysis) -> Iterable[Text]:
+    message = _("The predictions use the lasso’s shrunken coefficients, and so have no intervals.")
+    return [message] if analysis.shrunken else inference_notes(analysis)
+
+
+def drawn(marks: Iterable[Mark], shrunken: LinearPredictor | None) -> tuple[Mark, ...]:
+    """Shrunken coefficients give no intervals, so nothing may tell of any."""
+    if shrunken is None:
+        return tuple(marks)
+    kept = (mark for mark in marks if not isinstance(mark, Band) and mark.role is not Role.PREDICTION)
+    return tuple(replace(mark, note="") for mark in kept)
+
+
 def problem_text(origin: Origin, problem: PredictionProblem) -> str:
     if problem.row is None:
         return explain(problem)
@@ -44,13 +60,21 @@ def problem_text(origin: Origin, problem: PredictionProblem) -> str:
 
 
 def table(
-    analysis: Analysis, found: Predictions, what: str, predicted: Iterable[TableColumn], said: Iterable[Text]
+    analysis: Analysis,
+    found: Predictions,
+    what: str,
+    predicted: Iterable[TableColumn],
+    said: Iterable[Text],
+    of_limits: Text = "",
 ) -> Table:
-    """The cases with their `predicted` columns, and a warning of extrapolation."""
+    """The cases with their `predicted` columns, any limits of those, and a warning of extrapolation."""
+    if analysis.shrunken:
+        limits, of_limits = (stats.LOWER.name, stats.UPPER.name), ""
+        predicted = [column for column in predicted if column.header not in limits]
     number = TableColumn(
         _("Case") if found.origin is Origin.TYPED else _("Row"), found.rows + 1, Format.COUNT
     )
-    columns, notes = [number, *_given(analysis, found), *predicted], list(said)
+    columns, notes = [number, *_given(analysis, found), *predicted], [of_limits, *said]
     if found.extrapolation.any():
         cautions = np.array(["", _("Extrapolation")], object)[found.extrapolation.astype(int)]
         columns.append(TableColumn(_("Caution"), cautions))
@@ -63,7 +87,7 @@ def table(
     return Table(
         titles[found.origin].format(response=what),
         tuple(columns),
-        (sentences(*notes), *inference_notes(analysis)),
+        tuple(filter(str, (sentences(*notes), *prediction_notes(analysis)))),
         sortable=found.origin is not Origin.TYPED,
         data_rows=found.rows if found.origin is Origin.BLANK else None,
         printed_rows=PRINTED_ROWS,

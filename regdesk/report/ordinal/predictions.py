@@ -13,7 +13,6 @@ from regdesk.errors import InputError
 from regdesk.i18n import N_, _
 from regdesk.report import names, stats
 from regdesk.report.model import predictions
-from regdesk.report.model.cautions import inference_notes
 from regdesk.report.model.profiles import (
     cannot_draw,
     curve_label,
@@ -34,14 +33,14 @@ def blocks(analysis: AnalysisOf[OrdinalModel]) -> Iterator[Block]:
     fit = analysis.fit
 
     def tables(found: Predictions) -> Iterator[Table]:
-        chances, columns = level_chances(fit, found.values, len(found.rows)), []
+        chances, columns = level_chances(fit, found.values, len(found.rows), analysis.shrunken), []
         for level, (chance, low, high) in zip(fit.level_counts, chances.transpose(2, 0, 1), strict=True):
             group = names.legend(fit.design.response_column, level)
             columns += [CHANCE(chance, group), *stats.limits(low, high, group, Format.SHARE)]
         limits = _("The limits are those of the {level} confidence interval.").format(
             level=percent(fit.level)
         )
-        yield predictions.table(analysis, found, names.outcome(fit.design), columns, [limits])
+        yield predictions.table(analysis, found, names.outcome(fit.design), columns, [], limits)
 
     yield from predictions.blocks(analysis, tables, asked_for=True)
     yield from _curves(analysis)
@@ -51,7 +50,7 @@ def blocks(analysis: AnalysisOf[OrdinalModel]) -> Iterator[Block]:
 def _curves(analysis: AnalysisOf[OrdinalModel]) -> Iterator[Block]:
     """A plot for each value of any variable that interacts with the one along the axis."""
     try:
-        shown = profile(analysis)
+        shown = profile(analysis, analysis.shrunken)
     except InputError as error:
         yield cannot_draw(analysis, error)
         return
@@ -61,12 +60,12 @@ def _curves(analysis: AnalysisOf[OrdinalModel]) -> Iterator[Block]:
             Plot(
                 profile_axis(analysis, shown),
                 axis,
-                tuple(_marks(fit, shown, curve)),
+                predictions.drawn(_marks(fit, shown, curve), shown.shrunken),
                 curve_label(analysis, shown, curve),
             )
             for curve in shown.curves
         )
-        note = sentences(held_sentence(fit.design, shown.held), *inference_notes(analysis))
+        note = sentences(held_sentence(fit.design, shown.held), *predictions.prediction_notes(analysis))
         title = _("Predicted probability of each level of {outcome} against {name}").format(
             outcome=names.outcome(fit.design), name=names.noun(fit.design.data[shown.along])
         )
@@ -76,7 +75,7 @@ def _curves(analysis: AnalysisOf[OrdinalModel]) -> Iterator[Block]:
 
 
 def _marks(fit: OrdinalModel, shown: Profile, curve: Curve) -> Iterator[Mark]:
-    chances = level_chances(fit, shown.values_on(curve), len(curve.x)).transpose(2, 0, 1)
+    chances = level_chances(fit, shown.values_on(curve), len(curve.x), shown.shrunken).transpose(2, 0, 1)
     note = interval_note(fit.level)
     for place, (level, (chance, low, high)) in enumerate(zip(fit.level_counts, chances, strict=True)):
         label = names.legend(fit.design.response_column, level)
