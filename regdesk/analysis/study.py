@@ -26,7 +26,7 @@ from regdesk.project.specification import Method, Model, Project, ReportSpec
 from regdesk.project.terms import columns_of
 from regdesk.questions import Unanswered
 from regdesk.records.performance import Optimism
-from regdesk.records.selection import Stability
+from regdesk.records.selection import Stability, Underway
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +171,7 @@ class Runner:
     select: Callable[[Iterator[Selection]], Selection] = _last
     resample: Callable[[Iterator[float | Stability]], Stability | None] | None = None
     validate: Callable[[Iterator[float | Optimism]], Optimism | None] = _last
+    watch: Callable[[int | Underway], None] | None = None
 
     def study(self, project: Project) -> Study:
         """Every question is asked before any model is fitted."""

@@ -14,7 +14,7 @@ from regdesk.document.figure import Figure
 from regdesk.document.table import Table
 from regdesk.document.text import Text, without
 from regdesk.i18n import _, current_language, language
-from regdesk.project.specification import Contents, Model, Project
+from regdesk.project.specification import Aim, Contents, Model, Project
 from regdesk.report.contents import offered_contents
 from regdesk.report.dataset import describing, description
 from regdesk.report.entries import Entry, Place, Subject
@@ -74,6 +74,13 @@ def _title(study: Study) -> str:
     fits = [study.analysis(model).fit for model in study.project.detailed_models]
     methods = {_(WORDS[fit.family].method) for fit in fits}
     response = enumeration([*dict.fromkeys(subject(fit.design) for fit in fits)])
+    if study.project.aim is Aim.PREDICT:
+        message = (
+            _("Development and validation of a prediction model for {response}")
+            if study.project.validation
+            else _("Development and internal validation of a prediction model for {response}")
+        )
+        return message.format(response=response)
     method = methods.pop() if len(methods) == 1 else _("regression")
     return _("{method} of {response}").format(method=sentence_case(method), response=response)
 

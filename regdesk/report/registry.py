@@ -23,6 +23,7 @@ from regdesk.report.entries import (
     Subject,
     can_select,
     in_turn,
+    of_analysis,
     of_study,
     or_why_not,
     predicts,
@@ -36,6 +37,7 @@ from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
 from regdesk.report.model import comparison
 from regdesk.report.prediction import comparison as predictions_compared
+from regdesk.report.prediction import nomogram
 from regdesk.report.prediction import tab as prediction
 from regdesk.report.selection import outcome, stability
 
@@ -114,6 +116,9 @@ SECTIONS = (
     pages.TEXT,
     *EXHIBITS,
     Entry("summary", N_("Summary"), Place.TAB, part("summary"), draft=part("draft")),
+    Entry(
+        "points", N_("The nomogram's points"), Place.APPENDIX, of_analysis(nomogram.tables), applies=predicts
+    ),
     Entry("details", N_("The model in detail"), Place.APPENDIX, part("details")),
     Entry("findings", N_("Findings"), Place.APPENDIX, part("findings")),
     Entry(

@@ -11,7 +11,7 @@ from regdesk.document.blocks import Block
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, listed
-from regdesk.project.specification import ReportSpec
+from regdesk.project.specification import Aim, ReportSpec
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.report import names, stats
@@ -142,7 +142,7 @@ def _percentages(measure: Measure, rows: CoefficientRows, cells: list[Cell]) -> 
 def _fit_notes(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Text]:
     """After a selection the overall test is no evidence, since noise passes it more often than not."""
     fit, decimals = analysis.fit, report.decimals
-    if not fit.terms:
+    if not fit.terms or analysis.project.aim is Aim.PREDICT:
         message = _("<i>n</i> = {n}.")
     elif analysis.selection:
         message = _("<i>n</i> = {n}; <i>R</i><sup>2</sup> = {r2}; adjusted <i>R</i><sup>2</sup> = {adj_r2}.")

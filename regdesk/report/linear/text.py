@@ -47,8 +47,8 @@ def outcome(account: Account) -> Text:
 
 
 def fit(account: Account) -> Iterator[Text]:
-    """A study of one exposure is not about the fit."""
-    if account.analysis.fit.terms and not account.model.spec.exposure:
+    """A study of one exposure is not about the fit, and a prediction model has its validation."""
+    if account.analysis.fit.terms and not (account.model.spec.exposure or account.predicts):
         yield _explained(account.analysis, account.decimals)
     if cited := account.cite("figures"):
         yield rich(_("{figure} shows the fitted line."), figure=cited)

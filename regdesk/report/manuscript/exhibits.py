@@ -1,7 +1,9 @@
 """The manuscript's tables and figures, in the order in which its text cites them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
+from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block
 from regdesk.i18n import N_
 from regdesk.project.specification import Method, Model, Project
@@ -18,11 +20,16 @@ from regdesk.report.entries import (
     Subject,
     of_analysis,
     of_study,
+    predicts,
     several,
+    with_decimals,
 )
 from regdesk.report.families import part
-from regdesk.report.manuscript import flow
+from regdesk.report.manuscript import flow, prediction
 from regdesk.report.model import comparison, variables
+from regdesk.report.prediction import comparison as predictions_compared
+from regdesk.report.prediction import nomogram
+from regdesk.report.prediction.manuscript import EXHIBITS as VALIDATION
 from regdesk.report.selection import full_model, lasso
 
 
@@ -47,16 +54,15 @@ def _univariable(subject: Subject) -> Iterator[Block]:
         yield univariable_table(found, describing.printed_spec(project), whose)
 
 
-def _models(subject: Subject) -> Iterator[Block]:
-    """Models of one response share a table, which stands with the first of them in the report."""
-    project = subject.project
-    peers = project.peers(subject.model)
-    if (
-        subject.study
-        and len(peers) > 1
-        and subject.model == next(m for m in project.detailed_models if m in peers)
-    ):
-        yield from comparison.blocks(subject.study, subject.model)
+def _once_for_peers(build: Callable[[Study, Model], Iterable[Block]]) -> Builder:
+    """What the models of one response share stands with the first of them in the report."""
+
+    def blocks(subject: Subject) -> Iterable[Block]:
+        peers = subject.project.peers(subject.model)
+        first = next(model for model in subject.project.detailed_models if model in peers)
+        return build(subject.study, first) if subject.study and peers[1:] and subject.model == first else ()
+
+    return blocks
 
 
 def _model(subject: Subject) -> Iterator[Block]:
@@ -125,12 +131,12 @@ EXHIBITS = (
         "full_model",
         N_("The full model"),
         _full_model,
-        lambda p, m: m.spec.selection.selects,
+        lambda p, m: m.spec.selection.selects and not predicts(p, m),
     ),
     _exhibit("effects", N_("Effects"), of_study(effects.beyond_coefficients), _bends),
     _exhibit("curves", N_("Curves"), of_study(effects.curves_of), _bends),
-    _exhibit("figures", N_("The model's figure"), part("figure")),
-    _exhibit("models", N_("Models"), _models, several),
+    _exhibit("figures", N_("The model's figure"), part("figure"), lambda p, m: not predicts(p, m)),
+    _exhibit("models", N_("Models"), _once_for_peers(comparison.blocks), several),
     _exhibit("trend", N_("Trend"), of_study(effects.trends), lambda p, m: bool(m.queries.trend)),
     _exhibit("spline", N_("Spline"), of_study(effects.splines), lambda p, m: bool(m.queries.curves)),
     _exhibit(
@@ -138,5 +144,14 @@ EXHIBITS = (
     ),
     _exhibit(
         "means", N_("Adjusted means"), of_study(effects.adjusted_means), lambda p, m: bool(m.queries.means)
+    ),
+    _exhibit("nomogram", N_("Nomogram"), of_analysis(nomogram.figure), predicts),
+    _exhibit("equation", N_("The full equation"), of_analysis(prediction.baselines), predicts),
+    *(_exhibit(key, title, with_decimals(build), predicts) for key, (title, build) in VALIDATION.items()),
+    _exhibit(
+        "compared",
+        N_("The models' performance"),
+        _once_for_peers(partial(predictions_compared.blocks, for_paper=True)),
+        lambda p, m: several(p, m) and predicts(p, m),
     ),
 )

@@ -16,7 +16,7 @@ from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
 from regdesk.report.families import sections_of
 from regdesk.report.lists import Items, enumeration, nouns
-from regdesk.report.manuscript import further
+from regdesk.report.manuscript import further, prediction
 from regdesk.report.model import clusters, comparison, phrases
 from regdesk.report.model.account import Account
 from regdesk.report.model.all_clear import checked_for
@@ -55,6 +55,7 @@ def paragraphs(accounts: Sequence[Account]) -> Iterator[list[Text]]:
         model = [_opening(account), *fresh(_model(account)), *fresh(_effects(account))]
         # Among several, "the model" must be the one that the paragraph is about.
         yield [*model, *_checks(account)] if len(accounts) > 1 else model
+        yield fresh(prediction.methods(account))
     yield [*(() if len(accounts) > 1 else _checks(accounts[0])), _conventions(accounts[0])]
 
 
@@ -102,7 +103,14 @@ def _opening(account: Account) -> Text:
     others = [name for name in predictors if name not in exposed]
     words = WORDS[fit.family]
     method = _(words.procedures[len(spec.predictors) > 1] if words.procedures else words.method)
-    if exposed and others:
+    if account.predicts:
+        others = list(predictors)
+        message = (
+            _("{method} was used to develop a model that predicts {outcome}, from these candidates: {names}.")
+            if analysis.selection
+            else _("{method} was used to develop a model that predicts {outcome} from {names}.")
+        )
+    elif exposed and others:
         message = (
             _(
                 "{method} was used to estimate the association of {exposure} with {outcome}, with {names}"

@@ -13,7 +13,7 @@ from regdesk.i18n import N_, _
 from regdesk.project.specification import Model, Project
 from regdesk.report.entries import Entry, Place, Subject
 from regdesk.report.families import sections_of
-from regdesk.report.manuscript import flow, methods, results, sample
+from regdesk.report.manuscript import flow, methods, prediction, results, sample
 from regdesk.report.manuscript.exhibits import EXHIBITS, FLOW
 from regdesk.report.model.account import Account
 from regdesk.report.words import sentences
@@ -87,7 +87,12 @@ def _exhibits(study: Study, model: Model, shared: Sequence[str]) -> Iterator[Sec
     for entry in (FLOW, *(each for each in EXHIBITS if each.key not in project.report.omitted)):
         wanted = entry.key not in shared or model == project.described_model
         if wanted and entry.applies(project, model) and (blocks := entry.blocks(subject)):
-            if len(project.detailed_models) > 1 and entry.key not in (*shared, "univariable", "models"):
+            if len(project.detailed_models) > 1 and entry.key not in (
+                *shared,
+                "univariable",
+                "models",
+                "compared",
+            ):
                 blocks = tuple(_named(block, project.name_of(model)) for block in blocks)
             yield Section(entry.key, titled(project, model, _(entry.title)), blocks, Division.EXHIBIT)
 
@@ -109,6 +114,7 @@ def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
             *sample.curves(only),
         ]
         yield from _paragraphs([opening, *results.paragraphs(only)])
+        yield from prediction.results(only)
         return
     described = next(each for each in accounts if each.model == each.project.described_model)
     yield from _paragraphs([[sample.cases(described) if one_flow else "", *sample.baseline(described)]])
@@ -121,6 +127,7 @@ def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
             *sample.curves(each),
         ]
         yield from _paragraphs([opening, *results.paragraphs(each)])
+        yield from prediction.results(each)
 
 
 def _paragraphs(groups: Iterable[list[Text]]) -> Iterator[Paragraph]:

@@ -192,7 +192,7 @@ def _after_selection(account: Account, told: list[Association]) -> Iterator[Text
     yield rich(
         _("As the model was selected on these data, its <i>P</i> values and intervals are optimistic.")
     )
-    if (full := analysis.full_model) and (
+    if (full := None if account.predicts else analysis.full_model) and (
         doubted := [a.name for a in told if a.is_clear and not _on(full, a).is_clear]
     ):
         message = _("{where}, there was no clear association with {names}.")

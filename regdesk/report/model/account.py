@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.study import Study
 from regdesk.document.text import Text
-from regdesk.project.specification import Model, Project
+from regdesk.project.specification import Aim, Model, Project
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,10 @@ class Account:
     def decimals(self) -> int:
         return self.project.report.decimals
 
+    @property
+    def predicts(self) -> bool:
+        return self.project.aim is Aim.PREDICT
+
     def cite(self, key: str, place: int = 0) -> Text:
         """Empty if the report lacks it, and then the text does not speak of it."""
         return next(iter(self.citations.get(key, ())[place:]), "")
@@ -41,9 +45,9 @@ class Account:
         return key not in self.project.report.omitted
 
     def tells_performance(self, section: str = "details") -> bool:
-        """The AUC or C is told of a model that predicts, and not of one that adjusts an exposure.
+        """Whether the apparent AUC or C is told: not with an exposure, nor in place of a validation.
 
         `section` is the one that shows it.
         """
         fit = self.analysis.fit
-        return bool(fit.terms) and not fit.spec.exposure and self.is_ticked(section)
+        return bool(fit.terms) and not (fit.spec.exposure or self.predicts) and self.is_ticked(section)
