@@ -10,7 +10,7 @@ import numpy as np
 
 from regdesk.analysis.comparison import Comparison, compare
 from regdesk.analysis.descriptive.choices import Cases, cases_of, first_intervals
-from regdesk.analysis.descriptive.tables import Across, ByGroup, across, by_group
+from regdesk.analysis.descriptive.tables import Across, ByGroup, across, by_group, by_set
 from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.effects.trend import Trend, trend
 from regdesk.analysis.model_analysis import Analysis, analyse
@@ -85,6 +85,10 @@ class Study:
     @cached_property
     def baseline(self) -> ByGroup:
         return by_group(self.project, self.cases)
+
+    @cached_property
+    def by_set(self) -> ByGroup | None:
+        return by_set(self.project, self.cases)
 
     def univariable(self, model: Model) -> Across | None:
         """Of the response that the user chose, or else that of a linear model of several variables."""

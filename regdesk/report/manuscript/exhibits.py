@@ -9,7 +9,7 @@ from regdesk.i18n import N_
 from regdesk.project.specification import Method, Model, Project
 from regdesk.report.cox import survival_tab
 from regdesk.report.dataset import describing, markers
-from regdesk.report.dataset.descriptive_tables import baseline_table, univariable_table
+from regdesk.report.dataset.descriptive_tables import baseline_table, sets_table, univariable_table
 from regdesk.report.effects import section as effects
 from regdesk.report.entries import (
     Applies,
@@ -37,14 +37,16 @@ def _baseline(subject: Subject) -> Iterator[Block]:
     project, study = subject.project, subject.study
     if study is None:
         yield from describing.blocks(project)
-    else:
+    elif study.baseline.by or not project.validation:
+        # With no groups, the table by set has said it all.
         yield baseline_table(
             study.baseline, describing.printed_spec(project), describing.whose(project, study.cases, study)
         )
 
 
-def _sets(subject: Subject) -> Iterable[Block]:
-    return describing.sets(subject.project, subject.study.cases) if subject.study else ()
+def _sets(subject: Subject) -> Iterator[Block]:
+    if found := subject.study and subject.study.by_set:
+        yield sets_table(found, describing.printed_spec(subject.project))
 
 
 def _univariable(subject: Subject) -> Iterator[Block]:

@@ -60,7 +60,8 @@ def paragraphs(accounts: Sequence[Account]) -> Iterator[list[Text]]:
 
 
 def _data(account: Account) -> Iterator[Text]:
-    project, analysis, described = account.project, account.analysis, account.cite("describe")
+    project, analysis = account.project, account.analysis
+    described = account.cite("describe") or account.cite("sets")
     if counts := project.data.counts:
         yield _("The data were a frequency table, with the counts in “{name}”.").format(
             name=names.noun(counts)
@@ -71,8 +72,12 @@ def _data(account: Account) -> Iterator[Text]:
 
 
 def _description(accounts: Sequence[Account]) -> Iterator[Text]:
-    study, project, described = accounts[0].study, accounts[0].project, accounts[0].cite("describe")
-    variables = study.baseline.variables if described else ()
+    study, project = accounts[0].study, accounts[0].project
+    tables = (
+        study.baseline if accounts[0].cite("describe") else None,
+        study.by_set if accounts[0].cite("sets") else None,
+    )
+    variables = [variable for table in tables if table for variable in table.variables]
     measured = [
         form_of(shown) for shown in (Shown.MEAN, Shown.MEDIAN) if any(v.shown is shown for v in variables)
     ]

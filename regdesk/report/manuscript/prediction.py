@@ -11,9 +11,6 @@ from regdesk.report.model.account import Account
 from regdesk.report.prediction import equation, manuscript
 from regdesk.report.words import sentences
 
-# Below this, a model is commonly taken to be at risk of overfitting.
-USUAL_PER_COEFFICIENT = 10
-
 
 def methods(account: Account) -> Iterator[Text]:
     if not account.predicts:
@@ -64,7 +61,4 @@ def _sample_size(account: Account) -> Text:
         message = _(
             "There were {ratio} cases without the event for each candidate coefficient ({size}/{count})."
         )
-    said = message.format(ratio=f"{size / count:.1f}", size=size, count=count)
-    return sentences(
-        said, _("With so few, overfitting is likely.") if size < USUAL_PER_COEFFICIENT * count else ""
-    )
+    return message.format(ratio=f"{size / count:.1f}", size=size, count=count)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from regdesk.analysis.descriptive.tables import Described, by_set
+from regdesk.analysis.descriptive.tables import Described
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.report import names
@@ -26,7 +26,10 @@ def baseline(account: Account) -> Iterator[Text]:
         yield from _sets(account, table)
     if not (table := account.cite("describe")):
         return
-    if (by := study.baseline.by) is None:
+    by = study.baseline.by
+    if account.project.validation:
+        message = _("{table} describes the development set by {name}.")
+    elif by is None:
         message = _("{table} gives the characteristics of the sample.")
     elif (
         by.name == fit.design.event_column
@@ -36,8 +39,7 @@ def baseline(account: Account) -> Iterator[Text]:
         message = _("{table} compares the characteristics of those with and without the outcome.")
     else:
         message = _("{table} gives the characteristics by {name}.")
-    said = rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
-    yield phrases.led_by(_("In the development set"), said) if account.project.validation else said
+    yield rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
     # A count of events ignores follow-up, so it is the model that compares them.
     specs = [model.spec for model in study.project.models if model.spec.roles]
     timed = {spec.event_column(study.project.data) or str(spec.response) for spec in specs}
@@ -49,7 +51,7 @@ def baseline(account: Account) -> Iterator[Text]:
 
 def _sets(account: Account, table: Text) -> Iterator[Text]:
     yield rich(_("{table} compares the development and validation sets."), table=table)
-    found = by_set(account.project, account.study.cases)
+    found = account.study.by_set
     if found and (differing := _significant(account, found.variables)):
         yield rich(_("The sets differed in {names} ({bound})."), names=differing, bound=_bound(account))
 
