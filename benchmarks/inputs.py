@@ -5,6 +5,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pandas as pd
 
+from regdesk.data.dataset import Column, Dataset, Kind
+
 
 def correlated(rows: int, count: int, correlation: float) -> pd.DataFrame:
     """Equally correlated columns x0, x1, …, and a response y that depends on the first eight."""
@@ -51,3 +53,15 @@ def _signal(x: np.ndarray, true: int) -> tuple[np.ndarray, np.random.Generator]:
 
 def _table(x: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(x).add_prefix("x")
+
+
+def dataset(table: pd.DataFrame) -> Dataset:
+    """Columns of text are categorical."""
+
+    def column(name: str) -> Column:
+        if pd.api.types.is_numeric_dtype(table[name]):
+            return Column(name, Kind.NUMERIC, table[name].to_numpy(float, copy=True))
+        codes, texts = pd.factorize(table[name])
+        return Column(name, Kind.FACTOR, np.full(len(table), np.nan), codes.astype(np.int32), tuple(texts))
+
+    return Dataset(tuple(map(column, table.columns)))

@@ -10,7 +10,7 @@ def unfilled(project: Project, spec: ModelSpec, column: Column) -> Mask:
     """The gaps of a predictor that cost the model their rows."""
     if project.imputed:
         return stacks.unfilled(project.data[project.imputed], column)
-    return column.missing
+    return column.missing & (spec.imputation is None)
 
 
 def imputed_beside(project: Project, spec: ModelSpec) -> tuple[Model, ...]:

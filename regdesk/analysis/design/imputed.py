@@ -40,7 +40,7 @@ def imputed_designs(
         raise InputError(message.format(m=len(sets), rows=len(rows), count=coding.width), field="imputation")
     levels = {name: _levels([data[name] for data in sets], rows) for name in imputed if name in coding.levels}
     knots = {
-        part: _knots(part, observed[part.column].values[rows]) or own
+        part: found if len(found := observed_knots(part, observed[part.column].values[rows])) > 2 else own
         for part, own in coding.knots.items()
         if part.column in imputed
     }
@@ -66,11 +66,9 @@ def _levels(columns: Sequence[Column], rows: Indices) -> tuple[str, ...]:
     return tuple(dict.fromkeys(level for each in factors for level in each.levels if level in occurring))
 
 
-def _knots(part: Part, values: Floats) -> tuple[float, ...]:
-    """None unless the observed values give them all."""
+def observed_knots(part: Part, values: Floats) -> tuple[float, ...]:
     known = transformed(values[~np.isnan(values)], part.transform)
-    knots = place_knots(known, part.knots) if len(known) else ()
-    return knots if len(knots) == part.knots else ()
+    return place_knots(known, part.knots) if len(known) else ()
 
 
 def _values(column: Column, coding: Coding, rows: Indices) -> NDArray[Any]:

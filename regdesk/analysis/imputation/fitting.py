@@ -1,21 +1,37 @@
 """Fitting a model to its imputed sets if it has any, and to the complete cases beside them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from regdesk.analysis.design.building import build_design
 from regdesk.analysis.design.imputed import imputed_designs
+from regdesk.analysis.imputation.chained import chained, imputing
+from regdesk.analysis.imputation.plan import Plan
 from regdesk.analysis.imputation.sets import Imputations
 from regdesk.analysis.imputation.stacked import read_stack
 from regdesk.analysis.models.families import IMPLEMENTATIONS
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Indices
 from regdesk.project.specification import ModelSpec, Project
 from regdesk.project.terms import Term
 
 
 def imputations_of(project: Project, spec: ModelSpec, validating: bool = False) -> Imputations | None:
-    """None if the model has none."""
-    return read_stack(project, project.imputed, spec.columns) if project.imputed else None
+    """Of the development rows, or else of the validation rows. None if nothing is imputed."""
+    if project.imputed:
+        return read_stack(project, project.imputed, spec.columns)
+    if spec.imputation is None:
+        return None
+    plan = Plan(project, spec, validating)
+    require_answers(project, plan.auxiliary)
+    return chained(plan)
+
+
+def impute_ahead(project: Project, spec: ModelSpec) -> Iterator[float]:
+    """The share done, again and again. Once it has ended, a fit of the model waits for no imputation."""
+    if spec.imputation and spec.response and not project.imputed:
+        require_answers(project, spec.columns, [spec])
+        yield from imputing(Plan(project, spec))
 
 
 def fit_model(project: Project, spec: ModelSpec, terms: Sequence[Term], rows: Indices) -> FittedModel:

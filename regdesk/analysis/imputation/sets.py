@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.arrays import Indices
 from regdesk.caching import cached_property
-from regdesk.data.dataset import Column, Dataset
+from regdesk.data.dataset import Dataset
 from regdesk.project.terms import Term
 
 
@@ -43,10 +43,12 @@ class Imputations:
         return self
 
     def _completed(self, data: Dataset, number: int) -> Dataset:
-        columns = (self._filled(c.name, number) if c.name in self.cells else c for c in data.columns)
-        return replace(data, columns=tuple(columns))
+        filled = {name: self.observed[name].take(self._donor_rows(name, number)) for name in self.cells}
+        return replace(data, columns=tuple(filled.get(column.name, column) for column in data.columns))
 
-    def _filled(self, name: str, number: int) -> Column:
-        rows, cells = np.arange(self.length), self.cells[name]
-        rows[cells.rows] = cells.donors[number]
-        return self.observed[name].take(rows)
+    def _donor_rows(self, name: str, number: int) -> Indices:
+        """For each row, that whose value it has in one imputation."""
+        rows = np.arange(self.length)
+        if cells := self.cells.get(name):
+            rows[cells.rows] = cells.donors[number]
+        return rows
