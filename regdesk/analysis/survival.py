@@ -9,7 +9,7 @@ from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.model_analysis import Analysis, CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.observed_survival import ObservedSurvival, observe
-from regdesk.analysis.prediction.equation import Equation
+from regdesk.analysis.prediction.equation import shrunken_equation
 from regdesk.analysis.predictions import complete_cases, design_points, spread, without_limits
 from regdesk.analysis.profile import MAX_LINES, HeldValue, along_column, profile_columns, typical_groups
 from regdesk.arrays import Floats
@@ -51,7 +51,7 @@ def predicted(
     if shrunken is None:
         found = fit.predictor.survival(design_points(fit, complete, known), complete, times)
     else:
-        equation = Equation(shrunken.design, shrunken.intercept, shrunken.slopes)
+        equation = shrunken_equation(shrunken, fit)
         risks = equation.risks(equation.at(complete, known), times, equation.strata_at(complete, known))
         found = without_limits(1 - risks)
     found = 1 - found[[0, 2, 1]] if fit.design.competing_count else found

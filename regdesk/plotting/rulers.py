@@ -17,7 +17,7 @@ from regdesk.plotting.theme import Theme, pen
 # In lines of text.
 _TICK, _GAP, _INDENT, _OVERHANG, _LEADER, _LEADING = 0.3, 0.5, 0.8, 1.1, 0.45, 0.55
 # Between the labels of a reference ruler, those of another, and ticks that have none.
-_REFERENCE_PITCH, _PITCH, _MINOR_PITCH = 2.6, 1.5, 0.36
+_REFERENCE_PITCH, _PITCH, _MINOR_PITCH = 2.6, 1.8, 0.36
 # How far a label may stand from its tick, where it could go to the other side of the ruler, and at most.
 _NEAR, _FAR = 1.0, 3.0
 # The names' share of the width, at most.
@@ -191,7 +191,7 @@ class Rulers:
                 reach = max(label.width / 2 - _GAP * self._line, 0)
                 foot = min(max(x, centre - reach), centre + reach)
                 row.leaders.append(QLineF(x, side * tick, foot, side * depth))
-            row.put(label, centre - label.width / 2, depth + 0.5 if side > 0 else -depth - 0.5 - label.height)
+            row.put(label, centre - label.width / 2, depth + 1.2 if side > 0 else -depth - 0.5 - label.height)
 
     def _graduate(self, row: Row, numbers: Graduation, side: int) -> None:
         """Add the round values between the two ends, which have their labels."""

@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from statsmodels.duration.hazard_regression import PHReg
@@ -60,3 +63,16 @@ def test_a_level_with_no_events_is_refused():
     table = TABLE.assign(died=TABLE.died * (TABLE.f != "r"))
     with pytest.raises(InputError, match="coefficient of f is infinite"):
         equation_of(analyse(project(table, "time ~ a + f", status="died")))
+
+
+def test_a_pooled_models_risks_are_those_of_the_intervals_tab():
+    fills = np.nan, -1, 0, 0.5, 2
+    sets = (TABLE.assign(c=TABLE.c.mask(TABLE.index % 4 == 0, c), Imputation_=i) for i, c in enumerate(fills))
+    analysis = analyse(
+        replace(project(pd.concat(sets), "time ~ a + c", status="died"), imputed="Imputation_")
+    )
+    equation, values = equation_of(analysis), analysis.fit.design.inputs
+    assert len(equation.imputations) == 4
+    assert 1 - equation.risks(equation.eta, TIMES) == pytest.approx(
+        predicted(analysis.fit, values, 240, TIMES)[0]
+    )

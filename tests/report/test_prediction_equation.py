@@ -92,8 +92,8 @@ def test_each_stratum_has_its_baseline_and_a_time_without_one_is_named():
 def test_units_codes_and_references_are_stated():
     made = labelled(project(BIRTHS, "low ~ lwt + race + smoke"), lwt=("Weight", "lb"))
     assert printed(analyse(made))[2].endswith(
-        "The reference levels are: race (black). The units are: weight (lb). The codes are: smoke (No = 0,"
-        " Yes = 1)."
+        "The reference levels are: race (black). The units are: weight (lb). The codes of smoke are:"
+        " No = 0, Yes = 1."
     )
 
 

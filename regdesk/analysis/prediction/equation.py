@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Values
 from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.model_analysis import Analysis
@@ -14,6 +15,7 @@ from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.survival import CumulativeHazard
+from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.families import CAUSE_SPECIFIC, COX, FINE_GRAY, LINEAR, LOGISTIC
@@ -110,8 +112,20 @@ def equation_of(analysis: Analysis) -> Equation:
     if refusal := fit.why_no_predictions:
         raise InputError(refusal, field="aim")
     if shrunken := analysis.shrunken:
-        return Equation(shrunken.design, shrunken.intercept, shrunken.slopes, shrunken=True)
+        return shrunken_equation(shrunken, fit)
     return _as_fitted(fit.predictor)
+
+
+def shrunken_equation(lasso: LinearPredictor, fit: FittedModel) -> Equation:
+    """Of the lasso's coefficients, which a pooled fit's imputations share."""
+    coding = lasso.design.coding
+
+    def in_imputation(design: Design) -> Equation:
+        sample = ModelMatrix(coding.encode(design.values)[0], design.y)
+        return Equation(replace(design, coding=coding, sample=sample), lasso.intercept, lasso.slopes)
+
+    imputations = tuple(in_imputation(each.design) for each in fit.fits) if fit.is_pooled else ()
+    return Equation(lasso.design, lasso.intercept, lasso.slopes, True, imputations)
 
 
 def _as_fitted(fit: FittedModel) -> Equation:

@@ -45,10 +45,13 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         yield Paragraph(codings)
     if knotted := [part for part in design.coding.knots if part in _parts(equation)]:
         yield from _splines(design, knotted, digits)
-    if equation.is_survival:
-        yield from _baseline(outputs_of(equation, analysis.model.queries.times), centre)
-    if str(notes := sentences(*words.notes(analysis, equation))):
-        yield Paragraph(notes)
+    outputs = outputs_of(equation, analysis.model.queries.times) if equation.is_survival else []
+    baseline = _baseline(outputs, centre) if outputs else ""
+    if isinstance(baseline, Table):
+        yield baseline
+        baseline = ""
+    if str(closing := sentences(baseline, *words.notes(analysis, equation))):
+        yield Paragraph(closing)
 
 
 def _digits(equation: Equation) -> int:
@@ -149,16 +152,16 @@ def _codings(equation: Equation) -> Iterator[str]:
         names.qualified(names.noun(column), unit_of(column)) for column in numbers if unit_of(column)
     ]:
         yield _("The units are: {units}.").format(units=listed(units))
-    coded = []
+    coded: dict[str, list[str]] = {}
     for column in (column for column in numbers if design.is_grouping(column.name)):
         codes = {
             words.level(design, column.name, v): as_given(v) for v in np.unique(design.values[column.name])
         }
         if any(level != code for level, code in codes.items()):
             pairs = words.clauses(*(f"{level}\u00a0=\u00a0{code}" for level, code in codes.items()))
-            coded.append(names.qualified(names.noun(column), pairs))
-    if coded:
-        yield _("The codes are: {codes}.").format(codes=listed(coded))
+            coded.setdefault(pairs, []).append(names.noun(column))
+    for pairs, nouns in coded.items():
+        yield _("The codes of {names} are: {codes}.").format(names=listed(nouns), codes=pairs)
 
 
 def _splines(design: Design, parts: list[Part], digits: int) -> Iterator[Block]:
@@ -175,24 +178,22 @@ def _splines(design: Design, parts: list[Part], digits: int) -> Iterator[Block]:
     yield Working((rich(_SPLINE, s=rich("<sub><i>k</i>−1</sub>"), e=rich("<sub><i>k</i></sub>")),))
 
 
-def _baseline(outputs: list[Output], centre: float) -> Iterator[Block]:
-    if not outputs:
-        return
+def _baseline(outputs: list[Output], centre: float) -> Text | Table:
+    """A sentence, or with strata a table."""
     design = outputs[0].equation.design
     times = [words.time(design, each.time or 0) for each in outputs]
     shares = [_share(math.exp(min(each.log_hazard + centre, 700))) for each in outputs]
     if not design.spec.strata:
         pairs = (_("{value} at {time}").format(value=v, time=t) for t, v in zip(times, shares, strict=True))
         message = _("The baseline <i>S</i><sub>0</sub>(<i>t</i>) is {values}.")
-        yield Paragraph(rich(message, values=listed(pairs)))
-        return
+        return rich(message, values=listed(pairs))
     found = {(o.stratum, time): share for o, time, share in zip(outputs, times, shares, strict=True)}
     strata = dict(sorted({each.stratum: words.stratum(each) for each in outputs}.items()))
     columns = (
         TableColumn(names.sentence_case(time), [found.get((each, time)) for each in strata], Format.QUANTITY)
         for time in dict.fromkeys(times)
     )
-    yield Table(
+    return Table(
         rich(_("The baseline <i>S</i><sub>0</sub>(<i>t</i>) in each stratum")),
         (TableColumn(_("Stratum"), [*strata.values()]), *columns),
     )

@@ -34,20 +34,25 @@ def output(of: Output) -> str:
         )
     if of.time is None:
         return names.sentence_case(predicted(of.equation))
-    if of.is_survival:
-        return _("Survival at {time}").format(time=time(design, of.time))
-    return risk_by(design, of.time)
+    if not of.is_survival:
+        return risk_by(design, of.time)
+    template = _("Survival at {time}") if _has_unit(design) else _("Survival at time {number}")
+    return template.format(time=time(design, of.time), number=as_given(of.time))
 
 
 def risk_by(design: Design, value: float) -> str:
-    return _("Risk of {event} by {time}").format(event=names.outcome(design), time=time(design, value))
+    template = _("Risk of {event} by {time}") if _has_unit(design) else _("Risk of {event} by time {number}")
+    return template.format(event=names.outcome(design), time=time(design, value), number=as_given(value))
 
 
 def time(design: Design, value: float) -> str:
     """Such as "5 years", or with no unit "time 5"."""
-    short, number = names.short(value), as_given(value)
-    text = names.duration(design.response_column, value)
-    return _("time {number}").format(number=number) if text == short else text.replace(short, number, 1)
+    text = names.duration(design.response_column, value).replace(names.short(value), as_given(value), 1)
+    return text if _has_unit(design) else _("time {number}").format(number=text)
+
+
+def _has_unit(design: Design) -> bool:
+    return names.duration(design.response_column, 0) != "0"
 
 
 def level(design: Design, name: str, value: float) -> str:
