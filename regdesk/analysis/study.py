@@ -13,6 +13,7 @@ from regdesk.analysis.descriptive.choices import Cases, cases_of, first_interval
 from regdesk.analysis.descriptive.tables import Across, ByGroup, across, by_group, by_set
 from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.effects.trend import Trend, trend
+from regdesk.analysis.imputation.fitting import impute_ahead
 from regdesk.analysis.model_analysis import Analysis, analyse
 from regdesk.analysis.prediction.bootstrap import optimism_key, validate
 from regdesk.analysis.questions import require_answers
@@ -88,7 +89,8 @@ class Study:
 
     @cached_property
     def by_set(self) -> ByGroup | None:
-        return by_set(self.project, self.cases)
+        model = self.cases.model
+        return by_set(self.project, self.cases, self.analysis(model).terms) if model else None
 
     def univariable(self, model: Model) -> Across | None:
         """Of the response that the user chose, or else that of a linear model of several variables."""
@@ -175,6 +177,7 @@ class Runner:
     select: Callable[[Iterator[Selection]], Selection] = _last
     resample: Callable[[Iterator[float | Stability]], Stability | None] | None = None
     validate: Callable[[Iterator[float | Optimism]], Optimism | None] = _last
+    impute: Callable[[Iterator[float]], object] = list
     watch: Callable[[int | Underway], None] | None = None
 
     def study(self, project: Project) -> Study:
@@ -197,6 +200,7 @@ class Runner:
 
     def _outcome(self, project: Project, model: Model) -> Analysis | InputError:
         try:
+            self.impute(impute_ahead(project, model.spec))
             selection = (
                 self.select(select(project, model.spec, self.watch))
                 if selection_key(project, model.spec)

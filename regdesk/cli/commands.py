@@ -182,7 +182,7 @@ def _analyse(project: Project, given: Namespace) -> _Result:
     if not project.detailed_models:
         raise InputError(_("Add at least one predictor."))
     stability = None if given.resamples is None else partial(_resample, _("Resampling"))
-    runner = Runner(_search, stability, partial(_resample, _("Validating")), _watch)
+    runner = Runner(_search, stability, partial(_resample, _("Validating")), _impute, _watch)
     study, model = runner.study(project), project.detailed_models[-1]
     study.require_reportable()
     # What the window shows in a section is a refusal here.
@@ -226,6 +226,12 @@ def _search(steps: Iterator[Selection]) -> Selection:
     if latest is None:
         raise KeyboardInterrupt
     return latest.stopped()
+
+
+def _impute(shares: Iterator[float]) -> None:
+    with Progress(_("Imputing")) as progress:
+        for share in shares:
+            progress(share)
 
 
 def _resample(activity: str, steps: Iterator[float | T]) -> T | None:

@@ -4,6 +4,12 @@ from regdesk.arrays import Mask
 from regdesk.data import stacks
 from regdesk.data.dataset import Column
 from regdesk.project.specification import Model, ModelSpec, Project
+from regdesk.project.terms import columns_of
+
+
+def has_gaps(project: Project, spec: ModelSpec) -> bool:
+    """Whether any of a model's predictors lacks a value in any row."""
+    return any(project.data[name].missing.any() for name in columns_of(spec.predictors))
 
 
 def unfilled(project: Project, spec: ModelSpec, column: Column) -> Mask:

@@ -32,7 +32,7 @@ from regdesk.i18n import _
 from regdesk.project.outcomes import Ordered
 from regdesk.project.specification import Model, ModelSpec, Project
 from regdesk.project.tables import Shown
-from regdesk.project.terms import Part
+from regdesk.project.terms import Part, Term
 from regdesk.records.group_tests import GroupTest, GroupTestName
 
 SKEWED = 1
@@ -117,12 +117,12 @@ def used_and_lost(project: Project, cases: Cases) -> ByGroup | None:
     )
 
 
-def by_set(project: Project, cases: Cases) -> ByGroup | None:
-    """The model's development cases against its validation cases, with their outcomes."""
+def by_set(project: Project, cases: Cases, terms: Sequence[Term] | None = None) -> ByGroup | None:
+    """The development cases against the validation cases that have these terms, or else every candidate."""
     model, use = cases.model, cases.use
     if model is None or use is None or project.validation is None:
         return None
-    aside = validation_rows(project, model.spec, model.spec.predictors)
+    aside = validation_rows(project, model.spec, model.spec.predictors if terms is None else terms)
     assert aside
     firsts = (first_intervals(project, model, rows) for rows in (use.rows, aside.rows))
     parts = [each.rows if first is None else first for each, first in zip((use, aside), firsts, strict=True)]

@@ -9,6 +9,7 @@ from regdesk.errors import InputError
 from regdesk.gui.model_panel.aim import AimForm
 from regdesk.gui.model_panel.cases_bar import CasesBar
 from regdesk.gui.model_panel.chooser import TermChooser
+from regdesk.gui.model_panel.gaps import GapsForm
 from regdesk.gui.model_panel.model_bar import ModelBar
 from regdesk.gui.model_panel.settings import MethodForm, OptionsForm, options_in_force
 from regdesk.gui.state.editor import Editor
@@ -40,6 +41,7 @@ class ModelPanel(QScrollArea):
         column.addWidget(self.models)
         column.addWidget(self.terms, 1)
         column.addWidget(CasesBar(editor))
+        column.addWidget(GapsForm(editor, results))
         column.addWidget(QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken))
         for widget in (AimForm(editor, choose_validation_file), self._method, self._more, self._options):
             column.addWidget(widget)

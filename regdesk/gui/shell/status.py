@@ -41,11 +41,7 @@ class ResultStatus(QObject):
         self._row_status.follow(self._results.project, self._results.model.spec)
         self._rows.setText(self._rows_text())
         self._rows.setEnabled(self._results.active.current)
-        each = self._results.each()
-        working = next(
-            (r for r in each if r.selecting.busy or r.resampling.busy or r.validating.busy),
-            self._results.active,
-        )
+        working = next((r for r in self._results.each() if r.can_stop), self._results.active)
         selecting, resampling, validating = working.selecting, working.resampling, working.validating
         if selecting.busy and (reached := selecting.underway):
             self._activity.report(underway(reached), reached.share or None, _("Stop"))
@@ -57,6 +53,8 @@ class ResultStatus(QObject):
             self._activity.report(text, None, _("Stop"))
         elif selecting.busy:
             self._activity.report(_("Selecting variables…"), None, _("Stop"))
+        elif (imputed := working.imputed) is not None:
+            self._activity.report(_("Imputing… {share:.0%}").format(share=imputed), imputed, _("Stop"))
         elif validating.busy:
             self._report(_("Validating…"), validating)
         elif resampling.busy:

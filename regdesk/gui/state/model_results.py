@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from regdesk.analysis.imputation.fitting import impute_ahead
 from regdesk.analysis.model_analysis import Analysis, analyse, analysis_key
 from regdesk.analysis.profile import HeldValue, profile_columns
 from regdesk.errors import InputError
 from regdesk.gui.state.runs import SelectionRun, StabilityRun, ValidationRun
 from regdesk.gui.tasks.jobs import Report, Worker
+from regdesk.i18n import _
 from regdesk.project.specification import Model, Project
 
 # How often the best so far is shown anew. More often, and a table could not be read or clicked.
@@ -32,7 +34,9 @@ class ModelResults(QObject):
         self.analysis: Analysis | None = None
         self.columns: Mapping[str, HeldValue] = {}
         self.problem: InputError | None = None
-        self.current = False
+        self.current = self.stopped = False
+        # The share done, while the fit waits for its imputations.
+        self.imputed: float | None = None
         self.resampling, self.validating = StabilityRun(self), ValidationRun(self)
         self._fitter = Worker(self)
         self._fitted_at = 0.0
@@ -47,6 +51,11 @@ class ModelResults(QObject):
         resampling = self.resampling.busy and self.resampling.by_itself
         return self._fitter.busy or self.selecting.busy or resampling or self.validating.busy
 
+    @property
+    def can_stop(self) -> bool:
+        runs = self.selecting, self.resampling, self.validating
+        return self.imputed is not None or any(run.busy for run in runs)
+
     def follow(self, project: Project, model: Model, selecting: SelectionRun) -> None:
         self._project, self._model, self.selecting = project, model, selecting
         if (key := analysis_key(project, model)) != self._key:
@@ -55,7 +64,7 @@ class ModelResults(QObject):
 
     def refresh(self) -> None:
         selecting = self.selecting
-        self.current = False
+        self.current, self.stopped, self.imputed = False, False, None
         self._fitter.cancel()
         self.resampling.follow(self._project, self._model, None if selecting.busy else selecting.selection)
         if self._model.spec.response is None or selecting.problem:
@@ -68,6 +77,15 @@ class ModelResults(QObject):
         if due and self.selecting.selection and not self._fitter.busy:
             self._fit()
 
+    def stop(self) -> None:
+        self.resampling.stop()
+        self.validating.stop()
+        self.selecting.stop()
+        if self.imputed is not None:
+            self._fitter.cancel()
+            self.stopped = True
+            self._settle(problem=InputError(_("The imputation was stopped."), field="imputation"))
+
     def cancel(self) -> None:
         self.blockSignals(True)
         self._fitter.cancel()
@@ -78,13 +96,22 @@ class ModelResults(QObject):
         inputs = self._project, self._model, self.selecting.selection, self.resampling.result
 
         def work(report: Report) -> tuple[Analysis, Mapping[str, HeldValue]]:
+            for share in impute_ahead(inputs[0], inputs[1].spec):
+                report(share)
             analysis = analyse(*inputs)
             report(None)
             return analysis, profile_columns(analysis)
 
         self._fitter.start(
-            work, lambda fitted: self._settle(*fitted), lambda error: self._settle(problem=error)
+            work,
+            lambda fitted: self._settle(*fitted),
+            lambda error: self._settle(problem=error),
+            self._advance,
         )
+        self.changed.emit()
+
+    def _advance(self, share: float | None) -> None:
+        self.imputed = share
         self.changed.emit()
 
     def _settle(
@@ -94,7 +121,7 @@ class ModelResults(QObject):
         problem: InputError | None = None,
     ) -> None:
         self.analysis, self.columns, self.problem, self.current = analysis, columns or {}, problem, True
-        self._fitted_at = time.monotonic()
+        self._fitted_at, self.imputed = time.monotonic(), None
         self.validating.follow(None if self.selecting.busy else analysis)
         self._correct()
 

@@ -91,9 +91,7 @@ class Results(QObject):
 
     def stop(self) -> None:
         for each in self._by_id.values():
-            each.resampling.stop()
-            each.validating.stop()
-            each.selecting.stop()
+            each.stop()
 
     def search_again(self, model: Model | None = None) -> None:
         model = model or self.model
