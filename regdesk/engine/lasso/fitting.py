@@ -127,7 +127,9 @@ class Lasso:
 
         validation = None
         if len(sizes) and grid[0]:
-            paths.plan(grid, PATH_ERROR)
+            # A likelihood's curvature falls no faster than λ, so its small λ need less relative accuracy.
+            scales = np.sqrt(grid * grid.clip(grid[0] / 10)) if self._response.likelihood else grid
+            paths.plan(grid, PATH_ERROR * scales)
             loss, se = yield from _cross_validate(paths, sizes, stride)
             best, within = int(loss.argmin()), int(np.argmax(loss <= _limit(loss, se)))
             validation = CrossValidation(
@@ -143,9 +145,8 @@ class Lasso:
             )
         grid = grid[: chosen + 1] if brief else grid
         # With nothing to explain, the grid is a λ of 0, which must let nothing in.
-        paths.plan(
-            np.where(grid > 0, grid, 1), np.where(np.arange(len(grid)) == chosen, CHOSEN_ERROR, PATH_ERROR)
-        )
+        lambdas = np.where(grid > 0, grid, 1)
+        paths.plan(lambdas, lambdas * np.where(np.arange(len(grid)) == chosen, CHOSEN_ERROR, PATH_ERROR))
         for done in range(0, len(grid), stride * len(weights)):
             yield 1.0
             paths.advance(range(1), min(done + stride * len(weights), len(grid)))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, Mask
+from regdesk.caching import cached_property
 from regdesk.engine.lasso.kernel import layout
 from regdesk.engine.lasso.kernel.layout import OFFSET, RESPONSE, Outcomes
 from regdesk.engine.likelihood.conditional import ConditionalLikelihood
@@ -49,15 +50,27 @@ class Response:
             case ConditionalLikelihood():
                 return _matched(outcomes, likelihood.strata[rows])
             case PartialLikelihood():
-                return _survival(outcomes, likelihood.sets.take(rows))
+                return _survival(outcomes, likelihood.sets, self._positions, rows)
         return outcomes
 
-    def varies(self, rows: Indices, weights: Floats) -> list[bool]:
+    @cached_property
+    def _positions(self) -> Indices:
+        """Among the event times: where each case's stratum begins, it enters, it leaves, and that ends."""
+        assert isinstance(self.likelihood, PartialLikelihood)
+        sets = self.likelihood.sets
+        return np.array([sets.positions(-np.inf), sets.enters, sets.leaves, sets.positions(np.inf)])
+
+    def varies(self, rows: Indices, weights: Floats) -> Mask:
         """Whether each of these fits has anything to predict."""
         if self.family in (layout.LINEAR, layout.SURVIVAL, layout.COUNT):
-            return [self.family == layout.LINEAR or bool(events) for events in weights @ self.y[rows]]
+            return np.asarray(weights @ self.y[rows] > 0) | (self.family == layout.LINEAR)
         assert self.likelihood
-        return [bool(each.any() and self.likelihood.is_informative(rows[each > 0])) for each in weights]
+        y, present = self.y[rows], weights > 0
+        if self.family == layout.MATCHED:
+            present &= self.likelihood.informative[rows]
+        return np.asarray(
+            np.where(present, y, -np.inf).max(axis=1) > np.where(present, y, np.inf).min(axis=1)
+        )
 
 
 def response_of(sample: ModelMatrix, likelihood: Likelihood | None) -> Response:
@@ -101,15 +114,19 @@ def _matched(outcomes: Outcomes, sets: Indices) -> Outcomes:
     return outcomes._replace(firsts=firsts, by_time=np.zeros((0, events.max())), largest_set=largest)
 
 
-def _survival(outcomes: Outcomes, sets: RiskSets) -> Outcomes:
-    count, n = len(sets.times), len(sets.time)
-    begins, ends = sets.positions(-np.inf), sets.positions(np.inf)
-    at_risk = sets.enters < sets.leaves
-    competes = np.zeros(n, bool) if sets.competing is None else sets.competing & (sets.leaves < ends)
-    wanted = [at_risk, at_risk & (sets.enters > begins), competes]
-    links = np.where(wanted, [sets.leaves - 1, sets.enters - 1, sets.leaves], count).astype(np.uint32)
-    weights = outcomes.weights[:, sets.event_rows]
-    tied = np.add.reduceat(weights, sets.first, axis=1)
+def _survival(outcomes: Outcomes, sets: RiskSets, positions: Indices, rows: Indices) -> Outcomes:
+    """The event times are numbered anew, without those that these rows lack."""
+    event, positions = sets.event[rows], positions[:, rows]
+    places = np.bincount(positions[2, event], minlength=len(sets.times) + 1).astype(bool).cumsum()
+    (begins, enters, leaves, ends), count = places[positions], places[-1]
+    at_risk = enters < leaves
+    competes = np.zeros(len(rows), bool) if sets.competing is None else sets.competing[rows] & (leaves < ends)
+    wanted = [at_risk, at_risk & (enters > begins), competes]
+    links = np.vstack([np.where(wanted, [leaves - 1, enters - 1, leaves], count), event]).astype(np.uint32)
+    failed = np.flatnonzero(event)
+    failed = failed[leaves[failed].argsort()]
+    weights, first = outcomes.weights[:, failed], leaves[failed].searchsorted(np.arange(count) + 1)
+    tied = np.add.reduceat(weights, first, axis=1)
     outcomes = outcomes._replace(
         efron=sets.ties is Ties.EFRON,
         late_entries=bool(wanted[1].any()),
@@ -119,9 +136,9 @@ def _survival(outcomes: Outcomes, sets: RiskSets) -> Outcomes:
     )
     if sets.competing is None:
         return outcomes
-    uncensored = np.ones((len(tied), n))
-    for own, counts in zip(uncensored, outcomes.weights[:, :n].astype(np.intp), strict=True):
-        cases = np.arange(n).repeat(counts)
-        own[cases] = sets.take(cases).uncensored
-    at_events = np.add.reduceat(weights * uncensored[:, sets.event_rows], sets.first, axis=1) / tied.clip(1)
+    uncensored = np.ones((len(tied), len(rows)))
+    for own, counts in zip(uncensored, outcomes.weights[:, : len(rows)].astype(np.intp), strict=True):
+        cases = np.arange(len(rows)).repeat(counts)
+        own[cases] = sets.take(rows[cases]).uncensored
+    at_events = np.add.reduceat(weights * uncensored[:, failed], first, axis=1) / tied.clip(1)
     return outcomes._replace(competing=True, by_case=uncensored, uncensored=np.ascontiguousarray(at_events))

@@ -57,10 +57,10 @@ class Paths:
         penalties = self._terms.penalties[0, fits.order[0]]
         return float(np.max(norms / np.where(penalties > 0, penalties, np.inf)))
 
-    def plan(self, lambdas: Floats, errors: Floats | float) -> None:
-        """`errors` are those allowed in the scores, as shares of λ."""
+    def plan(self, lambdas: Floats, errors: Floats) -> None:
+        """`errors` are the largest last steps allowed, in the units of λ."""
         steps = self._steps[:, 1 : len(lambdas) + 1]
-        steps[LAMBDA], steps[TOLERANCE] = lambdas, (errors * lambdas) ** 2 + ROUNDING
+        steps[LAMBDA], steps[TOLERANCE] = lambdas, errors**2 + ROUNDING
 
     def advance(self, fits: range, count: int) -> None:
         """Until these fits have taken so many of the λ."""

@@ -62,16 +62,24 @@ def evaluate(outcomes: Outcomes, fit: int, work: Work) -> None:
 
 
 @compiled
-def held_out_deviance(outcomes: Outcomes, fit: int, work: Work) -> float:
-    """Of the rows that a fit leaves out. For survival it is that of all rows, less that of its own."""
+def held_out_deviance(outcomes: Outcomes, fit: int, work: Work, moved: bool) -> float:
+    """Of the rows that a fit leaves out. For survival it is that of all rows, less that of its own.
+
+    Unless η has `moved`, what the last evaluation left is used again.
+    """
     cases, family = work.cases, outcomes.family
-    if family >= SURVIVAL:
+    if moved and family >= SURVIVAL:
         _exponentiate(outcomes, cases)
     if family == SURVIVAL:
-        return survival.deviance(outcomes, 0, work) - survival.deviance(outcomes, fit, work)
+        difference = 0.0
+        for rows in (fit, 0):
+            if moved or not rows:
+                survival.sum_risks(outcomes, rows, work)
+            difference = survival.deviance(outcomes, rows, work) - difference
+        return difference
     if family == MATCHED:
         return _matched(outcomes, fit, work, True)
-    if family == ORDINAL:
+    if moved and family == ORDINAL:
         _ordinal(outcomes, fit, work)
     deviance = 0.0
     for i in range(cases.shape[1]):

@@ -18,8 +18,8 @@ LINEAR, LOGISTIC, COUNT, SURVIVAL, ORDINAL, MATCHED = range(6)
 # The rows of `Outcomes.values`.
 RESPONSE, OFFSET = range(2)
 # The rows of `Outcomes.links`: a case's last event time at risk, the last before it enters, and the first
-# after its competing event. Where there is none, it is one past the last.
-LAST, BEFORE, AFTER = range(3)
+# after its competing event. Where there is none, it is one past the last. Then 1 if it has the event.
+LAST, BEFORE, AFTER, FAILED = range(4)
 # The rows of `Fits.vectors`: the coefficients and the score at the last three λ, and at the last evaluation.
 BETA, SCORE, OLDER_BETA, OLDER_SCORE, OLDEST_BETA, OLDEST_SCORE, ORIGIN, GRADIENT = range(8)
 # The columns of `Fits.counts`: the members, the steps taken and begun, and those that did not converge.
@@ -62,7 +62,7 @@ class Outcomes(NamedTuple):
     efron: bool = False
     late_entries: bool = False
     competing: bool = False
-    links: NDArray[np.uint32] = np.zeros((3, 0), np.uint32)
+    links: NDArray[np.uint32] = np.zeros((4, 0), np.uint32)
     firsts: Indices = np.zeros(1, np.intp)
     by_case: Floats = np.zeros((0, 0))
     by_time: Floats = np.zeros((0, 0))
@@ -130,7 +130,7 @@ def new_work(terms: Terms, outcomes: Outcomes, fits: Fits) -> Work:
     return Work(
         zeros(5, terms.x.shape[1]),
         np.zeros((4, fits.vectors.shape[2])),
-        np.zeros((6, outcomes.by_time.shape[1] + 2)),
+        np.zeros((5, padded(outcomes.by_time.shape[1] + 2))),
         np.zeros(outcomes.largest_set),
         np.zeros((capacity, capacity)),
         np.zeros((capacity, capacity)),

@@ -5,6 +5,10 @@ that one or two evaluations of the likelihood mostly suffice. Its Hessian is a G
 only when progress is slow, and that BFGS updates correct in between.
 """
 
+from typing import cast
+
+from numba import njit
+
 from regdesk.arrays import Floats, Indices
 from regdesk.engine.lasso.kernel.families import evaluate, held_out_deviance
 from regdesk.engine.lasso.kernel.layout import (
@@ -36,7 +40,7 @@ from regdesk.engine.lasso.kernel.layout import (
 from regdesk.engine.lasso.kernel.passes import extend_gram, predict, project
 from regdesk.engine.lasso.kernel.quadratic import MARGIN, add_row, minimize, norm, penalty_change
 from regdesk.engine.selection.subsets.kernel.layout import LANES
-from regdesk.engine.selection.subsets.kernel.simd import compiled, load, store
+from regdesk.engine.selection.subsets.kernel.simd import Function, compiled, load, store
 
 MOST_ITERATIONS = 200
 # The Gram matrix is renewed after so many iterations at one λ, and one more for every so many columns.
@@ -46,9 +50,16 @@ NEARLY = 0.98
 # A step went too far if the slope at its end undoes more than half of that at its start.
 OVERSHOT = 1.5
 # The quadratic is solved to this share of the tolerance.
-INNER = 0.03
+INNER = 0.1
+# A last step below this share of the tolerance leaves the loss as it was evaluated.
+NEGLIGIBLE = 0.01
 # A fit that ends with a larger step than this has not converged.
 UNSETTLED = 1e-8
+
+
+def _pasted(function: Function) -> Function:
+    """Compiled only as part of its caller. Otherwise all that it calls would be optimised once more."""
+    return cast(Function, njit(inline="always")(function))
 
 
 def follow(
@@ -61,12 +72,14 @@ def follow(
     for fit in range(first, last):
         while fits.counts[fit, STEPS] < until:
             step = fits.counts[fit, STEPS]
-            needed = _solve(terms, outcomes, fits, fit, work, steps, step)
+            needed, gain = _solve(terms, outcomes, fits, fit, work, steps, step)
             if needed:
                 return needed
-            predict(terms, fits, fit, work)
+            moved = not fit or gain > NEGLIGIBLE * steps[TOLERANCE, step]
+            if moved:
+                predict(terms, fits, fit, work)
             if fit:
-                fits.losses[fit, step] = held_out_deviance(outcomes, fit, work)
+                fits.losses[fit, step] = held_out_deviance(outcomes, fit, work, moved)
             else:
                 for j in range(fits.bounds[fit, fits.counts[fit, MEMBERS]]):
                     fits.path[step, work.active[j]] += work.vectors[RAW, j]
@@ -74,34 +87,32 @@ def follow(
     return 0
 
 
-@compiled
+@_pasted
 def _solve(
     terms: Terms, outcomes: Outcomes, fits: Fits, fit: int, work: Work, steps: Floats, step: int
-) -> int:
-    """Fit one λ. The outer loop admits terms, and the inner one fits the members."""
+) -> tuple[int, float]:
+    """Fit one λ, admitting terms until none is wanted. Gives any capacity needed, and the last gain."""
     vectors, counts, scale = fits.vectors[fit], fits.counts[fit], 1 / outcomes.totals[fit]
     penalty, tolerance = steps[LAMBDA, step], steps[TOLERANCE, step]
     if counts[GUESSED] < step:
         _extrapolate(vectors, step, penalty / steps[LAMBDA, step - 1])
         counts[GUESSED] = step
-    guessed = True
+    guessed, gain = True, 0.0
     while True:
         known = counts[MEMBERS]
         needed = _admit(terms, fits, fit, penalty * (NEARLY if guessed else MARGIN))
         if step and counts[MEMBERS] > known:
             extend_gram(terms, fits, fit, work, known, scale)
-        if needed:
-            return needed
-        if not guessed and counts[MEMBERS] == known:
-            return 0
-        _fit_members(terms, outcomes, fits, fit, work, penalty, tolerance, step == 0)
+        if needed or (not guessed and counts[MEMBERS] == known):
+            return needed, gain
+        gain = _fit_members(terms, outcomes, fits, fit, work, penalty, tolerance, step == 0)
         project(
             terms, fits, fit, work, counts[MEMBERS], len(fits.order[fit]), RESIDUAL, scale, vectors[SCORE]
         )
         guessed = False
 
 
-@compiled
+@_pasted
 def _fit_members(
     terms: Terms,
     outcomes: Outcomes,
@@ -111,8 +122,8 @@ def _fit_members(
     penalty: float,
     tolerance: float,
     cold: bool,
-) -> None:
-    """A `cold` start has neither a score nor a Gram matrix yet."""
+) -> float:
+    """Gives the last step's gain. A `cold` start has neither a score nor a Gram matrix yet."""
     vectors, order, bounds, penalties = (
         fits.vectors[fit],
         fits.order[fit],
@@ -165,8 +176,9 @@ def _fit_members(
         for j in range(width):
             gain += (beta[j] - origin[j]) * (gradient[j] - score[j])
         if iteration and gain < tolerance:
-            return
+            return gain
     fits.counts[fit, STALLED] += not gain < UNSETTLED
+    return gain
 
 
 @compiled

@@ -11,6 +11,8 @@ from regdesk.engine.selection.subsets.kernel.layout import LANES
 from regdesk.engine.selection.subsets.kernel.simd import compiled, load, spread, store, total
 
 MOST_SWEEPS = 2000
+# What is assumed of the first sweep: that the next would move this much as far.
+USUAL_RATE = 0.7
 # A Newton step costs about a sweep for every so many columns, and a few more.
 COLUMNS_PER_SWEEP, FEWEST_SWEEPS = 4, 6
 # A term enters only if its score passes its penalty by more than rounding.
@@ -36,7 +38,7 @@ def minimize(
     for _sweep_number in range(MOST_SWEEPS):
         moved = _sweep(vectors, order, bounds, members, penalties, penalty, work)
         # Steps that shrink at a rate r have 1/(1 − r) of their length to go.
-        rate = math.sqrt(moved / last) if waited else 0.9
+        rate = math.sqrt(moved / last) if waited else USUAL_RATE
         if not moved > tolerance * max(1 - rate, 0.01) ** 2:
             return
         last, waited = moved, waited + 1
@@ -76,9 +78,10 @@ def _sweep(
     for m in range(members):
         start, stop, limit = bounds[m], bounds[m + 1], penalty * penalties[order[m]]
         if stop == start + 1:
-            curvature = hessian[start, start]
+            # Dividing here keeps the division off the chain from one column's move to the next.
+            curvature, inverse = hessian[start, start], 1 / hessian[start, start]
             pull = score[start] + curvature * beta[start]
-            best = (pull - math.copysign(limit, pull)) / curvature if abs(pull) > limit * MARGIN else 0.0
+            best = (pull - math.copysign(limit, pull)) * inverse if abs(pull) > limit * MARGIN else 0.0
             if best != beta[start]:
                 change, beta[start] = best - beta[start], best
                 add_row(vectors, SCORE, -change, hessian, start, width)

@@ -7,6 +7,7 @@ from regdesk.engine.lasso.kernel.layout import (
     BEFORE,
     CURVATURE,
     ETA,
+    FAILED,
     LAST,
     RESIDUAL,
     RESPONSE,
@@ -15,10 +16,10 @@ from regdesk.engine.lasso.kernel.layout import (
     Work,
 )
 from regdesk.engine.selection.subsets.kernel.layout import LANES
-from regdesk.engine.selection.subsets.kernel.simd import compiled, load, spread, total
+from regdesk.engine.selection.subsets.kernel.simd import compiled, load, spread, store, total
 
-# The rows of `Work.times`.
-AT_RISK, FAILING, COMPETING, HAZARD, DISCOUNT = range(5)
+# The rows of `Work.times`. The row for a case that failed follows the row for one that did not.
+AT_RISK, FAILING, COMPETING, HAZARD, DISCOUNTED = range(5)
 # Logarithms are slow, so they are taken of products, once these are so far from 1.
 EXTREME = 1e100
 
@@ -26,7 +27,7 @@ EXTREME = 1e100
 @compiled
 def residuals(outcomes: Outcomes, fit: int, work: Work) -> None:
     """The curvatures are the events expected."""
-    _sum_risks(outcomes, fit, work)
+    sum_risks(outcomes, fit, work)
     times, cases, links, firsts = work.times, work.cases, outcomes.links, outcomes.firsts
     for s in range(len(firsts) - 1):
         cumulative = 0.0
@@ -39,28 +40,34 @@ def residuals(outcomes: Outcomes, fit: int, work: Work) -> None:
             elif tied:
                 hazard = tied / times[AT_RISK, t]
             cumulative += hazard
-            times[HAZARD, t], times[DISCOUNT, t], times[COMPETING, t] = cumulative, discount, hazard
+            times[HAZARD, t], times[DISCOUNTED, t], times[COMPETING, t] = (
+                cumulative,
+                cumulative - discount,
+                hazard,
+            )
         if outcomes.competing:
             cumulative = 0.0
             for t in range(firsts[s + 1] - 1, firsts[s] - 1, -1):
                 cumulative += times[COMPETING, t] * outcomes.uncensored[fit, t]
                 times[COMPETING, t] = cumulative
     times[COMPETING, firsts[-1]] = 0.0
+    hazards = times[HAZARD:]
     for i in range(links.shape[1]):
-        event, weight = outcomes.values[RESPONSE, i], outcomes.weights[fit, i]
-        hazard = times[HAZARD, links[LAST, i]] - event * times[DISCOUNT, links[LAST, i]]
-        if outcomes.late_entries:
-            hazard -= times[HAZARD, links[BEFORE, i]]
-        if outcomes.competing:
-            hazard += times[COMPETING, links[AFTER, i]] / outcomes.by_case[fit, i]
-        cases[CURVATURE, i] = weight * cases[RISK, i] * hazard
-        cases[RESIDUAL, i] = weight * event - cases[CURVATURE, i]
+        cases[CURVATURE, i] = hazards[links[FAILED, i], links[LAST, i]]
+    for i in range(links.shape[1] * outcomes.late_entries):
+        cases[CURVATURE, i] -= times[HAZARD, links[BEFORE, i]]
+    for i in range(links.shape[1] * outcomes.competing):
+        cases[CURVATURE, i] += times[COMPETING, links[AFTER, i]] / outcomes.by_case[fit, i]
+    for i in range(0, cases.shape[1], LANES):
+        weight = load(outcomes.weights, fit, i)
+        expected = weight * load(cases, RISK, i) * load(cases, CURVATURE, i)
+        store(cases, CURVATURE, i, expected)
+        store(cases, RESIDUAL, i, weight * load(outcomes.values, RESPONSE, i) - expected)
 
 
 @compiled
 def deviance(outcomes: Outcomes, fit: int, work: Work) -> float:
-    """Twice what ln L falls short of the saturated model's, in which each risk set holds only its events."""
-    _sum_risks(outcomes, fit, work)
+    """After `sum_risks`. It is measured from the saturated model, whose risk sets hold only their events."""
     times, own = work.times, spread(0.0)
     for i in range(0, work.cases.shape[1], LANES):
         own = own + load(outcomes.weights, fit, i) * load(outcomes.values, RESPONSE, i) * load(
@@ -78,25 +85,24 @@ def deviance(outcomes: Outcomes, fit: int, work: Work) -> float:
 
 
 @compiled
-def _sum_risks(outcomes: Outcomes, fit: int, work: Work) -> None:
+def sum_risks(outcomes: Outcomes, fit: int, work: Work) -> None:
     """For each event time, over its risk set and over its events."""
     times, links, firsts = work.times, outcomes.links, outcomes.firsts
-    weights, risks, events = outcomes.weights[fit], work.cases[RISK], outcomes.values[RESPONSE]
-    for row in (AT_RISK, FAILING, COMPETING):
-        for t in range(firsts[-1] + 1):
-            times[row, t] = 0.0
+    weights, risks = outcomes.weights[fit], work.cases[RISK]
+    for t in range(0, firsts[-1] + 1, LANES):
+        for row in (AT_RISK, FAILING, COMPETING):
+            store(times, row, t, spread(0.0))
+    # AT_RISK has only the censored at first, so that each case is added once.
     for i in range(links.shape[1]):
-        risk = weights[i] * risks[i]
-        times[AT_RISK, links[LAST, i]] += risk
-        times[FAILING, links[LAST, i]] += risk * events[i]
-        if outcomes.late_entries:
-            times[AT_RISK, links[BEFORE, i]] -= risk
-        if outcomes.competing:
-            times[COMPETING, links[AFTER, i]] += risk / outcomes.by_case[fit, i]
+        times[links[FAILED, i], links[LAST, i]] += weights[i] * risks[i]
+    for i in range(links.shape[1] * outcomes.late_entries):
+        times[AT_RISK, links[BEFORE, i]] -= weights[i] * risks[i]
+    for i in range(links.shape[1] * outcomes.competing):
+        times[COMPETING, links[AFTER, i]] += weights[i] * risks[i] / outcomes.by_case[fit, i]
     for s in range(len(firsts) - 1):
         running = 0.0
         for t in range(firsts[s + 1] - 1, firsts[s] - 1, -1):
-            running += times[AT_RISK, t]
+            running += times[AT_RISK, t] + times[FAILING, t]
             # Subtracting late entries can leave less than the events' own risk, by rounding.
             times[AT_RISK, t] = max(running, times[FAILING, t])
         if outcomes.competing:
