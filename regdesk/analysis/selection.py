@@ -11,18 +11,16 @@ from regdesk.analysis.models.families import IMPLEMENTATIONS
 from regdesk.analysis.models.interface import converging
 from regdesk.analysis.models.selector import Selector
 from regdesk.analysis.questions import require_answers
-from regdesk.analysis.selection_methods import PROCEDURES, Procedure, Result, subset_criterion
+from regdesk.analysis.selection_methods import PROCEDURES, Procedure, Result, Watch, subset_criterion, watched
 from regdesk.analysis.shortlist import Shortlist
 from regdesk.arrays import Floats
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.identifiers import subject_names
-from regdesk.engine.selection.pausing import finished, pausing
-from regdesk.engine.selection.stepwise import Stepped
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.outcomes import Binary
 from regdesk.project.specification import MAX_BEST, Method, ModelSpec, Project, SelectionSpec
-from regdesk.project.terms import Term, with_parents
+from regdesk.project.terms import Term, columns_of, with_parents
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import Candidates, StepCriterion
 from regdesk.records.selection import LassoResult, Screening, Search, Subset
@@ -105,10 +103,11 @@ class Selection:
     def shrunken(self) -> tuple[Design, float, Floats]:
         """The lasso's model: a design of its terms and their parents, the intercept and the slopes."""
         assert self.lasso
-        design, path, terms = self.design, self.lasso.path, self.terms(self.lasso.selected)
-        own = build_design(design.data, design.spec, terms, self.use.rows, True, design.coding.references)
-        slopes = path.slopes[path.chosen, self.candidates.columns_of(self.lasso.selected.terms)]
-        return own, float(path.intercepts[path.chosen]), slopes
+        design, path, kept = self.design, self.lasso.path, self.lasso.selected.terms
+        columns, coding = self.candidates.columns_of(kept), replace(design.coding, terms=self.terms(kept))
+        values = {name: design.values[name] for name in columns_of(coding.terms)}
+        own = replace(design, coding=coding, values=values, sample=design.sample.keep(columns))
+        return own, float(path.intercepts[path.chosen]), path.slopes[path.chosen, columns]
 
     def as_method(self, method: Method) -> "Selection":
         """One method's part of a comparison."""
@@ -121,8 +120,7 @@ class Selection:
 
 def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     """Everything but what cannot change a selection, or None if there is none to run."""
-    entered = spec.selection.method is Method.ENTER and spec.selection.screen is None
-    if entered or spec.response is None or not spec.predictors:
+    if not spec.selection.selects or spec.response is None or not spec.predictors:
         return None
     rules = (*project.sample_rules, *spec.rules)
     # An ID outside the model can tell whose intervals the rows are.
@@ -137,21 +135,23 @@ def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     )
 
 
-def select(project: Project, spec: ModelSpec, stepped: Stepped | None = None) -> Iterator[Selection]:
+def select(project: Project, spec: ModelSpec, watch: Watch | None = None) -> Iterator[Selection]:
     """The selection so far, again and again while a search runs. The last one is finished."""
     with converging():
-        yield from _select(project, spec, stepped)
+        yield from _select(project, spec, watch or (lambda _reached: None))
 
 
-def _select(project: Project, spec: ModelSpec, stepped: Stepped | None) -> Iterator[Selection]:
-    selection, preparing = _prepare(project, spec.before_selection, stepped)
+def _select(project: Project, spec: ModelSpec, watch: Watch) -> Iterator[Selection]:
+    selection, preparing = _prepare(project, spec.before_selection, watch)
     methods = COMPARED if selection.spec.method is Method.COMPARE else (selection.method,)
     for method in methods:
-        procedure, start = selection.procedure(method), time.perf_counter() - preparing
+        procedure = selection.procedure(method)
         try:
             if refusal := procedure.refusal():
                 raise refusal
-            for result in procedure.run(stepped):
+            procedure.get_ready(watch)
+            start = time.perf_counter() - preparing
+            for result in procedure.run(watch):
                 seconds = (
                     preparing + result.seconds if isinstance(result, Search) else time.perf_counter() - start
                 )
@@ -170,7 +170,7 @@ def _select(project: Project, spec: ModelSpec, stepped: Stepped | None) -> Itera
     yield selection.stopped()
 
 
-def _prepare(project: Project, spec: ModelSpec, stepped: Stepped | None) -> tuple[Selection, float]:
+def _prepare(project: Project, spec: ModelSpec, watch: Watch) -> tuple[Selection, float]:
     """The selection with no outcome yet, and the seconds that screening and its selector took."""
     terms = spec.predictors
     _validate(spec.selection)
@@ -193,7 +193,7 @@ def _prepare(project: Project, spec: ModelSpec, stepped: Stepped | None) -> tupl
     _require_room_for(selector.among(sorted(candidates.forced)).full.size, design)
     shortlist, limit = Shortlist(selector), spec.selection.screen
     if limit is not None:
-        screening = finished(pausing(selector.screening(limit), lambda _share: stepped and stepped(0)))
+        screening = watched(selector.screening(limit), "screening", watch)
         shortlist = Shortlist(selector, screening)
     if spec.selection.method is not Method.LASSO:
         require_within_limits(

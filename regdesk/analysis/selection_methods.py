@@ -2,9 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import wait
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import count
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,25 +17,33 @@ from regdesk.analysis.shortlist import Shortlist
 from regdesk.arrays import Indices
 from regdesk.data.designs import group_numbers
 from regdesk.data.names import find_column
+from regdesk.engine.lasso import kernel
 from regdesk.engine.lasso.fitting import Lasso, TooFewFolds
 from regdesk.engine.lasso.outcomes import UnknownLikelihood
 from regdesk.engine.sandwich import is_nested
-from regdesk.engine.selection.pausing import finished, pausing
+from regdesk.engine.selection.pausing import finished, on_one_thread, pausing
 from regdesk.engine.selection.stability import Reselector
-from regdesk.engine.selection.stepwise import Stepped, step
+from regdesk.engine.selection.stepwise import step
+from regdesk.engine.selection.subsets.reporting import REPORT_SECONDS
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC
 from regdesk.project.specification import LambdaRule, Method, SelectionSpec
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import Direction, LassoRules, SearchRules, StepRules
-from regdesk.records.selection import LassoResult, Move, Search, StepwiseResult, Subset
+from regdesk.records.selection import LassoResult, Move, Search, Stage, StepwiseResult, Subset, Underway
 
 LIST_ALL_UP_TO = 6
 DEFAULT_BEST = 3
+# A kernel that takes longer to load is being compiled.
+LOADING_SECONDS = 2
 FEWEST_FOLDS, MOST_FOLDS = 3, 100
 
+# Is told of each step taken, or how far other work is. It may raise, which cancels the rest.
+Watch = Callable[[int | Underway], None]
 Result = Subset | StepwiseResult | Search | LassoResult
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +70,12 @@ class Procedure(ABC):
         """Why it cannot run on these rows."""
         return None
 
+    def get_ready(self, watch: Watch) -> None:
+        """Do what counts towards no time, such as compiling."""
+        return
+
     @abstractmethod
-    def run(self, stepped: Stepped | None) -> Iterator[Result]:
+    def run(self, watch: Watch) -> Iterator[Result]:
         """The result so far, again and again if it takes long."""
 
     @abstractmethod
@@ -83,7 +97,7 @@ class Procedure(ABC):
 class Entering(Procedure):
     """Every term that passed the screening."""
 
-    def run(self, stepped: Stepped | None) -> Iterator[Subset]:
+    def run(self, watch: Watch) -> Iterator[Subset]:
         yield self.shortlist.subset(self.selector.full)
 
     def chosen(self, result: Subset) -> Subset:
@@ -112,8 +126,8 @@ class Stepping(Procedure):
         )
         return self._refused(message, "method")
 
-    def run(self, stepped: Stepped | None) -> Iterator[StepwiseResult]:
-        path = step(self.selector.tester(), self.rules, stepped)
+    def run(self, watch: Watch) -> Iterator[StepwiseResult]:
+        path = step(self.selector.tester(), self.rules, watch)
         yield _without_artefacts(self.shortlist.steps(path), self.design)
 
     def chosen(self, result: StepwiseResult) -> Subset:
@@ -126,8 +140,8 @@ class Stepping(Procedure):
 class BestSubsets(Procedure):
     @property
     def rules(self) -> SearchRules:
-        spec, count = self.spec, len(self.shortlist.terms)
-        best = spec.best or (2**count if count <= LIST_ALL_UP_TO else DEFAULT_BEST)
+        spec, terms = self.spec, len(self.shortlist.terms)
+        best = spec.best or (2**terms if terms <= LIST_ALL_UP_TO else DEFAULT_BEST)
         criterion = subset_criterion(self.design)
         return SearchRules(criterion, best, spec.max_size, spec.winner_only, spec.time_limit, spec.threads)
 
@@ -150,7 +164,7 @@ class BestSubsets(Procedure):
             return self._refused(message, "method")
         return None
 
-    def run(self, stepped: Stepped | None) -> Iterator[Search]:
+    def run(self, watch: Watch) -> Iterator[Search]:
         return map(self.shortlist.search, self.selector.search(self.rules))
 
     def chosen(self, result: Search) -> Subset:
@@ -197,10 +211,17 @@ class Shrinking(Procedure):
             return error
         return None
 
-    def run(self, stepped: Stepped | None) -> Iterator[LassoResult]:
+    def get_ready(self, watch: Watch) -> None:
+        loading = kernel.loader.load()
+        for waited in count():
+            if wait([loading], REPORT_SECONDS).done:
+                return
+            watch(Underway("compiling" if waited * REPORT_SECONDS > LOADING_SECONDS else "lasso", 0))
+
+    def run(self, watch: Watch) -> Iterator[LassoResult]:
         eligible = np.isin(np.arange(len(self.design.terms)), self.shortlist.terms)
         try:
-            path = finished(pausing(self._lasso().fit(None, eligible), lambda _share: stepped and stepped(0)))
+            path = watched(self._lasso().fit(None, eligible), "lasso", watch)
         except TooFewFolds:
             message = _(
                 "There are too few cases or events to choose λ by cross-validation. State λ, or use another"
@@ -254,6 +275,11 @@ PROCEDURES: dict[Method, type[Procedure]] = {
     Method.STEPWISE: Stepping,
     Method.SUBSETS: BestSubsets,
 }
+
+
+def watched(work: Generator[float, None, T], stage: Stage, watch: Watch) -> T:
+    """On one BLAS thread, so that the number of cores changes no digit."""
+    return finished(pausing(on_one_thread(work), lambda share: watch(Underway(stage, share))))
 
 
 def subset_criterion(design: Design) -> Criterion:

@@ -11,12 +11,14 @@ from regdesk.records.criteria import Criterion
 from regdesk.records.inference import JointTest
 from regdesk.records.rules import Candidates
 
+Stage = Literal["screening", "compiling", "lasso"]
+
 
 @dataclass(frozen=True)
 class Underway:
     """How far a selection is with work that has no result until it ends."""
 
-    stage: Literal["screening", "compiling", "lasso"]
+    stage: Stage
     share: float
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
+from regdesk.engine.blas import one_blas_thread
+
 Pause = TypeVar("Pause")
 Told = TypeVar("Told")
 Result = TypeVar("Result")
@@ -19,6 +21,18 @@ def pausing(
             result: Result = end.value
             return result
         yield told(pause)
+
+
+def on_one_thread(work: Generator[Pause, None, Result]) -> Generator[Pause, None, Result]:
+    """The same work with one BLAS thread, except during its pauses."""
+    while True:
+        try:
+            with one_blas_thread():
+                pause = next(work)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        yield pause
 
 
 def finished(work: Generator[Pause, None, Result]) -> Result:

@@ -11,7 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.blas import one_blas_thread
+from regdesk.engine.selection.pausing import on_one_thread, pausing
 from regdesk.engine.selection.resampling import POOLED_DRAWS, bootstraps, halves, of_clusters, training_sets
 from regdesk.records.rules import Candidates
 from regdesk.records.selection import Stability
@@ -83,7 +83,8 @@ def resample(
         nonlocal done
         outcomes = []
         for rows in batches if clusters is None else of_clusters(batches, clusters, reselection.batch):
-            outcomes.append((yield from _reporting(reselection.run(rows, validate), done / total)))
+            work = on_one_thread(reselection.run(rows, validate))
+            outcomes.append((yield from pausing(work, lambda _pause: done / total)))  # noqa: B023
             done += len(rows)
         return Outcomes.join(outcomes)
 
@@ -107,17 +108,6 @@ def _units(reselection: Reselector) -> int:
 def _validation(n: int, resamples: int) -> tuple[int, int]:
     """Folds and repeats. With one row to a fold, a repeat would be the same."""
     return (FOLDS, min(MOST_REPEATS, math.ceil(resamples / FOLDS))) if n > FOLDS else (n, 1)
-
-
-def _reporting(work: Generator[None, None, Outcomes], share: float) -> Generator[float, None, Outcomes]:
-    while True:
-        try:
-            with one_blas_thread():
-                next(work)
-        except StopIteration as finished:
-            outcomes: Outcomes = finished.value
-            return outcomes
-        yield share
 
 
 def _summarise(

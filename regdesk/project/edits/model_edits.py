@@ -114,9 +114,7 @@ def add_predictors(model: Model, terms: Iterable[Term], position: int | None = N
 def add_term(model: Model, term: Term) -> Model:
     """Put a term in the model itself: under a selection, it is forced."""
     model = add_predictors(model, [term])
-    selection = model.spec.selection
-    entered = selection.method is Method.ENTER and selection.screen is None
-    return model if entered else set_forced(model, term, True)
+    return set_forced(model, term, True) if model.spec.selection.selects else model
 
 
 def remove_predictors(model: Model, terms: Iterable[Term]) -> Model:

@@ -19,7 +19,7 @@ from regdesk.report import names, stats
 from regdesk.report.model.phrases import citing
 from regdesk.report.styling import figure_key
 from regdesk.report.terminology import terminology
-from regdesk.report.words import as_given, quantity, sentences
+from regdesk.report.words import as_given, sentences
 
 # So many lines can be told apart by their colours.
 MOST_NAMED = 8
@@ -35,6 +35,11 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     if path.validation:
         yield _cross_validation(selection, path, path.validation)
     yield _coefficients(analysis.fit, selection, result) if result.selected.terms else _nothing_kept(path)
+
+
+def _penalty(value: float) -> Text:
+    """To four significant digits, since neighbours on the grid can share two."""
+    return as_given(float(f"{value:.4g}"))
 
 
 def _lambda_axis() -> Axis:
@@ -53,13 +58,21 @@ def _path(selection: Selection, path: LassoPath) -> Figure:
     ]
     if others.size:
         broken = np.vstack([others, np.full(others.shape[1], np.nan)]).T.ravel()
-        marks.insert(0, Line(np.tile(np.append(x, np.nan), others.shape[1]), broken, label=_("Other terms")))
+        marks.insert(
+            0,
+            Line(
+                np.tile(np.append(x, np.nan), others.shape[1]),
+                broken,
+                role=Role.REFERENCE,
+                label=_("Other terms"),
+            ),
+        )
     marks.append(Rule(math.log(path.penalty), False, role=Role.REFERENCE))
     several = any(len(columns) > 1 for columns in selection.candidates.columns)
     note = sentences(
         rich(
             _(
-                "Each line is a term's coefficient per standard deviation. The dashed line marks the"
+                "Each line is a term's coefficient per standard deviation. The vertical line marks the"
                 " <i>λ</i> used."
             )
         ),
@@ -67,7 +80,11 @@ def _path(selection: Selection, path: LassoPath) -> Figure:
         if several
         else "",
     )
-    plot = Plot(_lambda_axis(), Axis(_("Standardized coefficient")), tuple(marks))
+    plot = Plot(
+        _lambda_axis(),
+        Axis(_("Standardized coefficient"), span=(min(values.min(), 0), max(values.max(), 0))),
+        tuple(marks),
+    )
     return Figure(
         _("The lasso's coefficient paths"), (plot,), note=note, key=figure_key(design, "lasso path")
     )
@@ -80,7 +97,7 @@ def _cross_validation(selection: Selection, path: LassoPath, found: CrossValidat
         size = int(path.sizes[np.argmax(path.lambdas == found.lambdas[step])])
         message = ngettext("{name} = {value}, {count} term", "{name} = {value}, {count} terms", size)
         symbol = rich("<i>λ</i><sub>{rule}</sub>", rule=name)
-        label = rich(message, name=symbol, value=quantity(found.lambdas[step]), count=size)
+        label = rich(message, name=symbol, value=_penalty(found.lambdas[step]), count=size)
         marks.append(Rule(x[step], False, role=Role.REFERENCE))
         marks.append(Points(x[[step]], loss[[step]], role=Role.HIGHLIGHT, label=label, group=group))
     if design.family.least_squares:
@@ -117,7 +134,7 @@ def _coefficients(fit: FittedModel, selection: Selection, result: LassoResult) -
     notes = [
         rich(
             _("The lasso's coefficients are shrunken towards 0, at <i>λ</i> = {value}."),
-            value=quantity(path.penalty),
+            value=_penalty(path.penalty),
         )
     ]
     if fit.design.coding.regressors == tuple(regressors) and fit.design.family is design.family:
@@ -197,7 +214,7 @@ def _kept_whole(selection: Selection) -> str:
     return "" if design.observed.subjects is None else _("Each subject lay within one fold.")
 
 
-def result(selection: Selection, decimals: int, citations: Sequence[Text]) -> Text:
+def result(selection: Selection, citations: Sequence[Text]) -> Text:
     """For the results of the manuscript."""
     assert selection.lasso
     path = selection.lasso.path
@@ -205,6 +222,4 @@ def result(selection: Selection, decimals: int, citations: Sequence[Text]) -> Te
         return ""
     message = _("At <i>λ</i> = {value}, the lasso kept {kept} of {count} candidates")
     count = len(selection.shortlist.terms)
-    return citing(
-        rich(message, value=quantity(path.penalty, decimals), kept=len(path.terms), count=count), *citations
-    )
+    return citing(rich(message, value=_penalty(path.penalty), kept=len(path.terms), count=count), *citations)

@@ -81,7 +81,7 @@ def results(account: Account) -> Iterator[Text]:
     if selection := account.analysis.selection:
         yield screening.result(selection)
         if selection.method is Method.LASSO:
-            yield lasso.result(selection, account.decimals, account.citations.get("lasso", ()))
+            yield lasso.result(selection, account.citations.get("lasso", ()))
 
 
 def forced_sentence(selection: Selection) -> str:
