@@ -168,3 +168,22 @@ def test_the_key_follows_only_what_changes_the_bootstrap():
 def test_bad_settings_are_refused(stated, word):
     with pytest.raises(InputError, match=word):
         bootstrapped(predicting(simulated(), "yes ~ a", **stated))
+
+
+@pytest.mark.parametrize("method", ["enter", "backward", "subsets", "lasso"])
+def test_the_threads_change_nothing(method):
+    one, several = (
+        bootstrapped(
+            predicting(
+                simulated(80),
+                "time ~ a + b + c",
+                method,
+                selection={"threads": threads},
+                status="died",
+                bootstraps=260,
+            )
+        ).optimism
+        for threads in (1, 3)
+    )
+    for metric, mean in one.means.items():
+        assert np.array_equal(several.means[metric], mean, equal_nan=True)

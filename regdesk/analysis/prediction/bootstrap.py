@@ -12,14 +12,20 @@ from regdesk.analysis.prediction import cohorts
 from regdesk.analysis.prediction.cohorts import likelihood_of
 from regdesk.analysis.prediction.equation import Equation
 from regdesk.analysis.selection import Selection
+from regdesk.analysis.selection_methods import PROCEDURES, Stepping
+from regdesk.engine.selection.pausing import pausing
+from regdesk.engine.selection.subsets.reporting import cores
 from regdesk.engine.validation import bootstrap
 from regdesk.engine.validation.refitting import Refitter, Reselected, SameTerms
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC
-from regdesk.project.specification import MAX_RESAMPLES, Aim, Conventions, Model, Queries
+from regdesk.project.specification import MAX_RESAMPLES, Aim, Conventions, Method, Model, Queries
 from regdesk.records.performance import Optimism
 from regdesk.records.rules import Candidates, Direction, StepRules
+
+# Progress is told by the batch. Stepping spends much of its time between steps, which a larger one shares.
+USUAL_BATCH, STEPPING_BATCH = 125, 250
 
 
 def optimism_key(analysis: Analysis) -> Hashable | None:
@@ -51,11 +57,16 @@ def validate(analysis: Analysis) -> Iterator[float | Optimism]:
         _refitter(analysis, equation),
     )
     # The selection's rows are fewer, where the model was refitted on all that it can use.
-    design = (repeated_selection(analysis) or equation).design
-    batches = bootstrap.draws(design.n, units_of(design), model.bootstraps, model.seed, refitter.batch)
-    yield from bootstrap.optimism(
-        refitter, cohorts.measures_of(design, level), grid, batches, model.bootstraps
-    )
+    design = ((selection := repeated_selection(analysis)) or equation).design
+    method = selection.method if selection else Method.ENTER
+    batch = min(refitter.largest_batch, STEPPING_BATCH if PROCEDURES[method] is Stepping else USUAL_BATCH)
+    batches = bootstrap.draws(design.n, units_of(design), model.bootstraps, model.seed, batch)
+    # The lasso and a search among subsets see to their own threads.
+    threads = 1 if method in (Method.LASSO, Method.SUBSETS) else model.spec.selection.threads or cores()
+    work = bootstrap.assess(refitter, cohorts.measures_of(design, level), grid, batches, threads)
+    yield 0.0
+    assessed = yield from pausing(work, lambda done: done / model.bootstraps)
+    yield bootstrap.optimism(assessed, grid)
 
 
 def _refitter(analysis: Analysis, equation: Equation) -> Refitter:

@@ -43,14 +43,15 @@ class CoxBatch(Batch):
         # A run of events at one time, or of other rows, lies between two of these limits.
         new_run = (time[2:] != time[1:-1]) | (event[2:] != event[1:-1])
         limits, runs = np.flatnonzero(np.r_[True, new_run, True]), np.r_[0, 0, new_run.cumsum()]
-        self._ends = limits[runs[event_rows, None] + [0, 1]]
-        so_far = events.cumsum(axis=1)[:, :, None]
-        before, after = np.take_along_axis(so_far, self._ends, 1).transpose(2, 0, 1)
+        ends, so_far = [limits[runs + side][event_rows] for side in (0, 1)], events.cumsum(axis=1)
+        before, after = (so_far.take(each + len(cases) * np.arange(len(rows))[:, None]) for each in ends)
+        self._ends = np.stack(ends, axis=2)
         discounts = (np.arange(self.real.shape[1]) - before) / (after - before)
         discounts *= self.real & (sets.ties is Ties.EFRON)
         self._shares = np.stack([discounts, 1 - discounts], axis=2)
         if sets.competing is not None:
             self._add_competing(time, event_rows)
+        self._ends = self._ends.astype(np.int32)
 
     def _add_competing(self, time: Indices, event_rows: Indices) -> None:
         """Their running total is a third part of each risk set, with the resample's own weights."""
@@ -67,11 +68,11 @@ class CoxBatch(Batch):
     def likelihood_of(self, sample: int) -> Likelihood:
         return self._likelihood.take(self._cases[self.rows[sample]])
 
-    def sums(self, samples: Indices, values: Floats) -> Floats:
-        """Of values by [kind, fit, case], their sums over the risk sets of each fit's sample."""
-        weighted = values.T[self._cases] * self._weights[samples].T[:, :, None]
-        sums = self._sets_of(samples) @ running_totals(weighted).reshape(-1, len(values))
-        return np.asarray(sums.T.reshape(len(values), len(samples), -1))
+    def sums(self, samples: Indices, *values: Floats) -> list[Floats]:
+        """Of each array by [fit, case], the sums over the risk sets of each fit's sample."""
+        sets, weights = self._sets_of(samples), self._weights[samples]
+        totals = (running_totals((each.take(self._cases, axis=1) * weights).T.copy()) for each in values)
+        return [(sets @ each.ravel()).reshape(len(samples), -1) for each in totals]
 
     def _evaluate(self, samples: Indices, coefficients: Floats) -> Floats:
         eta, observed, real = self.z @ coefficients.T, self._observed[samples], self.real[samples]
@@ -82,10 +83,10 @@ class CoxBatch(Batch):
     def _derivatives(self, samples: Indices, coefficients: Floats) -> Floats:
         risk, sets, totals = self._risk_sets(samples, self.z @ coefficients.T)
         weights = self.real[samples] / totals
-        sums = running_totals(np.einsum("if,ij->ifj", risk, self.z)).reshape(risk.size, -1)
-        means = (sets @ sums).reshape(*totals.shape, -1)
-        means *= weights[:, :, None]
         expected = _expected(risk, sets, weights)
+        sums = running_totals(np.einsum("if,ij->ifj", risk, self.z)).reshape(risk.size, -1)
+        sets.data *= weights.repeat(self._ends.shape[2])
+        means = (sets @ sums).reshape(*totals.shape, -1)
         score = self._observed[samples] - expected @ self.z
         if not self._sets.is_nested:
             expected = (expected @ self._to_cases).clip(0)
@@ -101,9 +102,12 @@ class CoxBatch(Batch):
         return risk, sets, totals
 
     def _sets_of(self, samples: Indices) -> "scipy.sparse.csr_array":
-        ends = (self._ends[samples] * len(samples) + np.arange(len(samples))[:, None, None]).ravel()
-        starts = np.arange(0, len(ends) + 1, self._ends.shape[2])
-        layout = self._shares[samples].ravel(), ends, starts
+        # In the integers that scipy would convert them to, and in long rows, which numpy is quick along.
+        ends = self._ends[samples].reshape(len(samples), -1)
+        ends *= len(samples)
+        ends += np.arange(len(samples), dtype=np.int32)[:, None]
+        starts = np.arange(0, ends.size + 1, self._ends.shape[2], dtype=np.int32)
+        layout = self._shares[samples].ravel(), ends.ravel(), starts
         return scipy.sparse.csr_array(layout, (len(starts) - 1, len(self._cases) * len(samples)))
 
 

@@ -1,6 +1,11 @@
 """Harrell's bootstrap estimate of optimism (Harrell, Lee and Mark 1996)."""
 
-from collections.abc import Generator, Iterator
+import threading
+import time
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -10,6 +15,24 @@ from regdesk.engine.selection.resampling import POOLED_DRAWS, bootstraps, of_clu
 from regdesk.engine.validation.measures import Gaps, Measures
 from regdesk.engine.validation.refitting import Refitter
 from regdesk.records.performance import Grid, Optimism
+
+SECONDS_PER_REPORT = 0.25
+# More would only wait for the interpreter's lock.
+MOST_THREADS = 4
+# Once a block this large has been freed, glibc keeps the pages of smaller ones. Fetching them again and again
+# took a third of the time.
+RETAINED_BYTES = 30 * 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Assessed:
+    """A batch of resamples: the gaps of those that did not fail, and the counts that `Optimism` has."""
+
+    gaps: Gaps
+    resamples: int
+    failed: int
+    separated: int
+    lost_level: int
 
 
 def draws(n: int, clusters: Indices | None, resamples: int, seed: int, batch: int) -> Iterator[Indices]:
@@ -21,43 +44,67 @@ def draws(n: int, clusters: Indices | None, resamples: int, seed: int, batch: in
     return of_clusters(bootstraps(count, resamples, max(1, POOLED_DRAWS // count), rng), clusters, batch)
 
 
-def optimism(
-    refitter: Refitter, measures: Measures, grid: Grid, batches: Iterator[Indices], resamples: int
-) -> Iterator[float | Optimism]:
-    """The share done, often, and last the result. Each mean is over the resamples in which it is defined."""
-    done, counts, gaps = 0, np.zeros(3, np.intp), []
-    yield 0.0
-    for rows in batches:
-        work = _assess(refitter, measures, grid, rows)
+def assess(
+    refitter: Refitter, measures: Measures, grid: Grid, batches: Iterator[Indices], threads: int = 1
+) -> Generator[int, None, list[Assessed]]:
+    """Every batch, in order, which is the same on any number of threads. Yields how many resamples are done.
+
+    A refitter that limits the threads of BLAS by itself must be given only one.
+    """
+    found: dict[int, Assessed] = {}
+    numbered, drawing = enumerate(batches), threading.Lock()
+
+    def work() -> Iterator[None]:
         while True:
-            try:
-                with one_blas_thread(), np.errstate(divide="ignore", invalid="ignore"):
-                    next(work)
-            except StopIteration as finished:
-                own, found = finished.value
-                break
-            yield done / resamples
-        counts += own
-        gaps += [found] if found else []
-        done += len(rows)
-        yield done / resamples
-    means = {
-        metric: _mean(np.concatenate([each[metric] for each in gaps])) for metric in (gaps[0] if gaps else ())
-    }
-    yield Optimism(means, grid, resamples, *counts.tolist())
+            with drawing:
+                place, rows = next(numbered, (0, None))
+            if rows is None:
+                return
+            found[place] = yield from _assess(refitter, measures, grid, rows)
+            yield
+
+    np.empty(RETAINED_BYTES, np.uint8)
+    workers = [work() for _thread in range(min(threads, MOST_THREADS))]
+    with ThreadPoolExecutor(len(workers), "regdesk-bootstrap") as pool:
+        while workers:
+            with one_blas_thread():
+                helping = [pool.submit(_work_a_while, each) for each in workers[1:]]
+                going = [_work_a_while(workers[0]), *(each.result() for each in helping)]
+            workers = list(compress(workers, going))
+            yield sum(each.resamples for each in found.values())
+    return [found[place] for place in sorted(found)]
+
+
+def optimism(batches: Sequence[Assessed], grid: Grid) -> Optimism:
+    """Each mean is over the resamples in which its measure is defined."""
+    gaps = [each.gaps for each in batches if each.gaps]
+    means = (
+        {metric: _mean(np.concatenate([each[metric] for each in gaps])) for metric in gaps[0]} if gaps else {}
+    )
+    counts = np.sum(
+        [(each.resamples, each.failed, each.separated, each.lost_level) for each in batches], axis=0
+    )
+    return Optimism(means, grid, *counts.tolist())
+
+
+def _work_a_while(work: Iterator[None]) -> bool:
+    """Whether there is more to do."""
+    deadline = time.monotonic() + SECONDS_PER_REPORT
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return any(time.monotonic() > deadline for _pause in work)
 
 
 def _assess(
     refitter: Refitter, measures: Measures, grid: Grid, rows: Indices
-) -> Generator[None, None, tuple[list[int], Gaps]]:
-    """How many failed, were separated and lacked a level; and the gaps of those that did not fail."""
+) -> Generator[None, None, Assessed]:
     refits = yield from refitter.run(rows)
     yield
     usable = ~refits.failed
-    counts = [
+    gaps = measures.gaps(rows[usable], refits.eta[usable], grid) if usable.any() else {}
+    counts = (
         int(each.sum()) for each in (refits.failed, refits.separated & usable, refits.lost_level & usable)
-    ]
-    return counts, measures.gaps(rows[usable], refits.eta[usable], grid) if usable.any() else {}
+    )
+    return Assessed(gaps, len(rows), *counts)
 
 
 def _mean(gaps: Floats) -> Floats:

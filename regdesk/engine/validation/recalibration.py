@@ -43,7 +43,7 @@ def cox_slopes(batch: CoxBatch, samples: Indices, eta: Floats) -> Floats:
     def derivatives(fits: Indices | slice, changes: Floats) -> tuple[Floats, Floats]:
         own, x = samples[fits], eta[fits]
         risk = relative_risks(x + changes)
-        totals, first, second = batch.sums(own, np.array([risk, risk * x, risk * x * x]))
+        totals, first, second = batch.sums(own, risk, risk * x, risk * x * x)
         real, means = batch.real[own], first / totals
         score = np.vecdot(real, np.take_along_axis(x, batch.event_cases[own], 1) - means)
         return score[:, None], np.vecdot(real, second / totals - means**2)[:, None, None]

@@ -19,8 +19,7 @@ from regdesk.engine.validation import recalibration
 from regdesk.engine.validation.measures import counts_of
 from regdesk.records.rules import Candidates
 
-# A batch of resamples has at most this many, and about this many cells of its cases.
-LARGEST_BATCH = 125
+# A batch of resamples has at most about this many cells of its cases.
 BATCH_CELLS = 2**20
 # The error allowed in a resample's deviance. It moves a coefficient by a hundredth of its standard error.
 TOLERANCE = 1e-4
@@ -43,7 +42,10 @@ class Refitter(ABC):
 
     def __init__(self, sample: ModelMatrix, likelihood: Likelihood | None) -> None:
         self._sample, self._likelihood, self._centre = sample, likelihood, sample.centre()[1:-1]
-        self.batch = max(1, min(LARGEST_BATCH, BATCH_CELLS // sample.n))
+
+    @property
+    def largest_batch(self) -> int:
+        return max(1, BATCH_CELLS // self._sample.n)
 
     @abstractmethod
     def run(self, rows: Indices) -> Generator[None, None, Refits]:
@@ -106,7 +108,10 @@ class Reselected(Refitter):
     ) -> None:
         super().__init__(sample, likelihood)
         self._reselector, self._refitted = reselector, refitted
-        self.batch = min(self.batch, reselector.batch)
+
+    @property
+    def largest_batch(self) -> int:
+        return min(super().largest_batch, self._reselector.batch)
 
     def run(self, rows: Indices) -> Generator[None, None, Refits]:
         found = yield from self._reselector.run(rows)

@@ -164,7 +164,7 @@ class SurvivalMeasures(Measures):
 
     def _gaps_by_time(self, batch: CoxBatch, counts: Floats, eta: Floats, grid: Grid) -> Iterator[Gaps]:
         sets, follow_up, relative = self._likelihood.sets, self._follow_up, recalibration.relative_risks(eta)
-        jumps = batch.real / batch.sums(np.arange(len(eta)), relative[None])[0]
+        jumps = batch.real / batch.sums(np.arange(len(eta)), relative)[0]
         counts, relative = counts.take(self._order, axis=1), relative.take(self._order, axis=1)
         inverse, event_times = follow_up.inverse_chances(counts), sets.time[batch.event_cases]
         if sets.strata is None:
