@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+# The inputs at these positions have these values.
+Condition = tuple[tuple[int, float], ...]
+
 
 @dataclass(frozen=True)
 class Input:
@@ -33,19 +36,20 @@ class Factor:
 
 @dataclass(frozen=True)
 class Result:
-    """The `inverse` link of the sum plus `offset`, where the inputs at these positions have these values."""
+    """The `inverse` link of the sum plus `offset`, `where` a condition holds."""
 
     label: str
     inverse: Literal["identity", "exp", "square", "logistic", "survival", "incidence"]
     offset: float = 0.0
-    where: tuple[tuple[int, float], ...] = ()
+    where: Condition = ()
 
 
 @dataclass(frozen=True)
 class Calculator:
     """`summands` are coefficients with their factors. `incomplete` is said until every input is given.
 
-    `unavailable` is said where no result has the inputs' values. A result that is no chance has `decimals`.
+    `unavailable` is said where no result holds, or where the levels are among the `unseen`. A result that is
+    no chance has `decimals`.
     """
 
     title: str
@@ -53,6 +57,7 @@ class Calculator:
     inputs: tuple[Input, ...]
     summands: tuple[tuple[float, tuple[Factor, ...]], ...]
     results: tuple[Result, ...]
+    unseen: tuple[Condition, ...]
     decimals: int
     incomplete: str
     unavailable: str

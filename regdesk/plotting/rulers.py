@@ -20,10 +20,12 @@ _TICK, _GAP, _INDENT, _OVERHANG, _LEADER, _LEADING = 0.3, 0.5, 0.8, 1.1, 0.45, 0
 _REFERENCE_PITCH, _PITCH, _MINOR_PITCH = 2.6, 1.8, 0.36
 # How far a label may stand from its tick, where it could go to the other side of the ruler, and at most.
 _NEAR, _FAR = 1.0, 3.0
+# Between labels that may hold spaces of their own.
+_APART = 0.75
 # The names' share of the width, at most.
 _NAMES = 0.32
 _ABOVE, _BELOW = -1, 1
-_BREAKS = str.maketrans({"_": "_\u200b", "/": "/\u2060"})
+_BREAKS = str.maketrans({"_": "_\u200b", "/": "/\u2060", "～": "～\u2060"})
 
 
 @dataclass(eq=False)
@@ -74,7 +76,7 @@ class Rulers:
             row = Row(ruler)
             row.put(name, self._indent(ruler), -line / 2)
             self._draw(row)
-            row.lower(self.height + self._space_before(ruler) - row.top)
+            row.lower(self.height + self._space_before(row) - row.top)
             self.height = row.bottom
             self.rows.append(row)
 
@@ -97,7 +99,7 @@ class Rulers:
         """As many as fit this height at a time. Each page has the reference and heading that it needs."""
 
         def needed(rows: Iterable[Row]) -> float:
-            return sum(row.bottom - row.top + self._space_before(row.ruler) for row in rows)
+            return sum(row.bottom - row.top + self._space_before(row) for row in rows)
 
         page: list[Row] = []
         leading: list[Row] = []
@@ -121,13 +123,15 @@ class Rulers:
     def _name(self, ruler: Ruler) -> Label:
         font = bold(self._theme.font) if ruler.role is Role.REFERENCE else self._theme.font
         room = self._width if ruler.is_heading else _NAMES * self._width - self._indent(ruler)
-        # A line may break after an underscore, but not within a unit such as mg/dL.
+        # A line may break after an underscore, but not within a unit such as mg/dL or a range.
         name = ruler.name if measurer(font)(ruler.name) < room else ruler.name.translate(_BREAKS)
         return Label(name, font, room)
 
-    def _space_before(self, ruler: Ruler) -> float:
-        lines = 2 * _LEADING if ruler.role is Role.REFERENCE else _LEADING / (2 if ruler.indented else 1)
-        return lines * self._line if self.rows else 0
+    def _space_before(self, row: Row) -> float:
+        """Labels above a ruler must not pass for those below the one before."""
+        is_lettered_above = any(box.bottom() <= row.texts[0][0].center().y() for box, _label in row.texts[1:])
+        share = 2 if is_lettered_above else 0.5 if row.ruler.indented else 1
+        return share * _LEADING * self._line if self.rows else 0
 
     def _across(self, place: float) -> float:
         return self._left + place * self._length
@@ -164,7 +168,7 @@ class Rulers:
         def fits(places: Coordinates, labels: Sequence[Label]) -> bool:
             widths = np.array([label.width for label in labels])
             moves = np.abs(self._spread(places, widths) - self._inside(places, widths))
-            wide = widths.sum() + _GAP * self._line * (len(widths) - 1) > self._width - self._edge
+            wide = widths.sum() + _APART * self._line * (len(widths) - 1) > self._width - self._edge
             return len(widths) == 1 or not (wide or moves.max() > allowed)
 
         return all(fits(places[lane::lanes], labels[lane::lanes]) for lane in range(lanes))
@@ -174,24 +178,29 @@ class Rulers:
 
     def _spread(self, places: Coordinates, widths: Coordinates) -> Coordinates:
         """The labels' centres, in order and apart, and none further from its place than it must be."""
-        offsets = np.cumsum(widths + _GAP * self._line) - widths / 2 - _GAP * self._line
+        offsets = np.cumsum(widths + _APART * self._line) - widths / 2 - _APART * self._line
         wanted = self._inside(places, widths) - offsets
         starts = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
         return np.asarray(offsets + starts.clip(self._edge, self._width - offsets[-1] - widths[-1] / 2))
 
     def _letter(self, row: Row, places: Coordinates, labels: Sequence[Label], side: int) -> None:
         """Labels that had to move are led to by lines, in a strip of their own."""
-        widths, tick = np.array([label.width for label in labels]), _TICK * self._line
+        widths = np.array([label.width for label in labels])
         centres = self._spread(places, widths)
         moved = bool(np.any(np.abs(centres - self._inside(places, widths)) > 0.2 * widths))
-        depth = tick + moved * _LEADER * self._line
         for x, centre, label in zip(places.tolist(), centres.tolist(), labels, strict=True):
-            row.lines.append(QLineF(x, 0, x, side * tick))
-            if moved:
-                reach = max(label.width / 2 - _GAP * self._line, 0)
-                foot = min(max(x, centre - reach), centre + reach)
-                row.leaders.append(QLineF(x, side * tick, foot, side * depth))
-            row.put(label, centre - label.width / 2, depth + 1.2 if side > 0 else -depth - 0.5 - label.height)
+            self._mark(row, x, label, centre, side, moved)
+
+    def _mark(self, row: Row, x: float, label: Label, centre: float, side: int, led: bool = False) -> None:
+        """A tick and its label."""
+        tick = _TICK * self._line
+        depth = tick + led * _LEADER * self._line
+        row.lines.append(QLineF(x, 0, x, side * tick))
+        if led:
+            reach = max(label.width / 2 - _GAP * self._line, 0)
+            foot = min(max(x, centre - reach), centre + reach)
+            row.leaders.append(QLineF(x, side * tick, foot, side * depth))
+        row.put(label, centre - label.width / 2, depth + 1.2 if side > 0 else -depth - 0.5 - label.height)
 
     def _graduate(self, row: Row, numbers: Graduation, side: int) -> None:
         """Add the round values between the two ends, which have their labels."""
@@ -203,11 +212,8 @@ class Rulers:
         is_reference = row.ruler.role is Role.REFERENCE
         pitch = (_REFERENCE_PITCH if is_reference else _PITCH) * self._line / self._length
         values = numbers.round_values(pitch, lambda text: (measure(text) + gap) / self._length, (low, high))
-        if values:
-            places = self._left + numbers.places(np.array(values)) * self._length
-            order = np.argsort(places)
-            labels = [Label(numbers.text(values[at]), self._theme.font) for at in order]
-            self._letter(row, places[order], labels, side)
+        for value, place in zip(values, numbers.places(np.array(values)).tolist(), strict=True):
+            self._mark(row, x := self._across(place), Label(numbers.text(value), self._theme.font), x, side)
         if is_reference:
             row.lines += self._minor_ticks(numbers, values, side)
 

@@ -41,8 +41,9 @@ function predict(model, values) {
 
   const product = ([coefficient, own]) => own.reduce((all, f) => all * factorAt(f, values), coefficient);
   const eta = model.summands.reduce((sum, summand) => sum + product(summand), 0);
+  const holds = (condition) => condition.every(([i, value]) => values[i] === value);
   const results = model.results
-    .filter((result) => result.where.every(([i, value]) => values[i] === value))
+    .filter((result) => holds(result.where) && !model.unseen.some(holds))
     .map((result) => {
       const chance = CHANCES[result.inverse], value = (chance || QUANTITIES[result.inverse])(eta + result.offset);
       const text = chance ? percent(value) : value.toFixed(model.decimals).replace("-", "−");

@@ -81,3 +81,13 @@ def test_a_factor_of_peoples_names_is_refused():
     table = BIRTHS.assign(name=np.resize(["Ann Lee", "Bo Wu", "Cy Orr"], len(BIRTHS)))
     with pytest.raises(InputError, match="name seems to identify people"):
         calculator(analyse(project(table, "bwt ~ name + age")))
+
+
+def test_levels_that_never_met_get_no_prediction_where_they_interact(tmp_path):
+    table = BIRTHS[(BIRTHS.race != "other") | (BIRTHS.smoke == 0)].reset_index()
+    page = Page(analyse(project(table, "bwt ~ race + smoke + race:smoke")), tmp_path)
+    assert page.predict(1, 0)["results"][0]["value"] == pytest.approx(table.bwt[table.race == "other"].mean())
+    assert (page.predict(1, 1)["results"], "too few such cases" in page.predict(1, 1)["message"]) == (
+        [],
+        True,
+    )

@@ -119,7 +119,7 @@ def test_nothing_is_left_in_english(model):
         said = [made.title, made.notes, made.inputs, [each.label for each in made.results]]
         texts = list(texts_in([*nomogram.blocks(analysis), *equation.blocks(analysis), said]))
     labels = " ".join(f"{column.description} {column.unit}" for column in analysis.project.data.columns)
-    assert not english_in(texts, analysis.project.data, labels + " highest LP exp max sj tj tk")
+    assert not english_in(texts, analysis.project.data, labels + " highest")
 
 
 def test_a_saved_risk_reaches_rows_that_were_not_fitted():

@@ -1,5 +1,6 @@
 """A model as a calculator. Of the data it keeps only the levels' names and the numbers' ranges."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -12,7 +13,7 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.equation import Equation, equation_of
 from regdesk.analysis.prediction.outputs import Output, outputs_of
 from regdesk.data.identifiers import is_private
-from regdesk.document.calculator import Calculator, Factor, Input, Result
+from regdesk.document.calculator import Calculator, Condition, Factor, Input, Result
 from regdesk.document.graduation import Graduation
 from regdesk.document.text import plain
 from regdesk.errors import InputError
@@ -41,9 +42,10 @@ def _calculator(analysis: Analysis) -> Calculator:
         tuple(_input(design, name) for name in inputs),
         ((equation.intercept, ()), *summands),
         tuple(_result(output, inputs) for output in outputs),
+        tuple(_unseen(design, inputs)),
         _decimals(equation),
         _("Fill in every value to see the prediction."),
-        _("The development set has too little follow-up of such cases to predict for them."),
+        _("The development set has too few such cases, or too little follow-up of them, for a prediction."),
         (_origin(analysis), *words.notes(analysis, equation), _caution()),
     )
 
@@ -91,6 +93,16 @@ def _result(output: Output, inputs: list[str]) -> Result:
         return Result(label, "logistic")
     transform = design.response_transform
     return Result(label, "exp" if transform == "log" else "square" if transform else "identity")
+
+
+def _unseen(design: Design, inputs: list[str]) -> Iterator[Condition]:
+    """The combinations of interacting levels that no development row has, and so no coefficient."""
+    groupings = ([n for n in term.columns if n in inputs and design.is_grouping(n)] for term in design.terms)
+    for crossed in dict.fromkeys(tuple(each) for each in groupings if each[1:]):
+        seen = np.unique(np.column_stack([design.values[name] for name in crossed]), axis=0)
+        every = itertools.product(*(np.unique(codes).tolist() for codes in seen.T))
+        for codes in sorted(set(every) - set(map(tuple, seen.tolist()))):
+            yield tuple(zip(map(inputs.index, crossed), codes, strict=True))
 
 
 def _decimals(equation: Equation) -> int:

@@ -56,7 +56,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
 
 def _digits(equation: Equation) -> int:
     """The fewest significant ones that keep the predictions. Powers and large values need more."""
-    allowed = _TOLERANCE * (float(equation.eta.std()) or abs(equation.intercept))
+    allowed = _TOLERANCE * (float(equation.eta.std()) if equation.coefficients else abs(equation.intercept))
     for digits in range(_FEWEST_DIGITS, 15):
         intercept, *slopes = (float(f"{b:.{digits}g}") for b in (equation.intercept, *equation.slopes))
         rounded = replace(equation, intercept=intercept, slopes=np.array(slopes))

@@ -26,6 +26,7 @@ from regdesk.report.words import sentences
 # A chance's ruler ends within these. Nearer to 0 or 1, its digits would claim too much.
 _LEAST_CHANCE, _LEAST_OF_RARE = 0.01, 0.0001
 _USUAL_CHANCES = (0.5, 0.1, 0.9, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.05, 0.95, 0.01, 0.99, 0.001, 0.999)
+_MANY_LEVELS = 12
 # The share of a ruler that may be given up at each end, so that it ends at a round number.
 _TRIMMED = 0.04
 # In the tables: the most rows for a number and for the totals, and the least points between rows.
@@ -89,14 +90,13 @@ def _rulers(nomogram: Nomogram, contribution: Contribution) -> Iterator[Ruler]:
     for scale in scales:
         setting = _setting(design, scale)
         if scale.is_discrete:
-            places = (scale.points(scale.values) / WIDEST).tolist()
-            levels = (words.level(design, scale.column, value) for value in scale.values)
-            rulers.append(Ruler(setting, levels=tuple(zip(places, levels, strict=True))))
+            rulers.append(Ruler(setting, levels=_levels(design, scale)))
             continue
         for numbers in (stretches := _stretches(scale)):
             label = words.clauses(setting, words.span(numbers) if stretches[1:] else "")
-            if _is_flat(numbers):
-                rulers.append(Ruler(label, levels=((numbers.place(numbers.low), words.span(numbers)),)))
+            ends = numbers.places(np.array([numbers.low, numbers.high]))
+            if np.ptp(ends) < 1 / WIDEST:
+                rulers.append(Ruler(label, levels=((float(ends.mean()), words.span(numbers)),)))
             else:
                 rulers.append(Ruler(label, numbers))
     yield from _under(name, rulers)
@@ -121,8 +121,16 @@ def _stretches(scale: PointScale) -> list[Graduation]:
     ]
 
 
-def _is_flat(numbers: Graduation) -> bool:
-    return abs(numbers.place(numbers.high) - numbers.place(numbers.low)) < 1e-11
+def _levels(design: Design, scale: PointScale) -> tuple[tuple[float, str], ...]:
+    """Those with the same points share a tick, and among many, those with the same whole points."""
+    decimals = 0 if len(scale.values) > _MANY_LEVELS else 6
+    shared: dict[float, list[str]] = {}
+    for value, points in zip(scale.values, scale.points(scale.values).tolist(), strict=True):
+        shared.setdefault(round(points, decimals), []).append(words.level(design, scale.column, value))
+    return tuple(
+        (points / WIDEST, listed(each.replace(" ", "\u00a0") for each in levels) if levels[1:] else levels[0])
+        for points, levels in shared.items()
+    )
 
 
 def _output_rulers(nomogram: Nomogram, outputs: list[Output], totals: Graduation) -> Iterator[Ruler]:
