@@ -16,7 +16,7 @@ NAMES = """
     Kruskal Poisson Zou Mann Spearman Welch Wallis Whitney Schoenfeld Therneau Wilson Kalbfleisch Prentice
     Aalen Brant Fine Fleming Gray Harrington Johansen Makuch Simon Wolbers clm cmprsk
     Ezekiel Hosmer Lemeshow Mosteller Starke Steinour Tukey Woods
-    LASSO min se Barnard Nelson Reiter Rubin mice include TRUE flong
+    LASSO min se Barnard Bartlett FMI Nelson Reiter Rubin mice include TRUE flong
     Excel JASP jamovi Qt RegDesk SAS SPSS Stata Word SDRESID SRESID rstandard rstudent
     Big CSV csv docx GBK html PDF UTF xlsx Delete
 """

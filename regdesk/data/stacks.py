@@ -32,6 +32,8 @@ def originals(numbering: Column) -> Mask:
 def among_originals(inclusion: Inclusion, numbering: Column) -> Inclusion:
     """The copies are no cases, and so are not counted as left out."""
     rows = originals(numbering)
+    if len(rows) and not rows.any():
+        raise _no_originals(numbering)
     total = np.count_nonzero(rows) if inclusion.counts is None else inclusion.counts @ rows
     return replace(inclusion, rows=inclusion.rows & rows, total=int(total))
 
@@ -41,11 +43,8 @@ def copies(numbering: Column) -> Indices:
     numbers = numbering.values
     labels, sizes = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
     if not len(labels) or labels[0] != 0:
-        message = _(
-            "{name} does not begin at 0, so the original rows are lacking. Save the file with them: in mice,"
-            " with include = TRUE."
-        )
-    elif len(labels) < 3:
+        raise _no_originals(numbering)
+    if len(labels) < 3:
         message = _("{name} numbers fewer than two imputations, so there is nothing to pool.")
     elif np.ptp(sizes):
         message = _(
@@ -67,3 +66,11 @@ def unfilled(numbering: Column, column: Column) -> Mask:
         rows = copies(numbering)
         gaps[: rows.shape[1]] &= column.missing[rows].any(axis=0)
     return gaps
+
+
+def _no_originals(numbering: Column) -> InputError:
+    message = _(
+        "{name} does not begin at 0, so the original rows are lacking. Save the file with them: in mice,"
+        " with include = TRUE."
+    )
+    return InputError(message.format(name=numbering.name), field="imputed")

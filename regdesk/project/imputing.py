@@ -1,8 +1,11 @@
 """Which gaps imputation fills, and which models share their imputations."""
 
+from collections.abc import Iterable
+
 from regdesk.arrays import Mask
 from regdesk.data import stacks
 from regdesk.data.dataset import Column
+from regdesk.data.inclusion import Inclusion, include
 from regdesk.project.specification import Model, ModelSpec, Project
 from regdesk.project.terms import columns_of
 
@@ -10,6 +13,16 @@ from regdesk.project.terms import columns_of
 def has_gaps(project: Project, spec: ModelSpec) -> bool:
     """Whether any of a model's predictors lacks a value in any row."""
     return any(project.data[name].missing.any() for name in columns_of(spec.predictors))
+
+
+def original_cases(project: Project, rules: Iterable[str] = ()) -> Inclusion:
+    """Those that the exclusions and these rules keep. The copies in a stacked file are no cases."""
+    inclusion = include(project.data, project.excluded)
+    if project.imputed:
+        inclusion = stacks.among_originals(inclusion, project.data[project.imputed])
+    for rule in rules:
+        inclusion = inclusion.narrowed(rule, project.data)
+    return inclusion
 
 
 def unfilled(project: Project, spec: ModelSpec, column: Column) -> Mask:

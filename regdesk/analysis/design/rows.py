@@ -11,12 +11,11 @@ from regdesk.data import detection_limits
 from regdesk.data.computed import require_computed, sources
 from regdesk.data.dataset import Kind
 from regdesk.data.formulas.syntax import columns_in
-from regdesk.data.inclusion import Inclusion, include
+from regdesk.data.inclusion import Inclusion
 from regdesk.data.names import find_column
-from regdesk.data.stacks import among_originals
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
-from regdesk.project.imputing import unfilled
+from regdesk.project.imputing import original_cases, unfilled
 from regdesk.project.outcomes import GROUPING
 from regdesk.project.specification import ModelSpec, Project, Validation
 from regdesk.project.terms import Term, columns_of
@@ -62,9 +61,7 @@ def inclusion_of(project: Project, spec: ModelSpec | None = None, validating: bo
 
     A model has only the development cases, unless it is `validating`.
     """
-    inclusion = include(project.data, project.excluded)
-    if project.imputed:
-        inclusion = among_originals(inclusion, project.data[project.imputed])
+    inclusion = original_cases(project)
     if counts := project.data.counts:
         require_sound(project, counts.name, inclusion.rows, "counts")
     for rule in project.rules_of(spec):

@@ -2,34 +2,31 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
+from regdesk.analysis.conclusions import Change, change
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.imputation.gaps import gaps_in
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.violations import NotEstimable
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.records.inference import Estimate
+from regdesk.project.terms import Term
+from regdesk.records.inference import Estimate, JointTest
 
-
-class Change(Enum):
-    """How the pooled estimate's conclusion differs from that of the complete cases."""
-
-    GAINED = auto()
-    LOST = auto()
-    REVERSED = auto()
-    MOVED = auto()
+# With fewer complete cases, terms may depend on each other by chance.
+ROWS_PER_COEFFICIENT = 3
 
 
 @dataclass(frozen=True)
 class Disagreement:
-    """Significance is gained or lost, or holds with opposite signs. One that has moved has only done that."""
+    """What the `complete` cases make of a `pooled` estimate, or with no regressor of a whole term's test."""
 
-    regressor: Regressor
+    term: Term
+    regressor: Regressor | None
     change: Change
-    pooled: Estimate
-    complete: Estimate
+    pooled: Estimate | JointTest
+    complete: Estimate | JointTest
 
 
 def on_complete_cases(fit: FittedModel, use: RowUse) -> tuple[FittedModel, RowUse]:
@@ -44,22 +41,46 @@ def on_complete_cases(fit: FittedModel, use: RowUse) -> tuple[FittedModel, RowUs
 
 
 def disagreements(pooled: FittedModel, complete: FittedModel) -> Iterator[Disagreement]:
-    """A spline's pieces mean nothing singly, and levels cannot be compared from different references."""
-    for regressor, own in pooled.estimates.items():
-        other = complete.estimates.get(regressor) if is_comparable(regressor, pooled, complete) else None
-        if other and own.p >= 0 and other.p >= 0 and (change := _change(own, other, pooled.alpha)):
-            yield Disagreement(regressor, change, own, other)
+    """A term of several coefficients is judged whole, and by its levels only if that test agrees."""
+    alpha = pooled.alpha
+    for term in (term for term in pooled.terms if term in complete.terms):
+        if len(pooled.terms[term]) > 1:
+            own, other = pooled.test_of(term), complete.test_of(term)
+            if found := _significance(own.p, other.p, alpha):
+                yield Disagreement(term, None, found, own, other)
+                continue
+        for regressor, after in comparable_estimates(pooled, complete, term).items():
+            before = pooled.estimates[regressor]
+            found = _significance(before.p, after.p, alpha) or change(before, after, alpha)
+            if found and before.p >= 0 and after.p >= 0:
+                yield Disagreement(term, regressor, found, before, after)
 
 
-def is_comparable(regressor: Regressor, pooled: FittedModel, complete: FittedModel) -> bool:
-    own, other = pooled.design.coding.references, complete.design.coding.references
-    alike = all(own.get(name) == other.get(name) for name in regressor.term.columns)
-    return alike and not regressor.pieces
+def comparable_estimates(pooled: FittedModel, complete: FittedModel, term: Term) -> dict[Regressor, Estimate]:
+    """Those of a term in the complete cases. None for a spline, or a factor that lacks its reference."""
+    own, other = pooled.design.coding, complete.design.coding
+    if term.has_spline or any(
+        own.references.get(name) != other.references.get(name) for name in term.columns
+    ):
+        return {}
+    regressors = (own.regressors[j] for j in own.columns[term])
+    return {
+        each: complete.estimates[each]
+        for each in regressors
+        if each in pooled.positions and each in complete.positions
+    }
 
 
-def _change(pooled: Estimate, complete: Estimate, alpha: float) -> Change | None:
-    if pooled.p < alpha and complete.p < alpha and pooled.value * complete.value < 0:
-        return Change.REVERSED
-    if (pooled.p < alpha) != (complete.p < alpha):
-        return Change.GAINED if pooled.p < alpha else Change.LOST
-    return None if complete.low <= pooled.value <= complete.high else Change.MOVED
+def lost_dependences(pooled: FittedModel, complete: FittedModel) -> list[NotEstimable]:
+    """The terms that follow exactly from others in ample complete cases, but not among the imputed values."""
+    if complete.n < ROWS_PER_COEFFICIENT * pooled.size:
+        return []
+    whole = (each for each in complete.dependences if each.term not in complete.terms)
+    return [each for each in whole if each.term in pooled.terms]
+
+
+def _significance(pooled: float, complete: float, alpha: float) -> Change | None:
+    """It is told before any change of sign, which means little in an estimate that is not significant."""
+    return (
+        Change.LOST if pooled < alpha <= complete else Change.GAINED if complete < alpha <= pooled else None
+    )

@@ -10,6 +10,7 @@ from regdesk.analysis.imputation.sets import Imputations
 from regdesk.analysis.imputation.stacked import read_stack
 from regdesk.analysis.models.families import IMPLEMENTATIONS
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.pooled import Pooled
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Indices
 from regdesk.project.specification import ModelSpec, Project
@@ -25,6 +26,11 @@ def imputations_of(project: Project, spec: ModelSpec, validating: bool = False) 
     plan = Plan(project, spec, validating)
     require_answers(project, plan.auxiliary)
     return chained(plan)
+
+
+def imputations_behind(fit: FittedModel) -> Imputations | None:
+    """None unless it is pooled."""
+    return fit.source if isinstance(fit, Pooled) and isinstance(fit.source, Imputations) else None
 
 
 def impute_ahead(project: Project, spec: ModelSpec) -> Iterator[float]:

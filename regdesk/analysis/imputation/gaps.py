@@ -36,13 +36,13 @@ class Gaps:
     def incomplete(self) -> int:
         return int(np.count_nonzero(~self.complete))
 
-    def patterns(self) -> list[tuple[tuple[str, ...], int]]:
-        """Each set of columns that some cases lack, with their number. The commonest comes first."""
+    def patterns(self, most: int) -> list[tuple[tuple[str, ...], int]]:
+        """The commonest sets of columns that cases lack, each with the number of those cases."""
         packed = np.ascontiguousarray(np.packbits(self.missing, axis=0).T)
         _keys, cases, counts = np.unique(packed.view(f"V{packed.shape[1]}"), True, return_counts=True)
         return [
             (tuple(self.columns[j] for j in np.flatnonzero(self.missing[:, cases[i]])), int(counts[i]))
-            for i in np.argsort(-counts, kind="stable")
+            for i in np.argsort(-counts, kind="stable")[:most]
         ]
 
 

@@ -2,14 +2,14 @@
 
 import hashlib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import reduce
 
 import numpy as np
 
 from regdesk.analysis.design.building import MAX_COEFFICIENTS, Design, build_design
-from regdesk.analysis.design.coding import Coding, splines_in, transformed
+from regdesk.analysis.design.coding import transformed
 from regdesk.analysis.design.imputed import observed_knots
 from regdesk.analysis.design.numbers import require_defined, require_ordinary_size
 from regdesk.analysis.design.rows import require_readable, use_rows
@@ -20,6 +20,7 @@ from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_method, cached_property
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Kind
+from regdesk.engine import splines
 from regdesk.engine.imputation.problem import Derived, Problem, Variable
 from regdesk.errors import InputError
 from regdesk.i18n import _
@@ -138,6 +139,10 @@ class Plan:
         for name, parts in self._parts.items():
             for part in parts:
                 require_defined(self.project.data[name], part, self.rows, "predictors")
+                known = self.project.data[name].values[self.rows]
+                largest = np.nanmax(abs(transformed(known, part.transform)), initial=0)
+                with np.errstate(over="ignore"):
+                    require_ordinary_size(np.array([largest]) ** part.power, part, "predictors")
         variables = within_units(self._design, [*map(self._variable, self.variables)])
         return Problem(tuple(variables), tuple(map(self._derived, self.derived)), outcomes_of(self._design))
 
@@ -205,35 +210,38 @@ class Plan:
         )
 
     def _derived(self, term: Term) -> Derived:
-        """Every level keeps its column, so that no reference matters."""
         data = self.project.data
-        values = {name: self._numbers(data[name])[self.rows] for name in term.columns}
-        levels = {name: self.levels_of(name) for name in term.columns if data[name].kind is Kind.FACTOR}
-        knots = {part: observed_knots(part, values[part.column]) for part in splines_in(term)}
-        coding = Coding((term,), levels, {}, intercept=False, selecting=True, knots=knots)
-        if not 0 < coding.width <= MAX_COEFFICIENTS:
-            message = _("{term} has too few values or too many levels to be imputed. Leave it out.")
+        observed = {name: self._numbers(data[name])[self.rows] for name in term.columns}
+        bases = [self._basis(part, observed[part.column]) for part in term.parts]
+        if math.prod(len(basis(np.ones(1))) for basis in bases) > MAX_COEFFICIENTS:
+            message = _("{term} has too many levels to be imputed. Leave it out.")
             raise InputError(message.format(term=term), field="imputation")
-        parts = tuple(dict.fromkeys(part for name in term.columns for part in self.formulas.parts_of(name)))
-        return Derived(tuple(map(self.variables.index, parts)), partial(self._encoded, coding, values, parts))
+        parents = tuple(dict.fromkeys(part for name in term.columns for part in self.formulas.parts_of(name)))
 
-    def _encoded(
-        self,
-        coding: Coding,
-        observed: Mapping[str, Floats],
-        parts: Sequence[str],
-        cases: Indices,
-        donors: Sequence[Indices],
-    ) -> Floats:
+        def compute(cases: Indices, donors: Sequence[Indices]) -> Floats:
+            taken = dict(zip(parents, donors, strict=True))
+            values = {
+                n: own[taken[n]] if n in taken else self._computed(n, cases, taken)
+                for n, own in observed.items()
+            }
+            factors = (basis(values[part.column]) for part, basis in zip(term.parts, bases, strict=True))
+            return reduce(lambda one, other: (one[:, None] * other).reshape(-1, len(cases)), factors)
+
+        return Derived(tuple(map(self.variables.index, parents)), compute)
+
+    def _basis(self, part: Part, observed: Floats) -> Callable[[Floats], Floats]:
+        """From a part's values, its columns. Every level keeps one, so that no reference matters."""
+        if self.project.data[part.column].kind is Kind.FACTOR:
+            places = np.arange(max(len(self.levels_of(part.column)), 1))[:, None]
+            return lambda values: (values == places).astype(float)
+        if part.knots and len(knots := observed_knots(part, observed)) > 2:
+            return lambda values: np.array(splines.basis(transformed(values, part.transform), knots))
+        return lambda values: transformed(values, part.transform)[None] ** part.power
+
+    def _computed(self, name: str, cases: Indices, donors: Mapping[str, Indices]) -> Floats:
         """Cases and donors are positions among the rows."""
-        taken, values = dict(zip(parts, donors, strict=True)), {}
-        for name, own in observed.items():
-            if name in taken:
-                values[name] = own[taken[name]]
-            else:
-                rows = {part: self.rows[each] for part, each in taken.items()}
-                values[name] = self._numbers(self.formulas.computed(name, self.rows[cases], rows))
-        return np.array(coding.encode(values)[0], float)
+        rows = {part: self.rows[each] for part, each in donors.items()}
+        return self._numbers(self.formulas.computed(name, self.rows[cases], rows))
 
 
 def _positions(column: Column, levels: tuple[str, ...]) -> Floats:

@@ -38,6 +38,11 @@ class Imputations:
             )
         return [self._completed(data, number) for number in range(self.m)]
 
+    def observed_and_donors(self, name: str, rows: Indices) -> tuple[Indices, Indices]:
+        """Among these rows: those with a value of a column, and by [imputation, gap] the others' donors."""
+        cells = self.cells[name]
+        return rows[~self.observed[name].missing[rows]], cells.donors[:, np.isin(cells.rows, rows)]
+
     def compatible_with(self, terms: tuple[Term, ...], /) -> "Imputations":
         """Sets that suit a model with these terms too. Those of a file are as they are."""
         return self

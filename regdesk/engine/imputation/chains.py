@@ -14,6 +14,8 @@ from regdesk.engine.imputation.problem import ROWS_PER_PREDICTOR, Problem, Scale
 from regdesk.engine.imputation.regressions import Draw, predicted
 
 DONORS = 5
+# In a curve or an interaction the outcome may call for a rare value, which five would be slow to offer.
+DONORS_OF_PARENTS = 25
 # Where predictors are too many, at most so many of the most correlated serve.
 BEST_PREDICTORS = 50
 
@@ -88,7 +90,8 @@ class Chains:
         fitted, wanted = predicted(x, draw.mode), predicted(lacking, draw.drawn)
         if compatible:
             # Among only the five nearest, imputed rows would soon be copying each other.
-            rows = match(fitted, wanted, max(DONORS, math.isqrt(4 * n)), DONORS, self._rng)
+            draws = DONORS_OF_PARENTS if self._problem.derived_from(v) else DONORS
+            rows = match(fitted, wanted, max(DONORS, math.isqrt(4 * n)), draws, self._rng)
             others = self._sources[v][np.arange(self._count)[:, None, None], rows]
             candidates = np.concatenate([self.donors(v)[..., None], others], axis=2)
         else:

@@ -12,6 +12,9 @@ from regdesk.engine.imputation import regressions
 from regdesk.engine.imputation.regressions import Draw, bounded_exp, predicted
 from regdesk.engine.likelihood.risk_sets import RiskSets
 
+# A baseline hazard and its coefficients are drawn in turn, and each holds the other back.
+TURNS, FIRST_TURNS = 2, 10
+
 # Of these rows' outcomes, given linear predictors by [chain, row, candidate].
 LogLikelihood = Callable[[Indices, Floats], Floats]
 
@@ -111,9 +114,13 @@ class EventTimes:
         self, x: Floats, last: Draw | None, covariance: Floats, rng: Generator
     ) -> tuple[Draw, LogLikelihood]:
         """Given Breslow's baseline hazard, whose steps are drawn from gammas, the event is Poisson."""
-        risks = bounded_exp(predicted(x, last.drawn)) if last else np.ones(x[:, 0].shape)
-        hazards = self._hazards(rng.gamma(self.sets.tied, size=(len(x), len(self.sets.tied))), risks)
-        return _draw_poisson(x, self.sets.event.astype(float), hazards, last, covariance, rng)
+        events, times = self.sets.event.astype(float), self.sets.tied
+        for _turn in range(TURNS if last else FIRST_TURNS):
+            risks = bounded_exp(predicted(x, last.drawn)) if last else np.ones(x[:, 0].shape)
+            hazards = self._hazards(rng.gamma(times, size=(len(x), len(times))), risks)
+            last, log_likelihood = _draw_poisson(x, events, hazards, last, covariance, rng)
+        assert last
+        return last, log_likelihood
 
     def _hazards(self, events: Floats | Indices, risks: Floats) -> Floats:
         """The sum of events/Σ risks over the times at which each row is at risk, by [chain, row]."""

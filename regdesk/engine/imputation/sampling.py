@@ -33,17 +33,7 @@ class Trace:
 
     @property
     def has_settled(self) -> bool:
-        """Whether, over the later half of the rounds, the means neither drift nor stay where they are."""
-        rounds, m = self.means.shape
-        late = self.means[rounds // 2 - 1 :]
-        deviations = late - late.mean(axis=1, keepdims=True)
-        variance, change = np.sum(deviations**2) / (len(late) * (m - 1)), late[-1] - late[0]
-        if variance <= 1e-20 * np.mean(late**2):
-            return True
-        chance = t_critical(DRIFT_LEVEL, m - 1) * change.std(ddof=1) / np.sqrt(m)
-        autocorrelation = 1 - np.mean(np.diff(deviations, axis=0) ** 2) / (2 * np.mean(deviations**2))
-        drifts = abs(change.mean()) > max(chance, DRIFT * np.sqrt(variance))
-        return not drifts and max(autocorrelation, 0) ** rounds < REMEMBERED
+        return _is_steady(self.means) and _is_steady(self.sds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,3 +87,17 @@ def _warmed(problem: Problem, donors: Mapping[int, Indices], rng: Generator) -> 
 def _moments(variable: Variable, donors: Indices) -> tuple[Floats, Floats]:
     values = variable.values[donors] == 0 if variable.levels else variable.values[donors]
     return values.mean(axis=1), values.std(axis=1)
+
+
+def _is_steady(course: Floats) -> bool:
+    """Whether, over the later half of the rounds, the chains neither drift nor stay where they are."""
+    rounds, m = course.shape
+    late = course[rounds // 2 - 1 :]
+    deviations = late - late.mean(axis=1, keepdims=True)
+    variance, change = np.sum(deviations**2) / (len(late) * (m - 1)), late[-1] - late[0]
+    if variance <= 1e-20 * np.mean(late**2):
+        return True
+    chance = t_critical(DRIFT_LEVEL, m - 1) * change.std(ddof=1) / np.sqrt(m)
+    autocorrelation = 1 - np.mean(np.diff(deviations, axis=0) ** 2) / (2 * np.mean(deviations**2))
+    drifts = abs(change.mean()) > max(chance, DRIFT * np.sqrt(variance))
+    return not drifts and max(autocorrelation, 0) ** rounds < REMEMBERED

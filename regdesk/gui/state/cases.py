@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from regdesk.data import stacks
 from regdesk.data.dataset import Codes
 from regdesk.data.formulas.evaluation import evaluate_condition
-from regdesk.data.inclusion import Inclusion, include
+from regdesk.data.inclusion import Inclusion
 from regdesk.gui.tasks.jobs import Worker
 from regdesk.i18n import _
+from regdesk.project.imputing import original_cases
 from regdesk.project.specification import ModelSpec, Project
 from regdesk.report.dataset.preparation import formula_text
 
@@ -29,8 +31,11 @@ class RowStatus:
 def row_status_of(project: Project, spec: ModelSpec | None = None) -> RowStatus:
     """A row is out for the first reason that applies."""
     data, rules = project.data, project.rules_of(spec)
-    inclusion = include(data, project.excluded, rules)
+    inclusion = original_cases(project, rules)
     out = {
+        _("An imputed copy of another row"): ~stacks.originals(data[project.imputed])
+        if project.imputed
+        else np.array(False),
         _("Excluded by you"): np.isin(np.arange(data.rows), list(project.excluded)),
         _("Its count is zero or missing"): np.array(False)
         if inclusion.counts is None
@@ -45,13 +50,17 @@ def row_status_of(project: Project, spec: ModelSpec | None = None) -> RowStatus:
 
 
 def row_status_key(project: Project, spec: ModelSpec | None = None) -> object:
-    """All that the status depends on, or None if there are no rules and no counts."""
+    """All that the status depends on, or None if there are no rules, counts or imputed copies."""
     rules = project.rules_of(spec)
-    return (project.data, project.excluded, rules) if rules or project.data.counts else None
+    return (
+        (project.data, project.excluded, rules, project.imputed)
+        if rules or project.data.counts or project.imputed
+        else None
+    )
 
 
 class RowStatusWatcher(QObject):
-    """`found` is None with no rules or counts, or with faulty ones. It lags an edit by a moment."""
+    """`found` is None with no rules, counts or copies, or with faulty ones. It lags an edit by a moment."""
 
     changed = Signal()
 

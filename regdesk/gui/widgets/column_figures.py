@@ -10,6 +10,7 @@ from regdesk.data.inclusion import include
 from regdesk.data.summary import ColumnSummary, bin_counts, summarise
 from regdesk.errors import InputError
 from regdesk.i18n import _, ngettext
+from regdesk.project.imputing import original_cases
 from regdesk.project.specification import Project
 from regdesk.report.dataset.preparation import formula_text
 
@@ -56,7 +57,7 @@ class Summary:
 def summary_of(column: Column, project: Project) -> Summary:
     data, fault = project.data, False
     try:
-        inclusion = include(data, project.excluded, project.rules)
+        inclusion = original_cases(project, project.rules)
     except InputError:
         inclusion, fault = include(with_counts(data, None), project.excluded), True
     cases = inclusion.cases()

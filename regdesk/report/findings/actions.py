@@ -50,6 +50,7 @@ from regdesk.project.terms import Term
 from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings import separation
 from regdesk.report.findings.causes import drop_steps, next_steps
+from regdesk.report.imputation.offer import offer
 
 MOST_OFFERED = 4
 
@@ -90,9 +91,14 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
         case NotEstimable():
             yield from drop_steps((*finding.partners[:2], finding.term), analysis)
         case MissingData(rows=rows, gaps=((name, _count), *_others)):
+            yield from offer(analysis)
             yield show_rows(rows)
             terms = [term for term in analysis.model.spec.predictors if name in term.columns]
-            if finding.regained and 0 < len(terms) < len(analysis.model.spec.predictors):
+            if (
+                finding.regained
+                and not analysis.fit.is_pooled
+                and 0 < len(terms) < len(analysis.model.spec.predictors)
+            ):
                 label = _("Drop {name}, to use {count} more cases").format(name=name, count=finding.regained)
                 yield model_action(label, analysis, partial(remove_predictors, terms=terms))
         case NotSelected(term=term):

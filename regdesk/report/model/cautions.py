@@ -9,6 +9,7 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed, ngettext
 from regdesk.records.rules import Ties
 from regdesk.report import names
+from regdesk.report.model import pooled_cautions
 from regdesk.report.model.clusters import cluster_notes
 from regdesk.report.model.design import design_notes
 from regdesk.report.model.pooled import pooling_notes
@@ -41,6 +42,7 @@ def cautions(analysis: Analysis) -> Iterator[Callout]:
             " from the predictors."
         )
         yield Callout(Tone.WARNING, _("The model fits exactly"), (text,))
+    yield from pooled_cautions.cautions(analysis)
 
 
 def inference_notes(analysis: Analysis, refit: FittedModel | None = None) -> Iterator[Text]:

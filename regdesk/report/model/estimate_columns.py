@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.table import Format, TableColumn, Value
+from regdesk.document.text import Text
 from regdesk.i18n import _
 from regdesk.project.specification import ReportSpec
 from regdesk.records.inference import Estimate
@@ -26,7 +27,7 @@ def coefficients(fit: FittedModel, cells: list[Cell]) -> tuple[TableColumn, Tabl
     return terminology(fit.design).coefficient(values), stats.SE(of_each(cells, lambda e: _numbers(e)[3]))
 
 
-def with_limits(fit: FittedModel, cells: list[Cell], group: str = "") -> list[TableColumn]:
+def with_limits(fit: FittedModel, cells: list[Cell], group: Text = "") -> list[TableColumn]:
     """B, or else the ratio, and its two limits."""
     effect = terminology(fit.design).effect
     numbers = linked_ratios if fit.family.is_ratio else _numbers
@@ -36,7 +37,7 @@ def with_limits(fit: FittedModel, cells: list[Cell], group: str = "") -> list[Ta
     return [effect(values, group), *stats.limits(lows, highs, interval, effect.format)]
 
 
-def in_one_cell(fit: FittedModel, cells: list[Cell], decimals: int, group: str = "") -> TableColumn:
+def in_one_cell(fit: FittedModel, cells: list[Cell], decimals: int, group: Text = "") -> TableColumn:
     effect = terminology(fit.design).effect
     write = ratio_with_interval if fit.family.is_ratio else estimate_with_interval
     header = stats.with_interval(effect.name, fit.level)
@@ -45,7 +46,7 @@ def in_one_cell(fit: FittedModel, cells: list[Cell], decimals: int, group: str =
 
 
 def side(
-    fit: FittedModel, cells: list[Cell], p: list[Value], report: ReportSpec, group: str = ""
+    fit: FittedModel, cells: list[Cell], p: list[Value], report: ReportSpec, group: Text = ""
 ) -> list[TableColumn]:
     """One model's part of a table."""
     if report.compact:
