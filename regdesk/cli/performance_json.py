@@ -14,7 +14,7 @@ def performance_json(analysis: Analysis) -> Json:
     found = assessment_of(analysis)
     if found.problem:
         raise found.problem
-    counts = ("resamples", "failed", "separated", "lost_level")
+    counts = ("resamples", "failed", "separated", "lost_level", "empty")
     return {
         "apparent": _performance(found.apparent),
         "corrected": found.corrected and _performance(found.corrected),
@@ -32,7 +32,7 @@ def _validation(found: Validated) -> Json:
     ]
     absent = [{"column": name, "level": each} for name, levels in mismatch.absent.items() for each in levels]
     return _performance(found.performance) | {
-        "incomplete": found.use.incomplete,
+        "incomplete": found.aside.use.incomplete,
         "unpredicted": mismatch.unpredicted,
         "new_levels": new,
         "absent_levels": absent,

@@ -133,15 +133,6 @@ class Metric(StrEnum):
     NPV = auto()
 
 
-# The least and the most that a measure can be, if it is not any number.
-RANGES = {
-    Metric.R2: (-math.inf, 1),
-    Metric.RMSE: (0, math.inf),
-    **dict.fromkeys((Metric.CONCORDANCE, Metric.AUC, Metric.BRIER), (0, 1)),
-    **dict.fromkeys((Metric.SENSITIVITY, Metric.SPECIFICITY, Metric.PPV, Metric.NPV), (0, 1)),
-}
-
-
 @dataclass(frozen=True, eq=False)
 class Grid:
     """Where performance is measured. With no `cutoff`, a yes/no outcome takes the best in its own cases.
@@ -178,6 +169,13 @@ class Performance:
     def of(self, metric: Metric, *place: int) -> Measured:
         return Measured(*self.metrics[metric][place].tolist())
 
+    def range_of(self, metric: Metric) -> tuple[float, float]:
+        """The least and the most that a measure can be."""
+        if metric in (Metric.SLOPE, Metric.INTERCEPT) or (metric is Metric.CALIBRATION and not self.rocs):
+            return -math.inf, math.inf
+        ranges = {Metric.R2: (-math.inf, 1), Metric.NET_BENEFIT: (-math.inf, 1), Metric.RMSE: (0, math.inf)}
+        return ranges.get(metric, (0, 1))
+
     def treating_all(self, time: int) -> Floats:
         """Its net benefit at each threshold."""
         thresholds = self.grid.thresholds[time]
@@ -185,10 +183,9 @@ class Performance:
 
     def less(self, optimism: "Optimism") -> "Performance":
         """Each measure and its limits moved by its optimism, as far as its range allows."""
-        ranges = {**RANGES, Metric.CALIBRATION: (0, 1)} if self.rocs else RANGES
         moved = {
             metric: (self.metrics[metric] - np.multiply.outer(mean, [1, 0, 1, 1])).clip(
-                *ranges.get(metric, (-math.inf, math.inf))
+                *self.range_of(metric)
             )
             for metric, mean in optimism.means.items()
         }
@@ -199,12 +196,15 @@ class Performance:
 class Optimism:
     """By how much each measure is better on a resample's own rows than on the original ones, on average.
 
-    The `failed` resamples are left out. Of the rest, so many had an infinite coefficient or lacked a level.
+    Each resample was drawn from `n` cases. Those that `failed` are left out. Of the rest, so many had an
+    infinite coefficient, lacked a level, or were left `empty` of predictors.
     """
 
     means: Mapping[Metric, Floats]
     grid: Grid
+    n: int
     resamples: int
     failed: int
     separated: int
     lost_level: int
+    empty: int

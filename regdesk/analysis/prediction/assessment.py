@@ -3,28 +3,35 @@
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from regdesk.analysis.design.rows import RowUse
+import numpy as np
+
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction import cohorts
-from regdesk.analysis.prediction.cohorts import Cohort, Mismatch
+from regdesk.analysis.prediction.bootstrap import repeated_selection, validate
+from regdesk.analysis.prediction.cohorts import Cohort, Mismatch, SetAside
 from regdesk.analysis.prediction.equation import Equation
 from regdesk.errors import InputError
-from regdesk.records.performance import Optimism, Performance
+from regdesk.records.performance import Grid, Optimism, Performance
 
 # With fewer events than this, a validation sample's figures are too uncertain to judge a model by.
 ENOUGH_EVENTS = 100
+# Resamples that keep no predictor add no optimism, so this share of them leaves the correction too small.
+MANY_EMPTY = 0.2
 
 _assessments: WeakKeyDictionary[Analysis, "Assessment"] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
 class Validated:
-    """`use` has the complete validation rows, of which the `cohort` has those that the model can predict."""
+    """Of the rows set `aside`, the `cohort` has those that the model can predict."""
 
-    use: RowUse
-    mismatch: Mismatch
+    aside: SetAside
     cohort: Cohort
     performance: Performance
+
+    @property
+    def mismatch(self) -> Mismatch:
+        return self.aside.mismatch
 
     @property
     def limiting_events(self) -> int:
@@ -55,6 +62,11 @@ class Assessment:
         return self.apparent.less(optimism) if optimism and 2 * optimism.failed < optimism.resamples else None
 
     @property
+    def is_fragile(self) -> bool:
+        """Whether the selection so often kept nothing that the predictors may be there by chance."""
+        return bool(self.optimism and self.optimism.empty >= MANY_EMPTY * self.optimism.resamples)
+
+    @property
     def validation(self) -> Performance | None:
         return self.validated.performance if self.validated else None
 
@@ -67,22 +79,35 @@ def assessment_of(analysis: Analysis) -> Assessment:
 
 
 def _assess(analysis: Analysis) -> Assessment:
-    equation, optimism, project = (
-        cohorts.measurable(analysis),
-        analysis.optimism,
-        analysis.project,
+    equation, project = cohorts.measurable(analysis), analysis.project
+    asked = cohorts.asked_of(equation, analysis.model.queries)
+    development, optimism = (
+        cohorts.development(analysis.fit, equation, asked.times),
+        _optimism(analysis, asked),
     )
-    asked = optimism.grid if optimism else cohorts.asked_of(equation, analysis.model.queries)
-    development = cohorts.development(equation, asked.times, project.conventions.level)
-    apparent = development.performance(asked if optimism else development.grid(asked))
+    apparent = development.performance(optimism.grid if optimism else development.grid(asked))
     found = Assessment(equation, development, apparent, optimism)
     try:
-        if not (aside := cohorts.validation(project, equation, asked.times)):
+        if not (aside := SetAside.of(project, equation)):
             return found
+        cohort = aside.cohort(aside.predictable, asked.times, development.level)
     except InputError as problem:
-        return replace(found, problem=problem.with_traceback(None))
-    use, mismatch, cohort = aside
-    return replace(found, validated=Validated(use, mismatch, cohort, validated(cohort, apparent)))
+        # Its traceback would keep the analysis alive.
+        return replace(found, problem=InputError(str(problem), field="validation", cell=problem.cell))
+    return replace(found, validated=Validated(aside, cohort, validated(cohort, apparent)))
+
+
+def _optimism(analysis: Analysis, asked: Grid) -> Optimism | None:
+    """The analysis's own, unless it is now on fewer rows or at other times, to stand beside other models.
+
+    The bootstrap then runs again. A selection keeps its own rows.
+    """
+    if (optimism := analysis.optimism) is None:
+        return None
+    same_rows = repeated_selection(analysis) or optimism.n == analysis.fit.design.n
+    if same_rows and np.array_equal(optimism.grid.times, asked.times):
+        return optimism
+    return next(each for each in validate(analysis) if isinstance(each, Optimism))
 
 
 def validated(cohort: Cohort, apparent: Performance) -> Performance:

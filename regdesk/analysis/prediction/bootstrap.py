@@ -1,16 +1,18 @@
 """Internal validation: the whole procedure that gave the model, repeated on bootstrap samples."""
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import cycle
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.clusters import units_of
 from regdesk.analysis.model_analysis import Analysis, analysis_key
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.linear_selector import LinearSelector
 from regdesk.analysis.prediction import cohorts
 from regdesk.analysis.prediction.cohorts import likelihood_of
-from regdesk.analysis.prediction.equation import Equation
 from regdesk.analysis.selection import Selection
 from regdesk.analysis.selection_methods import PROCEDURES, Stepping
 from regdesk.engine.selection.pausing import pausing
@@ -52,29 +54,36 @@ def validate(analysis: Analysis) -> Iterator[float | Optimism]:
     if model.seed < 0:
         raise InputError(_("The seed must be zero or more, not {seed}.").format(seed=model.seed))
     asked = cohorts.asked_of(equation, model.queries)
-    grid, refitter = (
-        cohorts.development(equation, asked.times, level).grid(asked),
-        _refitter(analysis, equation),
+    grid, refitters = (
+        cohorts.development(analysis.fit, equation, asked.times).grid(asked),
+        _refitters(analysis),
     )
     # The selection's rows are fewer, where the model was refitted on all that it can use.
     design = ((selection := repeated_selection(analysis)) or equation).design
     method = selection.method if selection else Method.ENTER
-    batch = min(refitter.largest_batch, STEPPING_BATCH if PROCEDURES[method] is Stepping else USUAL_BATCH)
-    batches = bootstrap.draws(design.n, units_of(design), model.bootstraps, model.seed, batch)
+    usual = STEPPING_BATCH if PROCEDURES[method] is Stepping else USUAL_BATCH
+    batch = min(usual, refitters[0].largest_batch, math.ceil(model.bootstraps / len(refitters)))
+    batches = zip(
+        cycle(refitters), bootstrap.draws(design.n, units_of(design), model.bootstraps, model.seed, batch)
+    )
     # The lasso and a search among subsets see to their own threads.
     threads = 1 if method in (Method.LASSO, Method.SUBSETS) else model.spec.selection.threads or cores()
-    work = bootstrap.assess(refitter, cohorts.measures_of(design, level), grid, batches, threads)
+    work = bootstrap.assess(cohorts.measures_of(design, level), grid, batches, threads)
     yield 0.0
     assessed = yield from pausing(work, lambda done: done / model.bootstraps)
-    yield bootstrap.optimism(assessed, grid)
+    yield bootstrap.optimism(assessed, grid, design.n)
 
 
-def _refitter(analysis: Analysis, equation: Equation) -> Refitter:
+def _refitters(analysis: Analysis) -> list[Refitter]:
+    """A pooled model with no selection has one for each imputed set, and they share the resamples."""
     if selection := repeated_selection(analysis):
         design, reselector = selection.design, selection.procedure(selection.method).reselector()
-        refitted = design.family is CAUSE_SPECIFIC and not equation.shrunken
-        return Reselected(design.sample, likelihood_of(design), reselector, refitted)
-    design, fit = equation.design, getattr(analysis.fit, "predictor", analysis.fit)
+        return [Reselected(design.sample, likelihood_of(design), reselector, design.family is CAUSE_SPECIFIC)]
+    return [_same_terms(fit) for fit in analysis.fit.predictor.fits]
+
+
+def _same_terms(fit: FittedModel) -> Refitter:
+    design = fit.design
     if isinstance(fit, LikelihoodModel):
         return SameTerms(design.sample, fit.result, _all_forced(design), units_of(design))
     reselector = LinearSelector(design, _all_forced(design)).reselector(StepRules(Direction.FORWARD))

@@ -1,19 +1,29 @@
 """The development and the validation cases of a model, with what it predicts for them."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from itertools import cycle, islice
+from typing import Self, TypeVar
 
 import numpy as np
 
 from regdesk.analysis.design.building import Design, build_design
+from regdesk.analysis.design.coding import Values
 from regdesk.analysis.design.rows import RowUse, validation_rows
+from regdesk.analysis.imputation.fitting import imputations_of
 from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.pooled import Pooled
 from regdesk.analysis.observed_survival import stated_times
 from regdesk.analysis.prediction.equation import Equation, equation_of
+from regdesk.analysis.predictions import read_column
 from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
+from regdesk.data.dataset import Dataset
 from regdesk.data.designs import group_numbers
+from regdesk.engine.imputation.pooling import rubin
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.fine_gray import FineGray
 from regdesk.engine.likelihood.interface import Likelihood
@@ -22,12 +32,14 @@ from regdesk.engine.validation.errors import Errors
 from regdesk.engine.validation.linear import LinearMeasures
 from regdesk.engine.validation.logistic import LogisticMeasures
 from regdesk.engine.validation.measures import Measures, Predicted
+from regdesk.engine.validation.pooling import pooled
 from regdesk.engine.validation.survival import SurvivalMeasures
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Project, Queries
-from regdesk.records.performance import Grid, Performance
+from regdesk.records.inference import Estimate
+from regdesk.records.performance import Grid, Metric, Performance
 from regdesk.records.rules import Ties
 
 T = TypeVar("T")
@@ -35,21 +47,53 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """The cases of a design, of which only the outcome is read."""
+    """The cases of a design, of which only the outcome is read, with their predictions in each imputed set.
+
+    Results are pooled as if complete data had `df` degrees of freedom.
+    """
 
     design: Design
-    predicted: Predicted
+    sets: tuple[Predicted, ...]
     level: float
+    df: float
 
     @cached_property
     def measures(self) -> Measures:
         return measures_of(self.design, self.level)
 
+    @cached_property
+    def predicted(self) -> Predicted:
+        """Each case's mean."""
+        eta, risks = zip(*((each.eta, each.risks) for each in self.sets), strict=True)
+        return Predicted(np.mean(eta, axis=0), np.mean(risks, axis=0))
+
     def grid(self, asked: Grid) -> Grid:
         return self.measures.grid(self.predicted, asked)
 
     def performance(self, grid: Grid) -> Performance:
-        return self.measures.performance(self.predicted, grid)
+        found = pooled([self.measures.performance(each, grid) for each in self.sets], self.df, self.level)
+        if self.sets[1:] and found.deciles and grid.cutoff is None and (curve := found.rocs[0]):
+            # One cut-off must serve all the sets, whose many risks would give it needless digits.
+            return self.performance(replace(grid, cutoff=float(f"{curve.best_cutoff:.3g}")))
+        return found
+
+    def differences(self, earlier: "Cohort", grid: Grid) -> Mapping[Metric, list[Estimate]]:
+        """The paired tests of its discrimination less that of another model in the same cases."""
+        count = max(len(self.sets), len(earlier.sets))
+        pairs = islice(zip(cycle(self.sets), cycle(earlier.sets)), count)
+        found = [self.measures.differences(own, other, grid) for own, other in pairs]
+        if count == 1:
+            return found[0]
+        return {
+            metric: [
+                self._pooled_test(tests) for tests in zip(*(each[metric] for each in found), strict=True)
+            ]
+            for metric in found[0]
+        }
+
+    def _pooled_test(self, tests: Sequence[Estimate]) -> Estimate:
+        values, errors = np.array([(each.value, each.se) for each in tests]).T
+        return rubin(values, errors, self.df).estimate(self.level)
 
 
 @dataclass(frozen=True)
@@ -93,41 +137,84 @@ def asked_of(equation: Equation, queries: Queries) -> Grid:
     return Grid(times, queries.thresholds, queries.cutoff)
 
 
-def development(equation: Equation, times: Floats, level: float) -> Cohort:
-    design = equation.design
-    return Cohort(design, _predicted(equation, equation.eta, times, design.observed.strata), level)
+def development(fit: FittedModel, equation: Equation, times: Floats) -> Cohort:
+    """Each imputed set is predicted by its own fit."""
+    design, equations = equation.design, equation.imputations or (equation,)
+    sets = tuple(_predicted(each, each.eta, times, design.observed.strata) for each in equations)
+    return Cohort(design, sets, fit.level, fit.complete_df if isinstance(fit, Pooled) else math.inf)
 
 
-def validation(project: Project, equation: Equation, times: Floats) -> tuple[RowUse, Mismatch, Cohort] | None:
-    """Of the rows that were set aside, if any were. Raises InputError if they cannot be used."""
-    design = equation.design
-    if (use := validation_rows(project, design.spec, design.terms)) is None:
-        return None
-    known = predictable(equation, use.rows)
-    mismatch = _mismatch(equation, use.rows, len(use.rows) - len(known))
-    return use, mismatch, cohort_of(equation, known, times, project.conventions.level, mismatch)
+@dataclass(frozen=True, eq=False)
+class SetAside:
+    """The validation rows that a model could `use`, in each of the `tables` that their imputation gave."""
+
+    equation: Equation
+    use: RowUse
+    tables: Sequence[Dataset]
+
+    @classmethod
+    def of(cls, project: Project, equation: Equation) -> Self | None:
+        """None if no rows were set aside. Raises InputError if they cannot be used."""
+        design = equation.design
+        if (use := validation_rows(project, design.spec, design.terms)) is None:
+            return None
+        has_gaps = any(project.data[name].missing[use.rows].any() for name in design.inputs)
+        with _validating():
+            imputed = imputations_of(project, design.spec, validating=True) if has_gaps else None
+        return cls(equation, use, imputed.sets if imputed else [project.data])
+
+    @cached_property
+    def predictable(self) -> Indices:
+        rows = self.use.rows
+        known = [np.isfinite(eta) & (strata >= 0) for eta, strata in self._read(rows)]
+        return np.asarray(rows[np.all(known, axis=0)])
+
+    @cached_property
+    def mismatch(self) -> Mismatch:
+        design, rows, absent, new, undefined = self.equation.design, self.use.rows, {}, {}, {}
+        for name, values in self._values(self.tables[0], rows).items():
+            if not (levels := design.levels_of(name)):
+                undefined[name] = int(np.isnan(values).sum())
+                continue
+            factor = self.tables[0][name].factor
+            absent[name] = tuple(level for code, level in enumerate(levels) if code not in values)
+            codes, counts = np.unique(factor.codes[rows[np.isnan(values)]], return_counts=True)
+            new[name] = {
+                factor.levels[code]: count for code, count in zip(codes, counts.tolist(), strict=True)
+            }
+        return Mismatch(_stated(absent), _stated(new), _stated(undefined), len(rows) - len(self.predictable))
+
+    def cohort(self, rows: Indices, times: Floats, level: float) -> Cohort:
+        """Of these among the predictable rows."""
+        with _validating():
+            if not len(rows):
+                message = _(
+                    "The model can predict none of them, since it has not seen their values of {names}."
+                )
+                names = [*self.mismatch.new, *self.mismatch.undefined] or [_("the strata")]
+                raise InputError(message.format(names=listed(names)))
+            design = build_design(self.tables[0], self.equation.design.spec, (), rows)
+        sets = tuple(_predicted(self.equation, eta, times, strata) for eta, strata in self._read(rows))
+        clusters = _clusters(design)
+        return Cohort(design, sets, level, max(design.n - 1 if clusters is None else int(clusters.max()), 1))
+
+    def _read(self, rows: Indices) -> Iterator[tuple[Floats, Indices]]:
+        """In each table, the rows' linear predictors and strata."""
+        for values in (self._values(table, rows) for table in self.tables):
+            yield self.equation.eta_at(values, len(rows)), self.equation.strata_at(values, len(rows))
+
+    def _values(self, table: Dataset, rows: Indices) -> Values:
+        design = self.equation.design
+        return {name: read_column(design, table[name], table[name], rows)[0] for name in design.inputs}
 
 
-def predictable(equation: Equation, rows: Indices) -> Indices:
-    values = equation.values_in(rows)
-    known = np.isfinite(equation.eta_at(values, len(rows))) & (equation.strata_at(values, len(rows)) >= 0)
-    return rows[known]
-
-
-def cohort_of(
-    equation: Equation, rows: Indices, times: Floats, level: float, mismatch: Mismatch | None = None
-) -> Cohort:
-    """Of validation rows that can all be predicted."""
+@contextmanager
+def _validating() -> Iterator[None]:
     try:
-        if not len(rows):
-            raise InputError(_none_predicted(mismatch or Mismatch()))
-        design = build_design(equation.design.data, equation.design.spec, (), rows)
+        yield
     except InputError as error:
         message = _("The validation rows cannot be used. {cause}").format(cause=error)
         raise InputError(message, field="validation", cell=error.cell) from None
-    values = equation.values_in(rows)
-    eta, strata = equation.eta_at(values, len(rows)), equation.strata_at(values, len(rows))
-    return Cohort(design, _predicted(equation, eta, times, strata), level)
 
 
 def measures_of(design: Design, level: float) -> Measures:
@@ -161,23 +248,5 @@ def _clusters(design: Design) -> Indices | None:
     return clusters if clusters.any() else None
 
 
-def _mismatch(equation: Equation, rows: Indices, unpredicted: int) -> Mismatch:
-    design, absent, new, undefined = equation.design, {}, {}, {}
-    for name, values in equation.values_in(rows).items():
-        unknown, factor = np.isnan(values), design.data[name].factor if design.levels_of(name) else None
-        if factor is None:
-            undefined[name] = int(unknown.sum())
-            continue
-        absent[name] = tuple(level for code, level in enumerate(design.levels_of(name)) if code not in values)
-        codes, counts = np.unique(factor.codes[rows[unknown]], return_counts=True)
-        new[name] = {factor.levels[code]: count for code, count in zip(codes, counts.tolist(), strict=True)}
-    return Mismatch(_stated(absent), _stated(new), _stated(undefined), unpredicted)
-
-
 def _stated(by_column: Mapping[str, T]) -> dict[str, T]:
     return {name: each for name, each in by_column.items() if each}
-
-
-def _none_predicted(mismatch: Mismatch) -> str:
-    message = _("The model can predict none of them, since it has not seen their values of {names}.")
-    return message.format(names=listed([*mismatch.new, *mismatch.undefined] or [_("the strata")]))

@@ -10,11 +10,12 @@ import numpy as np
 from regdesk.analysis.comparison import Comparison
 from regdesk.analysis.design.rows import shared_rows
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.prediction import cohorts
-from regdesk.analysis.prediction.assessment import assessment_of, validated
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.prediction.assessment import Assessment, assessment_of, validated
 from regdesk.analysis.prediction.cohorts import Cohort
+from regdesk.arrays import Floats
 from regdesk.records.inference import Estimate
-from regdesk.records.performance import Grid, Metric, Performance
+from regdesk.records.performance import Metric, Performance
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Contest:
 
 @dataclass(frozen=True, eq=False)
 class SideBySide:
-    """A model has no `corrected` figures until its bootstrap has run, or if that was at other times."""
+    """A model has no `corrected` figures until its bootstrap has run."""
 
     analyses: tuple[Analysis, ...]
     apparent: Contest
@@ -37,31 +38,29 @@ class SideBySide:
 
 def side_by_side(comparison: Comparison, shown: Analysis) -> SideBySide:
     """At the times of the model on show. Raises InputError if any model cannot be assessed."""
-    times, level = assessment_of(shown).apparent.grid.times, shown.project.conventions.level
-    analyses, equations, development, apparent, corrected = comparison.analyses, [], [], [], []
-    for analysis, fit in zip(analyses, comparison.fits, strict=True):
-        own = assessment_of(analysis if fit is analysis.fit else replace(analysis, fit=fit))
-        cohort, agrees = (
-            cohorts.development(own.equation, times, level),
-            np.array_equal(own.apparent.grid.times, times),
-        )
-        equations.append(own.equation)
-        development.append(cohort)
-        apparent.append(own.apparent if agrees else cohort.performance(cohort.grid(Grid(times))))
-        corrected.append(own.corrected if agrees else None)
-    found = SideBySide(analyses, _contest(development, apparent), tuple(corrected), None)
-    aside = [each.cohort.design.rows for analysis in analyses if (each := assessment_of(analysis).validated)]
-    if len(aside) < len(analyses):
+    times = assessment_of(shown).apparent.grid.times
+    assessed = [_assessed(*each, times) for each in zip(comparison.analyses, comparison.fits, strict=True)]
+    apparent = _contest([each.development for each in assessed], [each.apparent for each in assessed])
+    found = SideBySide(comparison.analyses, apparent, tuple(each.corrected for each in assessed), None)
+    asides = [each.validated.aside for each in assessed if each.validated]
+    if len(asides) < len(assessed):
         return found
-    rows = reduce(shared_rows, map(cohorts.predictable, equations, aside))
-    tested = [cohorts.cohort_of(equation, rows, times, level) for equation in equations]
-    return replace(found, validation=_contest(tested, list(map(validated, tested, apparent))))
+    rows = reduce(shared_rows, (each.predictable for each in asides))
+    tested = [each.cohort(rows, times, shown.fit.level) for each in asides]
+    return replace(found, validation=_contest(tested, list(map(validated, tested, apparent.performances))))
+
+
+def _assessed(analysis: Analysis, fit: FittedModel, times: Floats) -> Assessment:
+    """With this fit and at these times."""
+    if fit is analysis.fit and np.array_equal(assessment_of(analysis).apparent.grid.times, times):
+        return assessment_of(analysis)
+    model = replace(analysis.model, queries=replace(analysis.model.queries, times=tuple(times.tolist())))
+    return assessment_of(replace(analysis, fit=fit, project=replace(analysis.project, models=(model,))))
 
 
 def _contest(cases: list[Cohort], performances: list[Performance]) -> Contest:
-    measures, grid = cases[0].measures, performances[0].grid
+    grid = performances[0].grid
     differences = {
-        (a, b): measures.differences(cases[b].predicted, cases[a].predicted, grid)
-        for a, b in combinations(range(len(cases)), 2)
+        (a, b): cases[b].differences(cases[a], grid) for a, b in combinations(range(len(cases)), 2)
     }
     return Contest(tuple(performances), differences)

@@ -12,7 +12,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices
 from regdesk.engine.blas import one_blas_thread
 from regdesk.engine.selection.resampling import POOLED_DRAWS, bootstraps, of_clusters
-from regdesk.engine.validation.measures import Gaps, Measures
+from regdesk.engine.validation.measures import Gaps, Measures, varies
 from regdesk.engine.validation.refitting import Refitter
 from regdesk.records.performance import Grid, Optimism
 
@@ -26,13 +26,10 @@ RETAINED_BYTES = 30 * 2**20
 
 @dataclass(frozen=True, eq=False)
 class Assessed:
-    """A batch of resamples: the gaps of those that did not fail, and the counts that `Optimism` has."""
+    """A batch: the gaps of the resamples that did not fail, and `counts` in the order that `Optimism` has."""
 
     gaps: Gaps
-    resamples: int
-    failed: int
-    separated: int
-    lost_level: int
+    counts: tuple[int, ...]
 
 
 def draws(n: int, clusters: Indices | None, resamples: int, seed: int, batch: int) -> Iterator[Indices]:
@@ -45,7 +42,7 @@ def draws(n: int, clusters: Indices | None, resamples: int, seed: int, batch: in
 
 
 def assess(
-    refitter: Refitter, measures: Measures, grid: Grid, batches: Iterator[Indices], threads: int = 1
+    measures: Measures, grid: Grid, batches: Iterator[tuple[Refitter, Indices]], threads: int = 1
 ) -> Generator[int, None, list[Assessed]]:
     """Every batch, in order, which is the same on any number of threads. Yields how many resamples are done.
 
@@ -57,10 +54,10 @@ def assess(
     def work() -> Iterator[None]:
         while True:
             with drawing:
-                place, rows = next(numbered, (0, None))
-            if rows is None:
+                place, batch = next(numbered, (0, None))
+            if batch is None:
                 return
-            found[place] = yield from _assess(refitter, measures, grid, rows)
+            found[place] = yield from _assess(measures, grid, *batch)
             yield
 
     np.empty(RETAINED_BYTES, np.uint8)
@@ -71,20 +68,17 @@ def assess(
                 helping = [pool.submit(_work_a_while, each) for each in workers[1:]]
                 going = [_work_a_while(workers[0]), *(each.result() for each in helping)]
             workers = list(compress(workers, going))
-            yield sum(each.resamples for each in found.values())
+            yield sum(each.counts[0] for each in found.values())
     return [found[place] for place in sorted(found)]
 
 
-def optimism(batches: Sequence[Assessed], grid: Grid) -> Optimism:
+def optimism(batches: Sequence[Assessed], grid: Grid, n: int) -> Optimism:
     """Each mean is over the resamples in which its measure is defined."""
     gaps = [each.gaps for each in batches if each.gaps]
     means = (
         {metric: _mean(np.concatenate([each[metric] for each in gaps])) for metric in gaps[0]} if gaps else {}
     )
-    counts = np.sum(
-        [(each.resamples, each.failed, each.separated, each.lost_level) for each in batches], axis=0
-    )
-    return Optimism(means, grid, *counts.tolist())
+    return Optimism(means, grid, n, *np.sum([each.counts for each in batches], axis=0).tolist())
 
 
 def _work_a_while(work: Iterator[None]) -> bool:
@@ -95,16 +89,14 @@ def _work_a_while(work: Iterator[None]) -> bool:
 
 
 def _assess(
-    refitter: Refitter, measures: Measures, grid: Grid, rows: Indices
+    measures: Measures, grid: Grid, refitter: Refitter, rows: Indices
 ) -> Generator[None, None, Assessed]:
     refits = yield from refitter.run(rows)
     yield
     usable = ~refits.failed
     gaps = measures.gaps(rows[usable], refits.eta[usable], grid) if usable.any() else {}
-    counts = (
-        int(each.sum()) for each in (refits.failed, refits.separated & usable, refits.lost_level & usable)
-    )
-    return Assessed(gaps, len(rows), *counts)
+    flags = refits.separated, refits.lost_level, ~varies(refits.eta)
+    return Assessed(gaps, (len(rows), int(refits.failed.sum()), *(int(each[usable].sum()) for each in flags)))
 
 
 def _mean(gaps: Floats) -> Floats:

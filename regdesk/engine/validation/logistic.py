@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import astuple, replace
 
 import numpy as np
-import scipy  # It loads `optimize` on first use.
 from scipy.special import expit, logit
 
 from regdesk.arrays import Floats, Indices, Mask
@@ -132,11 +131,12 @@ class LogisticMeasures(Measures):
         return replace(curve, cutoffs=expit(curve.cutoffs))
 
     def _intercept(self, eta: Floats) -> Floats:
-        def excess(shift: float) -> float:
-            return float(self._likelihood.residuals(eta + shift).sum())
-
+        """By bisection, which no extreme prediction can lead astray."""
         null = self._likelihood.null_predictor
-        intercept = scipy.optimize.brentq(excess, null - eta.max() - 1, null - eta.min() + 1, xtol=1e-14)
+        low, high = null - eta.max(), null - eta.min()
+        while low + ROUNDING < (intercept := (low + high) / 2) < high:
+            too_low = recalibration.risks_at(eta + intercept).sum() < self._likelihood.events
+            low, high = (intercept, high) if too_low else (low, intercept)
         information = self._likelihood.curvatures(eta + intercept).sum()
         if self.errors.clusters is None:
             return self.errors.around(intercept, information**-0.5)

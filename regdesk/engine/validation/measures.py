@@ -61,10 +61,14 @@ def counts_of(rows: Indices, n: int) -> Floats:
     return np.bincount(cells.ravel(), minlength=len(rows) * n).reshape(-1, n).astype(float)
 
 
+def varies(eta: Floats) -> Mask:
+    """Whether each model has any predictor."""
+    return np.asarray((eta != eta[:, :1]).any(axis=1))
+
+
 def where_varied(eta: Floats, values: Floats) -> Floats:
     """A model with no predictors has no calibration slope or curve."""
-    varies = (eta != eta[:, :1]).any(axis=1)
-    return np.where(varies, values.T, np.nan).T
+    return np.where(varies(eta), values.T, np.nan).T
 
 
 def regression(

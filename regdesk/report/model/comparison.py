@@ -13,7 +13,7 @@ from regdesk.document.table import Table, Value
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
-from regdesk.project.specification import Model, Project
+from regdesk.project.specification import Aim, Model, Project
 from regdesk.project.terms import CONSTANT, Part, Term, columns_of
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import stats
@@ -171,30 +171,42 @@ def _footers(comparison: Comparison, decimals: int) -> Iterator[tuple[Text, list
         (_step(s, comparison, decimals), s.p) if s else (None, None) for s in steps
     ]
     fits, words = comparison.fits, terminology(comparison.fits[0].design)
-    if not fits[0].family.least_squares:
-        if fits[0].events:
-            yield stats.EVENTS.name, [(str(fit.events), None) for fit in fits]
-        if words.criteria:
-            yield stats.DEVIANCE.name, row(score.deviance for score in scores)
-        if any(steps):
-            yield rich(_("<i>χ</i><sup>2</sup> for the change (<i>df</i>)")), tests
-        yield words.performance.name, row(fit.performance for fit in fits)
-    else:
+    criteria, by_f = words.criteria and not fits[0].is_pooled, _is_by_f(comparison)
+    # With the aim of predicting, performance has a table of its own, in which it is corrected.
+    apparent = comparison.analyses[0].project.aim is not Aim.PREDICT
+    linear = fits[0].family.least_squares
+    if fits[0].events:
+        yield stats.EVENTS.name, [(str(fit.events), None) for fit in fits]
+    if criteria and not linear:
+        yield stats.DEVIANCE.name, row(score.deviance for score in scores)
+    if linear and apparent:
         yield stats.R2.name, row(score.r2 for score in scores)
         if any(steps):
             changes = (None, *(later.r2 - earlier.r2 for earlier, later in pairwise(scores)))
             nested = (change if step else None for change, step in zip(changes, steps, strict=True))
             yield rich(_("Change in <i>R</i><sup>2</sup>")), row(nested)
-            yield rich(_("<i>F</i> for the change (<i>df</i>)")), tests
+    if any(steps):
+        chi2 = _("<i>χ</i><sup>2</sup> for the change (<i>df</i>)")
+        yield rich(_("<i>F</i> for the change (<i>df</i>)") if by_f else chi2), tests
+    if apparent and linear:
         yield stats.ADJ_R2.name, row(score.adj_r2 for score in scores)
-    if words.criteria:
+    elif apparent:
+        yield words.performance.name, row(fit.performance for fit in fits)
+    if criteria:
         yield stats.AIC.name, row(score.aic for score in scores)
 
 
+def _is_by_f(comparison: Comparison) -> bool:
+    return comparison.fits[0].family.least_squares or comparison.fits[0].is_pooled
+
+
 def _step(test: JointTest, comparison: Comparison, decimals: int) -> Text:
-    linear = comparison.fits[0].family.least_squares
-    template = "{value} ({df},\u00a0{rest})" if linear else "{value} ({df})"
-    return rich(template, value=statistic(test.statistic, decimals), df=test.df, rest=test.residual_df)
+    if not _is_by_f(comparison):
+        return rich("{value} ({df})", value=statistic(test.statistic, decimals), df=test.df)
+    f = test.statistic / (1 if comparison.fits[0].family.least_squares else test.df)
+    return rich(
+        "{value} ({df},\u00a0{rest})", value=statistic(f, decimals), df=test.df, rest=test.residual_df
+    )
 
 
 def _notes(project: Project, comparison: Comparison, *reading: Text) -> Iterator[Text]:
@@ -214,7 +226,7 @@ def _notes(project: Project, comparison: Comparison, *reading: Text) -> Iterator
     yield sentences(
         *reading,
         *_tests(names, comparison),
-        aic_note(comparison.fits[0], bic=False),
+        "" if comparison.fits[0].is_pooled else aic_note(comparison.fits[0], bic=False),
     )
     cautions: dict[Text, list[str]] = {}
     for name, analysis, fit in zip(names, comparison.analyses, comparison.fits, strict=True):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.prediction.comparison import Contest, SideBySide, side_by_side
+from regdesk.analysis.prediction.equation import equation_of
 from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.figure import Figure, Plot
@@ -16,6 +17,7 @@ from regdesk.project.specification import Aim, Model
 from regdesk.records.performance import Measured, Metric, Performance
 from regdesk.report import roc, stats
 from regdesk.report.prediction import notes, plots
+from regdesk.report.prediction.equation_words import predicted
 from regdesk.report.prediction.exhibits import risk_curve
 from regdesk.report.prediction.measures import (
     APPARENT,
@@ -29,7 +31,6 @@ from regdesk.report.prediction.measures import (
 )
 from regdesk.report.prediction.plots import Panels, Series
 from regdesk.report.styling import figure_key
-from regdesk.report.terminology import subject
 from regdesk.report.words import percent, sentences, with_limits
 
 
@@ -67,6 +68,10 @@ class _Models:
         return self.found.analyses[0].fit.design
 
     @property
+    def outcome(self) -> str:
+        return predicted(equation_of(self.found.analyses[0]))
+
+    @property
     def decimals(self) -> int:
         return self.study.project.report.decimals
 
@@ -101,7 +106,7 @@ class _Models:
             *self._cases(),
             notes.of_optimism(self.shown),
         )
-        title = _("Performance of the models of {response}").format(response=subject(self.design))
+        title = _("Performance of the models for predicting {outcome}").format(outcome=self.outcome)
         indented = frozenset(row for row in range(len(labels)) if row % (len(self.names) + 1))
         return Table(title, (TableColumn(_("Measure"), labels), *columns), (note,), indented=indented)
 
@@ -147,13 +152,17 @@ class _Models:
             drawn = self._panels(APPARENT)
             note = _("The development set's curves are apparent.") if APPARENT in self.shown else ""
             yield self._figure(
-                _("ROC curves of the models of {response}"), drawn.plots(self._rocs), drawn, "roc", note
+                _("ROC curves of the models for predicting {outcome}"),
+                drawn.plots(self._rocs),
+                drawn,
+                "roc",
+                note,
             )
-        title = _("Calibration of the models of {response}")
+        title = _("Calibration of the models for predicting {outcome}")
         yield self._figure(title, plots.calibration_plots(panels), panels, "calibration", said)
         if has_risks:
             title, said = (
-                _("Decision curves of the models of {response}"),
+                _("Decision curves of the models for predicting {outcome}"),
                 sentences(notes.of_decisions(), said),
             )
             yield self._figure(title, plots.decision_plots(panels), panels, "decisions", said)
@@ -216,4 +225,4 @@ class _Models:
 
     def _figure(self, title: str, made: tuple[Plot, ...], panels: Panels, kind: str, note: Text) -> Figure:
         key = figure_key(self.design, f"models {kind}")
-        return Figure(title.format(response=subject(self.design)), made, panels.columns, note, key)
+        return Figure(title.format(outcome=self.outcome), made, panels.columns, note, key)

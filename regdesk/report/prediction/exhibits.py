@@ -8,13 +8,14 @@ from functools import partial
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.assessment import Assessment, assessment_of
-from regdesk.document.figure import Figure, Plot
+from regdesk.document.figure import Figure, Plot, Points
 from regdesk.document.table import Table, TableColumn, Value
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, pgettext
 from regdesk.records.performance import Metric, Performance
 from regdesk.report import names, roc, stats
 from regdesk.report.prediction import notes, plots
+from regdesk.report.prediction.equation_words import predicted
 from regdesk.report.prediction.measures import (
     APPARENT,
     AT_CUTOFF,
@@ -27,7 +28,8 @@ from regdesk.report.prediction.measures import (
 )
 from regdesk.report.prediction.plots import Panels, Series
 from regdesk.report.styling import figure_key
-from regdesk.report.terminology import event_sentence, subject
+from regdesk.report.terminology import event_sentence
+from regdesk.report.thinning import FEW_POINTS, scatter
 from regdesk.report.words import percent, sentences, statistic
 
 # A row of a table: its label, and a measure at its place. One with no measure heads those below it.
@@ -64,7 +66,9 @@ class Exhibits:
 
     def table(self) -> Iterator[Table]:
         if self.shown:
-            title = _("Performance of the model of {response}").format(response=subject(self.design))
+            title = _("Performance of the model for predicting {outcome}").format(
+                outcome=predicted(self.found.equation)
+            )
             yield self._table(
                 title, list(self._rows()), *notes.of_table(self.analysis, self.shown), counted=True
             )
@@ -81,22 +85,22 @@ class Exhibits:
         if not drawn:
             return
         if self.found.equation.is_survival:
-            title, made = _("Time-dependent ROC curves of the model of {response}"), self._rocs_by_time(drawn)
+            title, made = _("Time-dependent ROC curves for predicting {outcome}"), self._rocs_by_time(drawn)
         else:
-            title, made = _("ROC curve of the model of {response}"), [self._rocs_by_set(drawn)]
+            title, made = _("ROC curves for predicting {outcome}"), [self._rocs_by_set(drawn)]
         yield self._figure(title, tuple(made), len(made), "prediction roc", notes.of_roc(self.found))
 
     def calibration(self) -> Iterator[Figure]:
         if self.shown:
             panels = self._panels(_("Observed") if self.found.equation.is_survival else _("Smooth curve"))
-            title, note = _("Calibration of the model of {response}"), notes.of_calibration(self.found)
+            title, note = _("Calibration curves for predicting {outcome}"), notes.of_calibration(self.found)
             yield self._figure(
                 title, plots.calibration_plots(panels), panels.columns, "prediction calibration", note
             )
 
     def decisions(self) -> Iterator[Figure]:
         if self.shown and self.found.apparent.rocs:
-            panels, title = self._panels(_("Model")), _("Decision curves of the model of {response}")
+            panels, title = self._panels(_("Model")), _("Decision curves for predicting {outcome}")
             yield self._figure(
                 title, plots.decision_plots(panels), panels.columns, "decisions", notes.of_decisions()
             )
@@ -144,15 +148,31 @@ class Exhibits:
     def _figure(self, title: str, made: tuple[Plot, ...], columns: int, kind: str, note: Text) -> Figure:
         note = sentences(note, event_sentence(self.design), notes.of_optimism(self.shown))
         return Figure(
-            title.format(response=subject(self.design)), made, columns, note, figure_key(self.design, kind)
+            title.format(outcome=predicted(self.found.equation)),
+            made,
+            columns,
+            note,
+            figure_key(self.design, kind),
         )
 
     def _panels(self, label: str) -> Panels:
         sets: dict[str, list[Series]] = {}
         for name, own in self.shown.items():
-            series = Series(_(name), own, 1) if name == CORRECTED else Series(label, own, 0, self.level)
+            series = (
+                Series(_(name), own, 1)
+                if name == CORRECTED
+                else Series(label, own, 0, self.level, self._cases(name))
+            )
             sets.setdefault(_(VALIDATION if name == VALIDATION else DEVELOPMENT), []).append(series)
         return Panels(self.design, sets)
+
+    def _cases(self, name: str) -> Points | None:
+        """Of a linear model, each observed value against its prediction."""
+        found = self.found
+        cohort = found.validated.cohort if found.validated and name == VALIDATION else found.development
+        if not self.design.family.least_squares:
+            return None
+        return scatter(cohort.predicted.eta, cohort.design.y, cohort.design.rows, FEW_POINTS)
 
     def _rocs_by_set(self, drawn: dict[str, Performance]) -> Plot:
         curves = []

@@ -70,6 +70,7 @@ def methods(account: Account) -> Iterator[Text]:
         yield _("The mean optimism was subtracted from each apparent measure and from its confidence limits.")
     if VALIDATION in exhibits.shown:
         yield _("The model was then applied to the validation set, with no refitting or recalibration.")
+    yield notes.pooling(exhibits.found)
     if account.cite("cutoff") and account.model.queries.cutoff is None:
         yield _("The cut-off was the risk that maximised Youden's index in the development set.")
     if account.cite("risk_groups"):
@@ -134,6 +135,14 @@ class _Results:
             exhibits.shown,
         )
 
+    @property
+    def _guide(self) -> str:
+        """The kind of figures that conclusions are drawn from."""
+        validated = self._found.validated
+        return (
+            VALIDATION if validated and not (validated.is_small and CORRECTED in self._shown) else CORRECTED
+        )
+
     def missing(self) -> Iterator[Text]:
         found = self._found
         if found.optimism is None:
@@ -169,8 +178,7 @@ class _Results:
                 rich(message, name=name, apparent=values[APPARENT], corrected=values[CORRECTED]), *citations
             )
             citations = []
-        if found.validated:
-            own = shown[VALIDATION]
+        if (own := shown.get(VALIDATION)) and not math.isnan(own.of(metric, *place).estimate):
             message = _("In the validation set of {n} cases, {name} was {value}")
             if own.events is not None:
                 message = _("In the validation set of {n} cases with {events} events, {name} was {value}")
@@ -180,6 +188,7 @@ class _Results:
             )
         if found.equation.is_survival:
             yield from self._aucs()
+        yield notes.fragility(found)
         if found.validated:
             yield from notes.mismatches(found.equation.design.data, found.validated)
             yield from (
@@ -187,23 +196,29 @@ class _Results:
                 if found.validated.is_small and CORRECTED in shown
                 else ()
             )
-        judged = shown[VALIDATION if VALIDATION in shown else CORRECTED].of(metric, *place)
-        if judged.low <= (0 if metric is Metric.R2 else 0.5):
-            yield _("The model was therefore not shown to predict better than chance.")
+        message = _(
+            "After correction, the interval of {name} includes the value of a model with no predictors."
+        )
+        if self._guide == VALIDATION:
+            message = _(
+                "In the validation set, the interval of {name} includes the value of a model with no"
+                " predictors."
+            )
+        if shown[self._guide].of(metric, *place).low <= (0 if metric is Metric.R2 else 0.5):
+            yield rich(message, name=name)
 
     def calibration(self) -> Iterator[Text]:
         shown, citation = self._shown, self._account.cite("calibration")
         if CORRECTED in shown and not math.isnan(slope := shown[CORRECTED].of(Metric.SLOPE).estimate):
             message = _("The corrected calibration slope was {value}")
             yield citing(rich(message, value=self._value(CORRECTED, Metric.SLOPE)), citation)
-            yield from [
-                _(
-                    "A slope under 0.9 suggests overfitting: the predictions are likely to be too extreme in"
-                    " new cases."
+            if slope < LEAST_SLOPE:
+                yield _(
+                    "A slope under 0.9 suggests overfitting: predictions for new cases are likely to be too"
+                    " extreme, and the bootstrap may not have removed all the optimism."
                 )
-            ] * (slope < LEAST_SLOPE)
             citation = ""
-        if (own := shown.get(VALIDATION)) is None:
+        if (own := shown.get(VALIDATION)) is None or math.isnan(own.of(Metric.SLOPE).estimate):
             return
         message, values = (
             _("In the validation set, the calibration slope was {slope}"),
@@ -220,10 +235,10 @@ class _Results:
     def decisions(self) -> Iterator[Text]:
         if not (citation := self._account.cite("decisions")):
             return
-        kind = VALIDATION if VALIDATION in self._shown else CORRECTED
+        kind = self._guide
         own, ranges = self._shown[kind], []
         for time, name in enumerate(time_names(self._exhibits.design, own)):
-            if span := _useful_thresholds(own, time):
+            if (kind == VALIDATION or not self._found.is_fragile) and (span := _useful_thresholds(own, time)):
                 text = _("{low} to {high}").format(low=percent(span[0]), high=percent(span[1]))
                 ranges.append(_("{name} at {time}").format(name=text, time=name) if name else text)
         where = _("In the validation set") if kind == VALIDATION else _("After correction for optimism")
@@ -258,8 +273,13 @@ class _Results:
         citations = [*filter(str, (self._account.cite("risk_groups", place) for place in range(2)))]
         if not (citations and (groups := risk_groups.groups_of(self._account.analysis))):
             return
-        yield risk_groups.definition(groups)
         name, own = list(risk_groups.sets_of(groups).items())[-1]
+        if np.isnan(own.observed[:, groups.place, 0]).any():
+            yield citing(
+                _("The cases were divided into {count} risk groups").format(count=len(own.n)), *citations
+            )
+            return
+        yield risk_groups.definition(groups)
         risks = enumeration([share(each) for each in own.observed[:, groups.place, 0]])
         where = (
             _("In the validation set")

@@ -15,6 +15,7 @@ from regdesk.report import names
 from regdesk.report.prediction import equation_words
 from regdesk.report.prediction.measures import APPARENT, CORRECTED, VALIDATION, time_names
 from regdesk.report.terminology import event_sentence
+from regdesk.report.thinning import FEW_POINTS, thinning_note
 from regdesk.report.words import percent, sentences
 
 
@@ -27,6 +28,7 @@ def of_table(analysis: Analysis, shown: Collection[str]) -> Iterator[Text]:
         *_definitions(found),
         *equation_words.notes(analysis, found.equation),
         _unmeasured(found),
+        pooling(found),
     )
     if CORRECTED in shown:
         yield sentences(
@@ -40,6 +42,16 @@ def of_table(analysis: Analysis, shown: Collection[str]) -> Iterator[Text]:
         if APPARENT in shown and not found.optimism
         else "",
         *(mismatches(design.data, found.validated) if found.validated else ()),
+    )
+
+
+def pooling(found: Assessment) -> Text:
+    if not (count := len(found.equation.imputations)):
+        return ""
+    apart = found.validated and found.validated.cohort.sets[1:]
+    return sentences(
+        _("Performance was pooled over the {m} imputations by Rubin's rules.").format(m=count),
+        _("The validation set was imputed apart, and predicted by the pooled model.") if apart else "",
     )
 
 
@@ -58,6 +70,9 @@ def bootstrap(analysis: Analysis) -> Text:
     clusters = _("Each resample drew whole clusters of {name}.")
     return sentences(
         message.format(count=model.bootstraps, seed=model.seed),
+        _("The resamples were drawn from the imputed data, so the imputation itself was not repeated.")
+        if analysis.fit.is_pooled
+        else "",
         clusters.format(name=names.noun(design.data[model.spec.cluster])) if model.spec.cluster else "",
         _("The model reported is not the one that the selection chose, which the bootstrap cannot allow for.")
         if analysis.adopted
@@ -85,6 +100,16 @@ def resample_counts(found: Assessment) -> Iterator[str]:
         ),
     )
     yield from (message.format(count=count) for count, message in messages if count)
+
+
+def fragility(found: Assessment) -> str:
+    if not (found.optimism and found.is_fragile):
+        return ""
+    message = _(
+        "The selection kept no predictor in {empty} of the {count} resamples. Those add no optimism, so the"
+        " corrected figures are likely to be too good, and the model may be no better than chance."
+    )
+    return message.format(empty=found.optimism.empty, count=found.optimism.resamples)
 
 
 def mismatches(data: Dataset, validated: Validated) -> Iterator[str]:
@@ -163,7 +188,10 @@ def of_calibration(found: Assessment) -> Text:
             " for a spline."
         )
     groups = _("The points are tenths of the cases, with Wilson's {level} intervals.").format(level=level)
-    return sentences(smooth, groups if found.apparent.deciles else "")
+    if found.equation.imputations:
+        groups = _("The curve is pooled, and the points are tenths of the cases in the first imputation.")
+    most = max(each.n for each in (found.apparent, found.validation) if each)
+    return sentences(smooth, groups if found.apparent.deciles else thinning_note(most, FEW_POINTS))
 
 
 def of_decisions() -> str:

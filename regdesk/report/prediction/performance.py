@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.assessment import ENOUGH_EVENTS, Assessment, Validated, assessment_of
 from regdesk.document.blocks import Block, Callout, Paragraph, Tone
-from regdesk.i18n import _
+from regdesk.i18n import _, pgettext
 from regdesk.report.prediction import notes, risk_groups
 from regdesk.report.prediction.exhibits import Exhibits
 from regdesk.report.words import sentences
@@ -30,6 +30,10 @@ def findings(found: Assessment) -> Iterator[Callout]:
         )
     if found.optimism and not found.corrected:
         yield Callout(Tone.WARNING, _("Optimism cannot be estimated"), (bootstrap_failure(found),))
+    if found.is_fragile:
+        yield Callout(
+            Tone.WARNING, _("The predictors may have been chosen by chance"), (notes.fragility(found),)
+        )
     if validated := found.validated:
         if said := list(notes.mismatches(found.equation.design.data, validated)):
             tone = Tone.WARNING if validated.mismatch.unpredicted else Tone.NOTE
@@ -55,19 +59,15 @@ def bootstrap_failure(found: Assessment) -> str:
 
 def small_validation(validated: Validated) -> str:
     count, events = validated.limiting_events, validated.performance.events
-    if events is None:
-        message = _(
-            "With {count} cases, fewer than {enough}, the validation set's figures are imprecise, and the"
-            " bootstrap is the better guide."
-        )
-    elif count < events:
-        message = _(
-            "With {count} cases free of the event, fewer than {enough}, the validation set's figures are"
-            " imprecise, and the bootstrap is the better guide."
-        )
-    else:
-        message = _(
-            "With {count} events, fewer than {enough}, the validation set's figures are imprecise, and the"
-            " bootstrap is the better guide."
-        )
-    return message.format(count=count, enough=ENOUGH_EVENTS)
+    kind = (
+        pgettext("too few", "cases")
+        if events is None
+        else pgettext("too few", "cases free of the event")
+        if count < events
+        else pgettext("too few", "events")
+    )
+    message = _(
+        "The validation set has fewer than {enough} {kind} ({count}), so its figures are imprecise, and the"
+        " bootstrap is the better guide."
+    )
+    return message.format(enough=ENOUGH_EVENTS, kind=kind, count=count)

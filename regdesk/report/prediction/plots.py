@@ -9,7 +9,7 @@ import numpy as np
 
 from regdesk.analysis.design.building import Design
 from regdesk.arrays import Floats
-from regdesk.document.figure import Axis, Band, Intervals, Line, Mark, Plot, Reading, Role
+from regdesk.document.figure import Axis, Band, Intervals, Line, Mark, Plot, Points, Reading, Role
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.records.performance import Calibration, Metric, Performance
@@ -26,12 +26,13 @@ _NEUTRAL = 6
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One curve in each of a set's panels. With a confidence `level` it shows its intervals."""
+    """A curve in each of a set's panels. With a confidence `level` it has intervals, and any `cases`."""
 
     label: Text
     performance: Performance
     group: int = 0
     level: float | None = None
+    cases: Points | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,26 +72,19 @@ class Panels:
 
 
 def calibration_plots(panels: Panels) -> tuple[Plot, ...]:
-    def plot(series: list[Series], time: int, title: str) -> Plot:
-        return Plot(
-            across,
-            up,
-            (ideal(*span), *(m for each in series for m in _calibration(each, time))),
-            title,
-            square=True,
-        )
+    """The panels of one time have one range."""
 
-    drawn = [
-        m for each in panels.series for time in range(len(panels.times)) for m in _calibration(each, time)
-    ]
-    if panels.design.family.least_squares:
-        name, span = names.mid_sentence(names.response(panels.design)), _extent(drawn)
+    def plot(series: list[Series], time: int, title: str) -> Plot:
+        drawn = [mark for each in panels.series for mark in _calibration(each, time)]
+        span = _extent(drawn) if linear else risk_span(drawn)
         across, up = (
-            Axis(each.format(name=name), span=span) for each in (_("Predicted {name}"), _("Observed {name}"))
+            (Axis(label.format(name=name), span=span) for label in labels) if linear else risk_axes(span)
         )
-    else:
-        span = risk_span(drawn)
-        across, up = risk_axes(span)
+        marks = ideal(*span), *(mark for each in series for mark in _calibration(each, time))
+        return Plot(across, up, marks, title, square=True)
+
+    linear, name = panels.design.family.least_squares, names.mid_sentence(names.response(panels.design))
+    labels = _("Predicted {name}"), _("Observed {name}")
     return panels.plots(plot)
 
 
@@ -120,14 +114,18 @@ def risk_axes(span: tuple[float, float]) -> tuple[Axis, Axis]:
 
 
 def decision_plots(panels: Panels) -> tuple[Plot, ...]:
+    """The panels of one time have one range, which reaches a little above the risk."""
+
     def plot(series: list[Series], time: int, title: str) -> Plot:
-        reach = _round_up(max(each.performance.grid.thresholds[time, -1] for each in panels.series))
+        found = [each.performance for each in panels.series]
+        reach = _round_up(max(each.grid.thresholds[time, -1] for each in found))
+        top = 1.08 * float(
+            np.fmax.reduce([1e-4, *(each.of(Metric.OBSERVED, time).estimate for each in found)])
+        )
         across = Axis(_("Threshold probability"), span=(0, reach))
+        up = Axis(STATISTICS[Metric.NET_BENEFIT].name, span=(-top / 6, top))
         return Plot(across, up, tuple(_decisions(series, time)), title, square=len(panels.times) > 1)
 
-    observed = [each.performance.metrics[Metric.OBSERVED][:, 0] for each in panels.series]
-    top = 1.08 * float(np.fmax.reduce(np.r_[1e-4, np.ravel(observed)]))
-    up = Axis(STATISTICS[Metric.NET_BENEFIT].name, span=(-top / 6, top))
     return panels.plots(plot)
 
 
@@ -152,6 +150,7 @@ def _calibration(series: Series, time: int) -> Iterator[Mark]:
     elif series.level:
         yield Band(predicted, low, high, role=Role.CONFIDENCE, group=group, note=bands_note(series.level))
         yield from [deciles(found.deciles, Role.REFERENCE)] if found.deciles else ()
+        yield from [series.cases] if series.cases else ()
 
 
 def _decisions(series: Sequence[Series], time: int) -> Iterator[Mark]:
@@ -175,10 +174,10 @@ def _reading(thresholds: Floats, benefits: Floats, label: Text, x: float, _y: fl
 
 
 def _extent(marks: Iterable[Mark]) -> tuple[float, float]:
-    """Of both coordinates of the lines and whiskers. A band may leave the plot."""
+    """Of both coordinates of the lines, points and whiskers. A band may leave the plot."""
     values = [np.empty(0)]
     for mark in marks:
-        values += [mark.x, mark.y] if isinstance(mark, Line) else []
+        values += [mark.x, mark.y] if isinstance(mark, Line | Points) else []
         values += [mark.positions, mark.high] if isinstance(mark, Intervals) else []
     known = np.concatenate(values)
     known = known[np.isfinite(known)]

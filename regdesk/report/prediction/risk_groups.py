@@ -98,9 +98,17 @@ def _table(groups: RiskGroups, sets: dict[str, Grouped]) -> Table:
         STATISTICS[Metric.EXPECTED](predicted, when),
         TableColumn(stats.with_interval(STATISTICS[Metric.OBSERVED].name, level), risks, group=when),
     )
+    averaged = (
+        _("Each case has its mean risk over the imputations.")
+        if groups.assessment.equation.imputations
+        else ""
+    )
     indented = frozenset(row for row, count in enumerate(n) if count is not None)
     return Table(
-        _("Risk groups"), columns, (sentences(definition(groups), _optimistic()),), indented=indented
+        _("Risk groups"),
+        columns,
+        (sentences(definition(groups), _optimistic(), averaged),),
+        indented=indented,
     )
 
 
@@ -111,11 +119,11 @@ def _optimistic() -> str:
 def _figure(groups: RiskGroups, sets: dict[str, Grouped], times: tuple[float, ...], decimals: int) -> Figure:
     """A test would be void in the rows that chose the groups, so only the validation set has one."""
     design, names, curves, counts = groups.assessment.equation.design, names_of(groups), [], []
+    # The theme's second colour is its red.
+    colours = dict(zip(names, [0, *range(2, len(names)), 1], strict=True))
     for name, own in sets.items():
         survival = own.survival(names)
-        above, below = observed.plots(
-            survival, times, decimals, [names.index(each) for each in survival.names]
-        )
+        above, below = observed.plots(survival, times, decimals, [colours[each] for each in survival.names])
         title: Text = _(name) if len(sets) > 1 else ""
         if name == VALIDATION and survival.test.df:
             title = rich(_("{name} ({text})"), name=title, text=observed.test_clause(survival, decimals))
