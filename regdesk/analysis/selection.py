@@ -6,9 +6,12 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from regdesk.analysis.design.building import Design, build_design, require_within_limits
+from regdesk.analysis.design.imputed import imputed_designs
 from regdesk.analysis.design.rows import RowUse, use_rows
+from regdesk.analysis.imputation.fitting import imputations_of
 from regdesk.analysis.models.families import IMPLEMENTATIONS
 from regdesk.analysis.models.interface import converging
+from regdesk.analysis.models.pooled_selector import PooledSelector
 from regdesk.analysis.models.selector import Selector
 from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection_methods import PROCEDURES, Procedure, Result, Watch, subset_criterion, watched
@@ -18,6 +21,7 @@ from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.identifiers import subject_names
 from regdesk.errors import InputError
 from regdesk.i18n import _
+from regdesk.project.imputing import imputed_beside
 from regdesk.project.outcomes import Binary
 from regdesk.project.specification import MAX_BEST, Method, ModelSpec, Project, SelectionSpec
 from regdesk.project.terms import Term, columns_of, with_parents
@@ -58,6 +62,11 @@ class Selection:
     def lasso(self) -> LassoResult | None:
         outcome = self.outcomes.get(Method.LASSO)
         return outcome if isinstance(outcome, LassoResult) else None
+
+    @property
+    def imputations(self) -> int:
+        """How many imputed sets it is of, or 0. The `design` is then that of the first."""
+        return self.selector.imputations
 
     @property
     def shrinks(self) -> bool:
@@ -126,8 +135,11 @@ def selection_key(project: Project, spec: ModelSpec) -> Hashable | None:
     # An ID outside the model can tell whose intervals the rows are.
     data, ruling = project.data, (name for rule in rules for name in columns_in(rule))
     names = (*spec.columns, *subject_names(data), *ruling, str(spec.selection.folds))
+    # Imputation may use any column, and the variables of the models beside this one.
+    imputed = spec.imputation or project.imputed
     return (
-        tuple(map(data.by_name.get, names)),
+        (data.columns, project.imputed) if imputed else tuple(map(data.by_name.get, names)),
+        tuple(model.spec for model in imputed_beside(project, spec)),
         data.counts,
         project.excluded,
         project.sample_rules,
@@ -142,7 +154,7 @@ def select(project: Project, spec: ModelSpec, watch: Watch | None = None) -> Ite
 
 
 def _select(project: Project, spec: ModelSpec, watch: Watch) -> Iterator[Selection]:
-    selection, preparing = _prepare(project, spec.before_selection, watch)
+    selection, preparing = _prepare(project, spec, watch)
     methods = COMPARED if selection.spec.method is Method.COMPARE else (selection.method,)
     for method in methods:
         procedure = selection.procedure(method)
@@ -177,11 +189,16 @@ def _prepare(project: Project, spec: ModelSpec, watch: Watch) -> tuple[Selection
     if not terms:
         raise InputError(_("There are no candidates to select from. Add predictors."), field="predictors")
     require_answers(project, spec.columns, [spec])
-    use = use_rows(project, spec, terms)
+    use, imputations = use_rows(project, spec, terms), imputations_of(project, spec)
+    spec = spec.before_selection
     if isinstance(spec.outcome, Binary):
         # Risk ratios have no likelihood to select by.
         spec = replace(spec, outcome=replace(spec.outcome, risk_ratio=False))
-    design = build_design(project.data, spec, terms, use.rows, selecting=True)
+    if imputations:
+        designs = imputed_designs(project.data, imputations.sets, spec, terms, use.rows, selecting=True)
+    else:
+        designs = [build_design(project.data, spec, terms, use.rows, selecting=True)]
+    design = designs[0]
     forced = with_parents(spec.forced, terms)
     candidates = Candidates(
         columns=tuple(design.coding.columns[term] for term in terms),
@@ -189,11 +206,12 @@ def _prepare(project: Project, spec: ModelSpec, watch: Watch) -> tuple[Selection
         forced=frozenset(map(terms.index, forced)),
     )
     start = time.perf_counter()
-    selector = IMPLEMENTATIONS[design.family].selector(design, candidates)
+    first = IMPLEMENTATIONS[design.family].selector(design, candidates)
+    selector = PooledSelector(first, [each.sample for each in designs]) if imputations else first
     _require_room_for(selector.among(sorted(candidates.forced)).full.size, design)
     shortlist, limit = Shortlist(selector), spec.selection.screen
     if limit is not None:
-        screening = watched(selector.screening(limit), "screening", watch)
+        screening = watched(selector.screener().screening(limit), "screening", watch)
         shortlist = Shortlist(selector, screening)
     if spec.selection.method is not Method.LASSO:
         require_within_limits(

@@ -30,7 +30,7 @@ from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC
 from regdesk.project.specification import LambdaRule, Method, SelectionSpec
 from regdesk.records.criteria import Criterion
-from regdesk.records.rules import Direction, LassoRules, SearchRules, StepRules
+from regdesk.records.rules import Direction, LassoRules, SearchRules, StepCriterion, StepRules
 from regdesk.records.selection import LassoResult, Move, Search, Stage, StepwiseResult, Subset, Underway
 
 LIST_ALL_UP_TO = 6
@@ -118,6 +118,12 @@ class Stepping(Procedure):
         )
 
     def refusal(self) -> InputError | None:
+        if self.selector.imputations and self.spec.step_criterion is not StepCriterion.P:
+            message = _(
+                "Pooled models have no AIC or BIC to step by. Step by P values, or use best subsets or the"
+                " lasso."
+            )
+            return InputError(message, field="method")
         if self.method is not Method.BACKWARD or self.full_df >= 1:
             return None
         message = _(
@@ -128,6 +134,8 @@ class Stepping(Procedure):
 
     def run(self, watch: Watch) -> Iterator[StepwiseResult]:
         path = step(self.selector.tester(), self.rules, watch)
+        if path.overall and self.selector.imputations:
+            path = replace(path, overall=replace(path.overall, pooled=path.overall.residual_df > 0))
         yield _without_artefacts(self.shortlist.steps(path), self.design)
 
     def chosen(self, result: StepwiseResult) -> Subset:

@@ -38,7 +38,7 @@ class Shortlist:
             everyone.reselector(rules),
             lambda terms, own: everyone.among(terms).reselector(own),
             rules,
-            (everyone.univariable(), self.screening.limit) if self.screening else None,
+            (everyone.screener(), self.screening.limit) if self.screening else None,
             lasso,
             shrunk,
         )
@@ -47,10 +47,7 @@ class Shortlist:
         return replace(model, terms=tuple(self.terms[term] for term in model.terms))
 
     def search(self, found: Search) -> Search:
-        if not self.screening:
-            return found
-        winners = {criterion: self.subset(model) for criterion, model in found.winners.items()}
-        return replace(found, subsets=tuple(map(self.subset, found.subsets)), winners=winners)
+        return found.with_each(self.subset) if self.screening else found
 
     def steps(self, path: StepwiseResult) -> StepwiseResult:
         if not self.screening:

@@ -13,7 +13,8 @@ class ModelMatrix:
     """Complete rows of a design, kept as separate columns so that large data are never copied whole.
 
     Indicator columns may be boolean. The intercept has no column. `remainders[j]` is what rounding to
-    doubles took from column j, for powers and products.
+    doubles took from column j, for powers and products. Imputed sets that are stacked are `copies` of the
+    same cases, one after another.
     """
 
     columns: tuple[Floats | Mask, ...]
@@ -21,6 +22,14 @@ class ModelMatrix:
     weights: Floats | None = None
     intercept: bool = True
     remainders: Mapping[int, Floats] = field(default_factory=dict)
+    copies: int = 1
+
+    @classmethod
+    def stacked(cls, sets: Sequence["ModelMatrix"]) -> "ModelMatrix":
+        first, columns = sets[0], zip(*(each.columns for each in sets), strict=True)
+        weights = None if first.weights is None else np.tile(first.weights, len(sets))
+        y = np.tile(first.y, len(sets))
+        return cls(tuple(map(np.concatenate, columns)), y, weights, first.intercept, copies=len(sets))
 
     @property
     def n(self) -> int:
@@ -40,6 +49,7 @@ class ModelMatrix:
             None if self.weights is None else self.weights[rows],
             self.intercept,
             {j: remainder[rows] for j, remainder in self.remainders.items()},
+            self.copies,
         )
 
     def keep(self, columns: Sequence[int]) -> "ModelMatrix":

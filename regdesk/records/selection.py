@@ -1,7 +1,7 @@
 """What a selection answers. A model is the ascending positions of its terms; its size is its rank, P."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -85,6 +85,10 @@ class Search:
     proven_sizes: frozenset[int]
     progress: float
     seconds: float
+
+    def with_each(self, change: Callable[[Subset], Subset]) -> Self:
+        winners = {criterion: change(model) for criterion, model in self.winners.items()}
+        return replace(self, subsets=tuple(map(change, self.subsets)), winners=winners)
 
 
 @dataclass(frozen=True, eq=False)

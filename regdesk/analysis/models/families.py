@@ -25,7 +25,7 @@ from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.analysis.models.ordinal import OrdinalModel
 from regdesk.analysis.models.ordinal_diagnostics import OrdinalDiagnostics
 from regdesk.analysis.models.pooled import Pooled
-from regdesk.analysis.models.selector import Selector
+from regdesk.analysis.models.selector import SingleSelector
 from regdesk.project.families import (
     CAUSE_SPECIFIC,
     CONDITIONAL,
@@ -45,7 +45,7 @@ from regdesk.records.rules import Candidates
 class Implementation:
     model: type[FittedModel]
     pooled: type[Pooled[Any]]
-    selector: Callable[[Design, Candidates], Selector]
+    selector: Callable[[Design, Candidates], SingleSelector]
     diagnostics: Callable[[Any], Diagnostics]
 
 

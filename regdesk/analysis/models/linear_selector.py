@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from regdesk.analysis.design.building import MAX_COEFFICIENTS, Design
 from regdesk.analysis.design.clusters import clusters_of
-from regdesk.analysis.models.selector import Selector
+from regdesk.analysis.models.selector import SingleSelector
 from regdesk.arrays import Indices
 from regdesk.caching import cached_property
 from regdesk.engine.lasso.fitting import Lasso
@@ -22,13 +24,14 @@ from regdesk.records.rules import Candidates, LassoRules, SearchRules, StepRules
 from regdesk.records.selection import Search, Subset
 
 
-class LinearSelector(Selector):
+class LinearSelector(SingleSelector):
     def __init__(self, design: Design, candidates: Candidates) -> None:
-        self.sample, self.candidates, self._clusters = design.sample, candidates, clusters_of(design)
+        self.sample, self.candidates, self.units = design.sample, candidates, clusters_of(design)
 
     @cached_property
     def _qr(self) -> QRFactor:
-        return factorize(self.sample)
+        qr, copies = factorize(self.sample), self.sample.copies
+        return QRFactor(qr.r_factor / copies**0.5, qr.norms / copies**0.5, qr.n // copies, qr.intercept)
 
     @cached_property
     def _problem(self) -> Problem:
@@ -47,22 +50,23 @@ class LinearSelector(Selector):
     def search(self, rules: SearchRules) -> Iterator[Search]:
         return search(self._qr, self.candidates, rules)
 
-    def univariable(self) -> UnivariableF:
+    def screener(self) -> UnivariableF:
         return UnivariableF(self.sample, self.candidates)
 
     def lasso(self, rules: LassoRules, folds: Indices | None) -> Lasso:
-        return Lasso(None, self.sample, self.candidates, rules, self._clusters, folds)
+        return Lasso(None, self.sample, self.candidates, rules, self.units, folds)
 
     def reselector(self, rules: StepRules | SearchRules | None) -> Reselection:
-        return Reselection(self.sample, self.candidates, rules, self._clusters)
+        return Reselection(self.sample, self.candidates, rules, self.units)
 
     def score(self, subset: Subset, form: AicForm) -> Scores:
         return self._scales[form].score(subset.deviance, subset.size)
 
     @cached_property
     def _scales(self) -> dict[AicForm, CriterionScale]:
+        cases = self.sample.keep([]).take(np.arange(self.sample.n // self.sample.copies))
         if len(self.sample.columns) > MAX_COEFFICIENTS:
-            tss, full_mse = factorize(self.sample.keep([])).tss, math.nan
+            tss, full_mse = factorize(cases).tss, math.nan
         else:
             tss, full_mse = self._qr.tss, self._problem.full_mse
-        return {form: CriterionScale.of(self.sample, tss, form, full_mse) for form in AicForm}
+        return {form: CriterionScale.of(cases, tss, form, full_mse) for form in AicForm}

@@ -2,19 +2,22 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
+
+import numpy as np
 
 from regdesk.arrays import Indices
 from regdesk.caching import cached_property
+from regdesk.engine.imputation.selection.reselection import Member
 from regdesk.engine.lasso.fitting import Lasso
-from regdesk.engine.lasso.reselection import Reselection
 from regdesk.engine.model_matrix import ModelMatrix
+from regdesk.engine.selection.stability import RestrictedReselector
 from regdesk.engine.selection.term_tests import TermTester
-from regdesk.engine.selection.univariable import Univariable
+from regdesk.engine.selection.univariable import Screener
 from regdesk.records.criteria import AicForm, Criterion, Scores
 from regdesk.records.rules import Candidates, LassoRules, SearchRules, StepRules
-from regdesk.records.selection import Screening, Search, Subset
+from regdesk.records.selection import Search, Subset
 
 
 class Selector(ABC):
@@ -23,6 +26,7 @@ class Selector(ABC):
     sample: ModelMatrix
     candidates: Candidates
     holds_dispersion = False
+    imputations = 0
 
     @cached_property
     def full(self) -> Subset:
@@ -33,16 +37,9 @@ class Selector(ABC):
         """Those that are defined."""
         return frozenset({Criterion.AIC, Criterion.BIC})
 
+    @abstractmethod
     def among(self, terms: Sequence[int]) -> Self:
-        """Of only these terms, numbered anew. It keeps all else but what was computed from the others."""
-        narrowed = copy.copy(self)
-        for name in [
-            name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)
-        ]:
-            delattr(narrowed, name)
-        narrowed.sample = self.sample.keep(self.candidates.columns_of(terms))
-        narrowed.candidates = self.candidates.among(terms)
-        return narrowed
+        """Of only these terms, numbered anew."""
 
     @abstractmethod
     def subset(self, terms: Iterable[int]) -> Subset: ...
@@ -54,17 +51,40 @@ class Selector(ABC):
     def search(self, rules: SearchRules) -> Iterator[Search]: ...
 
     @abstractmethod
-    def univariable(self) -> Univariable: ...
-
-    def screening(self, limit: float) -> Generator[float, None, Screening]:
-        """Yields the share done."""
-        return self.univariable().screening(limit)
+    def screener(self) -> Screener: ...
 
     @abstractmethod
     def lasso(self, rules: LassoRules, folds: Indices | None) -> Lasso: ...
 
     @abstractmethod
-    def reselector(self, rules: StepRules | SearchRules | None) -> Reselection: ...
+    def reselector(self, rules: StepRules | SearchRules | None) -> RestrictedReselector: ...
 
     @abstractmethod
     def score(self, subset: Subset, form: AicForm) -> Scores: ...
+
+
+class SingleSelector(Selector):
+    """Of one sample. The rows of each of the `units` are resampled together."""
+
+    units: Indices | None
+
+    def of(self, sample: ModelMatrix, candidates: Candidates) -> Self:
+        """With the same outcome, and none of what was computed from its own candidates."""
+        other = copy.copy(self)
+        for name in vars(self):
+            if isinstance(getattr(type(self), name, None), cached_property):
+                delattr(other, name)
+        other.sample, other.candidates = sample, candidates
+        return other
+
+    def among(self, terms: Sequence[int]) -> Self:
+        return self.of(self.sample.keep(self.candidates.columns_of(terms)), self.candidates.among(terms))
+
+    def stacked(self, samples: Sequence[ModelMatrix]) -> Self:
+        """Of m imputed sets, each row weighing 1/m."""
+        other = self.of(ModelMatrix.stacked(samples), self.candidates)
+        other.units = np.tile(np.arange(self.sample.n) if self.units is None else self.units, len(samples))
+        return other
+
+    @abstractmethod
+    def reselector(self, rules: StepRules | SearchRules | None) -> Member: ...

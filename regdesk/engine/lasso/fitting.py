@@ -99,7 +99,9 @@ class Lasso:
         if likelihood and not likelihood.is_informative(rows):
             return None
         try:
-            fit = self.fit(np.bincount(rows, minlength=self._sample.n), eligible, brief=True)
+            fit = self.fit(
+                np.bincount(rows, minlength=self._sample.n // self._sample.copies), eligible, brief=True
+            )
             return (yield from pausing(fit, lambda _share: None))
         except (TooFewFolds, NotConverged):
             return None
@@ -107,7 +109,7 @@ class Lasso:
     def fit(
         self, counts: Indices | None = None, eligible: Mask | None = None, brief: bool = False
     ) -> Generator[float, None, LassoPath]:
-        """With so many copies of each row, and only these terms. Yields the share done, often.
+        """With each case so many times, and only these terms. Yields the share done, often.
 
         A `brief` fit finds only what its choice of λ needs.
         """
@@ -115,14 +117,15 @@ class Lasso:
             wait([kernel.loader.load()], REPORT_SECONDS)
             yield 0.0
         rules, unit = self.rules, self._response.unit
-        counts = np.ones(len(self._order), np.intp) if counts is None else counts
+        copies = self._sample.copies
+        counts = np.ones(self._sample.n, np.intp) if counts is None else np.tile(counts, copies)
         places = np.flatnonzero(counts[self._order])
         rows, stated = self._order[places], rules.penalty is not None
         weights, sizes = self._training_sets(rows, counts[rows], not (brief and stated))
         if not stated and not len(sizes):
             raise TooFewFolds
         paths, width = self._paths(places, weights, eligible, rules.threads or cores())
-        grid = _grid(paths.largest_lambda(), WIDE_DEPTH if width > counts.sum() else DEPTH)
+        grid = _grid(paths.largest_lambda(), WIDE_DEPTH if width * copies > counts.sum() else DEPTH)
         stride = max(1, CELLS_PER_PAUSE // (weights.size * len(self._basis.x)))
 
         validation = None

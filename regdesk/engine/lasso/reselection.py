@@ -7,15 +7,14 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.lasso.fitting import Lasso
-from regdesk.engine.likelihood import reselection as likelihood
-from regdesk.engine.linear import reselection as linear
+from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection import resampling
-from regdesk.engine.selection.stability import Outcomes
-from regdesk.engine.selection.univariable import Univariable
+from regdesk.engine.selection.pausing import pausing
+from regdesk.engine.selection.stability import Outcomes, RestrictedReselector
+from regdesk.engine.selection.univariable import Screener
 from regdesk.records.rules import SearchRules, StepRules
 
-Reselection = linear.Reselection | likelihood.Reselection
 Rules = StepRules | SearchRules | None
 
 # A batch is at least so large, if its rows are no more than so many. Screening costs little more for many.
@@ -32,10 +31,10 @@ class NarrowedReselection:
     """
 
     sample: ModelMatrix
-    whole: Reselection
-    among: Callable[[Sequence[int], Rules], Reselection]
+    whole: RestrictedReselector
+    among: Callable[[Sequence[int], Rules], RestrictedReselector]
     rules: Rules
-    screening: tuple[Univariable, float] | None = None
+    screening: tuple[Screener, float] | None = None
     lasso: Lasso | None = None
     shrunk: bool = False
 
@@ -62,11 +61,11 @@ class NarrowedReselection:
         failed, present = np.zeros(len(rows), bool), resampling.presence(rows, self.n)
         intercepts, slopes = np.zeros(len(rows)), np.zeros((len(rows), len(self.sample.columns)))
         if self.screening:
-            univariable, limit = self.screening
-            terms = self._with_parents((yield from univariable.passing(limit, rows)))
+            screened = yield from self._screened(*self.screening, rows)
+            terms, failed = self._with_parents(screened[:, :-1]), screened[:, -1]
         if self.lasso:
             for i, path in enumerate((yield from self.lasso.on_resamples(rows, terms))):
-                terms[i], failed[i] = False, path is None
+                terms[i], failed[i] = False, failed[i] or path is None
                 if path:
                     terms[i, path.terms] = True
                     intercepts[i], slopes[i] = path.intercepts[path.chosen], path.slopes[path.chosen]
@@ -78,6 +77,17 @@ class NarrowedReselection:
             found = yield from self._fit(rows, terms, validate)
         lost = resampling.blank_lost_levels(found.slopes, self.whole.rare_levels, present, found.terms)
         return replace(found, lost_level=lost, failed=found.failed | failed)
+
+    def _screened(self, screener: Screener, limit: float, rows: Indices) -> Generator[None, None, Mask]:
+        """By resample, whether each term passes, and last whether a fit failed."""
+        try:
+            tests = yield from pausing(screener.tests(rows), lambda _share: None)
+            return np.column_stack([tests.p < limit, np.zeros(len(rows), bool)])
+        except NotConverged:
+            if len(rows) == 1:
+                return np.append(np.zeros(len(self.candidates.columns), bool), True)[None]
+        first = yield from self._screened(screener, limit, rows[: len(rows) // 2])
+        return np.vstack([first, (yield from self._screened(screener, limit, rows[len(rows) // 2 :]))])
 
     def _fit(self, rows: Indices, eligible: Mask, validate: bool) -> Generator[None, None, Outcomes]:
         """Among the terms that any of these resamples has, in halves until that is a batch of few enough."""

@@ -19,7 +19,7 @@ from regdesk.engine.likelihood.subsets.compiled_problem import is_compiled
 from regdesk.engine.linear.batched_qr import r_factors_of
 from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.linear.partial_f import PartialF
-from regdesk.engine.linear.updating import UpdatedQR
+from regdesk.engine.linear.reselection import models_of
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection import resampling, stepwise
 from regdesk.engine.selection.stability import Outcomes
@@ -66,7 +66,7 @@ class Reselection:
         return list(resampling.rare_levels(self._sample, self.candidates, self.clusters))
 
     @cached_property
-    def _design(self) -> Design:
+    def design(self) -> Design:
         return Design.of(self._likelihood, self._sample)
 
     def full_model(self) -> tuple[Floats, Floats]:
@@ -102,6 +102,14 @@ class Reselection:
             return 3 * step + max(search_seconds, PER_SEARCH)
         return (len(self.candidates.columns) + 2) * step
 
+    def is_informative(self, rows: Indices) -> Mask:
+        return self._likelihood.is_informative(rows)
+
+    def least_squares(self, rows: Indices, eligible: Mask) -> Generator[None, None, PartialF]:
+        """The models of the forced terms, which settle aliasing."""
+        upper = yield from r_factors_of(self._sample, rows)
+        return models_of(upper, rows.shape[1], True, self.candidates, eligible)
+
     def run(
         self, rows: Indices, validate: bool = False, eligible: Mask | None = None
     ) -> Generator[None, None, Outcomes]:
@@ -110,7 +118,7 @@ class Reselection:
         One fails if it has no event or only one class, if the method cannot start, if a fit does not
         converge, or if its model has a coefficient for each distinct row.
         """
-        usable = self._likelihood.is_informative(rows)
+        usable = self.is_informative(rows)
         eligible = np.ones((len(rows), len(self.candidates.columns)), bool) if eligible is None else eligible
         try:
             return (yield from self._run(rows, usable, validate, eligible))
@@ -136,22 +144,19 @@ class Reselection:
                 for i, coefficients in zip(np.flatnonzero(usable), models.fitted.coefficients, strict=True):
                     yield
                     held_out = np.flatnonzero(~present[i])
-                    pairs[i] = self.held_out(held_out, self._design.z[held_out] @ coefficients)
+                    pairs[i] = self.held_out(held_out, self.design.z[held_out] @ coefficients)
         lost_level = resampling.blank_lost_levels(slopes, self.rare_levels, present, terms)
         return Outcomes(terms, slopes, lost_level, failed, pairs)
 
     def _select(self, rows: Indices, eligible: Mask) -> Generator[None, None, tuple[LikelihoodRatio, Mask]]:
         """The selected models, and which resamples allowed a selection."""
-        sample, candidates, rules = self._sample, self.candidates, self._rules
-        upper = yield from r_factors_of(sample, rows)
-        norms = np.linalg.norm(upper[:, :, 1:], axis=1)
-        linear = PartialF(UpdatedQR(upper[:, 1:, 1:], norms, rows.shape[1], intercept=True), candidates)
-        linear.eligible = eligible
+        candidates, rules = self.candidates, self._rules
+        linear = yield from self.least_squares(rows, eligible)
         if rules is None:
             linear.become(eligible)
-            return LikelihoodRatio(self._design, rows, linear, candidates), linear.residual_df > 0
+            return LikelihoodRatio(self.design, rows, linear, candidates), linear.residual_df > 0
         if isinstance(rules, StepRules):
-            tested = self._design, rows, linear, candidates
+            tested = self.design, rows, linear, candidates
             bounded = self._likelihood.self_concordant
             models = ScreenedLikelihoodRatio(*tested, rules) if bounded else LikelihoodRatio(*tested)
             possible = stepwise.begin(models, rules)
@@ -160,7 +165,7 @@ class Reselection:
                 yield
             return models, possible
         possible = yield from resampling.take_winners(linear, rows, self._winner, rules)
-        return LikelihoodRatio(self._design, rows, linear, candidates), possible
+        return LikelihoodRatio(self.design, rows, linear, candidates), possible
 
     def _winner(self, rows: Indices, rules: SearchRules) -> Generator[None, None, Subset | None]:
         problem = self._likelihood.take(rows), self._sample.take(rows), self.candidates, rules

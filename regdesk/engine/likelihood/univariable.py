@@ -16,16 +16,12 @@ class UnivariableChiSquared(Univariable):
     """An infinite coefficient has no Wald test, which would call the strongest predictor the weakest."""
 
     def __init__(self, likelihood: Likelihood, sample: ModelMatrix, candidates: Candidates) -> None:
-        super().__init__(sample, candidates)
-        self._likelihood, self.cost = likelihood, likelihood.cost
+        super().__init__(sample, candidates, likelihood.cost)
+        self._likelihood = likelihood
 
-    def tests(self, z: Floats, lower: int, rows: Indices) -> Tests:
+    def of_columns(self, z: Floats, lower: int, rows: Indices) -> Tests:
         usable, first = self._likelihood.is_informative(rows), int(not self._likelihood.intercept)
-        df, statistic, wald = (
-            np.zeros(len(rows), np.intp),
-            np.full(len(rows), np.nan),
-            np.zeros(len(rows), bool),
-        )
+        df, statistic, _p, wald = Tests.undefined((len(rows),))
         if usable.any():
             batch = self._likelihood.batch(z[:, first:], rows[usable])
             df[usable], statistic[usable], wald[usable] = self._tests(batch, lower - first)

@@ -31,6 +31,17 @@ PER_UPDATE = 1e-8
 PER_SEARCH = 4e-4
 
 
+def models_of(
+    upper: Floats, n: int, intercept: bool, candidates: Candidates, eligible: Mask | None
+) -> PartialF:
+    """From the resamples' R factors of [1 X y]."""
+    models = PartialF(
+        UpdatedQR(upper[:, 1:, 1:], np.linalg.norm(upper[:, :, 1:], axis=1), n, intercept), candidates
+    )
+    models.eligible = models.eligible if eligible is None else eligible
+    return models
+
+
 class Reselection:
     def __init__(
         self,
@@ -74,6 +85,14 @@ class Reselection:
         searching = max(search_seconds, PER_SEARCH) if isinstance(self._rules, SearchRules) else 0
         return factorizing + len(self.candidates.columns) * width**2 * PER_UPDATE + searching
 
+    def is_informative(self, rows: Indices) -> Mask:
+        return np.ones(len(rows), bool)
+
+    def least_squares(self, rows: Indices, eligible: Mask) -> Generator[None, None, PartialF]:
+        """The models of the forced terms."""
+        upper = yield from r_factors_of(self._sample, rows)
+        return models_of(upper, rows.shape[1], self._sample.intercept, self.candidates, eligible)
+
     def run(
         self, rows: Indices, validate: bool = False, eligible: Mask | None = None
     ) -> Generator[None, None, Outcomes]:
@@ -83,9 +102,7 @@ class Reselection:
         """
         sample = self._sample
         upper = yield from r_factors_of(sample, rows)
-        r_factors, norms = upper[:, 1:, 1:], np.linalg.norm(upper[:, :, 1:], axis=1)
-        models = PartialF(UpdatedQR(r_factors, norms, rows.shape[1], sample.intercept), self.candidates)
-        models.eligible = models.eligible if eligible is None else eligible
+        models = models_of(upper, rows.shape[1], sample.intercept, self.candidates, eligible)
         if self._rules is None:
             models.become(models.eligible)
             possible = models.residual_df > 0
@@ -94,9 +111,10 @@ class Reselection:
             for _round in stepwise.walk(models, self._rules):
                 yield
         else:
+            cases = rows.shape[1] // sample.copies
             factors = (
-                QRFactor(r.copy(), own, rows.shape[1], sample.intercept)
-                for r, own in zip(r_factors, norms, strict=True)
+                QRFactor(r[1:, 1:].copy(), np.linalg.norm(r[:, 1:], axis=0), cases, sample.intercept)
+                for r in upper
             )
             possible = yield from take_winners(models, factors, self._winner, self._rules)
 

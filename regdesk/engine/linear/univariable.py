@@ -4,16 +4,19 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices
 from regdesk.engine.distributions import f_p
+from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.univariable import Tests, Univariable, spanned
+from regdesk.records.rules import Candidates
 
 # What rounding leaves of a sum of squares, as a share of it.
 ROUNDING = 1e-15
 
 
 class UnivariableF(Univariable):
-    cost = 0.2
+    def __init__(self, sample: ModelMatrix, candidates: Candidates) -> None:
+        super().__init__(sample, candidates, cost=0.2)
 
-    def tests(self, z: Floats, lower: int, rows: Indices) -> Tests:
+    def of_columns(self, z: Floats, lower: int, rows: Indices) -> Tests:
         sample = self._sample
         y = sample.y if sample.weights is None else sample.y * np.sqrt(sample.weights)
         drawn = np.column_stack([z, y - z[:, :lower] @ (y @ z[:, :lower])])[rows]

@@ -12,7 +12,14 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.selection.pausing import on_one_thread, pausing
-from regdesk.engine.selection.resampling import POOLED_DRAWS, bootstraps, halves, of_clusters, training_sets
+from regdesk.engine.selection.resampling import (
+    POOLED_DRAWS,
+    Level,
+    bootstraps,
+    halves,
+    of_clusters,
+    training_sets,
+)
 from regdesk.records.rules import Candidates
 from regdesk.records.selection import Stability
 
@@ -62,6 +69,20 @@ class Reselector(Protocol):
 
     def seconds_each(self, search_seconds: float) -> float:
         """A high guess at the time of one resample, given how long the search took, if it was one."""
+
+
+class RestrictedReselector(Reselector, Protocol):
+    """One that can also keep each resample to its own `eligible` terms."""
+
+    @property
+    def rare_levels(self) -> list[Level]: ...
+
+    def run(
+        self, rows: Indices, validate: bool = False, eligible: Mask | None = None
+    ) -> Generator[None, None, Outcomes]: ...
+
+    def held_out(self, rows: Indices, eta: Floats) -> Floats:
+        """The loss of these predictions for these rows."""
 
 
 def resample(

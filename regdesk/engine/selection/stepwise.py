@@ -114,12 +114,12 @@ def merits(tests: TermTests, sign: int, rules: StepRules, n: Indices) -> Floats:
 def _extreme(tests: TermTests, sign: int, rules: StepRules, n: Indices) -> tuple[Indices, Floats]:
     """Each model's allowed term of most merit, and that merit.
 
-    The statistic ranks the terms of equal df, so support is worked out only for the best at each df.
+    The strength ranks the terms of equal df, so support is worked out only for the best at each df.
     """
     best, models = np.zeros_like(tests.allowed), np.arange(len(n))
     for df in np.flatnonzero(np.bincount(tests.df[tests.allowed])):
         rivals = tests.allowed & (tests.df == df)
-        at = models, _argbest(np.where(rivals, sign * tests.statistic, -np.inf), sign)
+        at = models, _argbest(np.where(rivals, sign * tests.strength, -np.inf), sign)
         best[at] |= rivals[at]
     scores = merits(replace(tests, allowed=best), sign, rules, n)
     chosen = _argbest(scores, sign)

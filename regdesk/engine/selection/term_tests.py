@@ -13,7 +13,7 @@ from regdesk.records.selection import Subset
 
 @dataclass(frozen=True, eq=False)
 class TermTests(ABC):
-    """Indexed [model, term]. `statistic` ranks terms of equal df, also where its test is not `defined`.
+    """Indexed [model, term]. `strength` ranks terms of equal df, also where its test is not `defined`.
 
     `tested` marks the terms that the move applies to, and `allowed` those that may make it.
     """
@@ -25,6 +25,10 @@ class TermTests(ABC):
     defined: Mask
     tested: Mask
     allowed: Mask
+
+    @property
+    def strength(self) -> Floats:
+        return self.statistic
 
     @abstractmethod
     def p(self) -> Floats: ...

@@ -19,44 +19,58 @@ PER_ROW = 1e-7
 
 
 class Tests(NamedTuple):
-    """Of one term in each resample, as in a `Screening`."""
+    """As in a `Screening`, for each resample."""
 
     df: Indices
     statistic: Floats
     p: Floats
     wald: Mask
 
+    @classmethod
+    def undefined(cls, shape: tuple[int, ...]) -> "Tests":
+        return cls(
+            np.zeros(shape, np.intp), np.full(shape, np.nan), np.full(shape, np.nan), np.zeros(shape, bool)
+        )
 
-class Univariable(ABC):
-    cost: float = 1
 
-    def __init__(self, sample: ModelMatrix, candidates: Candidates) -> None:
-        self._sample, self._candidates = sample, candidates
+class Screener(ABC):
+    """`cost` is the rough time of a fit, against a logistic one's."""
+
+    def __init__(self, candidates: Candidates, n: int, cost: float) -> None:
+        self._candidates, self._n, self.cost = candidates, n, cost
 
     @abstractmethod
-    def tests(self, z: Floats, lower: int, rows: Indices) -> Tests:
-        """Of the columns of z after the first `lower`. They are orthonormal, and lead with any constant."""
+    def tests(self, rows: Indices) -> Generator[float, None, Tests]:
+        """By [resample, term]. Yields the share done."""
 
     @property
     def seconds(self) -> float:
         """A high guess at the time of one resample."""
-        return len(self._candidates.columns) * (PER_TEST + self._sample.n * PER_ROW * self.cost)
+        return len(self._candidates.columns) * (PER_TEST + self._n * PER_ROW * self.cost)
 
     def screening(self, limit: float) -> Generator[float, None, Screening]:
         """Of the sample itself. Yields the share done."""
+        df, statistic, p, wald = yield from self.tests(np.arange(self._n)[None])
+        return Screening.of(self._candidates, limit, df[0], statistic[0], p[0], wald[0])
+
+
+class Univariable(Screener):
+    """A term at a time, in one sample."""
+
+    def __init__(self, sample: ModelMatrix, candidates: Candidates, cost: float) -> None:
+        super().__init__(candidates, sample.n, cost)
+        self._sample = sample
+
+    @abstractmethod
+    def of_columns(self, z: Floats, lower: int, rows: Indices) -> Tests:
+        """Of the columns of z after the first `lower`. They are orthonormal, and lead with any constant."""
+
+    def tests(self, rows: Indices) -> Generator[float, None, Tests]:
         found, count = [], len(self._candidates.columns)
         for term in range(count):
             yield term / count
-            found.append(self._of(term, np.arange(self._sample.n)[None]))
-        return Screening.of(self._candidates, limit, *map(np.concatenate, zip(*found, strict=True)))
-
-    def passing(self, limit: float, rows: Indices) -> Generator[None, None, Mask]:
-        """By [resample, term], whether its P is under the limit."""
-        passes = np.zeros((len(rows), len(self._candidates.columns)), bool)
-        for term in sorted(set(range(passes.shape[1])) - self._candidates.forced):
-            yield
-            passes[:, term] = self._of(term, rows).p < limit
-        return passes
+            found.append(self._of(term, rows))
+        return Tests(*map(np.column_stack, zip(*found, strict=True)))
 
     def _of(self, term: int, rows: Indices) -> Tests:
         sample, candidates = self._sample, self._candidates
@@ -65,10 +79,9 @@ class Univariable(ABC):
         for terms in sorted(candidates.parents[term]), [term]:
             lower = basis.shape[1]
             basis = _extended(basis, [sample.columns[j] * roots for j in candidates.columns_of(terms)])
-        if basis.shape[1] == lower:
-            undefined = np.full(len(rows), np.nan)
-            return Tests(np.zeros(len(rows), np.intp), undefined, undefined, np.zeros(len(rows), bool))
-        return self.tests(basis, lower, rows)
+        return (
+            self.of_columns(basis, lower, rows) if basis.shape[1] > lower else Tests.undefined((len(rows),))
+        )
 
 
 def _extended(basis: Floats, columns: list[Floats]) -> Floats:

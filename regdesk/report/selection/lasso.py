@@ -188,6 +188,8 @@ def procedure(selection: Selection) -> Text:
         else:
             message = _("The folds were drawn at random (seed {seed}), balanced in the outcome.")
             said += [message.format(seed=spec.seed), _kept_whole(selection)]
+        if selection.imputations:
+            said.append(_("All the imputations of a case lay within one fold."))
     if any(len(columns) > 1 for columns in selection.candidates.columns):
         said.append(
             _(

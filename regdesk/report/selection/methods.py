@@ -86,7 +86,7 @@ def rule(selection: Selection, method: Method) -> Text:
             " <i>P</i> > {remove}, by {tests}."
         ),
     }
-    tests = rich(_(terminology(selection.design).tests))
+    tests = rich(_("pooled Wald tests") if selection.imputations else _(terminology(selection.design).tests))
     return rich(messages[method], tests=tests, enter=p_limit(spec.enter), remove=p_limit(spec.remove))
 
 

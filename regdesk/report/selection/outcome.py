@@ -19,7 +19,8 @@ from regdesk.report.model.account import Account
 from regdesk.report.model.clusters import selection_sentence
 from regdesk.report.names import model_name
 from regdesk.report.selection import full_model, lasso, methods, screening, stability, steps, subsets
-from regdesk.report.terminology import aic_note, terminology
+from regdesk.report.selection.pooling import criteria_note, stacked_note
+from regdesk.report.terminology import terminology
 from regdesk.report.words import sentences
 
 
@@ -72,6 +73,10 @@ def _borrowed(analysis: Analysis, selection: Selection) -> Iterator[str]:
         yield message.format(method=_(terminology(selection.design).method))
     if note := terminology(selection.design).selection:
         yield _(note)
+    if selection.imputations:
+        yield _("One model was selected for all {m} imputations.").format(m=selection.imputations)
+        if not {Method.SUBSETS, Method.LASSO}.isdisjoint(selection.outcomes):
+            yield stacked_note(selection)
     if selection.selector.holds_dispersion:
         yield _("Selection held the overdispersion at that of the model with every candidate.")
 
@@ -149,7 +154,7 @@ def _comparison(analysis: Analysis, selection: Selection) -> Table:
     return Table(
         _("The methods side by side"),
         columns,
-        (*notes, sentences(same_rows, aic_note(analysis.fit))),
+        (*notes, sentences(same_rows, criteria_note(analysis, selection))),
         row_actions=tuple(subsets.adoption(analysis, selection, model) for model in models.values()),
     )
 

@@ -67,7 +67,18 @@ def tests(selection: Selection) -> Text:
     if (found := selection.screening) is None:
         return ""
     candidates, ratios = selection.candidates, ~found.wald & (found.df > 0)
-    if selection.design.family.least_squares:
+    if selection.imputations:
+        used = [rich(_("Screening used pooled Wald tests."))]
+        if ratios.any():
+            used.append(
+                rich(
+                    _(
+                        "A term with an infinite coefficient had the median of the imputations'"
+                        " likelihood-ratio tests."
+                    )
+                )
+            )
+    elif selection.design.family.least_squares:
         used = [rich(_("Screening used <i>F</i> tests."))]
     elif not ratios.any():
         used = [rich(_("Screening used Wald tests."))]

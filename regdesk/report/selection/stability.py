@@ -126,7 +126,8 @@ def procedure(analysis: Analysis, found: Stability) -> Text:
         folds=found.folds,
         repeats=found.repeats,
     )
-    return sentences(repeated, _drawn_whole(analysis.fit))
+    imputed = _("Each case was drawn with all its imputations, which were not made again.")
+    return sentences(repeated, _drawn_whole(analysis.fit), imputed if analysis.fit.is_pooled else "")
 
 
 def _drawn_whole(fit: FittedModel) -> str:

@@ -17,7 +17,8 @@ from regdesk.records.selection import Move, StepwiseResult
 from regdesk.report import names, stats
 from regdesk.report.actions import model_action
 from regdesk.report.selection import methods
-from regdesk.report.terminology import aic_note, joint_clause, terminology
+from regdesk.report.selection.pooling import criteria_note, pooled_note
+from regdesk.report.terminology import joint_clause, terminology
 from regdesk.report.words import as_given, sentences
 
 MOST_STEPS_IN_DETAIL = 12
@@ -76,8 +77,9 @@ def _steps(analysis: Analysis, selection: Selection, method: Method, path: Stepw
     notes = (
         sentences(
             _("The criteria are those of the model after each step."),
+            pooled_note(selection),
             _("Step 0 has the full model's overall test.") if overall else "",
-            aic_note(analysis.fit),
+            criteria_note(analysis, selection),
         ),
     )
     return Table(_("{method}: steps").format(method=_(methods.NAMES[method])), columns, notes)

@@ -22,8 +22,9 @@ from regdesk.records.selection import Search, Subset
 from regdesk.report import names, stats
 from regdesk.report.actions import model_action
 from regdesk.report.names import model_name
+from regdesk.report.selection.pooling import criteria_note
 from regdesk.report.styling import figure_key
-from regdesk.report.terminology import aic_note, terminology
+from regdesk.report.terminology import terminology
 from regdesk.report.words import runs, sentences, share
 
 # A longer model is named by what it lacks, if that is shorter.
@@ -86,7 +87,7 @@ def _notes(analysis: Analysis, selection: Selection, search: Search) -> Iterator
         yield _("Only models up to size {most} compete.").format(most=selection.spec.max_size)
     if not search.proven:
         yield _("The search did not finish, so these are not proven best.")
-    yield aic_note(analysis.fit)
+    yield criteria_note(analysis, selection)
 
 
 def _winners(analysis: Analysis, selection: Selection, search: Search, scores: list[Scores]) -> Table:

@@ -33,7 +33,7 @@ class Problem(ModelSpace):
         self, likelihood: Likelihood, sample: ModelMatrix, candidates: Candidates, max_size: int | None
     ) -> None:
         super().__init__(candidates, sample.n - 1, max_size)
-        self.likelihood = likelihood
+        self.likelihood, self._copies = likelihood, sample.copies
         block = sample.keep(self.design_columns).block()[:, :-1]
         self.floors = ALIASED * np.sqrt(np.einsum("ij,ij->j", block, block)[1:])
         block[:, 1:] -= block[:, 1:].mean(axis=0)
@@ -86,7 +86,9 @@ class Problem(ModelSpace):
         if criterion not in (Criterion.AIC, Criterion.BIC):
             return None
         sizes = np.arange(self.largest + 1.0)
-        return np.ones_like(sizes), penalty(criterion, self.likelihood.sample_size) * sizes
+        # Stacked copies of the cases multiply the deviance.
+        each = self._copies * penalty(criterion, self.likelihood.sample_size // self._copies)
+        return np.ones_like(sizes), each * sizes
 
     def matrix_near(self, terms: tuple[int, ...]) -> Floats:
         """The least-squares form of the deviance's quadratic at this model's fit, less the intercept."""

@@ -1,0 +1,1 @@
+"""Selecting one model for all the imputed sets, in the sample and in its resamples."""

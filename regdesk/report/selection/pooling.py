@@ -1,0 +1,34 @@
+"""What the tables of a selection say where it is of imputed sets."""
+
+from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.selection import Selection
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _
+from regdesk.report.terminology import aic_note
+from regdesk.report.words import sentences
+
+
+def stacked_note(selection: Selection) -> str:
+    return _("Models were judged on the {m} imputed sets stacked, each row weighing 1/{m}.").format(
+        m=selection.imputations
+    )
+
+
+def criteria_note(analysis: Analysis, selection: Selection) -> Text:
+    message = _("The criteria are those of the {m} imputed sets stacked, each row weighing 1/{m}.")
+    return sentences(
+        aic_note(analysis.fit), message.format(m=selection.imputations) if selection.imputations else ""
+    )
+
+
+def pooled_note(selection: Selection) -> Text:
+    if not selection.imputations:
+        return ""
+    if selection.design.family.least_squares:
+        return _("The tests are pooled (D1).")
+    return rich(
+        _(
+            "The tests are pooled (D1), and their <i>F</i> is given times its <i>df</i>. A term with an"
+            " infinite coefficient has the median of the imputations' likelihood-ratio tests."
+        )
+    )
