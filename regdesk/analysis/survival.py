@@ -10,6 +10,7 @@ from regdesk.analysis.model_analysis import Analysis, CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.observed_survival import ObservedSurvival, observe
 from regdesk.analysis.prediction.equation import shrunken_equation
+from regdesk.analysis.prediction.times import times_of
 from regdesk.analysis.predictions import complete_cases, design_points, spread, without_limits
 from regdesk.analysis.profile import MAX_LINES, HeldValue, along_column, profile_columns, typical_groups
 from regdesk.arrays import Floats
@@ -18,9 +19,7 @@ from regdesk.records.performance import StepCurve
 
 
 def observed_survival(analysis: CoxAnalysis) -> ObservedSurvival:
-    return observe(
-        analysis.project, analysis.fit.design, grouping_column(analysis), analysis.model.queries.times
-    )
+    return observe(analysis.project, analysis.fit.design, grouping_column(analysis), times_of(analysis))
 
 
 def require_groups(analysis: Analysis) -> None:

@@ -14,6 +14,7 @@ from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.logistic import LogisticModel
 from regdesk.analysis.models.ordinal import OrdinalModel
 from regdesk.analysis.observed_survival import stated_times
+from regdesk.analysis.prediction.times import times_of
 from regdesk.analysis.predictions import Predictions, level_chances
 from regdesk.analysis.survival import observed_survival, predicted
 from regdesk.cli import survival_json
@@ -56,7 +57,7 @@ def predictions(analysis: Analysis, found: Predictions) -> dict[str, Any] | None
     """Where a case has several: its survival or risk at the stated times, or the chance of each level."""
     model, count = analysis.fit, len(found.rows)
     if isinstance(model, CoxModel):
-        times = stated_times(model.design, analysis.model.queries.times)
+        times = stated_times(model.design, times_of(analysis))
         cases = predicted(model, found.values, count, times, analysis.shrunken).swapaxes(0, 1)
         key = "risk" if model.design.competing_count else "survival"
         return {key: [survival_json.with_limits("time", times.tolist(), case) for case in cases]}

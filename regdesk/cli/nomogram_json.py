@@ -6,6 +6,7 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.equation import equation_of
 from regdesk.analysis.prediction.nomogram import Nomogram
 from regdesk.analysis.prediction.outputs import outputs_of
+from regdesk.analysis.prediction.times import times_of
 
 
 def nomogram(analysis: Analysis) -> dict[str, Any]:
@@ -25,7 +26,7 @@ def nomogram(analysis: Analysis) -> dict[str, Any]:
             },
             "log_hazard": each.log_hazard,
         }
-        for each in outputs_of(equation, analysis.model.queries.times)
+        for each in outputs_of(equation, times_of(analysis))
         if each.time is not None
     ]
     answer = {"terms": terms, "per_point": found.per_point, "origin": found.origin}

@@ -108,6 +108,11 @@ def split_numbers(text: str) -> list[str]:
     return re.findall(r"[^\s,;、]+", unicodedata.normalize("NFKC", text))
 
 
+def is_broken_number(part: str) -> bool:
+    """Whether a part of such a list is the rest of a number, as the 095 of 1,095 is."""
+    return re.match(r"0\d", part) is not None
+
+
 def is_gap(text: str) -> bool:
     """Whether a tidy text means a missing value in any column."""
     return text in _GAPS or (text[0] in "#E" and _SHEET_ERROR.fullmatch(text) is not None)

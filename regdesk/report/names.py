@@ -9,10 +9,10 @@ from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset, number_text
-from regdesk.data.identifiers import name_words
 from regdesk.data.outcomes import codes_of
+from regdesk.data.periods import Period, period_of
 from regdesk.data.units import label_of, unit_of
-from regdesk.i18n import _, alternatives, current_language, listed, pgettext
+from regdesk.i18n import _, alternatives, current_language, listed, ngettext, pgettext
 from regdesk.project.specification import Per
 from regdesk.project.terms import CONSTANT, Part, Term
 from regdesk.report.words import as_given
@@ -29,7 +29,6 @@ _VAGUE = re.compile(
     r"(vital |final )?(status|fu?stat|event|outcome|type|class|group|cens\w*|delta|y)"
     r"|.{0,2}(状态|结局|事件|分组|组别|转归)"
 )
-_PERIOD = re.compile(r"\b(hour|day|week|month|year)s\b|[天周月年](?=数)")
 _PROPER = re.compile(
     r"(Alzheimer|Apgar|Barthel|Beck|Breslow|Charlson|Child-|Clark|Crohn|Cushing|Doppler|Down|Duke|Framingham"
     r"|Glasgow|Gleason|Gram|Hamilton|Hodgkin|Karnofsky|Killip|Likert|Parkinson|Pittsburgh|Rankin"
@@ -267,14 +266,27 @@ def measured(column: Column, value: float) -> str:
 
 
 def duration(column: Column, value: float) -> str:
-    """As `measured`, but a column named months or followup_days needs no unit stated."""
-    named = _PERIOD.search(name_words(label_of(column)))
-    return with_unit(short(value), unit_of(column) or (named[0] if named else ""))
+    """As `measured`, but in the reader's words. A column named followup_days needs no unit stated."""
+    period = period_of(column)
+    return measured(column, value) if period is None else periods(short(value), period)
+
+
+def periods(number: str, period: Period) -> str:
+    count = 1 if number == "1" else 2
+    templates = {
+        Period.HOUR: ngettext("{number} hour", "{number} hours", count),
+        Period.DAY: ngettext("{number} day", "{number} days", count),
+        Period.WEEK: ngettext("{number} week", "{number} weeks", count),
+        Period.MONTH: ngettext("{number} month", "{number} months", count),
+        Period.YEAR: ngettext("{number} year", "{number} years", count),
+    }
+    return templates[period].format(number=number).replace(" ", "\u00a0")
 
 
 def with_unit(number: str, unit: str) -> str:
     unit = singular(unit) if number == "1" else unit
-    tight = not unit or unit[0] in "%‰°/" or "\u4e00" <= unit[0] <= "\u9fff"
+    unit = "个月" if unit == "月" and not is_english() else unit
+    tight = not unit or unit[0] in "%‰°/" or ("\u4e00" <= unit[0] <= "\u9fff" and not is_english())
     return number + unit if tight else f"{number}\u00a0{unit}"
 
 

@@ -118,7 +118,9 @@ def test_a_resample_is_selected_from_as_its_cases_would_be(model, method):
     for drawn, chosen, slopes in zip(rows, found.terms, found.slopes, strict=True):
         expected = analyse(imputed(model, rows=drawn, **settings))
         assert whole.terms(tuple(np.flatnonzero(chosen))) == expected.terms
-        assert slopes[slopes != 0] == pytest.approx([e.value for e in expected.fit.estimates.values()], rel=1e-4)
+        assert slopes[slopes != 0] == pytest.approx(
+            [e.value for e in expected.fit.estimates.values()], rel=1e-4
+        )
 
 
 def test_stepping_by_a_criterion_is_refused():

@@ -111,7 +111,9 @@ def test_the_lasso_brings_the_parents_of_its_terms():
     assert intercept + slopes[2] * design.sample.columns[2].mean() == pytest.approx(table.y.mean())
 
 
-@pytest.mark.parametrize(("method", "selection"), [("lasso", {"penalty": 0.4}), ("forward", {"screen": 0.0005})])
+@pytest.mark.parametrize(
+    ("method", "selection"), [("lasso", {"penalty": 0.4}), ("forward", {"screen": 0.0005})]
+)
 def test_candidates_may_be_more_than_a_model_could_hold(method, selection):
     made = project(simulated(100, 1100), formula("y", 1100), method, selection, resamples=3)
     analysis = study(made, stability=True).analysis(made.models[0])

@@ -2,13 +2,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QPushButton, QScrollArea
+from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea
 
+from regdesk.document.figure import Axis
+from regdesk.errors import InputError
+from regdesk.gui.results_view.plots.axis_fields import AxisFields
 from regdesk.gui.results_view.plots.large import LargePlot
 from regdesk.gui.results_view.prediction_toolbars import NomogramToolbar
 from regdesk.project.specification import Aim
 from regdesk.project.storage import file
 from regdesk.project.usable import usable_predictors
+from regdesk.records.figures import AxisSettings
+from regdesk.report.styling import SharedAxis
 from tests.gui.user import wait_until
 from tests.prediction_models import PROJECTS
 
@@ -80,3 +85,10 @@ def test_a_nomogram_too_high_for_its_large_window_scrolls(user):
     wait_until(large.findChild(QScrollArea).verticalScrollBar().isVisible)
     assert large.view.height() >= large.view.drawing.height > large.height()
     assert large.view.width() >= large.view.drawing.width
+
+
+def test_a_tick_with_a_thousands_comma_is_not_read_as_two(qapp):
+    fields = AxisFields(SharedAxis(Axis("time"), True, (0,)), AxisSettings())
+    fields.findChildren(QLineEdit)[-1].setText("365, 1,095")
+    with pytest.raises(InputError, match="Write 1095"):
+        fields.settings()

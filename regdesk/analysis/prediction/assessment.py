@@ -80,7 +80,7 @@ def assessment_of(analysis: Analysis) -> Assessment:
 
 def _assess(analysis: Analysis) -> Assessment:
     equation, project = cohorts.measurable(analysis), analysis.project
-    asked = cohorts.asked_of(equation, analysis.model.queries)
+    asked = cohorts.asked_of(equation, analysis)
     development, optimism = (
         cohorts.development(analysis.fit, equation, asked.times),
         _optimism(analysis, asked),

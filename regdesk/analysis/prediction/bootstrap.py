@@ -53,7 +53,7 @@ def validate(analysis: Analysis) -> Iterator[float | Optimism]:
         raise InputError(message.format(most=MAX_RESAMPLES, count=model.bootstraps))
     if model.seed < 0:
         raise InputError(_("The seed must be zero or more, not {seed}.").format(seed=model.seed))
-    asked = cohorts.asked_of(equation, model.queries)
+    asked = cohorts.asked_of(equation, analysis)
     grid, refitters = (
         cohorts.development(analysis.fit, equation, asked.times).grid(asked),
         _refitters(analysis),

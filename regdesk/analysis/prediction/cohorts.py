@@ -18,6 +18,7 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.pooled import Pooled
 from regdesk.analysis.observed_survival import stated_times
 from regdesk.analysis.prediction.equation import Equation, equation_of
+from regdesk.analysis.prediction.times import times_of
 from regdesk.analysis.predictions import read_column
 from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
@@ -37,7 +38,7 @@ from regdesk.engine.validation.survival import SurvivalMeasures
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.outcomes import Survival
-from regdesk.project.specification import Project, Queries
+from regdesk.project.specification import Project
 from regdesk.records.inference import Estimate
 from regdesk.records.performance import Grid, Metric, Performance
 from regdesk.records.rules import Ties
@@ -128,12 +129,13 @@ def measurable(analysis: Analysis) -> Equation:
     return equation_of(analysis)
 
 
-def asked_of(equation: Equation, queries: Queries) -> Grid:
+def asked_of(equation: Equation, analysis: Analysis) -> Grid:
+    queries = analysis.model.queries
     if not all(0 < each < 1 for each in queries.thresholds):
         raise InputError(_("A threshold is a risk between 0 and 1, such as 0.3."), field="thresholds")
     if queries.cutoff is not None and not 0 < queries.cutoff < 1:
         raise InputError(_("The cut-off is a risk between 0 and 1, such as 0.3."), field="cutoff")
-    times = stated_times(equation.design, queries.times) if equation.is_survival else np.empty(0)
+    times = stated_times(equation.design, times_of(analysis)) if equation.is_survival else np.empty(0)
     return Grid(times, queries.thresholds, queries.cutoff)
 
 

@@ -1,13 +1,12 @@
 """Lists of numbers: the times at which survival is stated, and the risks at which net benefit is."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
-from regdesk.data.cells import parse_number, split_numbers
+from regdesk.data.cells import is_broken_number, parse_number, split_numbers
 from regdesk.data.dataset import number_text
 from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.widgets.controls import tip
@@ -70,7 +69,6 @@ def parse_times(text: str) -> tuple[float, ...] | None:
     """None unless they are all numbers of zero or more."""
     typed = split_numbers(text)
     times = [time for time in map(parse_number, typed) if time is not None and time >= 0]
-    # A part such as 095 in 1,095 is the rest of a number, and no time of its own.
-    if len(times) < len(typed) or any(re.match(r"0\d", each) for each in typed):
+    if len(times) < len(typed) or any(map(is_broken_number, typed)):
         return None
     return tuple(dict.fromkeys(times))

@@ -7,6 +7,7 @@ import numpy as np
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.observed_survival import stated_times
+from regdesk.analysis.prediction.times import times_of
 from regdesk.analysis.predictions import Predictions
 from regdesk.analysis.survival import adjusted_curves, predicted
 from regdesk.document.blocks import Block, Paragraph
@@ -37,7 +38,7 @@ def blocks(analysis: CoxAnalysis) -> Iterator[Block]:
 
 def _table(analysis: CoxAnalysis, found: Predictions) -> Table:
     fit, design = analysis.fit, analysis.fit.design
-    times = stated_times(design, analysis.model.queries.times)
+    times = stated_times(design, times_of(analysis))
     values = predicted(fit, found.values, len(found.rows), times, analysis.shrunken)
     columns: list[TableColumn] = []
     for time, (share, low, high) in zip(times, values.transpose(2, 0, 1), strict=True):
@@ -76,7 +77,7 @@ def _curves(analysis: CoxAnalysis) -> Iterator[Block]:
         (names.legend(design.data[along], level) if along else "", each) for level, each in curves.items()
     ]
     marks = predictions.drawn(steps(design, labelled, fit.level), analysis.shrunken)
-    plot = Plot(time_axis(design, analysis.model.queries.times), share_axis(design, curves.values()), marks)
+    plot = Plot(time_axis(design, times_of(analysis)), share_axis(design, curves.values()), marks)
     note = sentences(
         held_sentence(design, held),
         _("The curves assume proportional hazards."),

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.observed_survival import ObservedSurvival, curves_alone, on_all_rows
+from regdesk.analysis.prediction.times import times_of
 from regdesk.analysis.survival import observed_survival
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.figure import Figure
@@ -26,7 +27,7 @@ def blocks(analysis: CoxAnalysis, decimals: int) -> Iterator[Block]:
         yield from questions.in_place_of_result(error, _("The curves cannot be drawn"))
     else:
         remark = other_conclusion(analysis, found, decimals)
-        yield from observed.blocks(found, analysis.model.queries.times, decimals, remark)
+        yield from observed.blocks(found, times_of(analysis), decimals, remark)
 
 
 def figure(analysis: CoxAnalysis, decimals: int) -> Iterator[Figure]:
@@ -34,7 +35,7 @@ def figure(analysis: CoxAnalysis, decimals: int) -> Iterator[Figure]:
     with suppress(InputError):
         found = observed_survival(analysis)
         remark = other_conclusion(analysis, found, decimals)
-        yield observed.figure(found, analysis.model.queries.times, decimals, remark)
+        yield observed.figure(found, times_of(analysis), decimals, remark)
 
 
 def other_conclusion(analysis: CoxAnalysis, own: ObservedSurvival, decimals: int) -> Text:

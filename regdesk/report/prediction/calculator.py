@@ -12,6 +12,7 @@ from regdesk.analysis.design.coding import Regressor, splines_in
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.equation import Equation, equation_of
 from regdesk.analysis.prediction.outputs import Output, outputs_of
+from regdesk.analysis.prediction.times import times_of
 from regdesk.data.identifiers import is_private
 from regdesk.document.calculator import Calculator, Condition, Factor, Input, Result
 from regdesk.document.graduation import Graduation
@@ -30,7 +31,7 @@ def calculator(analysis: Analysis, report_language: str | None = None) -> Calcul
 
 def _calculator(analysis: Analysis) -> Calculator:
     equation = equation_of(analysis)
-    design, outputs = equation.design, outputs_of(equation, analysis.model.queries.times)
+    design, outputs = equation.design, outputs_of(equation, times_of(analysis))
     if not outputs:
         raise InputError(" ".join(words.notes(analysis, equation)), field="times")
     used = {name for regressor in equation.coefficients for name in regressor.term.columns}

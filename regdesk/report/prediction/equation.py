@@ -11,6 +11,7 @@ from regdesk.analysis.design.coding import Regressor, splines_in
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.equation import Equation, equation_of
 from regdesk.analysis.prediction.outputs import Output, outputs_of
+from regdesk.analysis.prediction.times import times_of
 from regdesk.data.units import label_of, unit_of
 from regdesk.document.blocks import Block, Paragraph, Working
 from regdesk.document.numbers import MINUS, times_ten
@@ -45,7 +46,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         yield Paragraph(codings)
     if knotted := [part for part in design.coding.knots if part in _parts(equation)]:
         yield from _splines(design, knotted, digits)
-    outputs = outputs_of(equation, analysis.model.queries.times) if equation.is_survival else []
+    outputs = outputs_of(equation, times_of(analysis)) if equation.is_survival else []
     baseline = _baseline(outputs, centre) if outputs else ""
     if isinstance(baseline, Table):
         yield baseline

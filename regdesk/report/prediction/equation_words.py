@@ -7,8 +7,10 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.observed_survival import stated_times
 from regdesk.analysis.prediction.equation import Equation
 from regdesk.analysis.prediction.outputs import Output, outputs_of
+from regdesk.analysis.prediction.times import times_of
 from regdesk.data.dataset import number_text
-from regdesk.data.units import label_of
+from regdesk.data.periods import PER_YEAR, Period, period_of
+from regdesk.data.units import label_of, unit_of
 from regdesk.document.graduation import Graduation
 from regdesk.i18n import _, alternatives, pgettext
 from regdesk.report import names
@@ -46,13 +48,18 @@ def risk_by(design: Design, value: float) -> str:
 
 
 def time(design: Design, value: float) -> str:
-    """Such as "5 years", or with no unit "time 5"."""
-    text = names.duration(design.response_column, value).replace(names.short(value), as_given(value), 1)
-    return text if _has_unit(design) else _("time {number}").format(number=text)
+    """Such as "90 days", "5 years" for 60 months, or with no unit "time 5"."""
+    column, number = design.response_column, as_given(value)
+    if (period := period_of(column)) is None:
+        unit = unit_of(column)
+        return names.with_unit(number, unit) if unit else _("time {number}").format(number=number)
+    if period in PER_YEAR and value and not value % PER_YEAR[period]:
+        return names.periods(as_given(value / PER_YEAR[period]), Period.YEAR)
+    return names.periods(number, period)
 
 
 def _has_unit(design: Design) -> bool:
-    return names.duration(design.response_column, 0) != "0"
+    return bool(unit_of(design.response_column) or period_of(design.response_column))
 
 
 def level(design: Design, name: str, value: float) -> str:
@@ -93,7 +100,7 @@ def notes(analysis: Analysis, equation: Equation) -> Iterator[str]:
     if design.observed.subjects is not None:
         yield _("Each prediction is for values that hold from the start and never change.")
     if equation.is_survival:
-        stated = analysis.model.queries.times
+        stated = times_of(analysis)
         given = [each.time for each in outputs_of(equation, stated)]
         if lost := [
             t for t in stated_times(design, stated).tolist() if given.count(t) < len(equation.strata)

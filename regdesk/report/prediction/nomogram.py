@@ -11,6 +11,7 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.equation import equation_of
 from regdesk.analysis.prediction.nomogram import WIDEST, Contribution, Nomogram, PointScale
 from regdesk.analysis.prediction.outputs import Output, outputs_of
+from regdesk.analysis.prediction.times import times_of
 from regdesk.arrays import Floats
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.figure import Axis, Figure, Plot, Role, Ruler
@@ -43,7 +44,7 @@ def figure(analysis: Analysis) -> Iterator[Block]:
     if not nomogram.contributions:
         yield Paragraph(_("There is no nomogram, since the model predicts the same for every case."))
         return
-    outputs = outputs_of(equation, analysis.model.queries.times)
+    outputs = outputs_of(equation, times_of(analysis))
     totals = _totals(nomogram, outputs)
     rulers = (
         Ruler(_("Points"), Graduation(0, WIDEST, lambda points: points / WIDEST, True), role=Role.REFERENCE),
@@ -63,7 +64,7 @@ def tables(analysis: Analysis) -> Iterator[Table]:
     nomogram = Nomogram(equation_of(analysis))
     if nomogram.contributions:
         yield _points_table(nomogram)
-        if outputs := outputs_of(nomogram.equation, analysis.model.queries.times):
+        if outputs := outputs_of(nomogram.equation, times_of(analysis)):
             yield _totals_table(analysis, nomogram, outputs)
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.assessment import assessment_of
 from regdesk.analysis.prediction.risk_groups import Grouped, RiskGroups, risk_groups
+from regdesk.analysis.prediction.times import times_of
 from regdesk.document.blocks import Block
 from regdesk.document.figure import Figure
 from regdesk.document.table import Format, Table, TableColumn, Value
@@ -29,7 +30,7 @@ def blocks(analysis: Analysis, decimals: int) -> Iterator[Block]:
         sets = sets_of(groups)
         yield _table(groups, sets)
         if groups.time is not None:
-            yield _figure(groups, sets, analysis.model.queries.times, decimals)
+            yield _figure(groups, sets, times_of(analysis), decimals)
 
 
 def groups_of(analysis: Analysis) -> RiskGroups | None:

@@ -10,6 +10,7 @@ from regdesk.analysis.design.coding import Values
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.equation import Equation, equation_of
 from regdesk.analysis.prediction.outputs import Output, outputs_of
+from regdesk.analysis.prediction.times import times_of
 from regdesk.arrays import Floats
 from regdesk.data.dataset import number_text
 from regdesk.errors import InputError
@@ -43,7 +44,7 @@ def variables(analysis: Analysis) -> dict[str, Variable]:
     if design.spec.starts:
         message = _("{names} starts during follow-up, so a row has no one prediction to save.")
         raise InputError(message.format(names=listed(design.spec.starts)), field="saved")
-    found = {_key(each): _variable(each) for each in outputs_of(equation, analysis.model.queries.times)}
+    found = {_key(each): _variable(each) for each in outputs_of(equation, times_of(analysis))}
     linear = Variable(
         pgettext("a new column", "lp"), _("Linear predictor"), equation, lambda eta, _values: eta
     )

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QGroupBox, QHBoxLayout, QLineEdit
 
-from regdesk.data.cells import parse_number, split_numbers
+from regdesk.data.cells import is_broken_number, parse_number, split_numbers
 from regdesk.data.dataset import number_text
 from regdesk.document.text import plain
 from regdesk.errors import InputError
@@ -48,7 +48,9 @@ class AxisFields(QGroupBox):
         low, high = (
             self._number(text) if (text := each.text().strip()) else None for each in (self._low, self._high)
         )
-        ticks = tuple(map(self._number, split_numbers(self._ticks.text())))
+        if any(map(is_broken_number, typed := split_numbers(self._ticks.text()))):
+            raise InputError(_("Commas separate the ticks. Write 1095, not 1,095."))
+        ticks = tuple(map(self._number, typed))
         if low is not None and high is not None and high - low <= 1e-9 * abs(high):
             raise InputError(_("An axis must end above where it begins."))
         if len(ticks) > MOST_TICKS:
