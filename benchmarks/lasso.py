@@ -12,12 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
 
-from measuring import has_r, plain_candidates, print_header, print_row, run_r, timings
+from measuring import cpu_seconds, has_r, plain_candidates, print_header, print_row, run_r, timings
 from regdesk.engine.blas import one_blas_thread
 from regdesk.engine.lasso import kernel
 from regdesk.engine.lasso.fitting import Lasso
@@ -34,14 +35,14 @@ from regdesk.records.rules import LassoRules, Ties
 
 FAMILIES = ("Logistic", "Cox")
 SIZES = ((500, 30), (500, 1000), (5000, 200))
-# Each peer reads the folds, the events, the times and then x, and prints its seconds.
+# Each peer reads the folds, the events, the times and then x, and prints its CPU seconds on one thread.
 GLMNET = """
 suppressMessages(library(glmnet)); given <- commandArgs(TRUE); n <- as.integer(given[3])
 d <- matrix(readBin(given[1], "double", file.size(given[1]) / 8), n); x <- d[, -(1:3)]
 cox <- given[2] == "Cox"; y <- if (cox) cbind(time = d[, 3], status = d[, 2]) else d[, 2]
 fit <- function() cv.glmnet(x, y, family = if (cox) "cox" else "binomial", foldid = d[, 1] + 1)
-seconds <- system.time(found <- fit())[["elapsed"]]
-if (seconds < 2) seconds <- min(replicate(3, system.time(fit())[["elapsed"]]))
+seconds <- system.time(found <- fit())[["user.self"]]
+if (seconds < 2) seconds <- min(replicate(3, system.time(fit())[["user.self"]]))
 cat(seconds, found$lambda.1se)
 """
 ADELIE = """
@@ -53,9 +54,9 @@ cox, seconds = sys.argv[2] == "Cox", []
 glm = adelie.glm.cox(0 * end, end, event, tie_method="breslow") if cox else adelie.glm.binomial(event)
 depth = 1e-2 if x.shape[1] > len(x) else 1e-4
 while len(seconds) < 4 and sum(seconds) < 2:
-    started = time.perf_counter()
+    started = time.process_time()
     adelie.cv_grpnet(x, glm, n_folds=10, min_ratio=depth, intercept=not cox, seed=1, progress_bar=False)
-    seconds.append(time.perf_counter() - started)
+    seconds.append(time.process_time() - started)
 print(min(seconds))
 """
 
@@ -100,19 +101,22 @@ def peers(family, problem, folds, given):
 
 
 def cross_validation(given):
-    print_header("Ten folds", "RegDesk, s", "One thread", "cv.glmnet", "adelie", "λ 1se", "glmnet's")
+    print("Beside each peer: how many times as fast RegDesk is on every core, and on one thread.\n")
+    print_header("Ten folds, seconds", "RegDesk", "One thread", "cv.glmnet", "adelie", "λ 1se", "glmnet's")
     ratios = []
-    for rows, count in SIZES:
-        for family in FAMILIES:
-            problem = make_problem(family, rows, count, given.seed)
-            folds = deal(problem[0].event, np.arange(rows), 10, given.seed)
-            ours, one = (min(timings(lambda: fit(problem, t, folds), 5)) for t in (None, 1))  # noqa: B023
-            glmnet, adelie, penalty = peers(family, problem, folds, given)
-            ratios.append(glmnet / ours)
-            beside = (f"{each:.3g} ({each / ours:.0f}×)" for each in (glmnet, adelie))
-            found = f"{fit(problem, None, folds).penalty:.4g}", f"{penalty:.4g}"
-            print_row(f"{family}, {rows:,} × {count:,}", f"{ours:.3g}", f"{one:.3g}", *beside, *found)
-    print(f"\nGeometric mean against cv.glmnet: {np.exp(np.log(ratios).mean()):.0f}×\n")
+    for (rows, count), family in product(SIZES, FAMILIES):
+        problem = make_problem(family, rows, count, given.seed)
+        folds = deal(problem[0].event, np.arange(rows), 10, given.seed)
+        ours = min(timings(partial(fit, problem, None, folds), 5))
+        one = min(cpu_seconds(partial(fit, problem, 1, folds)) for _run in range(3))
+        glmnet, adelie, penalty = peers(family, problem, folds, given)
+        ratios.append((glmnet / ours, glmnet / one))
+        beside = (f"{each:.3g} ({each / ours:.1f}×, {each / one:.1f}×)" for each in (glmnet, adelie))
+        found = f"{fit(problem, None, folds).penalty:.4g}", f"{penalty:.4g}"
+        print_row(f"{family}, {rows:,} × {count:,}", f"{ours:.3g}", f"{one:.3g}", *beside, *found)
+    print(
+        "\nGeometric mean against cv.glmnet: {:.1f}×, {:.1f}×\n".format(*np.exp(np.log(ratios).mean(axis=0)))
+    )
 
 
 def reselection(problem, threads=None):

@@ -28,6 +28,8 @@ STEPS = 100
 DEPTH, WIDE_DEPTH = 1e-4, 1e-2
 # The path ends once the loss has stayed an SE above its least for so many steps.
 PATIENCE = 10
+# A brief fit also ends if the loss would have to fall this much more steeply than it has lately moved.
+STEEPER = 2
 # The last step of a fit is at most this share of λ: along the path, and at the λ that is chosen.
 PATH_ERROR, CHOSEN_ERROR = 3e-3, 1e-9
 # Below this, the forced terms leave the others nothing to explain.
@@ -133,7 +135,7 @@ class Lasso:
             # A likelihood's curvature falls no faster than λ, so its small λ need less relative accuracy.
             scales = np.sqrt(grid * grid.clip(grid[0] / 10)) if self._response.likelihood else grid
             paths.plan(grid, PATH_ERROR * scales)
-            loss, se = yield from _cross_validate(paths, sizes, stride)
+            loss, se = yield from _cross_validate(paths, sizes, stride, grid if brief else None)
             best, within = int(loss.argmin()), int(np.argmax(loss <= _limit(loss, se)))
             validation = CrossValidation(
                 grid[: len(loss)] * unit, loss * unit**2, se * unit**2, best, within, len(sizes)
@@ -217,9 +219,12 @@ def _grid(largest: float, depth: float) -> Floats:
 
 
 def _cross_validate(
-    paths: Paths, sizes: Floats, stride: int
+    paths: Paths, sizes: Floats, stride: int, grid: Floats | None
 ) -> Generator[float, None, tuple[Floats, Floats]]:
-    """The folds' mean loss at each λ, weighted by their sizes, and its SE = √(weighted variance/(K − 1))."""
+    """The folds' mean loss at each λ, weighted by their sizes, and its SE = √(weighted variance/(K − 1)).
+
+    Given the `grid`, it ends as soon as the choice of λ is plain.
+    """
     done, above, shares = 0, 0, sizes / sizes.sum()
     while done < STEPS and above < PATIENCE:
         yield done / STEPS
@@ -229,7 +234,17 @@ def _cross_validate(
         loss = shares @ losses
         se = np.sqrt(shares @ (losses - loss) ** 2 / (len(sizes) - 1))
         above = int(np.argmax(loss[::-1] <= _limit(loss, se)))
+        if grid is not None and _is_past_return(grid[:done], loss):
+            break
     return loss, se
+
+
+def _is_past_return(lambdas: Floats, loss: Floats) -> bool:
+    """Whether the loss could not regain its least by λ = 0, at several times its steepest recent slope."""
+    if loss.argmin() >= len(loss) - PATIENCE:
+        return False
+    slopes = np.diff(loss[-PATIENCE - 1 :]) / np.diff(lambdas[-PATIENCE - 1 :])
+    return bool(loss[-1] - loss.min() > STEEPER * np.abs(slopes).max() * lambdas[-1])
 
 
 def _limit(loss: Floats, se: Floats) -> float:

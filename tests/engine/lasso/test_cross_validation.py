@@ -159,3 +159,14 @@ def test_one_event_cannot_be_cross_validated():
     path = path_of(*fitted, penalty=0.01)
     assert path.validation is None
     assert violation(*fitted, path, path.chosen) < 1e-6
+
+
+@pytest.mark.parametrize("family", ["linear", "logistic", "efron"])
+def test_a_brief_fit_ends_sooner_and_chooses_alike(family):
+    *fitted, _units = problem(family, 4, n=400)
+    lasso, steps = Lasso(*fitted, LassoRules()), np.zeros(2)
+    for counts in np.random.default_rng(0).poisson(1, (20, 400)):
+        brief, whole = (finished(lasso.fit(counts, brief=brief)).validation for brief in (True, False))
+        assert (brief.least, brief.within_se) == (whole.least, whole.within_se)
+        steps += len(brief.loss), len(whole.loss)
+    assert steps[0] < steps[1]

@@ -131,10 +131,10 @@ def test_one_enormous_value_misleads_no_resample(family, size):
 
 
 def test_a_fit_that_does_not_converge_fails_only_its_own_resample(monkeypatch):
-    def select(self, rows):
+    def select(self, rows, eligible):
         if (rows == 0).any():
             raise NotConverged
-        return original(self, rows)
+        return original(self, rows, eligible)
 
     original = Reselection._select
     monkeypatch.setattr(Reselection, "_select", select)
