@@ -25,9 +25,11 @@ def influential_rows(evidence: Evidence) -> Iterator[InfluentialRows]:
     A square also fits any remote cluster, so the other rows must show the curve too.
     """
     for found in _influential(evidence):
-        curved = evidence.rest and evidence.rest.diagnostics.is_curved() and not evidence.remote_clusters
+        curved = (
+            evidence.rest and evidence.rest.diagnostics.is_curved() and not evidence.diagnosed.remote_clusters
+        )
         powers = [v.power for v in evidence.diagnostics.violations if isinstance(v, Nonlinearity) and v.power]
-        bent = evidence.with_terms(powers) if curved and powers else None
+        bent = evidence.diagnosed.with_terms(powers) if curved and powers else None
         if bent is None or any(_influential(bent)):
             yield found
 
@@ -67,7 +69,7 @@ def collinearity(evidence: Evidence) -> Iterator[Collinearity]:
         return
     # An interaction makes one group of two variables, which may still overlap with each other.
     plain = [term for term in evidence.fit.terms if len(term.columns) == 1]
-    if 1 < len(plain) < len(evidence.fit.terms) and (additive := evidence.of_terms(plain)):
+    if 1 < len(plain) < len(evidence.fit.terms) and (additive := evidence.diagnosed.of_terms(plain)):
         yield from collinearity(additive)
 
 
@@ -87,7 +89,9 @@ def violations(evidence: Evidence, named: Collection[int]) -> list[Violation]:
     own = [each for each in found if concerns_exposure(each, spec)]
     failed = [each for each in found if each not in own]
     rest = (
-        evidence.without(np.flatnonzero(np.isin(evidence.fit.design.rows, list(named)))) if failed else None
+        evidence.diagnosed.without(np.flatnonzero(np.isin(evidence.fit.design.rows, list(named))))
+        if failed
+        else None
     )
     remaining = rest.diagnostics.violations if rest else failed
     codes = {each.code for each in remaining if not concerns_exposure(each, spec)}

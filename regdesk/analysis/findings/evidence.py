@@ -45,9 +45,18 @@ class Evidence:
         """What the precision depends on: the rows, or the events where the outcome has any."""
         return self.fit.design.limiting_events or self.fit.n
 
+    @property
+    def diagnosed(self) -> "Evidence":
+        """That of one imputation, for the refits whose estimates are not told."""
+        return self._first if self.fit.is_pooled else self
+
+    @cached_property
+    def _first(self) -> "Evidence":
+        return replace(self, fit=self.fit.diagnosed)
+
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return diagnostics_of(self.fit)
+        return self.diagnosed.diagnostics if self.fit.is_pooled else diagnostics_of(self.fit)
 
     @cached_property
     def estimable(self) -> Mapping[Regressor, Estimate]:
@@ -61,7 +70,7 @@ class Evidence:
         A data row is excluded whole, so all the cases that it stands for go together.
         """
         rows = self.fit.design.rows
-        found = self._sought_outliers() if self.given_outliers is None else self.given_outliers
+        found = self.diagnosed._sought_outliers() if self.given_outliers is None else self.given_outliers
         cases = np.flatnonzero(np.isin(rows, rows[found]))
         return cases[:0] if len(cases) and self._hold_the_outcome(cases) else cases
 
