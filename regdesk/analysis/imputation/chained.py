@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regdesk.analysis.imputation.encoding import Encoding
 from regdesk.analysis.imputation.formulas import undefined
 from regdesk.analysis.imputation.plan import Plan
 from regdesk.analysis.imputation.sets import Cells, Imputations
@@ -25,9 +26,15 @@ _KEEPING = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class ChainedImputations(Imputations):
-    """`traces` are by imputed variable. The `reduced` were imputed from their most correlated predictors."""
+    """`traces` are by imputed variable.
+
+    The `compatible` variables were drawn compatibly with the analysis model, and the `reduced` from their
+    most correlated predictors.
+    """
 
     plan: Plan
+    key: Hashable
+    compatible: tuple[str, ...]
     traces: Mapping[str, Trace]
     reduced: tuple[str, ...]
 
@@ -40,11 +47,6 @@ class ChainedImputations(Imputations):
         return [name for name, trace in self.traces.items() if not trace.has_settled]
 
     @property
-    def compatible(self) -> list[str]:
-        """The variables that were drawn compatibly with the analysis model."""
-        return [self.plan.variables[v] for v in sorted(self.plan.problem.compatible)]
-
-    @property
     def passive(self) -> list[str]:
         """The columns that are computed from imputed parts."""
         return [name for name in self.plan.columns if self.plan.formulas.is_passive(name)]
@@ -52,7 +54,7 @@ class ChainedImputations(Imputations):
     @cached_method
     def compatible_with(self, terms: tuple[Term, ...], /) -> Imputations:
         plan = replace(self.plan, further=(*self.plan.further, *terms))
-        alike = plan.columns == self.plan.columns and plan.key == self.plan.key
+        alike = plan.columns == self.plan.columns and Encoding(plan).key == self.key
         return self if alike else chained(plan) or self
 
     def _completed(self, data: Dataset, number: int) -> Dataset:
@@ -68,18 +70,23 @@ class ChainedImputations(Imputations):
 
 def imputing(plan: Plan) -> Iterator[float]:
     """The share done, again and again. Once it has ended, `chained` answers at once."""
+    return _drawing(Encoding(plan)) if _is_needed(plan) else iter(())
+
+
+def _drawing(encoding: Encoding) -> Iterator[float]:
+    plan = encoding.plan
     if plan.settings.seed < 0:
         message = _("The seed must be zero or more, not {seed}.")
         raise InputError(message.format(seed=plan.settings.seed), field="imputation")
-    if has_gaps(plan) and plan.key not in _kept:
-        for step in impute(plan.problem, plan.m, plan.settings.seed):
+    if encoding.key not in _kept:
+        for step in impute(encoding.problem, plan.m, plan.settings.seed):
             if isinstance(step, Draws):
-                _keep(plan.key, step)
+                _keep(encoding.key, step)
             else:
                 yield step
 
 
-def has_gaps(plan: Plan) -> bool:
+def _is_needed(plan: Plan) -> bool:
     """Gaps in auxiliary columns alone leave nothing to impute."""
     data, names = plan.project.data, (name for name in plan.columns if name not in plan.auxiliary)
     return any(data[name].missing[plan.rows].any() for name in names)
@@ -87,18 +94,19 @@ def has_gaps(plan: Plan) -> bool:
 
 def chained(plan: Plan) -> ChainedImputations | None:
     """None if there is nothing to impute."""
-    if not has_gaps(plan):
+    if not _is_needed(plan):
         return None
-    while (draws := _kept.get(plan.key)) is None:
-        deque(imputing(plan), maxlen=0)
-    _keep(plan.key, draws)
-    names, rows, data = plan.variables, plan.rows, plan.project.data
-    cells = {
-        names[v]: Cells(rows[plan.problem.variables[v].gaps], rows[own]) for v, own in draws.donors.items()
-    }
+    encoding, names, rows, data = Encoding(plan), plan.variables, plan.rows, plan.project.data
+    key, problem = encoding.key, encoding.problem
+    while (draws := _kept.get(key)) is None:
+        deque(_drawing(encoding), maxlen=0)
+    _keep(key, draws)
+    cells = {names[v]: Cells(rows[problem.variables[v].gaps], rows[own]) for v, own in draws.donors.items()}
     traces = {names[v]: trace for v, trace in draws.traces.items()}
-    reduced = tuple(names[v] for v in sorted(draws.reduced))
-    return ChainedImputations(data, plan.m, cells, data.rows, plan, traces, reduced)
+    compatible, reduced = (
+        tuple(names[v] for v in sorted(own)) for own in (problem.compatible, draws.reduced)
+    )
+    return ChainedImputations(data, plan.m, cells, data.rows, plan, key, compatible, traces, reduced)
 
 
 def _keep(key: Hashable, draws: Draws) -> None:

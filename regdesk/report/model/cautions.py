@@ -76,6 +76,7 @@ def firth_notes(fit: FittedModel) -> Iterator[str]:
     if fit.is_pooled:
         message = _(
             "Because of separation, {count} of the imputations were fitted by Firth's penalised likelihood."
+            " The pooled intervals are Wald's, and may then be too wide."
         )
         yield message.format(count=sum(each.firth for each in fit.fits))
     elif fit.cluster_count:
