@@ -328,6 +328,9 @@ def _imputation(command: argparse.ArgumentParser) -> None:
     source.add_argument("--imputed", metavar="COL", help=_("numbers the imputations of a stacked file"))
     group.add_argument("--no-imputed", action="store_true", help=_("the rows are not stacked imputations"))
     group.add_argument("--auxiliary", metavar="COL", help=_("further columns to impute from"), **_MANY)
+    group.add_argument(
+        "--export-imputed", type=Path, metavar="FILE", help=_("write the imputed sets, as .csv or .xlsx")
+    )
 
 
 def _selection(command: argparse.ArgumentParser, name: str) -> None:

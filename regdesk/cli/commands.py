@@ -81,7 +81,9 @@ def run(given: Namespace) -> Iterable[str]:
     printed = json_text.pieces(result.answer()) if given.json else [render(result.printed())]
     report = cache(result.report)
     project, calculators = prediction_outputs(project, result.analysis, given)
-    saves = [partial(save_if_unchanged, project, given.save, replaced)] if given.save else []
+    saves: list[Callable[[], object]] = (
+        [partial(save_if_unchanged, project, given.save, replaced)] if given.save else []
+    )
     figures = [partial(_write_figures, report, format, given.figures, project)] if given.figures else []
     _attempt_all(
         [*saves, *(partial(_write_report, report, path) for path in given.report), *figures, *calculators]

@@ -17,7 +17,7 @@ def require_safe_targets(given: Namespace) -> None:
     calculator = getattr(given, "calculator", None)
     if calculator and calculator.suffix.lower() not in (".html", ".htm"):
         raise InputError(_("A calculator is a web page. End its name with .html."))
-    targets = [*filter(None, [given.save, calculator]), *given.report]
+    targets = [*filter(None, [given.save, calculator, getattr(given, "export_imputed", None)]), *given.report]
     if not targets:
         return
     sources = _sources(given)

@@ -101,6 +101,10 @@ def can_select(spec: ModelSpec) -> bool:
     return len(spec.predictors) > 1 or spec.selection.selects
 
 
+def imputes(project: Project, model: Model) -> bool:
+    return bool(model.spec.imputation or project.imputed)
+
+
 def predicts(project: Project, model: Model) -> bool:
     return project.aim is Aim.PREDICT
 

@@ -12,8 +12,9 @@ from regdesk.i18n import N_, _
 from regdesk.project.specification import Model, Project
 from regdesk.project.terms import Part
 from regdesk.questions import Unanswered
+from regdesk.report import markers
 from regdesk.report.cox import survival_tab
-from regdesk.report.dataset import correlation, describing, markers, questions
+from regdesk.report.dataset import correlation, describing, questions
 from regdesk.report.effects import section as effects
 from regdesk.report.entries import (
     Builder,
@@ -22,6 +23,7 @@ from regdesk.report.entries import (
     Place,
     Subject,
     can_select,
+    imputes,
     in_turn,
     of_analysis,
     of_study,
@@ -32,6 +34,7 @@ from regdesk.report.entries import (
     with_report,
 )
 from regdesk.report.families import has_part, part
+from regdesk.report.imputation import tab as missing
 from regdesk.report.linear.line_offer import line_offer
 from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
@@ -129,6 +132,7 @@ SECTIONS = (
         applies=lambda project, model: bool(model.queries.subgroups),
     ),
     Entry("lost", N_("Cases left out"), Place.APPENDIX, _lost),
+    Entry("missing", N_("Missing data"), Place.APPENDIX, of_analysis(missing.details), applies=imputes),
     Entry("selection", N_("Selection"), Place.APPENDIX, with_report(outcome.in_appendix)),
     Entry("stability", N_("Stability"), Place.APPENDIX, with_decimals(stability.blocks)),
     Entry("anova", N_("ANOVA"), Place.BOTH, part("anova"), applies=has_part("anova")),
@@ -148,6 +152,7 @@ SECTIONS = (
         with_report(outcome.blocks),
         applies=lambda project, model: can_select(model.spec),
     ),
+    Entry("missing", N_("Missing data"), Place.TAB, with_report(missing.blocks), applies=missing.applies),
     Entry("effects", N_("Effects"), Place.TAB, _answered(effects.tab), Needs.STUDY, _has_effects),
     Entry("prediction", N_("Prediction"), Place.TAB, with_decimals(prediction.blocks), applies=predicts),
     Entry(

@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from regdesk.analysis.imputation.stacking import stacked_table
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.data import writing
 from regdesk.data.dataset import Dataset, Kind
 from regdesk.data.edits import blank_column, unique_name
@@ -38,18 +40,21 @@ def _flagged(project: Project) -> Dataset:
     return replace(data, columns=(*data.columns, reasons))
 
 
-def ask_and_export(parent: QWidget, project: Project, near: Path | None, progress: ProgressDialog) -> None:
-    """`near` is the project's own file, if it has one."""
+def ask_and_export(
+    parent: QWidget, project: Project, near: Path | None, progress: ProgressDialog, pooled: FittedModel | None
+) -> None:
+    """The table, or else a `pooled` model's imputed sets. `near` is the project's own file, if it has one."""
 
     def write(path: Path, report: Report) -> None:
         require_target(path, *project.source_files, *filter(None, [near]))
-        writing.write(_flagged(project), path, report)
+        writing.write(stacked_table(pooled) if pooled else _flagged(project), path, report)
 
     def export(name: str) -> None:
         progress.start(_("Exporting the data…"), lambda report: write(Path(name), report))
 
     origin = near or Path(project.data.source.path or Path.home() / _("data"))
-    suggested = origin.with_name(_("{name} (edited)").format(name=origin.stem) + ".xlsx")
+    name = _("{name} (imputed)") if pooled else _("{name} (edited)")
+    suggested = origin.with_name(name.format(name=origin.stem) + ".xlsx")
     suffixes = {_("Excel workbook") + " (*.xlsx)": "xlsx", _("CSV text") + " (*.csv)": "csv"}
     dialog = QFileDialog(parent, _("Export data"), str(suggested), ";;".join(suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QMessageBox, QVBoxLayout, QWidget
 
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Indices
 from regdesk.errors import InputError
 from regdesk.gui.data_panel.actions import Actions, Command, Menu
@@ -121,7 +122,7 @@ class DataPanel(QWidget):
         table.selectionModel().selectionChanged.connect(self._follow_cursor)
         table.horizontalHeader().sectionDoubleClicked.connect(self.offers.settings.trigger)
         self.side.kind_chosen.connect(lambda kind: self._run(lambda: do.set_kind(kind)))
-        self.export_action.triggered.connect(self._export)
+        self.export_action.triggered.connect(lambda: self.export())
         self._progress.failed.connect(self._complain)
         self._offer_menu(table, self.offers.cell_menu)
         self._offer_menu(table.horizontalHeader(), self.offers.column_menu)
@@ -168,10 +169,10 @@ class DataPanel(QWidget):
         widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         widget.customContextMenuRequested.connect(pop_up)
 
-    def _export(self) -> None:
+    def export(self, pooled: FittedModel | None = None) -> None:
         self.commit_edit()
         if project := self._controller.project:
-            ask_and_export(self, project, self._controller.path, self._progress)
+            ask_and_export(self, project, self._controller.path, self._progress, pooled)
 
     def _run(self, command: Command) -> None:
         self.commit_edit()

@@ -12,6 +12,7 @@ from regdesk.document.blocks import Section
 from regdesk.errors import InputError
 from regdesk.gui.results_view.describe_toolbar import DescribeToolbar
 from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
+from regdesk.gui.results_view.imputation_toolbar import ImputationToolbar
 from regdesk.gui.results_view.page.page import Page
 from regdesk.gui.results_view.prediction_toolbars import (
     CutoffToolbar,
@@ -69,6 +70,7 @@ class ResultTabs(QWidget):
         choose_new_cases: Callable[[], None],
         export_manuscript: Callable[[], None],
         export_calculator: Callable[[], None],
+        export_imputed: Callable[[], None],
     ) -> None:
         super().__init__()
         self.setAccessibleName(_("Results"))
@@ -88,6 +90,7 @@ class ResultTabs(QWidget):
             "describe": DescribeToolbar(editor, results),
             "effects": EffectsToolbar(editor, results),
             "prediction": NomogramToolbar(editor, results, export_calculator),
+            "missing": ImputationToolbar(editor, results, export_imputed),
             "models": ModelsToolbar(editor, results),
             "manuscript": ManuscriptToolbar(editor, results, export_manuscript),
             "coefficients": TestToolbar(editor, results),

@@ -117,6 +117,7 @@ class Workspace(QWidget):
             self._opener.choose_new_cases,
             partial(self.exporter.choose_report, manuscript=True),
             self._export_calculator,
+            self._export_imputed,
         )
         self.tabs.rows_chosen.connect(self._show_rows)
         self.tabs.changed.connect(self._show_drawing)
@@ -176,6 +177,10 @@ class Workspace(QWidget):
         elif not roomy and self._usual_heights is not None:
             self._down.restoreState(self._usual_heights)
             self._usual_heights = None
+
+    def _export_imputed(self) -> None:
+        assert self.results.analysis
+        self.data.export(self.results.analysis.fit)
 
     def _make_room_for_results(self) -> None:
         results = self.results

@@ -159,7 +159,7 @@ class StabilityRun(ResamplingRun[Stability]):
         if selection is None:
             self._is_new(None, None)
             return
-        is_new = self._is_new(stability_key(project, model, selection), partial(assess, model, selection))
+        is_new = self._is_new(stability_key(project, model, selection), lambda: assess(model, selection))
         if is_new and project.aim is Aim.EXPLAIN and is_quick(model, selection):
             self.start(by_itself=True)
 

@@ -14,11 +14,11 @@ from regdesk.data.formulas.evaluation import evaluate_condition, require_levels
 from regdesk.data.formulas.rewriting import with_exact_names
 from regdesk.data.formulas.syntax import columns_in, name_literal, text_literal
 from regdesk.data.identifiers import subject_names
-from regdesk.data.inclusion import include
 from regdesk.data.splitting import random_split
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed, pgettext
 from regdesk.project.edits import data_edits, model_edits
+from regdesk.project.imputing import original_cases
 from regdesk.project.specification import Aim, ModelSpec, Project, Validation
 
 # A measurement is balanced in so many groups of equal size.
@@ -159,10 +159,10 @@ def _strata(project: Project, spec: ModelSpec) -> Indices:
         codes = np.where(events, len(column.factor.levels), codes)
     gaps = [
         data[name].missing
-        for name in (spec.outcome_columns if spec.imputation else spec.columns)
+        for name in (spec.outcome_columns if spec.imputation or project.imputed else spec.columns)
         if name in data
     ]
-    usable = include(data, project.excluded, project.rules_of(spec)).rows & ~np.logical_or.reduce(gaps)
+    usable = original_cases(project, project.rules_of(spec)).rows & ~np.logical_or.reduce(gaps)
     return np.where(usable, codes + 1, 0)
 
 

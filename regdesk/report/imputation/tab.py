@@ -9,6 +9,7 @@ from regdesk.document.blocks import Block, Callout, Heading, Paragraph, Tone
 from regdesk.i18n import _
 from regdesk.project.imputing import has_gaps
 from regdesk.project.specification import Model, Project, ReportSpec
+from regdesk.report.entries import imputes
 from regdesk.report.imputation import complete_cases, gaps, text, values
 from regdesk.report.imputation.offer import offer
 from regdesk.report.model.pooled_cautions import limitations
@@ -17,7 +18,7 @@ from regdesk.report.words import sentences
 
 def applies(project: Project, model: Model) -> bool:
     """Whether the model imputes, or any of its predictors has a gap."""
-    return bool(model.spec.imputation or project.imputed) or has_gaps(project, model.spec)
+    return imputes(project, model) or has_gaps(project, model.spec)
 
 
 def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:

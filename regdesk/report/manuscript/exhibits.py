@@ -7,8 +7,9 @@ from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block
 from regdesk.i18n import N_
 from regdesk.project.specification import Method, Model, Project
+from regdesk.report import markers
 from regdesk.report.cox import survival_tab
-from regdesk.report.dataset import describing, markers
+from regdesk.report.dataset import describing
 from regdesk.report.dataset.descriptive_tables import baseline_table, sets_table, univariable_table
 from regdesk.report.effects import section as effects
 from regdesk.report.entries import (
@@ -18,13 +19,16 @@ from regdesk.report.entries import (
     Needs,
     Place,
     Subject,
+    imputes,
     of_analysis,
     of_study,
     predicts,
     several,
     with_decimals,
+    with_report,
 )
 from regdesk.report.families import part
+from regdesk.report.imputation import complete_cases
 from regdesk.report.manuscript import flow, prediction
 from regdesk.report.model import comparison, variables
 from regdesk.report.prediction import comparison as predictions_compared
@@ -135,6 +139,7 @@ EXHIBITS = (
         _full_model,
         lambda p, m: m.spec.selection.selects and not predicts(p, m),
     ),
+    _exhibit("complete_cases", N_("Complete cases"), with_report(complete_cases.table), imputes),
     _exhibit("effects", N_("Effects"), of_study(effects.beyond_coefficients), _bends),
     _exhibit("curves", N_("Curves"), of_study(effects.curves_of), _bends),
     _exhibit("figures", N_("The model's figure"), part("figure"), lambda p, m: not predicts(p, m)),

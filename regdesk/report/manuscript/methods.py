@@ -10,11 +10,12 @@ from regdesk.i18n import N_, _, ngettext
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Part, columns_of
 from regdesk.project.usable import Unusable, unused_columns
-from regdesk.report import names
-from regdesk.report.dataset import describing, markers, preparation, sets
+from regdesk.report import markers, names
+from regdesk.report.dataset import describing, preparation, sets
 from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
 from regdesk.report.families import sections_of
+from regdesk.report.imputation import text as imputation
 from regdesk.report.lists import Items, enumeration, nouns
 from regdesk.report.manuscript import further, prediction
 from regdesk.report.model import clusters, comparison, phrases
@@ -55,6 +56,7 @@ def paragraphs(accounts: Sequence[Account]) -> Iterator[list[Text]]:
         model = [_opening(account), *fresh(_model(account)), *fresh(_effects(account))]
         # Among several, "the model" must be the one that the paragraph is about.
         yield [*model, *_checks(account)] if len(accounts) > 1 else model
+        yield fresh(imputation.methods(account.analysis))
         yield fresh(prediction.methods(account))
     yield [*(() if len(accounts) > 1 else _checks(accounts[0])), _conventions(accounts[0])]
 
@@ -164,7 +166,7 @@ def _model(account: Account) -> Iterator[Text]:
         if spec.exposure and analysis.full_model and len(analysis.terms) < len(spec.predictors):
             yield _("Conclusions about the exposure were drawn from the model with every candidate.")
     yield _selection_rows(analysis)
-    if analysis.use.incomplete:
+    if analysis.use.incomplete and not analysis.fit.is_pooled:
         yield _complete_cases(account)
     yield from clusters.procedure(analysis)
     if spec.robust and not spec.cluster:

@@ -10,6 +10,7 @@ from regdesk.project.terms import columns_of
 from regdesk.records.selection import StepwiseResult
 from regdesk.report import names
 from regdesk.report.families import sections_of
+from regdesk.report.imputation import text as imputation
 from regdesk.report.lists import enumeration, nouns
 from regdesk.report.manuscript import caveats, further
 from regdesk.report.manuscript.associations import Association, together, unclear
@@ -43,6 +44,9 @@ def paragraphs(account: Account) -> Iterator[list[Text]]:
         *sections_of(analysis).text.fit(account),
     ]
     yield list(further.sentences(account, told))
+    concluding = told[0].analysis if told and not account.predicts else analysis
+    cited = account.cite("complete_cases") if concluding.terms == analysis.terms else ""
+    yield list(imputation.sensitivity(concluding, decimals, cited))
     unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise(told)
     checked = sensitivity.analysis
     found = [*caveats.of_exposure(checked, decimals), unchanged, *caveats.others(checked, decimals)]

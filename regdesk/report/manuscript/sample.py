@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from regdesk.analysis.descriptive.tables import Described
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.report import names
-from regdesk.report.dataset import describing, markers
+from regdesk.report import markers, names
+from regdesk.report.dataset import describing
+from regdesk.report.imputation.text import imputed
 from regdesk.report.lists import nouns
 from regdesk.report.manuscript import flow
 from regdesk.report.model import phrases
@@ -17,7 +18,7 @@ from regdesk.report.words import as_given, sentences
 def cases(account: Account) -> Text:
     design, said = account.analysis.fit.design, flow.sentence(account.analysis, account.cite("flow"))
     whose = _("They came from {cases}.").format(cases=phrases.cases(design, design.subject_count))
-    return sentences(said, whose if design.observed.subject else "")
+    return sentences(said, whose if design.observed.subject else "", imputed(account.analysis))
 
 
 def baseline(account: Account) -> Iterator[Text]:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from enum import IntEnum, auto
 
 import numpy as np
 
+from regdesk.analysis.conclusions import Change, change
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.findings import facts
 from regdesk.analysis.model_analysis import Analysis
@@ -23,32 +23,6 @@ from regdesk.report import names
 from regdesk.report.lists import Items, enumeration
 from regdesk.report.manuscript.associations import MOST_ESTIMATES, Association
 from regdesk.report.words import p_clause, row_numbers
-
-# Two significant estimates differ in size if the smaller is under this share of the larger.
-SIMILAR_SIZE = 0.8
-
-
-class Change(IntEnum):
-    """What became of an estimate, the gravest first."""
-
-    REVERSED = auto()
-    LOST = auto()
-    GAINED = auto()
-    WEAKER = auto()
-    STRONGER = auto()
-
-
-def change(before: Estimate, after: Estimate, alpha: float) -> Change | None:
-    was, now = before.p < alpha, after.p < alpha
-    if not (was or now):
-        return None
-    if before.value * after.value < 0:
-        return Change.REVERSED
-    if was != now:
-        return Change.LOST if was else Change.GAINED
-    if abs(after.value) < SIMILAR_SIZE * abs(before.value):
-        return Change.WEAKER
-    return Change.STRONGER if abs(before.value) < SIMILAR_SIZE * abs(after.value) else None
 
 
 @dataclass(frozen=True, eq=False)
