@@ -114,6 +114,15 @@ def check_search_is_compiled_once(trial: Trial) -> str:
     return "{:.1f} s, then {:.1f} s from another folder".format(*seconds)
 
 
+def check_lasso(trial: Trial) -> str:
+    options = "select", trial.data, "-y", samples.RESPONSE, "--method", "lasso", "--json"
+    log, _, answer = trial.run(*options, NUMBA_DEBUG_CACHE="1").partition("{")
+    selected = json.loads("{" + answer)["selected"]
+    assert set(samples.PLANTED) <= set(selected), selected
+    assert ("saved" in log) != any(trial.installation.folder.rglob("kernels")), log
+    return f"{len(selected)} terms"
+
+
 def check_chinese_reports(trial: Trial) -> str:
     reports = {suffix: trial.folder / f"报告.{suffix}" for suffix in ("pdf", "docx", "xlsx", "html")}
     targets = [part for path in reports.values() for part in ("--report", path)]
@@ -213,6 +222,7 @@ def main() -> None:
         check_formats,
         check_models,
         check_search_is_compiled_once,
+        check_lasso,
         check_chinese_reports,
         check_figures,
         check_window,

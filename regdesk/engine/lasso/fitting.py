@@ -12,7 +12,7 @@ from regdesk.engine.lasso import kernel
 from regdesk.engine.lasso.folds import deal
 from regdesk.engine.lasso.kernel.layout import SURVIVAL, padded
 from regdesk.engine.lasso.outcomes import response_of
-from regdesk.engine.lasso.paths import THREADED_CELLS, Paths
+from regdesk.engine.lasso.paths import Paths
 from regdesk.engine.lasso.standardizing import Basis
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.newton import NotConverged
@@ -36,7 +36,8 @@ PATH_ERROR, CHOSEN_ERROR = 3e-3, 1e-9
 NEGLIGIBLE_LAMBDA = 1e-9
 # The fits pause after about so many cells of the design, times fits and steps.
 CELLS_PER_PAUSE = 2**28
-RESAMPLES_PER_PAUSE = 16
+# With fewer cells than this, each thread takes whole resamples, so many between pauses.
+SMALL_CELLS, RESAMPLES_PER_PAUSE = 50_000, 16
 # Rough costs in seconds, about twice those on a fast desktop processor.
 PER_CALL = 1e-3
 PER_ROW = 4e-7
@@ -76,6 +77,10 @@ class Lasso:
         return Basis.of(self._sample, self.candidates, self._order)
 
     @property
+    def _is_small(self) -> bool:
+        return self._basis.x.size < SMALL_CELLS
+
+    @property
     def seconds(self) -> float:
         """A high guess at the time of a brief fit."""
         likelihood, fits = self._response.likelihood, 1 + self.rules.folds * (self.rules.penalty is None)
@@ -86,7 +91,7 @@ class Lasso:
         """A brief fit to each, or None if it fails. Threads share the resamples, or a large one's folds."""
         threads, found = self.rules.threads or cores(), []
         fits = map(self._on_resample, rows, eligible)
-        if self._basis.x.size >= THREADED_CELLS or not kernel.loader.is_loaded():
+        if not self._is_small or not kernel.loader.is_loaded():
             for fit in fits:
                 found.append((yield from fit))
             return found
@@ -126,7 +131,9 @@ class Lasso:
         weights, sizes = self._training_sets(rows, counts[rows], not (brief and stated))
         if not stated and not len(sizes):
             raise TooFewFolds
-        paths, width = self._paths(places, weights, eligible, rules.threads or cores())
+        paths, width = self._paths(
+            places, weights, eligible, 1 if brief and self._is_small else rules.threads or cores()
+        )
         grid = _grid(paths.largest_lambda(), WIDE_DEPTH if width * copies > counts.sum() else DEPTH)
         stride = max(1, CELLS_PER_PAUSE // (weights.size * len(self._basis.x)))
 

@@ -25,7 +25,7 @@ INFINITE = 1e100
 # The squared error that rounding leaves in a score.
 ROUNDING = 1e-24
 # Fewer cells of the design than this do not repay starting threads.
-THREADED_CELLS = 50_000
+THREADED_CELLS = 8000
 
 
 class Paths:

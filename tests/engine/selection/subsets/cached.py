@@ -12,7 +12,7 @@ def double(x):
 def is_loaded(folder, monkeypatch):
     """Whether a first call, with the user's cache in this folder, is spared the compiler."""
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(folder))
-    compiled = numba.njit(double)
+    compiled = numba.njit(double, _nrt=False)
     compiled._cache = compiling._Cache(double)
     assert compiled(4) == 8
     return bool(compiled.stats.cache_hits)

@@ -8,7 +8,7 @@ from tests.engine.selection.subsets.cached import double, is_loaded
 @pytest.fixture
 def ship(tmp_path, monkeypatch):
     def ship(*features):
-        compiled = numba.njit(double)
+        compiled = numba.njit(double, _nrt=False)
         compiled(1)
         shipped.save(compiled, frozenset(features), tmp_path)
 

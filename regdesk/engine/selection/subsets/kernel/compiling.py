@@ -71,6 +71,10 @@ class _Storage(caching.CompileResultCacheImpl):
 class _Files(caching.FunctionCache):
     _impl_class = _Storage
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Without readying the compiler and its runtime, which take 40 MB and which no kernel calls."""
+        return cast(Any, self)._load_overload(signature, context)
+
 
 class _Cache(caching.NullCache):
     """A damaged or unwritable cache costs a compilation, and nothing more."""

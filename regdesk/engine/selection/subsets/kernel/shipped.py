@@ -29,7 +29,6 @@ def load(function: Any, context: Any) -> Any:
         features, compiled = pickle.loads((FOLDER / function.__module__).read_bytes())
         if features and not all(map(binding.get_host_cpu_features().get, features)):
             return None
-        context.refresh()
         return CompileResult._rebuild(context, *compiled)
     except Exception:
         return None
