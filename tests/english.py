@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass
 from regdesk.document.text import Rich
 
 SYMBOLS = (
-    "adj AIC BIC CI Cp df DFBETAS HC ln log sqrt MS PRESS RESET RSS SE SS VIF bx sb xx xy yy lxx lxy lyy"
+    "adj AIC BIC CI Cp df DFBETAS HC ln log sqrt MS PRESS RESET RSS SE SS SSE SST VIF bx sb xx xy yy lxx lxy lyy"
     " vs spline SMD rs IQR SD AUC HR csHR sHR NR OR ROC logit logistic rank zph cox"
     " LP exp max sj tj tk"
 )

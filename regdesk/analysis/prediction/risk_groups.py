@@ -16,6 +16,8 @@ from regdesk.i18n import _
 from regdesk.project.outcomes import Survival
 
 MOST_GROUPS = 10
+# The share of the cases that rounding a cut may move to the next group.
+MOVED_BY_ROUNDING = 0.004
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,10 +92,13 @@ def risk_groups(assessment: Assessment, count: int) -> RiskGroups | None:
         return None
     place = int(varied[len(varied) // 2])
     cuts = [_rounded(cut, risks[place]) for cut in cuts_between(risks[place], count).tolist()]
-    return RiskGroups(assessment, place, np.array(cuts))
+    return RiskGroups(assessment, place, np.unique(cuts))
 
 
 def _rounded(cut: float, risks: Floats) -> float:
-    """With few digits, but enough that a reader who applies it gets the same groups."""
-    below, above = risks[risks < cut].max(), risks[risks > cut].min()
-    return next((own for digits in range(3, 16) if below < (own := round(cut, digits)) < above), cut)
+    """With few digits, since the groups are those that a reader gets from the printed cut."""
+
+    def moves_few(rounded: float) -> bool:
+        return bool(np.sum((risks < cut) != (risks < rounded)) <= MOVED_BY_ROUNDING * len(risks))
+
+    return next(filter(moves_few, (round(cut, digits) for digits in range(3, 16))), cut)

@@ -40,12 +40,18 @@ class FollowUp:
         before, after = (later / np.maximum(each, 1) for each in (left + counts, left))
         return np.asarray(counts * (np.cumsum(before - after) + after))
 
+    def shares_of_risk(self, members: Mask, time: float) -> Floats:
+        """Each case's part of the risk among these cases alone."""
+        counts = members.astype(float)
+        return np.asarray(self.weights(counts, self.inverse_chances(counts), time)[0] / max(counts.sum(), 1))
+
     def risk(self, members: Mask, time: float) -> tuple[float, Floats]:
         """Among these cases alone, with each case's influence on it."""
-        counts, n = members.astype(float), int(members.sum())
-        terms = self.weights(counts, self.inverse_chances(counts), time)[0] / n
+        counts, terms = members.astype(float), self.shares_of_risk(members, time)
         risk = float(terms.sum())
-        return risk, terms - risk * counts / n + self.through_censoring(terms, counts, time)
+        return risk, terms - risk * counts / max(counts.sum(), 1) + self.through_censoring(
+            terms, counts, time
+        )
 
     def _ended(self, time: float) -> int:
         return int(np.searchsorted(self.time, time, side="right"))

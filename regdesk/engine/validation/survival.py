@@ -121,7 +121,9 @@ class SurvivalMeasures(Measures):
             Metric.CALIBRATION: np.array(
                 [self._observed(own, time) for own in _groups(risks, grid.cuts[place])]
             ),
-            Metric.NET_BENEFIT: np.array([self._net_benefit(risks, time, each) for each in thresholds]),
+            Metric.NET_BENEFIT: np.array(
+                [self._net_benefit(risks, time, each, each in grid.stated) for each in thresholds]
+            ),
         }
         return found if self._is_measurable(risks, time) else {m: v * np.nan for m, v in found.items()}
 
@@ -154,12 +156,14 @@ class SurvivalMeasures(Measures):
         survival, se, low, high = self._ordered_errors.positive(round(1 - risk, 14), influence)
         return np.array([1 - survival, se, 1 - high, 1 - low]).clip(0, 1)
 
-    def _net_benefit(self, risks: Floats, time: float, threshold: Floats) -> Floats:
-        if not (positive := risks >= threshold - ROUNDING).any():
-            return np.zeros(4)
-        share, (risk, influence) = positive.mean(), self._follow_up.risk(positive, time)
+    def _net_benefit(self, risks: Floats, time: float, threshold: Floats, with_interval: bool) -> Floats:
+        positive = risks >= threshold - ROUNDING
+        share, risk = positive.mean(), self._follow_up.shares_of_risk(positive, time).sum()
         gain = float(net_benefit(risk, 1 - risk, threshold))
-        influence = (positive - share) * gain / len(risks) + share * influence / (1 - threshold)
+        if not with_interval:
+            return without_interval(share * gain)
+        of_risk = self._follow_up.risk(positive, time)[1]
+        influence = (positive - share) * gain / len(risks) + share * of_risk / (1 - threshold)
         return self._ordered_errors.symmetric(share * gain, influence)
 
     def _gaps_by_time(self, batch: CoxBatch, counts: Floats, eta: Floats, grid: Grid) -> Iterator[Gaps]:

@@ -33,7 +33,10 @@ def of_table(analysis: Analysis, shown: Collection[str]) -> Iterator[Text]:
     if CORRECTED in shown:
         yield sentences(
             bootstrap(analysis),
-            _("The corrected intervals are the apparent ones, moved by the optimism."),
+            _(
+                "The corrected intervals are the apparent ones, moved by the optimism. In small samples they"
+                " are too narrow."
+            ),
             *resample_counts(found),
         )
     yield sentences(
