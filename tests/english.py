@@ -6,9 +6,8 @@ from dataclasses import fields, is_dataclass
 from regdesk.document.text import Rich
 
 SYMBOLS = (
-    "adj AIC BIC CI Cp df DFBETAS HC ln log sqrt MS PRESS RESET RSS SE SS SSE SST VIF bx sb xx xy yy lxx lxy lyy"
-    " vs spline SMD rs IQR SD AUC HR csHR sHR NR OR ROC logit logistic rank zph cox"
-    " LP exp max sj tj tk"
+    "adj AIC BIC CI Cp df DFBETAS HC ln log sqrt MS PRESS RESET RSS SE SS SSE SST VIF bx sb xx xy yy lxx lxy"
+    " lyy vs spline SMD rs IQR SD AUC HR csHR sHR NR OR ROC logit logistic rank zph cox LP exp max sj tj tk"
 )
 NAMES = """
     Bonferroni Breusch Cook Durbin Fisher Koenker Pagan Pearson Shapiro Wald Watson Wilk

@@ -1,7 +1,11 @@
 """The JSON of a prediction model's performance."""
 
+from regdesk.analysis.comparison import Comparison
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.assessment import Validated, assessment_of
+from regdesk.analysis.prediction.cohorts import Cohort
+from regdesk.analysis.prediction.comparison import Contest, side_by_side
+from regdesk.analysis.prediction.risk_groups import RiskGroups, risk_groups
 from regdesk.cli.data_json import Json
 from regdesk.records.performance import Measured, Metric, Performance
 
@@ -14,12 +18,62 @@ def performance_json(analysis: Analysis) -> Json:
     found = assessment_of(analysis)
     if found.problem:
         raise found.problem
+    groups = risk_groups(found, analysis.model.queries.risk_groups)
     counts = ("resamples", "failed", "separated", "lost_level", "empty")
     return {
         "apparent": _performance(found.apparent),
         "corrected": found.corrected and _performance(found.corrected),
         "validation": found.validated and _validation(found.validated),
         "bootstrap": found.optimism and {name: getattr(found.optimism, name) for name in counts},
+        "risk_groups": groups and _risk_groups(groups),
+    }
+
+
+def compared_performance(comparison: Comparison, current: Analysis) -> Json:
+    """Of the models side by side, in their order, on the cases that they share."""
+    found = side_by_side(comparison, current)
+    return {
+        "apparent": _contest(found.apparent),
+        "corrected": {"models": [each and _performance(each) for each in found.corrected]},
+        "validation": found.validation and _contest(found.validation),
+    }
+
+
+def _contest(contest: Contest) -> Json:
+    """A difference is that of model b less model a, which count from 1."""
+    times = contest.performances[0].grid.times.tolist()
+    differences = [
+        {
+            "a": a + 1,
+            "b": b + 1,
+            "measure": metric.value,
+            "time": times[place] if times and metric is Metric.AUC else None,
+        }
+        | {"difference": test.value, "ci_low": test.low, "ci_high": test.high, "p": test.p}
+        for (a, b), by_metric in contest.differences.items()
+        for metric, tests in by_metric.items()
+        for place, test in enumerate(tests)
+    ]
+    return {"models": [*map(_performance, contest.performances)], "differences": differences}
+
+
+def _risk_groups(groups: RiskGroups) -> Json:
+    def described(cohort: Cohort | None) -> list[Json] | None:
+        if not (own := cohort and groups.of(cohort)):
+            return None
+        columns = own.n, own.events, own.predicted[:, groups.place], own.observed[:, groups.place, 0]
+        return [
+            dict(zip(("n", "events", "expected", "observed"), row, strict=True))
+            for row in zip(*columns, strict=True)
+        ]
+
+    found = groups.assessment
+    return {
+        "time": groups.time,
+        "cuts": groups.cuts,
+        "points": groups.points,
+        "development": described(found.development),
+        "validation": described(found.validated.cohort if found.validated else None),
     }
 
 

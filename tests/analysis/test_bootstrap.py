@@ -187,3 +187,23 @@ def test_the_threads_change_nothing(method):
     )
     for metric, mean in one.means.items():
         assert np.array_equal(several.means[metric], mean, equal_nan=True)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_screening_is_repeated_too(name):
+    response, stated = MODELS[name]
+    optimism, gaps = by_definition(
+        simulated(), f"{response} ~ a + b + c + d + g", "enter", selection={"screen": 0.3}, **stated
+    )
+    assert optimism.means[Metric.SLOPE] == pytest.approx(gaps[Metric.SLOPE], abs=3e-4)
+
+
+@pytest.mark.parametrize("name", ["linear", "logistic", "cox"])
+def test_shrunken_coefficients_are_validated_as_they_predict(name):
+    response, stated = MODELS[name]
+    selection = {"penalty": 0.03, "shrunk": True}
+    optimism, gaps = by_definition(
+        simulated(), f"{response} ~ a + b + c + d + g", "lasso", selection=selection, **stated
+    )
+    for metric in optimism.means.keys() & EXACT:
+        assert optimism.means[metric] == pytest.approx(gaps[metric], abs=2e-3), metric

@@ -78,7 +78,8 @@ def _refitters(analysis: Analysis) -> list[Refitter]:
     """A pooled model with no selection has one for each imputed set, and they share the resamples."""
     if selection := repeated_selection(analysis):
         design, reselector = selection.design, selection.procedure(selection.method).reselector()
-        return [Reselected(design.sample, likelihood_of(design), reselector, design.family is CAUSE_SPECIFIC)]
+        refitted, shrunken = design.family is CAUSE_SPECIFIC, analysis.shrunken is not None
+        return [Reselected(design.sample, likelihood_of(design), reselector, refitted, shrunken)]
     return [_same_terms(fit) for fit in analysis.fit.predictor.fits]
 
 

@@ -97,7 +97,10 @@ class Refitter(ABC):
 
 
 class Reselected(Refitter):
-    """By the whole selection. If it goes by another likelihood, its terms are `refitted` by this one."""
+    """By the whole selection. If that goes by another likelihood, its terms are `refitted` by this one.
+
+    Slopes that are `shrunken` are never refitted, and are 0 for a level that a resample lacks.
+    """
 
     def __init__(
         self,
@@ -105,9 +108,10 @@ class Reselected(Refitter):
         likelihood: Likelihood | None,
         reselector: Reselector,
         refitted: bool = False,
+        shrunken: bool = False,
     ) -> None:
         super().__init__(sample, likelihood)
-        self._reselector, self._refitted = reselector, refitted
+        self._reselector, self._refitted, self._shrunken = reselector, refitted, shrunken
 
     @property
     def largest_batch(self) -> int:
@@ -118,8 +122,9 @@ class Reselected(Refitter):
         columns = np.zeros(found.slopes.shape, bool)
         for term, own in enumerate(self._reselector.candidates.columns):
             columns[:, own] = found.terms[:, term, None]
-        undefined = np.asarray(np.isnan(found.slopes).any(axis=1))
-        eta = self._linear_predictors(np.where((undefined | found.failed)[:, None], 0, found.slopes))
+        slopes = np.nan_to_num(found.slopes) if self._shrunken else found.slopes
+        undefined = np.asarray(np.isnan(slopes).any(axis=1))
+        eta = self._linear_predictors(np.where((undefined | found.failed)[:, None], 0, slopes))
         fitted = ~found.failed
         eta[fitted] += self._intercepts(eta[fitted], counts_of(rows[fitted], self._sample.n))[:, None]
         refits = Refits(eta, found.failed.copy(), np.zeros_like(undefined), found.lost_level)

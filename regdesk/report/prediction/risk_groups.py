@@ -114,7 +114,7 @@ def _table(groups: RiskGroups, sets: dict[str, Grouped]) -> Table:
 
 
 def _optimistic() -> str:
-    return _("In the development set, the groups lie further apart than they will in new cases.")
+    return _("In the development set, the groups are likely to lie further apart than in new cases.")
 
 
 def _figure(groups: RiskGroups, sets: dict[str, Grouped], times: tuple[float, ...], decimals: int) -> Figure:
