@@ -52,9 +52,7 @@ class LogisticModel(BinaryModel):
     def classification(self, cutoff: float | None) -> Classification:
         """With no cut-off, at the highest one that maximises Youden's sensitivity + specificity − 1."""
         if cutoff is None:
-            cutoff = self.roc.rounded_cutoff(
-                int(np.argmax((self.roc.sensitivity + self.roc.specificity).round(12)))
-            )
+            cutoff = self.roc.best_cutoff
         elif not 0 < cutoff < 1:
             raise InputError(_("The cut-off is a risk between 0 and 1, such as 0.3."), field="cutoff")
         tn, fn, fp, tp = np.bincount(2 * (self.risks >= cutoff) + self.event, minlength=4).tolist()
