@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from regdesk import export
 from regdesk.analysis.correlations import correlated_variables, correlations
 from regdesk.analysis.design.rows import inclusion_of
+from regdesk.analysis.imputation.stacking import stacked_table
 from regdesk.analysis.markers import markers_of
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.observed_survival import curves_alone
@@ -26,6 +27,7 @@ from regdesk.cli.prediction_options import prediction_outputs
 from regdesk.cli.progress import Progress
 from regdesk.cli.projects import build_project
 from regdesk.cli.targets import figure_format, require_safe_targets
+from regdesk.data import writing
 from regdesk.document.blocks import Document, Paragraph, Section
 from regdesk.errors import InputError
 from regdesk.export.formats import FigureFormat
@@ -85,6 +87,8 @@ def run(given: Namespace) -> Iterable[str]:
         [partial(save_if_unchanged, project, given.save, replaced)] if given.save else []
     )
     figures = [partial(_write_figures, report, format, given.figures, project)] if given.figures else []
+    if result.analysis and (path := getattr(given, "export_imputed", None)):
+        saves.append(partial(writing.write, stacked_table(result.analysis.fit), path))
     _attempt_all(
         [*saves, *(partial(_write_report, report, path) for path in given.report), *figures, *calculators]
     )

@@ -29,6 +29,7 @@ class ModelPanel(QScrollArea):
         self._revealed: InputError | None = None
         self.models = ModelBar(editor, results)
         self.terms = TermChooser(editor, results)
+        self.gaps = GapsForm(editor, results)
         self._method, self._options = MethodForm(editor), OptionsForm(editor)
         self._more = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._more.setIconSize(QSize(10, 10))
@@ -41,7 +42,7 @@ class ModelPanel(QScrollArea):
         column.addWidget(self.models)
         column.addWidget(self.terms, 1)
         column.addWidget(CasesBar(editor))
-        column.addWidget(GapsForm(editor, results))
+        column.addWidget(self.gaps)
         column.addWidget(QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken))
         for widget in (AimForm(editor, choose_validation_file), self._method, self._more, self._options):
             column.addWidget(widget)

@@ -204,11 +204,11 @@ class Workspace(QWidget):
         self._number_tabs()
 
     def _number_tabs(self) -> None:
-        """The shortcuts count the tabs that apply, of which there are at most ten."""
-        digits = iter("1234567890")
+        """The shortcuts count the first ten tabs that apply."""
+        keys = (f"Ctrl+{digit}" for digit in "1234567890")
         for entry, action in zip(TABS.values(), filter(None, self.view_actions), strict=False):
             action.setVisible(applies := entry.applies(self.editor.project, self.editor.model))
-            action.setShortcut(QKeySequence(f"Ctrl+{next(digits)}" if applies else ""))
+            action.setShortcut(QKeySequence(next(keys, "") if applies else ""))
 
     def _show_drawing(self) -> None:
         self._status.set_drawing(self.tabs.busy)

@@ -139,7 +139,6 @@ EXHIBITS = (
         _full_model,
         lambda p, m: m.spec.selection.selects and not predicts(p, m),
     ),
-    _exhibit("complete_cases", N_("Complete cases"), with_report(complete_cases.table), imputes),
     _exhibit("effects", N_("Effects"), of_study(effects.beyond_coefficients), _bends),
     _exhibit("curves", N_("Curves"), of_study(effects.curves_of), _bends),
     _exhibit("figures", N_("The model's figure"), part("figure"), lambda p, m: not predicts(p, m)),
@@ -152,6 +151,7 @@ EXHIBITS = (
     _exhibit(
         "means", N_("Adjusted means"), of_study(effects.adjusted_means), lambda p, m: bool(m.queries.means)
     ),
+    _exhibit("complete_cases", N_("Complete cases"), with_report(complete_cases.table), imputes),
     _exhibit("nomogram", N_("Nomogram"), of_analysis(nomogram.figure), predicts),
     _exhibit("equation", N_("The full equation"), of_analysis(prediction.baselines), predicts),
     *(_exhibit(key, title, with_decimals(build), predicts) for key, (title, build) in VALIDATION.items()),
