@@ -52,6 +52,7 @@ PROJECTS = {
         BIRTHS, "low ~ spline(age,3) + race + smoke + lwt + spline(age,3):race + race:smoke + lwt:smoke"
     ),
     "numbers interact": lambda: project(BIRTHS, "log(bwt) ~ age + age^2 + sqrt(lwt) + age:sqrt(lwt) + ptl"),
+    "few values": lambda: project(BIRTHS.assign(ftv=BIRTHS.ftv.clip(0, 3)), "bwt ~ ptl + ftv + ptl:ftv"),
     "no main effect": lambda: project(BIRTHS, "sqrt(bwt) ~ race + lwt:smoke", intercept=False),
     "cox": lambda: _survival(VETERANS, "time ~ karno + celltype + age", "1", (30, 90, 365)),
     "strata": lambda: _survival(VETERANS, "time ~ karno + age", "1", (90, 365), strata=("celltype", "trt")),

@@ -93,3 +93,17 @@ def test_interactions_with_one_variable_stay_apart():
 def test_an_aliased_term_has_no_axis():
     made = project(BIRTHS.assign(kg=BIRTHS.lwt / 2), "low ~ lwt + kg")
     assert as_json(analyse(made))["terms"] == [{"term": "lwt", "points": 100}]
+
+
+@pytest.mark.parametrize("y", [np.repeat([0.1, 0.7, 1.3], 12), np.repeat([0, 1, 1], 12)])
+def test_a_slope_of_rounding_error_has_no_axis(y):
+    made = project(
+        {"y": y, "x": np.resize([0.3, 1.1, 2.9], 36), "f": np.resize(list("abcd"), 36)}, "y ~ x + f"
+    )
+    assert as_json(analyse(made))["terms"] == []
+
+
+@EVERY_MODEL
+def test_every_level_is_on_the_scale_of_points(model):
+    for scale in (each for each in nomogram_of(model).scales if each.is_discrete):
+        assert np.all(np.abs(scale.points(scale.values) - 50) < 50 + 1e-6)

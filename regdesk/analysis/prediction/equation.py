@@ -22,6 +22,7 @@ from regdesk.project.families import CAUSE_SPECIFIC, COX, FINE_GRAY, LINEAR, LOG
 from regdesk.project.outcomes import Survival
 
 PREDICTING = (LINEAR, LOGISTIC, COX, CAUSE_SPECIFIC, FINE_GRAY)
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +140,9 @@ def _as_fitted(fit: FittedModel) -> Equation:
     coefficients = fit.combinations(np.eye(fit.size + fit.has_constant))[0]
     slopes = np.zeros(fit.design.coding.width)
     slopes[list(fit.kept)] = coefficients[fit.has_constant :]
+    # A balanced design leaves a slope of pure rounding error, which must not get 100 points.
+    least = _ROUNDING * (np.abs(fit.design.y).max() if fit.family.least_squares else 1)
+    slopes[np.abs(slopes) * [np.abs(column).max() for column in fit.design.sample.columns] < least] = 0
     intercept = float(coefficients[0]) if fit.has_constant else 0.0
     imputations = tuple(map(_as_fitted, fit.fits)) if fit.is_pooled else ()
     return Equation(fit.design, intercept, slopes, imputations=imputations)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Values
 from regdesk.analysis.effects.contrasts import Setting, round_quantiles
 from regdesk.analysis.prediction.equation import Equation
@@ -67,15 +68,13 @@ class PointScale:
         """The column's distinct values in the development rows that are in this scale's groups."""
         design = self.contribution.equation.design
         own: Mask = np.ones(design.n, bool)
-        for name in filter(design.is_grouping, self.at):
+        for name in (name for name in self.at if is_discrete(design, name)):
             own &= design.values[name] == self.at[name]
         return np.unique(design.values[self.column][own]).astype(float)
 
     @cached_property
     def is_discrete(self) -> bool:
-        """Whether the column has levels, or so few numbers that only those are shown."""
-        design = self.contribution.equation.design
-        return design.is_grouping(self.column) or len(np.unique(design.values[self.column])) <= _FEW_VALUES
+        return is_discrete(self.contribution.equation.design, self.column)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -172,6 +171,11 @@ class Nomogram:
             for name, values in distinct.items()
         )
         return (dict(zip(distinct, values, strict=True)) for values in itertools.product(*choices))
+
+
+def is_discrete(design: Design, name: str) -> bool:
+    """Whether a column has levels, or so few numbers that only those are shown."""
+    return design.is_grouping(name) or len(np.unique(design.values[name])) <= _FEW_VALUES
 
 
 def _turns(points: Floats) -> list[int]:

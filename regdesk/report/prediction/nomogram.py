@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.equation import equation_of
-from regdesk.analysis.prediction.nomogram import WIDEST, Contribution, Nomogram, PointScale
+from regdesk.analysis.prediction.nomogram import WIDEST, Contribution, Nomogram, PointScale, is_discrete
 from regdesk.analysis.prediction.outputs import Output, outputs_of
 from regdesk.analysis.prediction.times import times_of
 from regdesk.arrays import Floats
@@ -182,7 +182,7 @@ def _reading(nomogram: Nomogram) -> Iterator[Text]:
     design, scales = nomogram.equation.design, nomogram.scales
     if any(s.at or (not s.is_discrete and s.stretches[1:]) for s in scales):
         yield _("Where a variable has several scales, use only the one that fits the case.")
-    if between := [name for scale in scales for name in scale.at if not design.is_grouping(name)]:
+    if between := [name for scale in scales for name in scale.at if not is_discrete(design, name)]:
         nouns = (names.noun(design.data[name]) for name in dict.fromkeys(between))
         yield _("Between the stated values of {names}, interpolate.").format(names=listed(nouns))
     yield _("The scales cover the values in the development set.")
