@@ -27,7 +27,6 @@ from regdesk.project.specification import Aim, Method, Model, ModelSpec, Project
 from regdesk.project.terms import Term
 from regdesk.records.rules import StepCriterion
 from regdesk.report.prediction import tab
-from regdesk.report.prediction.measures import discrimination
 
 RESAMPLES = 500
 FAMILIES = {"Logistic": inputs.logistic, "Cox": inputs.cox}
@@ -77,7 +76,7 @@ def beside_rms(family: str, selection: SelectionSpec, seed: int) -> None:
     seconds, ours = timed(lambda: validated(analysis))
     theirs, c = run_r_on(table, R_VALIDATE, RESAMPLES, backward) if has_r("rms") else (np.nan, np.nan)
     corrected = assessment_of(validated(analysis)).corrected
-    metric, place = discrimination(corrected)
+    metric, place = corrected.discrimination
     both = f"{corrected.of(metric, *place).estimate:.3f}, {c:.3f}"
     print_row(
         family + ", backward by AIC" * backward, ours, f"{theirs:.1f} s", f"{theirs / seconds:.1f}×", both

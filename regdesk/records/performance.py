@@ -169,6 +169,18 @@ class Performance:
     def of(self, metric: Metric, *place: int) -> Measured:
         return Measured(*self.metrics[metric][place].tolist())
 
+    @property
+    def discrimination(self) -> tuple[Metric, tuple[int, ...]]:
+        """The one measure that sums it up, and its place."""
+        overall = next((each for each in (Metric.R2, Metric.CONCORDANCE) if each in self.metrics), None)
+        return (overall, ()) if overall else (Metric.AUC, (0,))
+
+    @property
+    def may_be_chance(self) -> bool:
+        """Whether the interval of that measure holds the value of a model with no predictors."""
+        metric, place = self.discrimination
+        return self.of(metric, *place).low <= (0 if metric is Metric.R2 else 0.5)
+
     def range_of(self, metric: Metric) -> tuple[float, float]:
         """The least and the most that a measure can be."""
         if metric in (Metric.SLOPE, Metric.INTERCEPT) or (metric is Metric.CALIBRATION and not self.rocs):

@@ -94,7 +94,7 @@ def test_a_selection_that_often_keeps_nothing_is_told():
     project = predicting(table.assign(d=table.d + 0.4 * table.yes), "yes ~ c + d", "forward", bootstraps=100)
     analysis = bootstrapped(project)
     assert f"kept no predictor in {analysis.optimism.empty} of the 100" in paper(project)[1]
-    assert "by chance" in str(tab(analysis)[0].title)
+    assert "keeps nothing" in str(tab(analysis)[0].title)
 
 
 def test_a_new_level_is_named_in_the_tab_and_the_manuscript():

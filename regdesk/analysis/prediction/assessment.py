@@ -62,9 +62,21 @@ class Assessment:
         return self.apparent.less(optimism) if optimism and 2 * optimism.failed < optimism.resamples else None
 
     @property
-    def is_fragile(self) -> bool:
-        """Whether the selection so often kept nothing that the predictors may be there by chance."""
+    def is_undercorrected(self) -> bool:
+        """Whether many resamples kept no predictor."""
         return bool(self.optimism and self.optimism.empty >= MANY_EMPTY * self.optimism.resamples)
+
+    @property
+    def is_fragile(self) -> bool:
+        """Whether it is undercorrected, and the optimism of the other resamples would leave only chance."""
+        if not (self.is_undercorrected and (optimism := self.optimism)):
+            return False
+        usable = optimism.resamples - optimism.failed
+        scale = usable / max(usable - optimism.empty, 1)
+        of_the_others = replace(
+            optimism, means={metric: scale * mean for metric, mean in optimism.means.items()}
+        )
+        return optimism.empty == usable or self.apparent.less(of_the_others).may_be_chance
 
     @property
     def validation(self) -> Performance | None:

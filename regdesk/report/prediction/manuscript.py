@@ -22,7 +22,6 @@ from regdesk.report.prediction.measures import (
     APPARENT,
     CORRECTED,
     VALIDATION,
-    discrimination,
     in_sentence,
     time_names,
 )
@@ -160,7 +159,7 @@ class _Results:
         shown, found = self._shown, self._found
         if not shown:
             return
-        metric, place = discrimination(found.apparent)
+        metric, place = found.apparent.discrimination
         name = rich(
             {
                 Metric.R2: _("<i>R</i><sup>2</sup>"),
@@ -204,7 +203,7 @@ class _Results:
                 "In the validation set, the interval of {name} includes the value of a model with no"
                 " predictors."
             )
-        if shown[self._guide].of(metric, *place).low <= (0 if metric is Metric.R2 else 0.5):
+        if shown[self._guide].may_be_chance:
             yield rich(message, name=name)
 
     def calibration(self) -> Iterator[Text]:

@@ -35,12 +35,6 @@ DEVELOPMENT, VALIDATION = N_("Development set"), N_("Validation set")
 APPARENT, CORRECTED = N_("Apparent"), N_("Corrected for optimism")
 
 
-def discrimination(found: Performance) -> tuple[Metric, tuple[int, ...]]:
-    """The one measure that sums it up, and its place."""
-    overall = next((each for each in (Metric.R2, Metric.CONCORDANCE) if each in found.metrics), None)
-    return (overall, ()) if overall else (Metric.AUC, (0,))
-
-
 def time_names(design: Design, found: Performance) -> list[str]:
     """One empty name where there are no times."""
     return [equation_words.time(design, time) for time in found.grid.times.tolist()] or [""]

@@ -105,14 +105,17 @@ def resample_counts(found: Assessment) -> Iterator[str]:
     yield from (message.format(count=count) for count, message in messages if count)
 
 
-def fragility(found: Assessment) -> str:
-    if not (found.optimism and found.is_fragile):
+def fragility(found: Assessment) -> Text:
+    if not (found.optimism and found.is_undercorrected):
         return ""
     message = _(
         "The selection kept no predictor in {empty} of the {count} resamples. Those add no optimism, so the"
-        " corrected figures are likely to be too good, and the model may be no better than chance."
+        " corrected figures may be too good."
     )
-    return message.format(empty=found.optimism.empty, count=found.optimism.resamples)
+    return sentences(
+        message.format(empty=found.optimism.empty, count=found.optimism.resamples),
+        _("By the other resamples, the model may be no better than chance.") if found.is_fragile else "",
+    )
 
 
 def mismatches(data: Dataset, validated: Validated) -> Iterator[str]:

@@ -30,10 +30,9 @@ def findings(found: Assessment) -> Iterator[Callout]:
         )
     if found.optimism and not found.corrected:
         yield Callout(Tone.WARNING, _("Optimism cannot be estimated"), (bootstrap_failure(found),))
-    if found.is_fragile:
-        yield Callout(
-            Tone.WARNING, _("The predictors may have been chosen by chance"), (notes.fragility(found),)
-        )
+    if found.is_undercorrected:
+        tone = Tone.WARNING if found.is_fragile else Tone.NOTE
+        yield Callout(tone, _("The selection often keeps nothing"), (notes.fragility(found),))
     if validated := found.validated:
         if said := list(notes.mismatches(found.equation.design.data, validated)):
             tone = Tone.WARNING if validated.mismatch.unpredicted else Tone.NOTE
