@@ -81,17 +81,16 @@ def run(given: Namespace) -> Iterable[str]:
     else:
         result = _analyse(project, given)
     printed = json_text.pieces(result.answer()) if given.json else [render(result.printed())]
-    report = cache(result.report)
-    project, calculators = prediction_outputs(project, result.analysis, given)
-    saves: list[Callable[[], object]] = (
-        [partial(save_if_unchanged, project, given.save, replaced)] if given.save else []
-    )
-    figures = [partial(_write_figures, report, format, given.figures, project)] if given.figures else []
+    project, writes = prediction_outputs(project, result.analysis, given)
     if result.analysis and (path := getattr(given, "export_imputed", None)):
-        saves.append(partial(writing.write, stacked_table(result.analysis.fit), path))
-    _attempt_all(
-        [*saves, *(partial(_write_report, report, path) for path in given.report), *figures, *calculators]
-    )
+        writes.append(partial(writing.write, stacked_table(result.analysis.fit), path))
+    if given.save:
+        writes.insert(0, partial(save_if_unchanged, project, given.save, replaced))
+    report = cache(result.report)
+    writes += (partial(_write_report, report, path) for path in given.report)
+    if given.figures:
+        writes.append(partial(_write_figures, report, format, given.figures, project))
+    _attempt_all(writes)
     return printed
 
 

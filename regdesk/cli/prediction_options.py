@@ -54,7 +54,7 @@ def with_aim(project: Project, given: Namespace) -> Project:
 
 def prediction_outputs(
     project: Project, analysis: Analysis | None, given: Namespace
-) -> tuple[Project, list[Callable[[], None]]]:
+) -> tuple[Project, list[Callable[[], object]]]:
     """The project with the predictions that are to be saved in it, and the writing of any calculator."""
     path, saved = getattr(given, "calculator", None), getattr(given, "save_prediction", [])
     if not (path or saved):

@@ -53,7 +53,7 @@ def test_an_imputation_can_be_stopped_and_begun_again(user, write_csv, monkeypat
     imputing(user, write_csv)
     wait_until(lambda: "Imputing… 25%" in user.labels())
     user.click("Stop")
-    assert "The imputation was stopped" in user.problem
+    assert "The imputation was stopped" in user.problem()
     monkeypatch.undo()
     user.click("Impute again")
     assert "n = 189" in read(user, "summary")
