@@ -314,6 +314,8 @@ def test_cut_points_do_not_start_from_the_quartiles(user):
     user.choose("Groups", "At cut points")
     QTest.mouseClick(histogram, LEFT, pos=QPoint(round(histogram.place(50)), 20))
     assert user.settled_dialog().field.formula == "cut(年龄, 50)"
+    user.fill("Cut points", "1,095")
+    assert "Write 1095, not 1,095" in user.settled_dialog().message.text()
 
 
 def test_forms_start_on_a_measurement_and_offer_limits_that_nobody_has(user, write_csv):

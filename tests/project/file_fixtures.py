@@ -17,8 +17,11 @@ from regdesk.data.source import Changes, Correction, Note, ReadOptions, Source
 from regdesk.project.edits import data_edits, formula_edits
 from regdesk.project.outcomes import Continuous, Survival
 from regdesk.project.specification import (
+    Aim,
     Conventions,
     Expectation,
+    Imputation,
+    LambdaRule,
     Method,
     Model,
     ModelSpec,
@@ -27,6 +30,7 @@ from regdesk.project.specification import (
     Queries,
     ReportSpec,
     SelectionSpec,
+    Validation,
 )
 from regdesk.project.terms import Part, Term
 from regdesk.records.criteria import AicForm, Criterion
@@ -160,7 +164,21 @@ def current_project():
         FigureKey("survival", ("年龄",)), "<b>", axes, LegendPlace.NONE, look, False, True
     )
     report = replace(project.report, exercise=True, figures=(figure,), look=look)
-    return replace(project, models=(first, last), no_counts=True, curves=last, report=report)
+    return _predicting(replace(project, models=(first, last), no_counts=True, curves=last, report=report))
+
+
+def _predicting(project):
+    first, last = project.models
+    selection = replace(last.spec.selection, screen=0.2, penalty=0.01, folds="count", seed=3, shrunk=True)
+    spec = replace(last.spec, selection=selection, imputation=Imputation(5, ("age<65",), 9))
+    last = replace(
+        last, spec=spec, queries=replace(last.queries, thresholds=(0.2,), risk_groups=4), bootstraps=50
+    )
+    first = replace(first, spec=replace(first.spec, selection=SelectionSpec(penalty=LambdaRule.MIN)))
+    aside = Validation("[age<65] = 2", "age<65", 0.3, 5, "验证.csv", ("R&D",), ("ward",))
+    project = data_edits.with_columns(project, replace(project.data["=1+1"], predicted=True))
+    project = replace(project, models=(first, last), markers=first, imputed="age<65", no_imputed=True)
+    return replace(project, aim=Aim.PREDICT, validation=aside)
 
 
 def plain(value):

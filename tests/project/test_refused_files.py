@@ -53,7 +53,7 @@ def test_a_changed_byte_never_gives_another_project(tmp_path):
         ("spec.intercept", 1, "spec.intercept"),
         ("spec.seed", True, "models.seed"),
         ("spec.robustt", True, "spec.robustt"),
-        ("spec.selection.method", "lasso", "spec.selection.method"),
+        ("spec.selection.method", "ridge", "spec.selection.method"),
         ("spec.selection.threads", -1, "spec.selection.threads"),
         ("spec.weights", "gone", "models: gone"),
         ("spec.predictors.0.parts.0.column", "gone", "models: gone"),

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit
 
-from regdesk.data.cells import parse_number, split_numbers
+from regdesk.data.cells import is_broken_number, parse_number, split_numbers
 from regdesk.data.dataset import Column, number_text
 from regdesk.data.formulas.syntax import name_literal
 from regdesk.errors import InputError
@@ -59,6 +59,8 @@ class GroupsForm(Form):
 
     def _typed(self) -> list[float]:
         texts = split_numbers(self._points.text())
+        if any(map(is_broken_number, texts)):
+            raise InputError(_("Commas separate the cut points. Write 1095, not 1,095."))
         if unread := [text for text in texts if parse_number(text) is None]:
             raise InputError(_("“{text}” is not a number.").format(text=unread[0]))
         return sorted({number for text in texts if (number := parse_number(text)) is not None})
