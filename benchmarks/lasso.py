@@ -21,8 +21,8 @@ import numpy as np
 from measuring import cpu_seconds, has_r, plain_candidates, print_header, print_row, run_r, timings
 from regdesk.engine.blas import one_blas_thread
 from regdesk.engine.lasso import kernel
+from regdesk.engine.lasso.cross_validation import deal
 from regdesk.engine.lasso.fitting import Lasso
-from regdesk.engine.lasso.folds import deal
 from regdesk.engine.lasso.reselection import NarrowedReselection
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.logistic import Bernoulli

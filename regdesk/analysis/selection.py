@@ -101,7 +101,11 @@ class Selection:
         return self.procedure(self.method).full_df
 
     def stopped(self) -> "Selection":
-        return replace(self, finished=True)
+        """Any compared method that has not run counts as refused."""
+        wanted = COMPARED if self.spec.method is Method.COMPARE else ()
+        stop = InputError(_("The comparison was stopped before every method had run."))
+        refused = {method: stop for method in wanted if method not in self.outcomes} | dict(self.refused)
+        return replace(self, refused=refused, finished=True)
 
     def chosen(self, method: Method) -> Subset:
         return self.procedure(method).chosen(self.outcomes[method])
@@ -155,7 +159,12 @@ def select(project: Project, spec: ModelSpec, watch: Watch | None = None) -> Ite
 
 def _select(project: Project, spec: ModelSpec, watch: Watch) -> Iterator[Selection]:
     selection, preparing = _prepare(project, spec, watch)
-    methods = COMPARED if selection.spec.method is Method.COMPARE else (selection.method,)
+    # The search comes last, since it alone can take very long.
+    methods = (
+        sorted(COMPARED, key=lambda method: method is Method.SUBSETS)
+        if selection.spec.method is Method.COMPARE
+        else [selection.method]
+    )
     for method in methods:
         procedure = selection.procedure(method)
         try:
@@ -167,9 +176,10 @@ def _select(project: Project, spec: ModelSpec, watch: Watch) -> Iterator[Selecti
                 seconds = (
                     preparing + result.seconds if isinstance(result, Search) else time.perf_counter() - start
                 )
+                outcomes = {**selection.outcomes, method: result}
                 selection = replace(
                     selection,
-                    outcomes={**selection.outcomes, method: result},
+                    outcomes={each: outcomes[each] for each in Method if each in outcomes},
                     seconds={**selection.seconds, method: seconds},
                 )
                 # A comparison has no model until its own method has run.

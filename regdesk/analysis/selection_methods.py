@@ -12,6 +12,7 @@ import numpy as np
 
 from regdesk.analysis.design.building import Design, require_within_limits
 from regdesk.analysis.design.clusters import units_of
+from regdesk.analysis.models.interface import converging
 from regdesk.analysis.models.selector import Selector
 from regdesk.analysis.shortlist import Shortlist
 from regdesk.arrays import Indices
@@ -193,7 +194,7 @@ class Shrinking(Procedure):
         spec = self.spec
         stated = None if isinstance(spec.penalty, LambdaRule) else spec.penalty
         folds = spec.folds if isinstance(spec.folds, int) else LassoRules.folds
-        return LassoRules(stated, int(spec.penalty is LambdaRule.ONE_SE), folds, spec.seed, spec.threads)
+        return LassoRules(stated, spec.penalty is LambdaRule.ONE_SE, folds, spec.seed, spec.threads)
 
     def refusal(self) -> InputError | None:
         spec = self.spec
@@ -229,7 +230,8 @@ class Shrinking(Procedure):
     def run(self, watch: Watch) -> Iterator[LassoResult]:
         eligible = np.isin(np.arange(len(self.design.terms)), self.shortlist.terms)
         try:
-            path = watched(self._lasso().fit(None, eligible), "lasso", watch)
+            with converging():
+                path = watched(self._lasso().fit(None, eligible), "lasso", watch)
         except TooFewFolds:
             message = _(
                 "There are too few cases or events to choose λ by cross-validation. State λ, or use another"
@@ -241,7 +243,9 @@ class Shrinking(Procedure):
         require_within_limits(
             replace(self.design.coding, terms=tuple(self.design.terms[t] for t in terms)), self.design.n
         )
-        yield LassoResult(path, replace(everyone.among(terms).full, terms=terms))
+        with converging():
+            refit = everyone.among(terms).full
+        yield LassoResult(path, replace(refit, terms=terms))
 
     def chosen(self, result: LassoResult) -> Subset:
         return result.selected

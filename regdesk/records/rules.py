@@ -82,13 +82,13 @@ class SearchRules:
 
 @dataclass(frozen=True)
 class LassoRules:
-    """`penalty` is λ, or else it is the largest within `allowance` SEs of the least cross-validated loss.
+    """`penalty` is λ. Otherwise that has the least cross-validated loss, or is the largest `within_se` of it.
 
     No `threads` means every core.
     """
 
     penalty: float | None = None
-    allowance: int = 1
+    within_se: bool = True
     folds: int = 10
     seed: int = 1
     threads: int | None = None

@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.lasso import kernel
-from regdesk.engine.lasso.folds import deal
+from regdesk.engine.lasso.cross_validation import cross_validate, deal
 from regdesk.engine.lasso.kernel.layout import SURVIVAL, padded
 from regdesk.engine.lasso.outcomes import response_of
 from regdesk.engine.lasso.paths import Paths
@@ -26,10 +26,6 @@ from regdesk.records.selection import CrossValidation, LassoPath
 STEPS = 100
 # The grid's last λ as a share of its first, and the same with more columns than rows.
 DEPTH, WIDE_DEPTH = 1e-4, 1e-2
-# The path ends once the loss has stayed an SE above its least for so many steps.
-PATIENCE = 10
-# A brief fit also ends if the loss would have to fall this much more steeply than it has lately moved.
-STEEPER = 2
 # The last step of a fit is at most this share of λ: along the path, and at the λ that is chosen.
 PATH_ERROR, CHOSEN_ERROR = 3e-3, 1e-9
 # Below this, the forced terms leave the others nothing to explain.
@@ -142,19 +138,14 @@ class Lasso:
             # A likelihood's curvature falls no faster than λ, so its small λ need less relative accuracy.
             scales = np.sqrt(grid * grid.clip(grid[0] / 10)) if self._response.likelihood else grid
             paths.plan(grid, PATH_ERROR * scales)
-            loss, se = yield from _cross_validate(paths, sizes, stride, grid if brief else None)
-            best, within = int(loss.argmin()), int(np.argmax(loss <= _limit(loss, se)))
-            validation = CrossValidation(
-                grid[: len(loss)] * unit, loss * unit**2, se * unit**2, best, within, len(sizes)
-            )
-            grid = grid[: len(loss)]
+            validation = yield from cross_validate(paths, grid, sizes, unit, stride, brief)
+            grid = grid[: len(validation.loss)]
+        chosen = 0
         if rules.penalty is not None:
             chosen = int(np.sum(grid > rules.penalty / unit))
             grid = np.insert(grid, chosen, rules.penalty / unit)
-        else:
-            chosen = (
-                0 if validation is None else validation.within_se if rules.allowance else validation.least
-            )
+        elif validation:
+            chosen = validation.within_se if rules.within_se else validation.least
         grid = grid[: chosen + 1] if brief else grid
         # With nothing to explain, the grid is a λ of 0, which must let nothing in.
         lambdas = np.where(grid > 0, grid, 1)
@@ -223,41 +214,6 @@ class Lasso:
 
 def _grid(largest: float, depth: float) -> Floats:
     return largest * depth ** (np.arange(STEPS) / (STEPS - 1)) if largest > NEGLIGIBLE_LAMBDA else np.zeros(1)
-
-
-def _cross_validate(
-    paths: Paths, sizes: Floats, stride: int, grid: Floats | None
-) -> Generator[float, None, tuple[Floats, Floats]]:
-    """The folds' mean loss at each λ, weighted by their sizes, and its SE = √(weighted variance/(K − 1)).
-
-    Given the `grid`, it ends as soon as the choice of λ is plain.
-    """
-    done, above, shares = 0, 0, sizes / sizes.sum()
-    while done < STEPS and above < PATIENCE:
-        yield done / STEPS
-        done = min(done + min(PATIENCE - above, stride), STEPS)
-        paths.advance(range(1, len(sizes) + 1), done)
-        losses = paths.losses[:, :done] / sizes[:, None]
-        loss = shares @ losses
-        se = np.sqrt(shares @ (losses - loss) ** 2 / (len(sizes) - 1))
-        above = int(np.argmax(loss[::-1] <= _limit(loss, se)))
-        if grid is not None and _is_past_return(grid[:done], loss):
-            break
-    return loss, se
-
-
-def _is_past_return(lambdas: Floats, loss: Floats) -> bool:
-    """Whether the loss could not regain its least by λ = 0, at several times its steepest recent slope."""
-    if loss.argmin() >= len(loss) - PATIENCE:
-        return False
-    slopes = np.diff(loss[-PATIENCE - 1 :]) / np.diff(lambdas[-PATIENCE - 1 :])
-    return bool(loss[-1] - loss.min() > STEEPER * np.abs(slopes).max() * lambdas[-1])
-
-
-def _limit(loss: Floats, se: Floats) -> float:
-    """One SE above the least loss."""
-    best = loss.argmin()
-    return float(loss[best] + se[best])
 
 
 def _centre_within(x: Floats, strata: Indices) -> None:

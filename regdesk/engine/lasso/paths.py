@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from regdesk.arrays import Floats
+from regdesk.arrays import Floats, Mask
 from regdesk.engine.lasso import kernel
 from regdesk.engine.lasso.kernel.layout import (
+    COUNT,
     LAMBDA,
+    RESPONSE,
     SCORE,
     STALLED,
     TOLERANCE,
@@ -38,11 +40,19 @@ class Paths:
         self._works = [new_work(terms, outcomes, self._fits) for _thread in range(self._threads)]
         self._steps = np.full((2, steps + 1), ROUNDING)
         self._steps[LAMBDA] = INFINITE
+        # A step's gain is its squared score over the curvature, which for a count is about the mean.
+        mean = outcomes.weights[0] @ outcomes.values[RESPONSE] / outcomes.totals[0]
+        self._curvature = max(1.0, mean) if outcomes.family == COUNT else 1.0
 
     @property
     def losses(self) -> Floats:
         """The deviances of the rows left out, by [training set, λ]."""
         return self._fits.losses[1:, 1:]
+
+    @property
+    def converged(self) -> Mask:
+        """Which training sets have, at every step so far."""
+        return np.asarray(self._fits.counts[1:, STALLED] == 0)
 
     @property
     def coefficients(self) -> Floats:
@@ -60,7 +70,7 @@ class Paths:
     def plan(self, lambdas: Floats, errors: Floats) -> None:
         """`errors` are the largest last steps allowed, in the units of λ."""
         steps = self._steps[:, 1 : len(lambdas) + 1]
-        steps[LAMBDA], steps[TOLERANCE] = lambdas, errors**2 + ROUNDING
+        steps[LAMBDA], steps[TOLERANCE] = lambdas, errors**2 / self._curvature + ROUNDING
 
     def advance(self, fits: range, count: int) -> None:
         """Until these fits have taken so many of the λ."""
@@ -81,7 +91,7 @@ class Paths:
             if not needed:
                 break
             self._grow(needed)
-        if self._fits.counts[:, STALLED].any():
+        if self._fits.counts[0, STALLED]:
             raise NotConverged
 
     def _grow(self, needed: int) -> None:

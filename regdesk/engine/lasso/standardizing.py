@@ -14,6 +14,8 @@ from regdesk.records.rules import Candidates
 
 # A direction that keeps less than this share of its variance in a fit's rows is constant there.
 CONSTANT = 1e-12
+# Standardized columns that differ by less than this are the same.
+REPEATED = 1e-10
 BLOCK_CELLS = 2**18
 
 
@@ -61,6 +63,8 @@ class Basis:
                 block[:], matrix[:] = turn @ block, matrix @ turn.T
             groups.append((terms, matrices))
         forced = np.isin(np.arange(len(widths)) - 1, [-1, *candidates.forced])
+        singles = np.flatnonzero(widths[1:] == 1) + 1
+        _clear_repeats(table, starts[singles[np.argsort(~forced[singles], kind="stable")]])
         return cls(table, starts, columns, means, groups, forced)
 
     def in_fits(self, x: Floats, weights: Floats) -> Terms:
@@ -97,6 +101,18 @@ class Basis:
             slopes[:, self.columns[own - 1] + 1] = np.matvec(matrices, coefficients[:, own])
         slopes[:, 0] = coefficients[:, 0] * self.x[0, 0] - slopes[:, self.columns + 1] @ self.means
         return slopes
+
+
+def _clear_repeats(x: Floats, columns: Indices) -> None:
+    """Of columns that are equal but for their sign, keep the first. The lasso would share their effect."""
+    marks = np.abs(x @ np.random.default_rng(0).normal(size=x.shape[1]))[columns]
+    order = marks.argsort()
+    ends = np.flatnonzero(np.diff(marks[order]) > REPEATED * x.shape[1]) + 1
+    for alike in np.split(order, ends) if len(ends) + 1 < len(order) else ():
+        first, *others = columns[np.sort(alike)]
+        for later in others:
+            if min(np.abs(x[first] - sign * x[later]).max() for sign in (1, -1)) < REPEATED:
+                x[later] = 0
 
 
 def _reciprocal(values: Floats, wanted: Mask) -> Floats:

@@ -19,7 +19,7 @@ from regdesk.report.model.account import Account
 from regdesk.report.model.clusters import selection_sentence
 from regdesk.report.names import model_name
 from regdesk.report.selection import full_model, lasso, methods, screening, stability, steps, subsets
-from regdesk.report.selection.pooling import criteria_note, stacked_note
+from regdesk.report.selection.pooling import criteria_note, stacked_notes
 from regdesk.report.terminology import terminology
 from regdesk.report.words import sentences
 
@@ -75,8 +75,7 @@ def _borrowed(analysis: Analysis, selection: Selection) -> Iterator[str]:
         yield _(note)
     if selection.imputations:
         yield _("One model was selected for all {m} imputations.").format(m=selection.imputations)
-        if not {Method.SUBSETS, Method.LASSO}.isdisjoint(selection.outcomes):
-            yield stacked_note(selection)
+        yield from stacked_notes(selection)
     if selection.selector.holds_dispersion:
         yield _("Selection held the overdispersion at that of the model with every candidate.")
 
@@ -147,7 +146,7 @@ def _comparison(analysis: Analysis, selection: Selection) -> Table:
         ),
     )
     notes: list[Text] = [sentences(*(methods.rule(selection, method) for method in models))]
-    notes += map(str, selection.refused.values())
+    notes += dict.fromkeys(map(str, selection.refused.values()))
     if selection.search and not selection.search.proven:
         notes.append(_("The search did not finish, so the best-subsets model is not proven best."))
     same_rows = _("All use the same {n} cases.").format(n=selection.n)

@@ -1,16 +1,25 @@
 """What the tables of a selection say where it is of imputed sets."""
 
+from collections.abc import Iterator
+
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.selection import Selection
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
+from regdesk.project.specification import Method
 from regdesk.report.terminology import aic_note
 from regdesk.report.words import sentences
 
 
-def stacked_note(selection: Selection) -> str:
-    return _("Models were judged on the {m} imputed sets stacked, each row weighing 1/{m}.").format(
-        m=selection.imputations
+def stacked_notes(selection: Selection) -> Iterator[str]:
+    messages = {
+        Method.SUBSETS: _("Subsets were judged on the {m} imputed sets stacked, each row weighing 1/{m}."),
+        Method.LASSO: _("The lasso was fitted to the {m} imputed sets stacked, each row weighing 1/{m}."),
+    }
+    return (
+        messages[method].format(m=selection.imputations)
+        for method in messages
+        if method in selection.outcomes
     )
 
 

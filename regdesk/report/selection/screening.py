@@ -14,8 +14,8 @@ from regdesk.report import names, stats
 from regdesk.report.terminology import terminology
 from regdesk.report.words import as_given, sentences
 
-# On paper, a longer table has only the candidates that were kept.
-PRINTED_IN_FULL = 200
+# On paper, a longer table has only the candidates that were kept, and so many of the least P.
+PRINTED_IN_FULL, LEADING = 200, 30
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
@@ -35,13 +35,14 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         limit=p_limit(found.limit),
         n=selection.n,
     )
+    leading = found.p.argsort()[:LEADING].tolist()
     yield Table(
         _("Univariable screening"),
         columns,
         (sentences(limit, tests(selection)),),
         frozenset((term, 3) for term in found.kept if found.p[term] < found.limit),
         sortable=True,
-        printed_rows=found.kept if len(design.terms) > PRINTED_IN_FULL and found.kept else None,
+        printed_rows=tuple(sorted({*found.kept, *leading})) if len(design.terms) > PRINTED_IN_FULL else None,
     )
 
 

@@ -17,6 +17,7 @@ from regdesk.i18n import N_, _
 from regdesk.project.specification import Method
 from regdesk.records.selection import Stability
 from regdesk.report import names, stats
+from regdesk.report.selection.screening import LEADING, PRINTED_IN_FULL
 from regdesk.report.selection.subsets import subset_name
 from regdesk.report.stats import Statistic
 from regdesk.report.styling import figure_key
@@ -185,11 +186,20 @@ def _coefficients(analysis: Analysis, selection: Selection, found: Stability) ->
     notes = [procedure(analysis, found), _("A coefficient that is not selected counts as 0.")]
     if analysis.fit.cluster_count:
         notes.append(_("The full model's standard errors are cluster-robust."))
+    if selection.shrinks:
+        notes.append(_("The bootstrap's coefficients are the lasso's shrunken ones."))
     if found.lost_level:
         notes.append(_("Resamples in which a level vanished: {count}.").format(count=found.lost_level))
     if found.failed:
         notes.append(_("Resamples in which the fit failed: {count}.").format(count=found.failed))
-    return Table(_("Coefficients under repeated selection"), columns, (sentences(*notes),), sortable=True)
+    printed = tuple(sorted(np.argsort(-found.inclusion_bootstrap[terms], kind="stable")[:LEADING].tolist()))
+    return Table(
+        _("Coefficients under repeated selection"),
+        columns,
+        (sentences(*notes),),
+        sortable=True,
+        printed_rows=printed if len(terms) > PRINTED_IN_FULL else None,
+    )
 
 
 def _models(selection: Selection, found: Stability) -> Table:

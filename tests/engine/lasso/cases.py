@@ -77,7 +77,7 @@ def _likelihood(family, eta, rng):
                 rng.poisson(np.exp(eta + offset) * rng.gamma(2, size=n)) * 1.0, offset, 2.0
             )
         case "ordinal":
-            return CumulativeLogit(np.digitize(noisy, [-1, 0, 2, np.sort(noisy)[-1]]))
+            return CumulativeLogit(np.digitize(noisy, np.quantile(noisy, [0.3, 0.5, 0.8, 1])))
         case "matched":
             return ConditionalLikelihood(noisy > 0.5, rng.integers(n // 4, size=n))
         case "breslow" | "efron":

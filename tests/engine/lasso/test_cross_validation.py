@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.special import expit, gammaln, xlogy
 
+from regdesk.engine.lasso.cross_validation import deal
 from regdesk.engine.lasso.fitting import Lasso, TooFewFolds
-from regdesk.engine.lasso.folds import deal
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.likelihood.ordinal import CumulativeLogit
@@ -116,15 +116,16 @@ def test_a_factor_enters_alike_whatever_its_reference():
     columns = list(sample.columns)
     columns[first] = ~(columns[first] | columns[first + 1] | columns[first + 2])
     recoded = replace(sample, columns=tuple(columns))
-    a, b = (path_of(likelihood, each, candidates, allowance=0) for each in (sample, recoded))
+    a, b = (path_of(likelihood, each, candidates, within_se=False) for each in (sample, recoded))
     assert a.validation.loss == pytest.approx(b.validation.loss, rel=1e-4)
     assert predictor(sample, a, a.chosen) == pytest.approx(predictor(recoded, b, b.chosen), abs=1e-7)
 
 
-def test_of_two_equal_columns_only_the_first_is_kept():
-    x = np.random.default_rng(0).normal(size=(80, 5))
+@pytest.mark.parametrize("seed", range(6))
+def test_of_two_equal_columns_only_the_first_is_kept(seed):
+    x = np.random.default_rng(seed).normal(size=(80, 5))
     x[:, 4] = 3 - 2 * x[:, 0]
-    y = x[:, :4].sum(axis=1) + np.random.default_rng(1).normal(size=80)
+    y = x[:, :4].sum(axis=1) + np.random.default_rng(99).normal(size=80)
     path = path_of(Bernoulli(y > 0), sample_of(x, y), singles(5))
     assert path.slopes[:, 0].any()
     assert not path.slopes[:, 4].any()
@@ -133,7 +134,7 @@ def test_of_two_equal_columns_only_the_first_is_kept():
 def test_complete_separation_has_finite_coefficients():
     x = np.random.default_rng(0).normal(size=(60, 3))
     fitted = Bernoulli(x[:, 0] > 0), sample_of(x, x[:, 0]), singles(3)
-    path = path_of(*fitted, allowance=0)
+    path = path_of(*fitted, within_se=False)
     assert 0 in path.terms
     assert violation(*fitted, path, path.chosen) < 1e-6
     forced = path_of(*fitted[:2], singles(3, forced=[0]))

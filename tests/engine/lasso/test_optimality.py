@@ -13,10 +13,10 @@ SHAPES = st.sampled_from([(120, 6), (40, 6), (300, 20), (60, 90)])
 
 @pytest.mark.parametrize("family", FAMILIES)
 @settings(max_examples=15)
-@given(st.integers(0, 10**6), SHAPES, st.sampled_from([0.3, 0.7, 2]), st.integers(0, 1))
-def test_the_chosen_fit_is_optimal(family, seed, shape, strength, allowance):
+@given(st.integers(0, 10**6), SHAPES, st.sampled_from([0.3, 0.7, 2]), st.booleans())
+def test_the_chosen_fit_is_optimal(family, seed, shape, strength, within_se):
     likelihood, sample, candidates, units = problem(family, seed, *shape, strength)
-    path = path_of(likelihood, sample, candidates, units, allowance=allowance)
+    path = path_of(likelihood, sample, candidates, units, within_se=within_se)
     assert violation(likelihood, sample, candidates, path, path.chosen) < 1e-6
 
 
@@ -48,3 +48,11 @@ def test_the_grid_starts_at_the_least_penalty_that_keeps_nothing(family, numbers
     below = path_of(likelihood, sample, candidates, units, penalty=path.lambdas[0] * (1 - 1e-6))
     assert set(below.terms) - candidates.forced
     assert path.lambdas[1:] / path.lambdas[:-1] == pytest.approx(depth ** (1 / 99))
+
+
+@pytest.mark.parametrize("family", ["poisson", "negative binomial"])
+@pytest.mark.parametrize("seed", [1003, 1018, 1023])
+def test_counts_from_none_to_millions(family, seed):
+    *fitted, _units = problem(family, seed, n=200, strength=4)
+    path = path_of(*fitted)
+    assert violation(*fitted, path, path.chosen) < 1e-5

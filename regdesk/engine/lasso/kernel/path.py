@@ -5,6 +5,7 @@ that one or two evaluations of the likelihood mostly suffice. Its Hessian is a G
 only when progress is slow, and that BFGS updates correct in between.
 """
 
+import math
 from typing import cast
 
 from numba import njit
@@ -49,6 +50,8 @@ PATIENCE, COLUMNS_PER_ITERATION = 3, 32
 NEARLY = 0.98
 # A step went too far if the slope at its end undoes more than half of that at its start.
 OVERSHOT = 1.5
+# A step moves the standardized coefficients by at most this, and a quarter of their norm.
+LONGEST_STEP = 0.5
 # The quadratic is solved to this share of the tolerance.
 INNER = 0.1
 # A last step below this share of the tolerance leaves the loss as it was evaluated.
@@ -138,6 +141,8 @@ def _fit_members(
     waited, gain, renewed = patience if cold else 0, 0.0, True
     for iteration in range(cold, MOST_ITERATIONS):
         if iteration:
+            if outcomes.family != LINEAR:
+                _shorten(beta, origin, width)
             predict(terms, fits, fit, work)
             evaluate(outcomes, fit, work)
             project(terms, fits, fit, work, 0, members, RESIDUAL, scale, fresh)
@@ -179,6 +184,18 @@ def _fit_members(
             return gain
     fits.counts[fit, STALLED] += not gain < UNSETTLED
     return gain
+
+
+@compiled
+def _shorten(beta: Floats, origin: Floats, width: int) -> None:
+    """Far from where it was evaluated the quadratic says nothing, and the slope alone may not show that."""
+    squares = 0.0
+    for j in range(width):
+        squares += (beta[j] - origin[j]) ** 2
+    if squares > LONGEST_STEP**2:
+        share = min(1.0, (LONGEST_STEP + norm(origin, 0, width) / 4) / math.sqrt(squares))
+        for j in range(width):
+            beta[j] = origin[j] + share * (beta[j] - origin[j])
 
 
 @compiled
