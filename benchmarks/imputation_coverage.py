@@ -1,6 +1,8 @@
 """Bias and coverage of multiple imputation in simulated studies, beside complete cases and mice's defaults.
 
 python benchmarks/imputation_coverage.py [STUDIES [STUDIES FOR MICE]]
+
+A study takes about half a second, and as long again in mice.
 """
 
 import sys
@@ -49,7 +51,7 @@ for (study in split(studies[-1], studies$study)) {
 """
 
 
-def simulated(family, seed):
+def simulated(family, seed, incomplete=INCOMPLETE):
     """Whether a row has gaps depends on its outcome and on z, which are always known."""
     rng = np.random.default_rng([FAMILIES.index(family), seed])
     z, g = rng.normal(size=ROWS), rng.integers(2, size=ROWS)
@@ -69,7 +71,7 @@ def simulated(family, seed):
     worse = (worse - worse.mean()) / worse.std()
     urge = worse + 0.5 * z + 0.5 * worse * z + rng.logistic(size=ROWS)
     # An incomplete row lacks any one or more of the four variables.
-    patterns = rng.integers(1, 16, ROWS) * (urge > np.quantile(urge, 1 - INCOMPLETE))
+    patterns = rng.integers(1, 16, ROWS) * (urge > np.quantile(urge, 1 - incomplete))
     table = pd.DataFrame(table)
     for bit, name in enumerate(("skewed", "yes", "kind", "x")):
         table[name] = table[name].mask(patterns >> bit & 1 == 1)
@@ -83,15 +85,15 @@ def by_mice(family, studies):
     return np.reshape(found, (len(studies), len(TRUTH), 3))
 
 
-def by_regdesk(family, studies, imputation):
+def by_regdesk(family, studies, impute=False, incomplete=INCOMPLETE):
     """As `by_mice`. With no imputation, of the complete cases."""
     found = []
     for seed in studies:
-        data = dataset(simulated(family, seed))
+        data = dataset(simulated(family, seed, incomplete))
         terms = tuple(parse_term(text, data.by_name) for text in TERMS)
         outcome = Survival("status") if family == "cox" else None
         spec = ModelSpec(
-            Term.of("y"), terms, outcome=outcome, imputation=imputation and Imputation(seed=seed)
+            Term.of("y"), terms, outcome=outcome, imputation=Imputation(seed=seed) if impute else None
         )
         project = Project(data, (Model(spec),))
         fit = fit_model(project, spec, terms, use_rows(project, spec, terms).rows)
@@ -114,8 +116,10 @@ def print_family(family, *results):
 if __name__ == "__main__":
     count, for_mice = (*map(int, sys.argv[1:]), *(1000, 250)[len(sys.argv) - 1 :])
     with_mice = for_mice and has_r("mice")
-    print_header("Model", "Coefficient", "RegDesk", "Complete cases", *["mice"] * bool(with_mice))
+    print_header(
+        "Model", "Coefficient", "Before deletion", "RegDesk", "Complete cases", *["mice"] * bool(with_mice)
+    )
     with one_blas_thread():
         for each in FAMILIES:
-            own = [by_regdesk(each, range(count), imputation) for imputation in (True, None)]
+            own = [by_regdesk(each, range(count), **how) for how in ({"incomplete": 0}, {"impute": True}, {})]
             print_family(each, *own, *([by_mice(each, range(for_mice))] if with_mice else []))
