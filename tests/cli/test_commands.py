@@ -83,7 +83,7 @@ def test_compare_answers_for_each_method(answer):
 
 
 def test_an_interrupted_search_keeps_the_best_so_far(answer, monkeypatch):
-    def interrupted(project, spec):
+    def interrupted(project, spec, _watch):
         yield next(selection.select(project, spec))
         raise KeyboardInterrupt
 

@@ -23,7 +23,7 @@ LAST, BEFORE, AFTER, FAILED = range(4)
 # The rows of `Fits.vectors`: the coefficients and the score at the last three λ, and at the last evaluation.
 BETA, SCORE, OLDER_BETA, OLDER_SCORE, OLDEST_BETA, OLDEST_SCORE, ORIGIN, GRADIENT = range(8)
 # The columns of `Fits.counts`: the members, the steps taken and begun, and those that did not converge.
-MEMBERS, STEPS, GUESSED, STALLED, EVALUATIONS = range(5)
+MEMBERS, STEPS, GUESSED, STALLED = range(4)
 # The rows of `Work.cases` and of `Work.vectors`, and the rows of the table of steps.
 ETA, RISK, RESIDUAL, CURVATURE, SPARE = range(5)
 RAW, FRESH, STEP, IMAGE = range(4)
@@ -116,7 +116,7 @@ def new_fits(terms: Terms, steps: int = 1) -> Fits:
         np.arange(width)[None].repeat(count, 0),
         terms.starts[None].repeat(count, 0),
         np.arange(columns)[None].repeat(count, 0),
-        np.zeros((count, 5), np.intp),
+        np.zeros((count, 4), np.intp),
         np.zeros((count, 8, padded(columns, LANES))),
         zeros(count, cases),
         np.zeros((count, capacity, capacity)),

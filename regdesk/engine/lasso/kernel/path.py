@@ -15,7 +15,6 @@ from regdesk.engine.lasso.kernel.families import evaluate, held_out_deviance
 from regdesk.engine.lasso.kernel.layout import (
     BETA,
     CURVATURE,
-    EVALUATIONS,
     FRESH,
     GRADIENT,
     GUESSED,
@@ -39,7 +38,7 @@ from regdesk.engine.lasso.kernel.layout import (
     Work,
 )
 from regdesk.engine.lasso.kernel.passes import extend_gram, predict, project
-from regdesk.engine.lasso.kernel.quadratic import MARGIN, add_row, minimize, norm, penalty_change
+from regdesk.engine.lasso.kernel.quadratic import MARGIN, Members, add_row, minimize, norm, penalty_change
 from regdesk.engine.selection.subsets.kernel.layout import LANES
 from regdesk.engine.selection.subsets.kernel.simd import Function, compiled, load, store
 
@@ -127,16 +126,11 @@ def _fit_members(
     cold: bool,
 ) -> float:
     """Gives the last step's gain. A `cold` start has neither a score nor a Gram matrix yet."""
-    vectors, order, bounds, penalties = (
-        fits.vectors[fit],
-        fits.order[fit],
-        fits.bounds[fit],
-        terms.penalties[fit],
-    )
+    vectors = fits.vectors[fit]
+    members = Members(fits.order[fit], fits.bounds[fit], fits.counts[fit, MEMBERS], terms.penalties[fit])
     beta, score, origin, gradient = vectors[BETA], vectors[SCORE], vectors[ORIGIN], vectors[GRADIENT]
     fresh, move = work.vectors[FRESH], work.vectors[STEP]
-    members, scale = fits.counts[fit, MEMBERS], 1 / outcomes.totals[fit]
-    width = bounds[members]
+    width, scale = members.bounds[members.size], 1 / outcomes.totals[fit]
     patience = PATIENCE + width // COLUMNS_PER_ITERATION
     waited, gain, renewed = patience if cold else 0, 0.0, True
     for iteration in range(cold, MOST_ITERATIONS):
@@ -145,15 +139,14 @@ def _fit_members(
                 _shorten(beta, origin, width)
             predict(terms, fits, fit, work)
             evaluate(outcomes, fit, work)
-            project(terms, fits, fit, work, 0, members, RESIDUAL, scale, fresh)
-            fits.counts[fit, EVALUATIONS] += 1
+            project(terms, fits, fit, work, 0, members.size, RESIDUAL, scale, fresh)
             if iteration > 1:
                 slope = curvature = 0.0
                 for j in range(width):
                     move[j] = beta[j] - origin[j]
                     slope += move[j] * gradient[j]
                     curvature += move[j] * (gradient[j] - fresh[j])
-                slope -= penalty * penalty_change(origin, move, 1.0, order, bounds, members, penalties)
+                slope -= penalty * penalty_change(origin, move, 1.0, members)
                 if not curvature <= OVERSHOT * slope + tolerance:
                     share = slope / curvature if slope > 0.1 * curvature else 0.1
                     for j in range(width):
@@ -176,7 +169,7 @@ def _fit_members(
             for j in range(width):
                 for k in range(0, width, LANES):
                     store(work.hessian, j, k, load(gram, j, k))
-        minimize(vectors, order, bounds, members, penalties, penalty, work, INNER * tolerance)
+        minimize(vectors, members, penalty, work, INNER * tolerance)
         gain = 0.0
         for j in range(width):
             gain += (beta[j] - origin[j]) * (gradient[j] - score[j])

@@ -1,9 +1,10 @@
 """The lasso of a quadratic: coordinate descent, with Newton's steps where that is slow.
 
-BETA is the point reached, and SCORE the quadratic's downhill gradient there. `penalties` are by term.
+BETA is the point reached, and SCORE the quadratic's downhill gradient there.
 """
 
 import math
+from typing import NamedTuple
 
 from regdesk.arrays import Floats, Indices
 from regdesk.engine.lasso.kernel.layout import BETA, IMAGE, SCORE, STEP, Work
@@ -21,29 +22,35 @@ MARGIN = 1 + 1e-10
 LEAST_PIVOT = 1e-11
 
 
+class Members(NamedTuple):
+    """A fit's working set: the first `size` terms of its `order`. `penalties` are by term."""
+
+    order: Indices
+    bounds: Indices
+    size: int
+    penalties: Floats
+
+
 @compiled
 def minimize(
     vectors: Floats,
-    order: Indices,
-    bounds: Indices,
-    members: int,
-    penalties: Floats,
+    members: Members,
     penalty: float,
     work: Work,
     tolerance: float,
 ) -> None:
     """To within about the tolerance, in the squared distance that the Hessian measures."""
-    patience = FEWEST_SWEEPS + bounds[members] // COLUMNS_PER_SWEEP
+    patience = FEWEST_SWEEPS + members.bounds[members.size] // COLUMNS_PER_SWEEP
     last, waited = math.inf, 0
     for _sweep_number in range(MOST_SWEEPS):
-        moved = _sweep(vectors, order, bounds, members, penalties, penalty, work)
+        moved = _sweep(vectors, members, penalty, work)
         # Steps that shrink at a rate r have 1/(1 − r) of their length to go.
         rate = math.sqrt(moved / last) if waited else USUAL_RATE
         if not moved > tolerance * max(1 - rate, 0.01) ** 2:
             return
         last, waited = moved, waited + 1
         if waited == patience:
-            _newton_step(vectors, order, bounds, members, penalties, penalty, work)
+            _newton_step(vectors, members, penalty, work)
             waited = 0
 
 
@@ -65,18 +72,19 @@ def add_row(table: Floats, row: int, amount: float, matrix: Floats, j: int, widt
 @compiled
 def _sweep(
     vectors: Floats,
-    order: Indices,
-    bounds: Indices,
-    members: int,
-    penalties: Floats,
+    members: Members,
     penalty: float,
     work: Work,
 ) -> float:
     """Move each term to its best, or for several columns to the best of a bound. Gives the squared move."""
     hessian, beta, score, target = work.hessian, vectors[BETA], vectors[SCORE], work.vectors[STEP]
-    moved, width = 0.0, bounds[members]
-    for m in range(members):
-        start, stop, limit = bounds[m], bounds[m + 1], penalty * penalties[order[m]]
+    moved, width = 0.0, members.bounds[members.size]
+    for m in range(members.size):
+        start, stop, limit = (
+            members.bounds[m],
+            members.bounds[m + 1],
+            penalty * members.penalties[members.order[m]],
+        )
         if stop == start + 1:
             # Dividing here keeps the division off the chain from one column's move to the next.
             curvature, inverse = hessian[start, start], 1 / hessian[start, start]
@@ -115,18 +123,19 @@ def _largest_row_sum(matrix: Floats, start: int, stop: int) -> float:
 @compiled
 def _newton_step(
     vectors: Floats,
-    order: Indices,
-    bounds: Indices,
-    members: int,
-    penalties: Floats,
+    members: Members,
     penalty: float,
     work: Work,
 ) -> None:
     """Among the terms that are in. It ends where a coefficient reaches zero, and is halved until it gains."""
     beta, score, step, image = vectors[BETA], vectors[SCORE], work.vectors[STEP], work.vectors[IMAGE]
-    count, width = 0, bounds[members]
-    for m in range(members):
-        start, stop, limit = bounds[m], bounds[m + 1], penalty * penalties[order[m]]
+    count, width = 0, members.bounds[members.size]
+    for m in range(members.size):
+        start, stop, limit = (
+            members.bounds[m],
+            members.bounds[m + 1],
+            penalty * members.penalties[members.order[m]],
+        )
         length = norm(beta, start, stop)
         if limit and not length:
             continue
@@ -152,13 +161,13 @@ def _newton_step(
         slope, curvature = slope + step[j] * score[j], curvature + step[j] * image[j]
 
     share = 1.0
-    for m in range(members):
-        j = bounds[m]
-        if bounds[m + 1] == j + 1 and penalties[order[m]] and beta[j] * step[j] < 0:
+    for m in range(members.size):
+        j = members.bounds[m]
+        if members.bounds[m + 1] == j + 1 and members.penalties[members.order[m]] and beta[j] * step[j] < 0:
             share = min(share, -beta[j] / step[j])
     for _halving in range(20):
         rise = share * (share * curvature / 2 - slope)
-        rise += penalty * penalty_change(beta, step, share, order, bounds, members, penalties)
+        rise += penalty * penalty_change(beta, step, share, members)
         if rise <= 0:
             for j in range(width):
                 beta[j], score[j] = beta[j] + share * step[j], score[j] - share * image[j]
@@ -167,19 +176,17 @@ def _newton_step(
 
 
 @compiled
-def penalty_change(
-    beta: Floats, step: Floats, share: float, order: Indices, bounds: Indices, members: int, penalties: Floats
-) -> float:
+def penalty_change(beta: Floats, step: Floats, share: float, members: Members) -> float:
     """Of Σ √df·‖β‖ on taking a share of the step, without the rounding of a difference of norms."""
     change = 0.0
-    for m in range(members):
+    for m in range(members.size):
         before = after = gap = 0.0
-        for j in range(bounds[m], bounds[m + 1]):
+        for j in range(members.bounds[m], members.bounds[m + 1]):
             move = share * step[j]
             before, after = before + beta[j] ** 2, after + (beta[j] + move) ** 2
             gap += move * (2 * beta[j] + move)
         if gap:
-            change += penalties[order[m]] * gap / (math.sqrt(before) + math.sqrt(after))
+            change += members.penalties[members.order[m]] * gap / (math.sqrt(before) + math.sqrt(after))
     return change
 
 
