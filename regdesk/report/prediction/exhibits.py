@@ -13,7 +13,7 @@ from regdesk.document.table import Table, TableColumn, Value
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, pgettext
 from regdesk.records.performance import Metric, Performance
-from regdesk.report import names, roc, stats
+from regdesk.report import roc, stats
 from regdesk.report.prediction import notes, plots
 from regdesk.report.prediction.equation_words import predicted
 from regdesk.report.prediction.measures import (
@@ -193,7 +193,7 @@ class Exhibits:
         made = []
         for name, own in drawn.items():
             curves = [
-                risk_curve(own, time, names.sentence_case(label), self.shown, self.decimals, time)
+                risk_curve(own, time, label, self.shown, self.decimals, time)
                 for time, label in enumerate(time_names(self.design, own))
             ]
             title = _(VALIDATION if name == VALIDATION else DEVELOPMENT) if len(drawn) > 1 else ""

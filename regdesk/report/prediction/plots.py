@@ -64,9 +64,7 @@ class Panels:
             places.sort(key=lambda place: place[1])
         several = len(self.sets) > 1
         return tuple(
-            plot(
-                self.sets[name], time, names.sentence_case(clauses(name if several else "", self.times[time]))
-            )
+            plot(self.sets[name], time, clauses(name if several else "", self.times[time]))
             for name, time in places
         )
 
