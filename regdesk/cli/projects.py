@@ -116,6 +116,9 @@ def _definition(text: str) -> tuple[str, str]:
 
 
 def _with_cases(project: Project, given: Namespace) -> Project:
+    if "imputed" in given:
+        numbering = given.imputed and find_column(given.imputed, project.data.by_name)
+        project = replace(project, imputed=numbering, no_imputed=given.no_imputed)
     if given.counts or given.no_counts:
         project = formula_edits.set_counts(
             project, given.counts and find_column(given.counts, project.data.by_name)
@@ -168,11 +171,12 @@ def _with_models(project: Project, given: Namespace) -> Project:
 
 def _with_imputation(project: Project, given: Namespace) -> Project:
     column = partial(find_column, names=project.data.by_name)
-    project = replace(project, imputed=given.imputed and column(given.imputed), no_imputed=given.no_imputed)
     if given.impute is None:
         if given.auxiliary:
             raise InputError(_("--auxiliary is for --impute."))
         return project
+    if project.imputed:
+        raise InputError(_("Give --impute or --imputed, not both: a stacked file is imputed already."))
     auxiliary = tuple(dict.fromkeys(map(column, given.auxiliary)))
     imputation = Imputation(
         None if given.impute is True else given.impute, auxiliary, **_stated(given, "seed")

@@ -106,3 +106,46 @@ def test_the_aim_to_explain_takes_the_file_out_again_and_names_follow_edits(save
 )
 def test_refusals_name_their_cause(said, options, cause):
     assert cause in said("fit", "birthwt", f"{MODEL} {options}", 2)
+
+
+@pytest.mark.parametrize(
+    ("changed", "named"),
+    [
+        ({"low": NEW.low + 1}, "low is coded 1, 2 in the validation file, but 0, 1 in the table"),
+        ({"low": NEW.low.mask(NEW.index == 122, 9)}, "low is coded 0, 1, 9 in the validation file"),
+        ({"ui": (NEW.index % 2) + 1}, "ui is coded 1, 2 in the validation file, but 0, 1 in the table"),
+    ],
+)
+def test_a_validation_file_with_other_codes_is_refused(said, other, changed, named):
+    table = OLD.assign(ui=OLD.index % 2)
+    assert named in said("fit", table, f"{MODEL} -x ui {other(NEW.assign(ui=0).assign(**changed))}", 2)
+
+
+def test_a_code_that_is_marked_as_missing_is_no_other_code(run, other):
+    unknown = NEW.assign(low=NEW.low.mask(NEW.index == 122, 9))
+    found = run("fit", OLD, f"{MODEL} --missing low=9 {other(unknown)}")
+    assert found["performance"]["validation"]["n"] == len(NEW) - 1
+
+
+def stacked(table):
+    gappy = table.assign(lwt=table.lwt.mask(table.index % 9 == 0))
+    copies = (gappy.fillna({"lwt": 100 + 9 * m}).assign(Imputation_=m) for m in (1, 2, 3))
+    return pd.concat([gappy.assign(Imputation_=0), *copies])
+
+
+def test_the_copies_in_a_stacked_validation_file_are_no_cases(run, other):
+    found = run("fit", OLD, f"{MODEL} {other(stacked(NEW))}")
+    assert found["performance"]["validation"]["n"] == np.count_nonzero(NEW.index % 9)
+    both = run("fit", stacked(OLD), f"{MODEL} --imputed Imputation_ {other(stacked(NEW))}")
+    assert both["performance"]["validation"]["n"] == len(NEW)
+
+
+def test_sets_that_were_imputed_beforehand_are_not_called_independent(said):
+    told = said("fit", stacked(BIRTHS), f"{MODEL} --imputed Imputation_ --split 0.3 --sections manuscript")
+    assert "not wholly independent" in told and "took no part in developing" not in told
+
+
+def test_in_chinese_a_name_does_not_run_into_its_count_of_gaps(said):
+    table = BIRTHS.assign(CA125=BIRTHS.lwt.mask(BIRTHS.index < 30))
+    told = said("fit", table, "-y low -x CA125 --impute 2 --lang zh_CN --sections manuscript")
+    assert "CA125缺失30例" in told.replace(" ", "")

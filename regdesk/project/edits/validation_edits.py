@@ -1,11 +1,13 @@
 """Edits of the study's aim, and of the rows that are set aside to validate a prediction model."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from regdesk.arrays import Indices, Mask
 from regdesk.data import edits as table
+from regdesk.data import stacks
 from regdesk.data.appending import appended, partners
 from regdesk.data.changes import ADDED
 from regdesk.data.computed import sources
@@ -14,6 +16,7 @@ from regdesk.data.formulas.evaluation import evaluate_condition, require_levels
 from regdesk.data.formulas.rewriting import with_exact_names
 from regdesk.data.formulas.syntax import columns_in, name_literal, text_literal
 from regdesk.data.identifiers import subject_names
+from regdesk.data.inclusion import include
 from regdesk.data.splitting import random_split
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed, pgettext
@@ -88,12 +91,14 @@ def validate_on(project: Project, other: Dataset) -> Project:
         raise InputError(message.format(names=listed(lacking, 20), its=listed(other.by_name, 20)))
     if not other.rows:
         raise InputError(_("The validation file has no rows."))
+    other = _without_copies(project, other, names)
     longer = appended(data, other, names)
     for column in (longer[name] for name in used):
         if len(strays := column.strays[column.strays >= data.rows]):
             message = _("In the validation file, {name}, row {row}: “{text}” is not a number.")
             row = int(strays[0])
             raise InputError(message.format(name=column.name, row=row - data.rows + 1, text=column.cell(row)))
+        _require_same_codes(project, column)
     validation = Validation(
         "",
         file=other.source.path,
@@ -112,6 +117,29 @@ def validated_as(project: Project, old: Project) -> Project:
     rows = table.take_rows(old.data, _rows_meeting(aside, old.data))
     own = tuple(c for c in rows.columns if c.name not in (aside.column, *aside.lacking) and not c.formula)
     return validate_on(project, Dataset(own, replace(rows.source, path=aside.file or "")))
+
+
+def _without_copies(project: Project, other: Dataset, names: Mapping[str, str]) -> Dataset:
+    """A stacked file's original rows, unless its imputations join the table's own."""
+    numbering = next(filter(stacks.is_numbering, other.columns), None)
+    if numbering is None or project.no_imputed or numbering.name == names.get(project.imputed or ""):
+        return other
+    return table.take_rows(other, np.flatnonzero(stacks.among_originals(include(other, ()), numbering).rows))
+
+
+def _require_same_codes(project: Project, longer: Column) -> None:
+    """A new code for the outcome would change the model, and 1/2 for 0/1 every prediction."""
+    data, factor = project.data, longer.factor
+    ours, theirs = (set(codes.tolist()) - {-1} for codes in np.split(factor.codes, [data.rows]))
+    is_outcome = any(model.spec.event_column(data) == longer.name for model in project.models)
+    is_recoded = longer.kind is Kind.NUMERIC and len(ours) == len(theirs) == 2
+    if theirs - ours and (is_outcome or is_recoded):
+        message = _(
+            "{name} is coded {theirs} in the validation file, but {ours} in the table. Code the two alike, or"
+            " mark a code as missing."
+        )
+        own, other = (listed((factor.levels[code] for code in sorted(each)), 10) for each in (ours, theirs))
+        raise InputError(message.format(name=longer.name, theirs=other, ours=own))
 
 
 def _rows_meeting(validation: Validation, data: Dataset) -> Indices:

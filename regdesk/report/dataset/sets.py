@@ -27,7 +27,13 @@ def procedure(project: Project, spec: ModelSpec) -> Iterator[Text]:
     else:
         rule = formula_text(aside.condition, project.data)
         yield rich(_("The cases with {rule} were set aside as a validation set."), rule=rule)
-    yield _("The validation set took no part in developing the model.")
+    if project.imputed and aside.file is None:
+        yield _(
+            "The validation set took no part in fitting the model. If the two sets were imputed together,"
+            " however, they are not wholly independent, and the validation may be optimistic."
+        )
+    else:
+        yield _("The validation set took no part in developing the model.")
 
 
 def other_columns(project: Project) -> Iterator[str]:
