@@ -67,13 +67,16 @@ def build_project(given: Namespace) -> Project:
     report = _stated(given, "title", "author", "paper", "decimals", "compact", "collinearity")
     report |= {"language": given.lang} if given.lang else {}
     project = replace(project, report=replace(project.report, **report))
-    return _with_contents(project, Contents(given.sections)) if given.sections else project
+    return _with_contents(project, given) if given.sections else project
 
 
-def _with_contents(project: Project, contents: Contents) -> Project:
+def _with_contents(project: Project, given: Namespace) -> Project:
+    contents = Contents(given.sections)
     if contents not in offered_contents(project):
         raise InputError(_("Only a linear regression can be reported as an exercise."))
-    return replace(project, report=replace(project.report, omitted=()).with_contents(contents))
+    is_alone = given.command in ("survival", "roc") and contents is Contents.MANUSCRIPT
+    report = project.report if is_alone else replace(project.report, omitted=())
+    return replace(project, report=report.with_contents(contents))
 
 
 def _opened(given: Namespace) -> Project:

@@ -16,7 +16,7 @@ NAMES = frozenset({"imputation_", "_imputation_", ".imp", "_imp", "x.imp", "_mi_
 
 def is_numbering(column: Column) -> bool:
     """Whether it is named as the number of an imputation, and holds several."""
-    return column.name.casefold() in NAMES and len(np.unique(column.values[column.values > 0])) > 1
+    return column.name.casefold() in NAMES and len(np.unique(column.values[column.values >= 0])) > 1
 
 
 def is_bookkeeping(name: str) -> bool:
@@ -45,7 +45,10 @@ def copies(numbering: Column) -> Indices:
     if not len(labels) or labels[0] != 0:
         raise _no_originals(numbering)
     if len(labels) < 3:
-        message = _("{name} numbers fewer than two imputations, so there is nothing to pool.")
+        message = _(
+            "{name} numbers fewer than two imputations, so there is nothing to pool. Impute the original"
+            " rows again, several times."
+        )
     elif np.ptp(sizes):
         message = _(
             "The imputations in {name} differ in their number of rows. Each must repeat all the original"

@@ -68,3 +68,8 @@ def test_the_markers_are_saved_and_reported_in_chinese(run, answer, tmp_path):
     assert answer("run", path) == found
     project = file.load(path)
     assert not english_in(texts_in(assembly.document(Study(project, {}))), project.data, "DeLong Wilson pbc")
+
+
+def test_the_manuscript_of_markers_leaves_the_other_columns_alone(said):
+    told = said("roc", "birthwt", "-y low -x lwt --sections manuscript")
+    assert told.startswith("ROC curves") and "ftv" not in told

@@ -149,3 +149,9 @@ def test_in_chinese_a_name_does_not_run_into_its_count_of_gaps(said):
     table = BIRTHS.assign(CA125=BIRTHS.lwt.mask(BIRTHS.index < 30))
     told = said("fit", table, "-y low -x CA125 --impute 2 --lang zh_CN --sections manuscript")
     assert "CA125缺失30例" in told.replace(" ", "")
+
+
+def test_a_file_with_one_imputation_is_not_fitted_as_twice_the_cases(said):
+    once = stacked(BIRTHS).query("Imputation_ < 2")
+    assert "stacked copies" in said("fit", once, "-y low -x lwt", 2)
+    assert "nothing to pool" in said("fit", once, "-y low -x lwt --imputed Imputation_", 2)
