@@ -8,6 +8,7 @@ import pytest
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
+from regdesk.analysis import model_analysis
 from regdesk.analysis.imputation import chained
 from regdesk.analysis.imputation.fitting import imputations_of, impute_ahead
 from regdesk.analysis.imputation.stacking import stacked_table
@@ -267,3 +268,18 @@ def test_a_different_conclusion_is_told():
     assert "the association with g was significant" in str(complete_cases.verdict(analysis, 3))
     assert "The complete cases disagree" in [each.title for each in cautions(analysis)]
     assert "same conclusions" in str(complete_cases.verdict(analyse(usual("y ~ x + z")), 3))
+
+
+def test_a_variable_that_every_event_lacks_is_named():
+    table = cohort()[0]
+    table = table.assign(y=1 * (table.y > 1), x=table.x.mask(table.y > 1))
+    own = project(table, "y ~ x + z", imputation=FEW, baseline=("x",))
+    assert "Never observed with one outcome" in titles(own)
+
+
+def test_a_model_with_no_imputed_term_claims_no_sensitivity_analysis():
+    own = usual(earlier=[("z",)])
+    analysis = model_analysis.analyse(own, own.models[0])
+    assert analysis.fit.is_pooled and not [*complete_cases.table(analysis, own.report)]
+    assert "had no missing values" in str(complete_cases.verdict(analysis, 3))
+    assert "sensitivity" not in " ".join(map(str, text.methods(analysis)))

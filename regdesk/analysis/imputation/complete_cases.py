@@ -42,6 +42,8 @@ def on_complete_cases(fit: FittedModel, use: RowUse) -> tuple[FittedModel, RowUs
 
 def disagreements(pooled: FittedModel, complete: FittedModel) -> Iterator[Disagreement]:
     """A term of several coefficients is judged whole, and by its levels only if that test agrees."""
+    if complete.design.n == pooled.design.n:
+        return
     alpha = pooled.alpha
     for term in (term for term in pooled.terms if term in complete.terms):
         if len(pooled.terms[term]) > 1:

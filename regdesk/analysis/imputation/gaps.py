@@ -8,6 +8,7 @@ import numpy as np
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Indices, Mask
 from regdesk.data.dataset import Dataset
+from regdesk.project.outcomes import YesNo
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,3 +57,14 @@ def gaps_in(data: Dataset, names: Iterable[str], rows: Indices) -> Gaps:
 def gaps_of(fit: FittedModel) -> Gaps:
     """Those that were imputed in a model's predictors, among its data rows."""
     return gaps_in(fit.observed_data, fit.design.values, np.unique(fit.design.rows))
+
+
+def unobserved_with_an_outcome(fit: FittedModel) -> list[str]:
+    """The predictors that all the cases with an event lack, or for a yes/no outcome all the others."""
+    design = fit.design
+    if design.events is None:
+        return []
+    gaps, event = gaps_in(fit.observed_data, design.values, design.rows), design.events > 0
+    groups = (event, ~event) if isinstance(design.outcome, YesNo) else (event,)
+    found = zip(gaps.columns, gaps.missing, strict=True)
+    return [name for name, missing in found if any(missing[group].all() for group in groups)]

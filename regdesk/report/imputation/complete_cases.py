@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from regdesk.analysis.conclusions import Change
 from regdesk.analysis.imputation.complete_cases import Disagreement, comparable_estimates, disagreements
+from regdesk.analysis.imputation.gaps import gaps_of
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.table import Format, Table
 from regdesk.document.text import Text, rich
@@ -58,9 +59,9 @@ _CHANGES = {
 
 
 def table(analysis: Analysis, report: ReportSpec) -> Iterator[Table]:
-    """Nothing unless the model is pooled, and can be fitted to the complete cases."""
+    """Nothing unless the model has imputed values, and can be fitted to the complete cases."""
     fit = analysis.fit
-    if not (fit.is_pooled and fit.terms):
+    if not (fit.is_pooled and gaps_of(fit)):
         return
     try:
         complete = analysis.complete_cases.fit
@@ -120,6 +121,11 @@ def table(analysis: Analysis, report: ReportSpec) -> Iterator[Table]:
 def verdict(analysis: Analysis, decimals: int, cited: Text = "") -> Text:
     """Of the exposure, if the study has one, and otherwise of every term."""
     fit, exposure = analysis.fit, analysis.model.spec.exposure
+    if not gaps_of(fit):
+        return _(
+            "The variables of this model had no missing values, so its estimates rest on none that were"
+            " imputed."
+        )
     try:
         complete = analysis.complete_cases.fit
         told = [term for term in fit.terms if not exposure or set(exposure.columns) & set(term.columns)]

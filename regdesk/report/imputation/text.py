@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.analysis.imputation.chained import ChainedImputations
 from regdesk.analysis.imputation.fitting import imputations_behind
-from regdesk.analysis.imputation.gaps import gaps_in
+from regdesk.analysis.imputation.gaps import gaps_in, gaps_of
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
@@ -46,7 +46,7 @@ def methods(analysis: Analysis) -> Iterator[Text]:
     if fit.size > 1:
         yield _("Several coefficients were tested together by the pooled Wald test (D1).")
     with suppress(InputError):
-        if analysis.complete_cases:
+        if gaps_of(fit) and analysis.complete_cases:
             yield _("The model was also fitted to the complete cases, as a sensitivity analysis.")
     yield _(
         "Descriptive statistics are of the observed values, and checks of the model used the first"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from regdesk.analysis.imputation.chained import ChainedImputations
 from regdesk.analysis.imputation.complete_cases import disagreements, lost_dependences
 from regdesk.analysis.imputation.fitting import imputations_behind
-from regdesk.analysis.imputation.gaps import gaps_of
+from regdesk.analysis.imputation.gaps import gaps_of, unobserved_with_an_outcome
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.blocks import Callout, Tone
 from regdesk.document.text import Text, rich
@@ -44,6 +44,12 @@ def limitations(analysis: Analysis) -> Iterator[tuple[str, Text]]:
         )
         shares = (names.qualified(names.noun(data[name]), str(share(part))) for name, part in most.items())
         yield _("Over half missing"), message.format(names=listed(shares, most=8))
+    if unseen := unobserved_with_an_outcome(fit):
+        message = _(
+            "There were no observed values of {names} in those with the event, or else in those without it."
+            " Its association with the outcome was thus made up by the imputation, and means nothing."
+        )
+        yield _("Never observed with one outcome"), rich(message, names=nouns(data, unseen, most=8))
     with suppress(InputError):
         for found in lost_dependences(fit, analysis.complete_cases.fit):
             message = _(
@@ -65,8 +71,8 @@ def limitations(analysis: Analysis) -> Iterator[tuple[str, Text]]:
         yield _("The imputation has not settled"), rich(message, rounds=imputations.rounds, names=named)
     if imputations.reduced:
         message = _(
-            "The predictors were too many to use them all in imputing {names}, so those most correlated with"
-            " each were used."
+            "Too few values of {names} were observed, or the predictors were too many, to impute from them"
+            " all. Those most correlated with each were used."
         )
         yield (
             _("Imputed from some of the variables"),
