@@ -23,10 +23,11 @@ from regdesk.project.terms import Term, parse_term
 FAMILIES = "linear", "logistic", "cox"
 ROWS, INCOMPLETE = 500, 0.3
 TERMS = "z", "g", "skewed", "yes", "kind", "x", "x:g", "x^2"
-# By R's names. The first two belong to complete variables, and are not tabulated.
+# By R's names.
 TRUTH = {"z": 0.3, "g": 0.3, "skewed": 0.3, "yes": 0.5, "kindb": 0.5, "kindc": -0.4}
 TRUTH |= {"x": 0.3, "g:x": 0.6, "I(x^2)": -0.3}
-SHOWN = "Skewed", "Yes/no", "Unordered, b", "Unordered, c", "Line", "Interaction", "Curve"
+SHOWN = "Complete, z", "Complete, g"
+SHOWN += "Skewed", "Yes/no", "Unordered, b", "Unordered, c", "Line", "Interaction", "Curve"
 MICE = """
 suppressMessages({library(mice); library(survival)})
 arguments <- commandArgs(TRUE)
@@ -105,7 +106,7 @@ def summary(found):
     """For each coefficient, the bias in SDs of the estimates, and the share of intervals that cover."""
     errors = found[..., 0] - [*TRUTH.values()]
     bias, coverage = errors.mean(axis=0) / errors.std(axis=0), (abs(errors) <= found[..., 2]).mean(axis=0)
-    return [f"{b:+z.2f}, {c:.1%}" for b, c in zip(bias, coverage, strict=True)][-len(SHOWN) :]
+    return [f"{b:+z.2f}, {c:.1%}" for b, c in zip(bias, coverage, strict=True)]
 
 
 def print_family(family, *results):
@@ -114,7 +115,7 @@ def print_family(family, *results):
 
 
 if __name__ == "__main__":
-    count, for_mice = (*map(int, sys.argv[1:]), *(1000, 250)[len(sys.argv) - 1 :])
+    count, for_mice = (*map(int, sys.argv[1:]), *(1000, 500)[len(sys.argv) - 1 :])
     with_mice = for_mice and has_r("mice")
     print_header(
         "Model", "Coefficient", "Before deletion", "RegDesk", "Complete cases", *["mice"] * bool(with_mice)
