@@ -19,6 +19,7 @@ from regdesk.analysis.shortlist import Shortlist
 from regdesk.arrays import Floats
 from regdesk.data.formulas.syntax import columns_in
 from regdesk.data.identifiers import subject_names
+from regdesk.engine.imputation.selection.turns import SETS_PER_RESAMPLE
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.imputing import imputed_beside
@@ -67,6 +68,10 @@ class Selection:
     def imputations(self) -> int:
         """How many imputed sets it is of, or 0. The `design` is then that of the first."""
         return self.selector.imputations
+
+    @property
+    def imputations_per_resample(self) -> int:
+        return min(self.imputations, SETS_PER_RESAMPLE)
 
     @property
     def shrinks(self) -> bool:

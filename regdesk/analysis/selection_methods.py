@@ -18,6 +18,7 @@ from regdesk.analysis.shortlist import Shortlist
 from regdesk.arrays import Indices
 from regdesk.data.designs import group_numbers
 from regdesk.data.names import find_column
+from regdesk.engine.imputation.selection.turns import InTurns
 from regdesk.engine.lasso import kernel
 from regdesk.engine.lasso.fitting import Lasso, TooFewFolds
 from regdesk.engine.lasso.outcomes import UnknownLikelihood
@@ -82,8 +83,15 @@ class Procedure(ABC):
     @abstractmethod
     def chosen(self, result: Any) -> Subset: ...
 
+    def reselector(self) -> Reselector:
+        groups = self.shortlist.everyone.in_groups()
+        some = [replace(self, shortlist=replace(self.shortlist, everyone=group)) for group in groups]
+        return (
+            InTurns(self._reselector(), [each._reselector() for each in some]) if some else self._reselector()
+        )
+
     @abstractmethod
-    def reselector(self) -> Reselector: ...
+    def _reselector(self) -> Reselector: ...
 
     def search_seconds(self, result: Any) -> float:
         """How long it searched, which each resample would too; infinite if the search was cut short."""
@@ -104,7 +112,7 @@ class Entering(Procedure):
     def chosen(self, result: Subset) -> Subset:
         return result
 
-    def reselector(self) -> Reselector:
+    def _reselector(self) -> Reselector:
         return self.shortlist.reselector(None)
 
 
@@ -142,7 +150,7 @@ class Stepping(Procedure):
     def chosen(self, result: StepwiseResult) -> Subset:
         return result.selected
 
-    def reselector(self) -> Reselector:
+    def _reselector(self) -> Reselector:
         return self.shortlist.reselector(self.rules)
 
 
@@ -179,7 +187,7 @@ class BestSubsets(Procedure):
     def chosen(self, result: Search) -> Subset:
         return result.winners[self.rules.criterion]
 
-    def reselector(self) -> Reselector:
+    def _reselector(self) -> Reselector:
         return self.shortlist.reselector(self.rules)
 
     def search_seconds(self, result: Search) -> float:
@@ -250,7 +258,7 @@ class Shrinking(Procedure):
     def chosen(self, result: LassoResult) -> Subset:
         return result.selected
 
-    def reselector(self) -> Reselector:
+    def _reselector(self) -> Reselector:
         return self.shortlist.reselector(None, self._lasso(), self.spec.shrunk)
 
     def _lasso(self) -> Lasso:

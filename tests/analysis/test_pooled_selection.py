@@ -139,3 +139,17 @@ def test_chained_imputation_then_every_method_with_stability(model):
     assert (analysis.selection.n, len(analysis.selection.outcomes)) == (400, 5)
     assert analysis.stability.validated == pytest.approx(analysis.apparent_performance, abs=0.06)
     assert "One model was selected for all 3 imputations" in render(assembly.document(whole), width=900)
+
+
+@pytest.mark.parametrize("method", ["backward", "lasso"])
+def test_a_resample_uses_five_of_many_sets_and_the_methods_say_so(method):
+    settings = {"imputation": Imputation(12), "resamples": 4}
+    made = project(sets_of("logistic")[0], "y ~ " + " + ".join(TERMS), method, **settings)
+    whole = study(made, stability=True)
+    analysis = whole.analysis(made.models[0])
+    assert [group.imputations for group in analysis.selection.selector.in_groups()] == [5, 5, 5]
+    assert analysis.stability.estimate[0] == pytest.approx(
+        next(iter(analysis.full_model.fit.estimates.values())).value
+    )
+    assert analysis.stability.validated == pytest.approx(analysis.apparent_performance, abs=0.06)
+    assert "it used 5 of the 12 imputed sets" in render(assembly.document(whole), width=2000)

@@ -9,6 +9,7 @@ from regdesk.analysis.models.selector import Selector, SingleSelector
 from regdesk.arrays import Indices
 from regdesk.caching import cached_property
 from regdesk.engine.imputation.selection.reselection import PooledReselection
+from regdesk.engine.imputation.selection.turns import SETS_PER_RESAMPLE
 from regdesk.engine.imputation.selection.univariable import PooledScreener
 from regdesk.engine.imputation.selection.wald import PooledWald
 from regdesk.engine.lasso.fitting import Lasso
@@ -34,6 +35,12 @@ class PooledSelector(Selector):
     @cached_property
     def criteria(self) -> frozenset[Criterion]:
         return self._stacked.criteria
+
+    def in_groups(self) -> list[Self]:
+        count, twice = self.imputations, [*self._samples] * 2
+        starts = range(0, count, SETS_PER_RESAMPLE) if count > SETS_PER_RESAMPLE else ()
+        groups = (twice[start : start + SETS_PER_RESAMPLE] for start in starts)
+        return [type(self)(self._first.of(group[0], self.candidates), group) for group in groups]
 
     def among(self, terms: Sequence[int]) -> Self:
         return self._narrowed(terms, self.candidates.among(terms))

@@ -37,6 +37,10 @@ class Selector(ABC):
         """Those that are defined."""
         return frozenset({Criterion.AIC, Criterion.BIC})
 
+    def in_groups(self) -> list[Self]:
+        """Of a few imputed sets each, where there are too many for every resample."""
+        return []
+
     @abstractmethod
     def among(self, terms: Sequence[int]) -> Self:
         """Of only these terms, numbered anew."""

@@ -19,7 +19,7 @@ from regdesk.report.model.account import Account
 from regdesk.report.model.clusters import selection_sentence
 from regdesk.report.names import model_name
 from regdesk.report.selection import full_model, lasso, methods, screening, stability, steps, subsets
-from regdesk.report.selection.pooling import criteria_note, stacked_notes
+from regdesk.report.selection.pooling import criteria_note, resampling_note, stacked_notes
 from regdesk.report.terminology import terminology
 from regdesk.report.words import sentences
 
@@ -175,6 +175,8 @@ def procedure(analysis: Analysis, selection: Selection) -> Iterator[Text]:
     if selection.search and not selection.search.proven:
         yield _("The subset search was stopped early, so its model is not proven best.")
     yield from _borrowed(analysis, selection)
+    if analysis.stability or analysis.optimism:
+        yield resampling_note(selection)
     yield forced_sentence(selection)
     if any(selection.candidates.parents):
         yield _("A power or interaction was allowed only together with its lower terms.")

@@ -41,3 +41,10 @@ def pooled_note(selection: Selection) -> Text:
             " infinite coefficient has the median of the imputations' likelihood-ratio tests."
         )
     )
+
+
+def resampling_note(selection: Selection | None) -> str:
+    if selection is None or selection.imputations == selection.imputations_per_resample:
+        return ""
+    message = _("Whenever the selection was repeated on a resample, it used {few} of the {m} imputed sets.")
+    return message.format(few=selection.imputations_per_resample, m=selection.imputations)

@@ -127,7 +127,7 @@ def procedure(analysis: Analysis, found: Stability) -> Text:
         folds=found.folds,
         repeats=found.repeats,
     )
-    imputed = _("Each case was drawn with all its imputations, which were not made again.")
+    imputed = _("Each case was drawn with its imputations, which were not made again.")
     return sentences(repeated, _drawn_whole(analysis.fit), imputed if analysis.fit.is_pooled else "")
 
 

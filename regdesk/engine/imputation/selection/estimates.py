@@ -53,19 +53,23 @@ class LikelihoodEstimates(LinearEstimates, Submodels):
     def __init__(self, design: Design, rows: Indices, linear: PartialF) -> None:
         LinearEstimates.__init__(self, linear)
         Submodels.__init__(self, design, rows, linear.fits, 0.0)
-        self._fitted_terms = np.zeros_like(linear.terms)
 
     def become(self, terms: Mask) -> None:
+        """A model that has taken a term is fitted, as the start of those that would take the next."""
+        grown = np.flatnonzero((terms & ~self.linear.terms).sum(axis=1) == 1)
         super().become(terms)
-        if len(moved := np.flatnonzero((terms != self._fitted_terms).any(axis=1))):
-            self.move(moved, *self.fit(moved, linked(terms[moved], self.linear.owns)))
-        self._fitted_terms = terms
+        if len(grown):
+            self.move(grown, *self.fit(grown, linked(terms[grown], self.linear.owns)))
 
     def moments(self, models: Indices, terms: Mask) -> Moments:
         fits, likelihood = self._refitted(models, terms), self._design.likelihood
         coefficients, deviances = self.fit(models, fits.wanted)
         directions, duals = self._bases(fits, slice(None))
         score, information = self.batch.derivatives(models, coefficients)
+        # A model's own fit is the start of the later ones.
+        same = (terms == self.linear.terms[models]).all(axis=1)
+        self.coefficients[models[same]] = coefficients[same]
+        self._score[models[same]], self._information[models[same]] = score[same], information[same]
         padding = np.eye(directions.shape[2]) * ~directions.any(axis=1, keepdims=True)
         own = directions.mT @ information @ directions + padding
         infinite = infinite_coefficients(duals, np.vecmat(score, directions), own)
