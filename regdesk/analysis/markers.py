@@ -1,5 +1,6 @@
 """How well single measurements tell the two outcomes apart, with no model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -10,7 +11,7 @@ from regdesk.analysis.design.clusters import clusters_of, repeated_id
 from regdesk.analysis.design.rows import RowUse, use_rows
 from regdesk.analysis.models.interface import require_confidence
 from regdesk.analysis.questions import require_answers
-from regdesk.arrays import Floats, Mask
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.identifiers import is_private
 from regdesk.data.levels import is_ordered
@@ -85,7 +86,7 @@ def markers_of(project: Project) -> Markers:
     each = tuple(_marker(alone, spec, project.data[name]) for name in names)
     use = use_rows(alone, spec, ())
     try:
-        design = build_design(alone.data, spec, (), use_rows(alone, spec, spec.predictors).rows)
+        design = build_design(alone.data, spec, (), _observed(alone, spec, spec.predictors))
         clusters = clusters_of(design)
     except InputError:
         # No cases of both outcomes have them all.
@@ -122,7 +123,7 @@ def _marker(project: Project, spec: ModelSpec, column: Column) -> Marker:
         message = _("The levels of {name} have no order, so it has no ROC curve. Put them in order first.")
         raise InputError(message.format(name=column.name))
     try:
-        design = build_design(project.data, spec, (), use_rows(project, spec, [term]).rows)
+        design = build_design(project.data, spec, (), _observed(project, spec, [term]))
     except InputError as error:
         raise InputError(_("{name}: {text}").format(name=column.name, text=error), cell=error.cell) from None
     values, event, clusters = _values(column, design), _event(design), clusters_of(design)
@@ -144,6 +145,14 @@ def _marker(project: Project, spec: ModelSpec, column: Column) -> Marker:
         for among in (event, ~event, positive, ~positive)
     )
     return Marker(column, design, higher, roc, auc, best, *shares)
+
+
+def _observed(project: Project, spec: ModelSpec, terms: Sequence[Term]) -> Indices:
+    """The rows that have these markers. A model would also keep those whose gaps a stacked file fills."""
+    rows = use_rows(project, spec, terms).rows
+    return np.compress(
+        ~np.any([project.data[name].missing[rows] for name in columns_of(terms)], axis=0), rows
+    )
 
 
 def _values(column: Column, design: Design) -> Floats:

@@ -1,12 +1,16 @@
 """Markers' ROC curves. Expected values are those of R's pROC and prop.test."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from regdesk.analysis.markers import markers_of
 from regdesk.analysis.study import Study
 from regdesk.project.storage import file
 from regdesk.report import assembly
+from tests.cli.test_validation_rows import BIRTHS, stacked
 from tests.english import english_in, texts_in
 from tests.projects import example
 
@@ -73,3 +77,14 @@ def test_the_markers_are_saved_and_reported_in_chinese(run, answer, tmp_path):
 def test_the_manuscript_of_markers_leaves_the_other_columns_alone(said):
     told = said("roc", "birthwt", "-y low -x lwt --sections manuscript")
     assert told.startswith("ROC curves") and "ftv" not in told
+
+
+def test_a_stacked_files_markers_are_the_observed_values(run, tmp_path):
+    table, path = stacked(BIRTHS), tmp_path / "a.regdesk"
+    options = "-y low -x lwt age"
+    run("fit", table, f"{options} --imputed Imputation_ --save {path.as_posix()}")
+    project = file.load(path)
+    found = markers_of(replace(project, markers=project.models[0]))
+    expected = run("roc", table[: len(BIRTHS)].drop(columns="Imputation_"), options)["markers"]
+    assert [each.auc.value for each in found.each] == [each["auc"]["estimate"] for each in expected]
+    assert found.shared == np.count_nonzero(BIRTHS.index % 9)
