@@ -86,5 +86,5 @@ def test_a_stacked_files_markers_are_the_observed_values(run, tmp_path):
     project = file.load(path)
     found = markers_of(replace(project, markers=project.models[0]))
     expected = run("roc", table[: len(BIRTHS)].drop(columns="Imputation_"), options)["markers"]
-    assert [each.auc.value for each in found.each] == [each["auc"]["estimate"] for each in expected]
+    assert [each.auc.estimate for each in found.each] == [each["auc"]["estimate"] for each in expected]
     assert found.shared == np.count_nonzero(BIRTHS.index % 9)
