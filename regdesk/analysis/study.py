@@ -190,7 +190,7 @@ class Runner:
         selection = analysis.selection
         assert selection
         for method in COMPARED:
-            if refusal := selection.procedure(method).refusal():
+            if refusal := selection.refused.get(method):
                 yield method, refusal
                 continue
             model, alone = adopt(set_method(analysis.model, method), None), selection.as_method(method)

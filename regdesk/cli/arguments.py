@@ -118,6 +118,12 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
         action="store_true",
         help=_("each row is one case, even under an SPSS file's WEIGHT BY"),
     )
+    if name != "run":
+        stack = group.add_mutually_exclusive_group()
+        stack.add_argument("--imputed", metavar="COL", help=_("numbers the imputations of a stacked file"))
+        stack.add_argument(
+            "--no-imputed", action="store_true", help=_("the rows are not stacked imputations")
+        )
     if name == "correlate":
         command.add_argument("-x", metavar="COL", help=_("default: every usable numeric column"), **_MANY)
         command.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
@@ -321,12 +327,9 @@ def _equation(group: argparse._ArgumentGroup) -> None:
 
 def _imputation(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group(pgettext("options", "missing data"))
-    source = group.add_mutually_exclusive_group()
-    source.add_argument(
+    group.add_argument(
         "--impute", type=int, nargs="?", const=True, metavar="M", help=_("multiple imputation, M times")
     )
-    source.add_argument("--imputed", metavar="COL", help=_("numbers the imputations of a stacked file"))
-    group.add_argument("--no-imputed", action="store_true", help=_("the rows are not stacked imputations"))
     group.add_argument("--auxiliary", metavar="COL", help=_("further columns to impute from"), **_MANY)
     group.add_argument(
         "--export-imputed", type=Path, metavar="FILE", help=_("write the imputed sets, as .csv or .xlsx")

@@ -10,7 +10,7 @@ from regdesk.analysis.study import Runner, Study
 from regdesk.cli import model_json, selection_json
 from regdesk.cli.data_json import Json
 from regdesk.cli.nomogram_json import nomogram
-from regdesk.cli.performance_json import performance_json
+from regdesk.cli.performance_json import compared_performance, performance_json
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import Aim, Method, Model
@@ -76,8 +76,11 @@ def _compared(comparison: Comparison, current: Analysis) -> Json:
         if change and "r2" in block:
             change["r2"] = fit.scores.r2 - blocks[-1]["r2"]
         blocks.append(block | {"change": change})
+    found: Json = {"blocks": blocks}
+    if current.project.aim is Aim.PREDICT:
+        found["compared_performance"] = compared_performance(comparison, current)
     if len(blocks) > 2:
-        return {"blocks": blocks}
+        return found
     # With one other model, `pinned` is that one, and its test is never HC3.
     fits = comparison.fits[:: 1 if comparison.analyses[1] is current else -1]
     test = nested_test(*(fit.with_ordinary_errors() for fit in fits))
@@ -88,4 +91,4 @@ def _compared(comparison: Comparison, current: Analysis) -> Json:
         "current": own,
         "test": test and model_json.joint_test(test, current.fit.family),
     }
-    return {"blocks": blocks, "pinned": sides}
+    return found | {"pinned": sides}

@@ -212,7 +212,9 @@ def is_slow(key: str, subject: Subject) -> bool:
     data, analysis = subject.project.data, subject.analysis
     if TABS[key].needs is Needs.DATA:
         return data.rows * len(data.columns) >= DRAFTED_CELLS
-    return analysis is not None and analysis.fit.n * analysis.fit.size >= DRAFTED_CELLS
+    return analysis is not None and (
+        analysis.fit.is_pooled or analysis.fit.n * analysis.fit.size >= DRAFTED_CELLS
+    )
 
 
 def asking(key: str, unanswered: Unanswered) -> Section:

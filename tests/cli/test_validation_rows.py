@@ -143,6 +143,7 @@ def test_the_copies_in_a_stacked_validation_file_are_no_cases(run, other):
 def test_sets_that_were_imputed_beforehand_are_not_called_independent(said):
     told = said("fit", stacked(BIRTHS), f"{MODEL} --imputed Imputation_ --split 0.3 --sections manuscript")
     assert "not wholly independent" in told and "took no part in developing" not in told
+    assert "imputed apart" not in told
 
 
 def test_in_chinese_a_name_does_not_run_into_its_count_of_gaps(said):
@@ -155,3 +156,23 @@ def test_a_file_with_one_imputation_is_not_fitted_as_twice_the_cases(said):
     once = stacked(BIRTHS).query("Imputation_ < 2")
     assert "stacked copies" in said("fit", once, "-y low -x lwt", 2)
     assert "nothing to pool" in said("fit", once, "-y low -x lwt --imputed Imputation_", 2)
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("roc", "-y low -x lwt"),
+        ("survival", "-y bwt --status low"),
+        ("table", "-x age lwt --by low"),
+        ("correlate", "-x age lwt"),
+    ],
+)
+def test_a_command_with_no_model_takes_a_stacks_original_rows(run, command, options):
+    table = stacked(BIRTHS)
+    assert run(command, table, f"{options} --imputed Imputation_") == run(command, table[:189], options)
+
+
+def test_a_pooled_manuscript_claims_no_complete_rows_and_no_pooled_test_of_fit(said):
+    options = "-y low -x age --block lwt --imputed Imputation_ --sections manuscript"
+    told = said("fit", stacked(BIRTHS), options)
+    assert "compared on the same 189 cases" in told and "was of the first imputation" in told

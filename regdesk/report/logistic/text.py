@@ -46,6 +46,8 @@ def fit(account: Account) -> Iterator[Text]:
             else _("The Hosmer–Lemeshow test found no evidence of a lack of fit ({p}).")
         )
         yield rich(message, p=p_clause(test.p, account.decimals))
+        if model.is_pooled:
+            yield _("That test was of the first imputation, and was not pooled.")
 
 
 def risk_ratio_estimation(account: Account) -> Iterator[Text]:

@@ -60,7 +60,11 @@ def procedure(study: Study, model: Model) -> Text:
     """For the methods paragraph."""
     if not (comparison := _possible(study, model)):
         return ""
-    opening = _("The models were compared on the {n} cases complete in all of them.")
+    opening = (
+        _("The models were compared on the same {n} cases.")
+        if any(fit.is_pooled for fit in comparison.fits)
+        else _("The models were compared on the {n} cases complete in all of them.")
+    )
     contents = _contents(study.project, comparison)
     return sentences(opening.format(n=comparison.n), *contents)
 

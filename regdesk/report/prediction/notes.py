@@ -51,7 +51,8 @@ def of_table(analysis: Analysis, shown: Collection[str]) -> Iterator[Text]:
 def pooling(found: Assessment) -> Text:
     if not (count := len(found.equation.imputations)):
         return ""
-    apart = found.validated and found.validated.cohort.sets[1:]
+    # A stacked file's rows may have been imputed together.
+    apart = found.validated and found.validated.cohort.sets[1:] and found.equation.design.spec.imputation
     return sentences(
         _("Performance was pooled over the {m} imputations by Rubin's rules.").format(m=count),
         _("The validation set was imputed apart, and predicted by the pooled model.") if apart else "",
