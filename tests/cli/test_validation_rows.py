@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from regdesk.project.edits import data_edits, validation_edits
+from regdesk.data.readers import read
+from regdesk.project.edits import data_edits, rereading, validation_edits
 from regdesk.project.specification import Aim
 from regdesk.project.storage import file
 from tests.cli.test_designs import estimates
@@ -83,6 +84,16 @@ def test_a_saved_split_is_drawn_again_for_other_data(saved, answer, tmp_path):
     found = answer("run", tmp_path / "a.regdesk", "--data", tmp_path / "new.csv")
     assert found["n"] + found["performance"]["validation"]["n"] == len(NEW)
     assert found["n"] in (51, 52)
+
+
+def test_a_validation_file_and_its_exclusions_outlast_new_data(saved, other, answer, tmp_path):
+    project = data_edits.exclude_rows(saved(OLD, f"{MODEL} {other(NEW)}"), [len(OLD) + 3])
+    file.save(project, tmp_path / "a.regdesk")
+    OLD[:100].to_csv(tmp_path / "new.csv", index=False)
+    found = answer("run", tmp_path / "a.regdesk", "--data", tmp_path / "new.csv", "--no-corrections")
+    assert (found["n"], found["excluded_rows"]) == (100, [104])
+    assert found["performance"]["validation"]["n"] == len(NEW) - 1
+    assert rereading.read_again(project, read(tmp_path / "table.csv"), None).project is project
 
 
 def test_the_aim_to_explain_takes_the_file_out_again_and_names_follow_edits(saved, other):

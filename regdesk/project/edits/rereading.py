@@ -1,5 +1,6 @@
 """A project with other data, or with its file read again, and what work that would cost."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -69,10 +70,8 @@ def replace_data(
     Unless `corrected`, typed cells and added or deleted rows are given up.
     """
     old, found = project.data, compare(project.data, data, old_file)
-    if project.validation and project.validation.column in found.removed_columns:
-        alone = replace_data(without_validation(project), data, old_file, corrected=corrected)
-        uncorrected = alone.uncorrected and validated_as(alone.uncorrected, project)
-        return replace(alone, project=validated_as(alone.project, project), uncorrected=uncorrected)
+    if (aside := project.validation) and (aside.file is not None or aside.column in found.removed_columns):
+        return _validated_again(project, lambda bare: replace_data(bare, data, old_file, corrected=corrected))
     used = (
         *project.used_columns,
         *(name for model in project.models for name in model.queries.subgroups),
@@ -95,6 +94,8 @@ def read_again(
 
     `base` is that file read with the project's options, if they were others and still serve.
     """
+    if project.validation and project.validation.file is not None:
+        return _validated_again(project, lambda bare: read_again(bare, data, base, old_file))
     table = _relabelled(project.data, old_file, base or data) if old_file else project.data
     found = compare(table, base or data, old_file)
     if base and not found.match.related and (direct := compare(table, data, old_file)).match.related:
@@ -118,6 +119,15 @@ def read_again(
         uncorrected=theirs and reread(theirs, base, data).project,
         unsure=first.unsure,
     )
+
+
+def _validated_again(project: Project, replaced: Callable[[Project], Replacement]) -> Replacement:
+    """The validation rows and their column are not the user's corrections, so they stand aside meanwhile."""
+    found = replaced(bare := without_validation(project))
+    if found.project is bare:
+        return replace(found, project=project)
+    uncorrected = found.uncorrected and validated_as(found.uncorrected, project)
+    return replace(found, project=validated_as(found.project, project), uncorrected=uncorrected)
 
 
 def _relabelled(table: Dataset, old_file: Dataset, file: Dataset) -> Dataset:

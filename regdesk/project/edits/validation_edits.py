@@ -114,9 +114,12 @@ def validated_as(project: Project, old: Project) -> Project:
     assert aside and aside.column
     if aside.share is not None:
         return split(project, (project.described_model or project.models[-1]).spec, aside.share, aside.seed)
-    rows = table.take_rows(old.data, _rows_meeting(aside, old.data))
-    own = tuple(c for c in rows.columns if c.name not in (aside.column, *aside.lacking) and not c.formula)
-    return validate_on(project, Dataset(own, replace(rows.source, path=aside.file or "")))
+    rows = _rows_meeting(aside, old.data)
+    cells = table.take_rows(old.data, rows)
+    own = tuple(c for c in cells.columns if c.name not in (aside.column, *aside.lacking) and not c.formula)
+    validated = validate_on(project, Dataset(own, replace(cells.source, path=aside.file or "")))
+    excluded = data_edits.excluded_among(old, rows)
+    return data_edits.exclude_rows(validated, (project.data.rows + row for row in excluded))
 
 
 def _without_copies(project: Project, other: Dataset, names: Mapping[str, str]) -> Dataset:
