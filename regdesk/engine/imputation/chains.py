@@ -73,7 +73,7 @@ class Chains:
             self._fill(v, np.take_along_axis(candidates, chosen, axis=2)[..., 0])
 
     def _numbers(self, v: int) -> tuple[Indices, Floats]:
-        """Donors by [chain, gap, candidate], and their log weights, which are equal.
+        """Donors by [chain, gap, candidate], and their log weights.
 
         Without the outcome among the predictors, the observed rows are no fair sample. So a compatible draw
         is made from all the rows as they stand. Keeping the present value among its candidates makes the draw
@@ -86,17 +86,21 @@ class Chains:
         if not compatible:
             x[:, :, gaps] = y[:, gaps] = 0
         prior = regressions.prior_precision(self._covariance_of(predictors), count, n)
-        draw = regressions.draw_linear(x, y, count, prior, self._rng)[0]
+        draw, variance = regressions.draw_linear(x, y, count, prior, self._rng)
         fitted, wanted = predicted(x, draw.mode), predicted(lacking, draw.drawn)
-        if compatible:
-            # Among only the five nearest, imputed rows would soon be copying each other.
-            draws = DONORS_OF_PARENTS if self._problem.derived_from(v) else DONORS
-            rows = match(fitted, wanted, max(DONORS, math.isqrt(4 * n)), draws, self._rng)
-            others = self._sources[v][np.arange(self._count)[:, None, None], rows]
-            candidates = np.concatenate([self.donors(v)[..., None], others], axis=2)
-        else:
-            candidates = variable.known[match(fitted[:, variable.known], wanted, DONORS, 1, self._rng)]
-        return candidates, np.zeros(1)
+        if not compatible:
+            nearest = match(fitted[:, variable.known], wanted, DONORS, 1, self._rng)
+            return variable.known[nearest], np.zeros(1)
+        # Among only the five nearest, imputed rows would soon be copying each other.
+        draws = 1 + (DONORS_OF_PARENTS if self._problem.derived_from(v) else DONORS)
+        rows = match(fitted, wanted, max(DONORS, math.isqrt(4 * n)), draws, self._rng)
+        chains = np.arange(self._count)[:, None, None]
+        candidates = self._sources[v][chains, rows]
+        candidates[..., 0] = self.donors(v)
+        # So wide a window pulls extreme rows towards the middle. Importance weights undo that.
+        values = variable.columns[0][candidates]
+        gained = (values - fitted[chains, rows]) ** 2 - (values - wanted[..., None]) ** 2
+        return candidates, gained / (2 * variance[chains])
 
     def _levels(self, v: int) -> tuple[Indices, Floats]:
         """A donor of each level by [chain, gap, level], and the logs of the levels' chances.
