@@ -202,8 +202,8 @@ def tab(key: str, subject: Subject) -> Section:
 
 def draft(key: str, subject: Subject) -> Section | None:
     """What to show meanwhile, if the whole tab will take a while."""
-    entry = TABS[key]
-    if entry.draft and is_slow(key, subject):
+    entry, pooled = TABS[key], subject.analysis and subject.analysis.fit.is_pooled
+    if entry.draft and (pooled or is_slow(key, subject)):
         return Section(key, _(entry.title), entry.blocks(subject, drafted=True))
     return None
 
@@ -212,9 +212,7 @@ def is_slow(key: str, subject: Subject) -> bool:
     data, analysis = subject.project.data, subject.analysis
     if TABS[key].needs is Needs.DATA:
         return data.rows * len(data.columns) >= DRAFTED_CELLS
-    return analysis is not None and (
-        analysis.fit.is_pooled or analysis.fit.n * analysis.fit.size >= DRAFTED_CELLS
-    )
+    return analysis is not None and analysis.fit.n * analysis.fit.size >= DRAFTED_CELLS
 
 
 def asking(key: str, unanswered: Unanswered) -> Section:

@@ -137,6 +137,18 @@ def test_an_interaction_and_a_curve_are_not_flattened(family):
     assert found == pytest.approx(slopes(project(table, formula, **settings)), abs=0.13)
 
 
+def test_compatible_draws_do_not_pull_extreme_rows_towards_the_middle():
+    errors = []
+    for seed in range(6):
+        table, rng = cohort(seed=seed)
+        table = table.assign(x=table.z + 0.3 * table.x, y=rng.normal(size=len(table)))
+        rows = table.z.nlargest(12).index[1::2]
+        own = project(table.assign(x=table.x.drop(rows)), "y ~ x + x^2 + z", imputation=Imputation(20))
+        imputed = [data["x"].values[rows] for data in analyse(own).fit.source.sets]
+        errors.append(np.mean(imputed) - table.z[rows].mean())
+    assert abs(np.mean(errors)) < 0.1
+
+
 def test_a_subgroup_effect_is_not_flattened():
     table, rng = cohort(3000)
     table = with_gaps(table.assign(y=2 * table.x * table.g + rng.normal(size=3000)), rng, x=0.45)
