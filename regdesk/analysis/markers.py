@@ -15,9 +15,9 @@ from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.identifiers import is_private
 from regdesk.data.levels import is_ordered
-from regdesk.engine import markers
 from regdesk.engine.likelihood import concordance
 from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.engine.validation.errors import Errors
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.edits.study_edits import as_only_model, edit_as_model
@@ -93,7 +93,7 @@ def markers_of(project: Project) -> Markers:
         return Markers(use, each, 0, ())
     scores = {m: _ranks(_values(m.column, design), m.higher) for m in each}
     comparisons = tuple(
-        (a, b, markers.compare(scores[a], scores[b], _event(design), level, clusters))
+        (a, b, _difference(scores[a], scores[b], _event(design), Errors(level, clusters)))
         for a, b in combinations(each, 2)
     )
     return Markers(use, each, design.n, comparisons)
@@ -138,12 +138,13 @@ def _marker(project: Project, spec: ModelSpec, column: Column) -> Marker:
         auc = concordance.auc(score, event, level)
     else:
         auc = concordance.harrell_c(score, RiskSets(np.zeros(design.n), event), level, clusters)
-    best = markers.youden_place(roc)
+    best = roc.best_place
     positive = score >= score.max() - best
-    shares = (
-        markers.proportion((positive == event)[among], level, None if clusters is None else clusters[among])
-        for among in (event, ~event, positive, ~positive)
+    errors = Errors(level, clusters)
+    found = (
+        errors.share(positive == event, among).tolist() for among in (event, ~event, positive, ~positive)
     )
+    shares = ((share, low, high) for share, _se, low, high in found)
     return Marker(column, design, higher, roc, auc, best, *shares)
 
 
@@ -153,6 +154,15 @@ def _observed(project: Project, spec: ModelSpec, terms: Sequence[Term]) -> Indic
     return np.compress(
         ~np.any([project.data[name].missing[rows] for name in columns_of(terms)], axis=0), rows
     )
+
+
+def _difference(first: Floats, second: Floats, event: Mask, errors: Errors) -> Estimate:
+    """Of two AUCs: by DeLong's test, or with clusters by its sandwich form (Obuchowski 1997)."""
+    plain = concordance.auc_difference(first, second, event, errors.level)
+    if errors.clusters is None:
+        return plain
+    gained = concordance.placements(first, event) - concordance.placements(second, event) - plain.value
+    return errors.test(plain.value, gained / np.where(event, event.sum(), (~event).sum()))
 
 
 def _values(column: Column, design: Design) -> Floats:

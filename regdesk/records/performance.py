@@ -32,9 +32,13 @@ class RocCurve:
     specificity: Floats
 
     @property
+    def best_place(self) -> int:
+        """That of the highest cut-off that maximises Youden's sensitivity + specificity − 1."""
+        return int(np.argmax((self.sensitivity + self.specificity).round(12)))
+
+    @property
     def best_cutoff(self) -> float:
-        """The highest that maximises Youden's sensitivity + specificity − 1."""
-        return self.rounded_cutoff(int(np.argmax((self.sensitivity + self.specificity).round(12))))
+        return self.rounded_cutoff(self.best_place)
 
     def rounded_cutoff(self, place: int) -> float:
         """With few digits, but enough that a reader who applies it gets the same table."""

@@ -14,8 +14,7 @@ from regdesk.analysis.imputation.sets import Cells, Imputations
 from regdesk.caching import cached_method
 from regdesk.data.dataset import Dataset
 from regdesk.engine.imputation.sampling import Draws, Trace, impute
-from regdesk.errors import InputError
-from regdesk.i18n import _
+from regdesk.project.randomness import require_seed
 from regdesk.project.terms import Term
 
 MOST_KEPT = 32
@@ -75,9 +74,7 @@ def imputing(plan: Plan) -> Iterator[float]:
 
 def _drawing(encoding: Encoding) -> Iterator[float]:
     plan = encoding.plan
-    if plan.settings.seed < 0:
-        message = _("The seed must be zero or more, not {seed}.")
-        raise InputError(message.format(seed=plan.settings.seed), field="imputation")
+    require_seed(plan.settings.seed, "imputation")
     if encoding.key not in _kept:
         for step in impute(encoding.problem, plan.m, plan.settings.seed):
             if isinstance(step, Draws):

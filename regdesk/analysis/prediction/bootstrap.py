@@ -19,10 +19,9 @@ from regdesk.engine.selection.pausing import pausing
 from regdesk.engine.selection.subsets.reporting import cores
 from regdesk.engine.validation import bootstrap
 from regdesk.engine.validation.refitting import Refitter, Reselected, SameTerms
-from regdesk.errors import InputError
-from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC
-from regdesk.project.specification import MAX_RESAMPLES, Aim, Conventions, Method, Model, Queries
+from regdesk.project.randomness import require_resamples
+from regdesk.project.specification import Aim, Conventions, Method, Model, Queries
 from regdesk.records.performance import Optimism
 from regdesk.records.rules import Candidates, Direction, StepRules
 
@@ -48,11 +47,7 @@ def repeated_selection(analysis: Analysis) -> Selection | None:
 def validate(analysis: Analysis) -> Iterator[float | Optimism]:
     """The share done, again and again, and at last the result."""
     model, equation, level = analysis.model, cohorts.measurable(analysis), analysis.project.conventions.level
-    if not 1 <= model.bootstraps <= MAX_RESAMPLES:
-        message = _("The number of resamples must be from 1 to {most}, not {count}.")
-        raise InputError(message.format(most=MAX_RESAMPLES, count=model.bootstraps))
-    if model.seed < 0:
-        raise InputError(_("The seed must be zero or more, not {seed}.").format(seed=model.seed))
+    require_resamples(model.bootstraps, model.seed)
     asked = cohorts.asked_of(equation, analysis)
     grid, refitters = (
         cohorts.development(analysis.fit, equation, asked.times).grid(asked),

@@ -22,6 +22,7 @@ from regdesk.errors import InputError
 from regdesk.i18n import _, listed, pgettext
 from regdesk.project.edits import data_edits, model_edits
 from regdesk.project.imputing import original_cases
+from regdesk.project.randomness import require_seed
 from regdesk.project.specification import Aim, ModelSpec, Project, Validation
 
 # A measurement is balanced in so many groups of equal size.
@@ -63,8 +64,7 @@ def split(project: Project, spec: ModelSpec, share: float, seed: int) -> Project
     if not 0 < share < 1:
         message = _("The share to set aside must lie between 0 and 1, such as 0.3, not {share}.")
         raise InputError(message.format(share=f"{share:g}"))
-    if seed < 0:
-        raise InputError(_("The seed must be zero or more, not {seed}.").format(seed=seed))
+    require_seed(seed)
     if spec.response is None:
         raise InputError(_("Choose the response first, since the split is balanced in it."))
     project = without_validation(project)
