@@ -31,7 +31,8 @@ def test_estimates_tests_and_intervals_agree_with_statsmodels(pair):
             peer.conf_int(0.1),
         ]
     )
-    found = np.array([astuple(inference.estimate(j)) for j in range(len(expected))])
+    # The last field is for pooled estimates.
+    found = np.array([astuple(inference.estimate(j))[:-1] for j in range(len(expected))])
     assert found == pytest.approx(expected, rel=1e-9, abs=0)
 
 
