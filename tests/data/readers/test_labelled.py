@@ -184,7 +184,7 @@ def test_one_bad_byte_is_told_and_a_wrong_encoding_refused(tmp_path, write):
     data = read(respelled(tmp_path / "a", {b"zzzz": b"tr\xe8s"}))
     assert table(data) == {"s": ["très", r"tr\xe8s", "北京"]}
     assert told(data) == ["bytes that are not UTF-8 text are shown by their codes"]
-    with pytest.raises(InputError, match="not ascii text"):
+    with pytest.raises(InputError, match="not ASCII text"):
         read(tmp_path / "a", ReadOptions(encoding="ascii"))
 
 

@@ -275,3 +275,23 @@ def test_row_names_written_by_r_may_come_in_any_order(opened):
 def test_one_late_word_decides_the_encoding_of_a_long_file(opened):
     text = "a,b\n" + "low,1.5\n" * 20_000 + "对照组,2\n"
     assert table(opened(text))["a"][-1] == "对照组"
+
+
+@pytest.fixture
+def in_small_pieces(monkeypatch):
+    monkeypatch.setattr("regdesk.data.readers.formats.delimited._PIECE", 37)
+    monkeypatch.setattr("regdesk.data.readers.formats.bulk._READS_AT_ONCE", 2)
+
+
+def test_a_quoted_cell_may_span_the_pieces_that_are_parsed_apart(opened, in_small_pieces):
+    notes = [[f"seen {row} times", "by\nthe\nnurse\ntoday", '5" tall'][row % 7 % 3] for row in range(900)]
+    lines = (f'{row},"{note}"' if "\n" in note else f"{row},{note}" for row, note in enumerate(notes))
+    found = table(opened("dose,note\n" + "\n".join(lines)))
+    assert found == {"dose": list(range(900)), "note": [" ".join(note.split()) for note in notes]}
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("5,1,234", "more cells"), ('5,"6', "quotation mark")])
+def test_a_fault_in_a_later_piece_is_placed(opened, in_small_pieces, fault, cause):
+    with pytest.raises(InputError, match=cause) as refusal:
+        opened(f"a,b\n{MANY}{fault}\n{MANY}")
+    assert "ow 602 " in str(refusal.value)

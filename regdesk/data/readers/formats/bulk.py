@@ -5,7 +5,10 @@ pandas reads numbers fast but forgets their spelling, so it is trusted only with
 
 import io
 import re
-from collections.abc import Callable, Container, Sequence
+from collections import deque
+from collections.abc import Callable, Container, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +21,8 @@ from regdesk.data.readers.inference.decimals import evidence_in, pooled
 from regdesk.data.readers.inference.ragged import swallows_rows, unclosed_quote
 from regdesk.data.readers.limits import MARGIN_ROWS, check_size
 
-_CELLS_AT_ONCE = 500_000
+_READS_AT_ONCE = 12
+_THREADS = 2
 _SAMPLE_CELLS = 1_500
 # Put after its first zero, this invisible character keeps pandas from reading 007 as 7.
 _GUARD = "\x01"
@@ -51,7 +55,7 @@ class BulkReader:
         """`source` gives whole lines. The last collector is for whatever stands beyond the last column."""
         rows = HEAD_ROWS
         try:
-            for chunk in self._chunks(source, len(collectors)):
+            for chunk in _parsed(self._pieces(source, len(collectors)), self._parser(len(collectors))):
                 check_size(rows + len(chunk) - MARGIN_ROWS, max(self._used, (len(collectors) - 1) // 2))
                 for at, (_name, column) in enumerate(chunk.items()):
                     values = column.to_numpy()
@@ -62,7 +66,7 @@ class BulkReader:
                 rows += len(chunk)
         except pd.errors.ParserError as error:
             start = re.search(r"starting at row (\d+)", str(error))
-            raise unclosed_quote(HEAD_ROWS + int(start[1]) if start else rows + 1) from error
+            raise unclosed_quote(rows + (int(start[1]) if start else 1)) from error
 
     def misjudged(self, columns: Sequence[Cells]) -> set[int]:
         """The columns read as numbers whose later rows show levels, or decimals with a mark yet unknown."""
@@ -73,15 +77,21 @@ class BulkReader:
             if cells.codes.max(initial=-1) >= 0 and infer_column("", cells, ".")[0].kind is Kind.FACTOR
         }
 
-    def _chunks(self, source: Callable[[], str], width: int) -> Any:
+    def _pieces(self, source: Callable[[], str], width: int) -> Iterator[bytes]:
         inside = rf'[^{re.escape(self._separator)}\n" ]'
         padded = re.compile(rf"0(?=[0-9])(?<!{inside}0)(?=[0-9]+(?!{inside}))")
-        header = self._separator.join(map(str, range(width))) + "\n"
+        texts = (padded.sub("0" + _GUARD, text) if self._whole else text for text in iter(source, ""))
+        while piece := b"".join(map(str.encode, islice(texts, max(_READS_AT_ONCE, width // 100)))):
+            yield piece
+
+    def _parser(self, width: int) -> Callable[[bytes], Any]:
+        # A made-up header tells pandas how many fields to keep of longer rows.
+        header = (self._separator.join(map(str, range(width))) + "\n").encode()
         marks = {
             at: cells.texts_where(cells.text_types == CellType.MARK) for at, cells in self._plain.items()
         }
-        return pd.read_csv(
-            _WithHeader(header, (lambda: padded.sub("0" + _GUARD, source())) if self._whole else source),
+        return lambda piece: pd.read_csv(
+            io.BytesIO(header + piece),
             sep=self._separator,
             usecols=range(width),
             index_col=False,
@@ -92,7 +102,6 @@ class BulkReader:
             skipinitialspace=True,
             skip_blank_lines=False,
             low_memory=False,
-            chunksize=max(500, _CELLS_AT_ONCE // width),
         )
 
     def _add(self, collector: CellCollector, values: Any, plain: bool) -> list[str]:
@@ -125,12 +134,16 @@ def _is_plain(cells: Cells, decimal: str) -> bool:
     return bool(counts[plain].sum() > 10 * dressed + counts[cells.text_types == CellType.WORD].sum())
 
 
-class _WithHeader(io.TextIOBase):
-    """The text under a made-up header, which tells pandas how many fields to keep of longer rows."""
-
-    def __init__(self, header: str, read: Callable[[], str]) -> None:
-        self._header, self._read = header, read
-
-    def read(self, size: int | None = -1, /) -> str:
-        header, self._header = self._header, ""
-        return header or self._read()
+def _parsed(pieces: Iterator[bytes], parse: Callable[[bytes], Any]) -> Iterator[Any]:
+    """The tables in these pieces, in order. Threads parse ahead, as if no piece ended in a quoted cell."""
+    with ThreadPoolExecutor(_THREADS, "regdesk-reading") as pool:
+        started = ((piece, pool.submit(parse, piece)) for piece in pieces)
+        ahead = deque(islice(started, _THREADS))
+        while ahead:
+            ahead.extend(islice(started, 1))
+            piece, parsing = ahead.popleft()
+            if isinstance(parsing.exception(), pd.errors.ParserError) and ahead and b'"' in ahead[0][0]:
+                piece += ahead[0][0]
+                ahead[0] = piece, pool.submit(parse, piece)
+            else:
+                yield parsing.result()

@@ -9,6 +9,7 @@ from regdesk.errors import InputError
 from regdesk.i18n import _, current_language
 
 _NAMES = {
+    "ascii": "ASCII",
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8",
     "utf-16": "UTF-16",
@@ -23,7 +24,7 @@ def detect_encoding(raw: bytes) -> str | None:
     pages = _code_pages()
     return chardet.detect(
         raw,
-        include_encodings=["utf-8", "utf-8-sig", "utf-16", *pages],
+        include_encodings=["ascii", "utf-8", "utf-8-sig", "utf-16", *pages],
         no_match_encoding=pages[0],
         max_bytes=len(raw) + 1,
         compat_names=False,
