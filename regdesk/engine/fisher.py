@@ -10,8 +10,9 @@ from regdesk.arrays import Floats, Indices
 
 MOST_TABLES = 500_000
 SEED = 1
-DRAWS = 100_000
-# A table with more free cells than this gets a tenth of the draws.
+DRAWS = 10_000
+# Ten times as many are drawn for a P this small, whose third decimal matters, of a table of few free cells.
+SMALL_P = 0.1
 FEW_CELLS = 24
 # Tables whose log probabilities are this close are equally likely.
 TIE = 1e-7
@@ -42,12 +43,15 @@ def fisher_p(counts: Indices) -> tuple[float, int]:
     def drawn(row: Indices, later: Indices, column: Indices) -> tuple[slice, Indices]:
         return slice(None), np.asarray(rng.hypergeometric(row, later, column))
 
+    def simulated(draws: int) -> tuple[float, int]:
+        rarer = np.count_nonzero(_log_weights(rows, columns, draws, drawn) <= observed + TIE)
+        return int(1 + rarer) / (1 + draws), draws
+
     try:
         logs = _log_weights(rows, columns, 1, every)
     except _TooMany:
-        draws = DRAWS if free <= FEW_CELLS else DRAWS // 10
-        rarer = np.count_nonzero(_log_weights(rows, columns, draws, drawn) <= observed + TIE)
-        return int(1 + rarer) / (1 + draws), draws
+        p, draws = simulated(DRAWS)
+        return simulated(10 * DRAWS) if p < SMALL_P and free <= FEW_CELLS else (p, draws)
     weights = np.exp(logs - logs.max())
     return min(1.0, math.fsum(weights[logs <= observed + TIE]) / math.fsum(weights)), 0
 
@@ -59,14 +63,15 @@ def _size(margin: list[int]) -> tuple[int, list[int]]:
 
 def _log_weights(rows: list[int], columns: list[int], tables: int, fill: Fill) -> Floats:
     """−Σ ln(cell!) of tables with these margins, filled cell by cell. The last row and column follow."""
+    log_factorials = special.gammaln(np.arange(max(rows) + 1) + 1)
     left, logs = np.tile(np.array(rows)[:, None], tables), np.zeros(tables)
     for total in columns[:-1]:
         column = np.full(len(logs), total)
         for row in range(len(rows) - 1):
             parents, cells = fill(left[row], left[row + 1 :].sum(axis=0), column)
             left, column = left[:, parents], column[parents] - cells
-            logs = logs[parents] - special.gammaln(cells + 1)
+            logs = logs[parents] - log_factorials[cells]
             left[row] -= cells
         left[-1] -= column
-        logs -= special.gammaln(column + 1)
-    return np.asarray(logs - special.gammaln(left + 1).sum(axis=0))
+        logs -= log_factorials[column]
+    return np.asarray(logs - log_factorials[left].sum(axis=0))

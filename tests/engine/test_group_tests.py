@@ -103,3 +103,9 @@ def test_spearman_ranks_each_pair_on_its_own_rows():
     for (i, j), pair in zip([(0, 1), (0, 2), (1, 2)], correlate_ranks(list(columns), 0.95), strict=True):
         expected = stats.spearmanr(columns[i], columns[j], nan_policy="omit")
         assert (pair.r, pair.p) == pytest.approx((expected.statistic, expected.pvalue))
+
+
+def test_a_small_simulated_p_rests_on_more_tables(monkeypatch):
+    monkeypatch.setattr(fisher, "MOST_TABLES", 5)
+    assert fisher.fisher_p(np.array([[23, 3], [63, 4], [91, 5]]))[1] == 10_000
+    assert fisher.fisher_p(np.array([[3, 1, 0, 2], [1, 4, 2, 0], [0, 2, 5, 1]]))[1] == 100_000
