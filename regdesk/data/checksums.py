@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pandas.util import hash_array
 
 from regdesk.arrays import Indices
 from regdesk.data.dataset import Column, Kind
@@ -20,8 +20,7 @@ _SAMPLE_ROWS = 500
 
 def of_texts(texts: Sequence[str]) -> Checksums:
     encoded = np.array([text.encode("utf-8", "surrogatepass") for text in texts], object)
-    checksums: Checksums = hash_array(encoded, categorize=False)
-    return checksums
+    return _hashed(encoded)
 
 
 def of_name(name: str) -> int:
@@ -30,9 +29,7 @@ def of_name(name: str) -> int:
 
 
 def of_cells(column: Column) -> Checksums:
-    checksums: Checksums = np.where(
-        np.isnan(column.numbers), BLANK, hash_array(column.numbers + 0.0) + _PRIME
-    )
+    checksums: Checksums = np.where(np.isnan(column.numbers), BLANK, _hashed(column.numbers + 0.0) + _PRIME)
     if column.text_codes is not None:
         checksums += np.append(of_texts(column.texts), BLANK)[column.text_codes]
     return checksums
@@ -48,7 +45,7 @@ def of_versions(first: Column, second: Column) -> tuple[Checksums, Checksums]:
 def of_rows(cells: Iterable[Checksums], rows: int) -> Checksums:
     checksums = np.zeros(rows, np.uint64)
     for column in cells:
-        checksums = hash_array(checksums + _PRIME) + column
+        checksums = _hashed(checksums + _PRIME) + column
     return checksums
 
 
@@ -70,6 +67,13 @@ def agreement(versions: Iterable[tuple[Checksums, Checksums]]) -> float:
             observed += equal.diagonal().mean() - equal.mean()
             possible += 1 - equal.mean()
     return observed / possible if possible else np.nan
+
+
+def _hashed(values: NDArray[Any]) -> Checksums:
+    from pandas.util import hash_array  # pandas is slow to import
+
+    checksums: Checksums = hash_array(values, categorize=False)
+    return checksums
 
 
 def _as_numbers(column: Column) -> Column:

@@ -1,9 +1,9 @@
 """Keeping computed columns in step with the cells, exclusions and rules that they depend on."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
@@ -21,15 +21,16 @@ def recomputed(data: Dataset, excluded: frozenset[int], rules: Sequence[str]) ->
     """The table itself if nothing is outdated. A formula that fails leaves gaps, and is refused when used."""
     if not data.formulas:
         return data
-    needs = _needs(data, rules)
-    for name in in_order(data, rules):
-        column, own = data[name], _rules_of(name, rules, needs)
-        sample = (excluded, own) if uses_sample(column.formula) else ()
-        inputs = column.formula, data.rows, sample, {each: data.by_name.get(each) for each in needs[name]}
+    needs, rows = _needs(data, rules), data.rows
+    for name, needed in needs.items():
+        column = data.by_name[name]
+        own = _rules_of(name, rules, needs) if uses_sample(column.formula) else None
+        sample = () if own is None else (excluded, own)
+        inputs = column.formula, rows, sample, {each: data.by_name.get(each) for each in needed}
         if column.computation and column.computation.inputs == inputs:
             continue
         try:
-            column = compute(data, name, excluded, own)
+            column = compute(data, name, excluded, own or ())
         except InputError:
             column = replace(uncomputed(column, data.rows), texts=(), computation=Computation(failed=True))
         assert column.computation
@@ -46,14 +47,13 @@ def uncomputed(column: Column, rows: int) -> Column:
 
 def in_order(data: Dataset, rules: Sequence[str]) -> Iterable[str]:
     """The computed columns, each after those that it needs."""
-    needs = _needs(data, rules)
-    return TopologicalSorter({name: needs[name] & data.formulas.keys() for name in needs}).static_order()
+    return _needs(data, rules).keys()
 
 
 def compute(data: Dataset, name: str, excluded: Collection[int], rules: Iterable[str]) -> Column:
     column = data[name]
     parse(column.formula)
-    if name in sources(data, columns_in(column.formula)):
+    if not _needs(data, ())[name].issuperset(columns_in(column.formula)):
         circle = [other for other in sources(data, [name]) if name in sources(data, [other])]
         message = _("A formula cannot depend on its own result, as happens with {names}.")
         raise FormulaError(message.format(names=listed(circle)), (0, len(column.formula)))
@@ -79,7 +79,7 @@ def with_formula(column: Column, formula: str) -> Column:
 
 def sources(data: Dataset, names: Iterable[str]) -> tuple[str, ...]:
     """These columns, after all that they are computed from."""
-    found = _reached({name: columns_in(formula) for name, formula in data.formulas.items()}, names)
+    found = _reached(lambda name: columns_in(data.formulas.get(name, "")), names)
     return tuple(name for name in found if name in data)
 
 
@@ -90,11 +90,11 @@ def dependents(data: Dataset, names: Collection[str]) -> list[str]:
     ]
 
 
-def _reached(needs: Mapping[str, Iterable[str]], names: Iterable[str]) -> list[str]:
+def _reached(needs: Callable[[str], Iterable[str] | None], names: Iterable[str]) -> list[str]:
     found = list(dict.fromkeys(names))
     known, added = set(found), len(found)
     for name in found:
-        found += (new := [each for each in needs.get(name, ()) if each not in known])
+        found += (new := [each for each in needs(name) or () if each not in known])
         known.update(new)
     return [*reversed(found[added:]), *found[:added]]
 
@@ -111,18 +111,27 @@ def _needs(data: Dataset, rules: Sequence[str]) -> Mapping[str, set[str]]:
 def _acyclic_needs(formulas: tuple[tuple[str, str], ...], deciding: frozenset[str]) -> Mapping[str, set[str]]:
     """The columns that must be worked out before each, leaving out those that would close a circle.
 
-    A quantile or a mean needs the columns that are `deciding` which cases count.
+    Each comes after those. A quantile or a mean needs the columns that are `deciding` which cases count.
     """
     named = {name: set(columns_in(formula)) for name, formula in formulas}
-    sampling = {name for name, formula in formulas if uses_sample(formula)}
-    wanted = {
-        name: own | {each for each in deciding if name in sampling and name not in _reached(named, [each])}
-        for name, own in named.items()
+    behind = {each: set(_reached(named.get, [each])) for each in deciding}
+    wanted = named | {
+        name: named[name] | {each for each in deciding if name not in behind[each]}
+        for name, formula in formulas
+        if uses_sample(formula)
     }
-    return {
-        name: {each for each in own if name not in _reached(named if each in named[name] else wanted, [each])}
-        for name, own in wanted.items()
-    }
+
+    def closes_circle(name: str, needed: str) -> bool:
+        return name in _reached((named if needed in named[name] else wanted).get, [needed])
+
+    try:
+        return _sorted(wanted)
+    except CycleError:
+        return _sorted({name: {n for n in own if not closes_circle(name, n)} for name, own in wanted.items()})
+
+
+def _sorted(needs: Mapping[str, set[str]]) -> Mapping[str, set[str]]:
+    return {name: needs[name] for name in TopologicalSorter(needs).static_order() if name in needs}
 
 
 def _rules_of(name: str, rules: Sequence[str], needs: Mapping[str, set[str]]) -> tuple[str, ...]:

@@ -88,7 +88,7 @@ def is_identifying(column: Column, data: Dataset) -> bool:
         return True
     if column.kind is Kind.FACTOR and len(column.factor.levels) > _MOST_LISTED:
         return True
-    named = may_name_clusters(column, data) or column.name in subject_names(data)
+    named = may_name_clusters(column, data) or _names_subjects(column)
     # Under such a name as case or mother, a column may also hold yes and no, or a measurement.
     return named and not (column.values % 1 > 0).any() and len(column.factor.levels) != 2
 
@@ -100,8 +100,11 @@ def holds_names(column: Column) -> bool:
 
 def subject_names(data: Dataset) -> list[str]:
     """The columns that are named like a subject's ID, whatever they hold."""
-    patterns = _SUBJECT_ID, _SUBJECT_NAME
-    return [c.name for c in data.columns if any(each.fullmatch(name_words(c.name)) for each in patterns)]
+    return [column.name for column in data.columns if _names_subjects(column)]
+
+
+def _names_subjects(column: Column) -> bool:
+    return any(pattern.fullmatch(name_words(column.name)) for pattern in (_SUBJECT_ID, _SUBJECT_NAME))
 
 
 def may_name_clusters(column: Column, data: Dataset) -> bool:

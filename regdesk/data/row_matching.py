@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from regdesk.arrays import Indices, Mask
 from regdesk.data import changes, checksums
@@ -153,7 +152,8 @@ class _Matcher:
         patterns = checksums.of_rows(
             (each.corrected[rows].astype(np.uint64) for each in self._cells), len(rows)
         )
-        for pattern in pd.Series(patterns).value_counts().index[:_MOST_PATTERNS]:
+        distinct, counts = np.unique_counts(patterns)
+        for pattern in distinct[np.argsort(-counts, kind="stable")[:_MOST_PATTERNS]]:
             alike = rows[patterns == pattern]
             untouched = [each for each in self._cells if not each.corrected[alike[0]]]
             if 2 * len(untouched) >= len(self._cells) and self._free.any():
@@ -181,7 +181,7 @@ class _Matcher:
                 keys = [[each], *([each, other] for other in self._cells if other is not each)]
                 filled = each.old != BLANK
                 for key in keys if filled.any() else ():
-                    if pd.Index(self._keys(key)[0][filled]).duplicated().mean() <= _REPEATS:
+                    if (np.diff(np.sort(self._keys(key)[0][filled])) == 0).sum() <= _REPEATS * filled.sum():
                         yield key
                         break
 
@@ -223,7 +223,9 @@ def _equal(old: Checksums, new: Checksums, counts: _Counts | None = None) -> tup
 
     `counts` can refuse a key by how often it occurs on either side.
     """
-    codes, keys = pd.factorize(np.concatenate((old, new)))
+    from pandas import factorize  # pandas is slow to import
+
+    codes, keys = factorize(np.concatenate((old, new)))
     sides = codes[: len(old)], codes[len(old) :]
     ours, theirs = (np.bincount(side, minlength=len(keys)) for side in sides)
     pairs = np.minimum(ours, theirs) * (counts(ours, theirs) if counts else 1)

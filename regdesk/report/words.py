@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from functools import reduce
 
 from regdesk.analysis.design.coding import Regressor
 from regdesk.document.numbers import format_value
@@ -116,9 +115,11 @@ def ratio_with_interval(estimate: Estimate, decimals: int) -> Text:
 
 def sentences(*texts: Text) -> Text:
     """Chinese puts no space between sentences."""
-    template = pgettext("two sentences", "{first} {second}")
     present = [text for text in texts if str(text)] or [""]
-    return reduce(lambda first, second: rich(template, first=first, second=second), present)
+    if not (half := len(present) // 2):
+        return present[0]
+    template = pgettext("two sentences", "{first} {second}")
+    return rich(template, first=sentences(*present[:half]), second=sentences(*present[half:]))
 
 
 def regressor_name(regressor: Regressor | None) -> str:

@@ -4,6 +4,7 @@ import datetime
 import math
 import operator
 import random
+import tracemalloc
 import warnings
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -349,3 +350,14 @@ def test_an_age_goes_up_on_the_birthday():
     project = dated(born=[*born, None], seen=[*seen, seen[0]])
     assert result(project, "age(born, seen)") == [*ages, None]
     assert result(project, "years(born, seen)")[0] == (seen[0] - born[0]).days / 365.25
+
+
+@pytest.mark.parametrize(("function", "factor"), [("sum", 5050), ("mean", 50.5), ("min", 1), ("max", 100)])
+def test_a_function_of_many_expressions_holds_few_at_once(function, factor):
+    project = project_of({"x": list(range(5_000))})
+    tracemalloc.start()
+    added = add_variable(project, "all", f"{function}({', '.join(f'x * {i}' for i in range(1, 101))})")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert added.data["all"].values == pytest.approx(np.arange(5_000) * factor)
+    assert peak < 25 * 5_000 * 8

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -51,6 +51,7 @@ T = TypeVar("T")
 _PRODUCTS = {"*": np.multiply, "/": np.divide}
 
 
+@lru_cache(maxsize=1024)
 def uses_sample(formula: str) -> bool:
     """Whether a row's value depends on the other rows, as a quartile does."""
     called = (
@@ -190,9 +191,11 @@ class _Evaluation:
             message = _("{name} is given the wrong number of values. Write it as in {usage}.")
             raise InputError(message.format(name=name, usage=function.usage))
         readers = function.readers
-        operands = [
+        operands = (
             self.read(node, readers[min(i, len(readers) - 1)]) for i, node in enumerate(call.operands)
-        ]
+        )
+        if function.compute and function.streams:
+            return self._defined(partial(function.compute, operands))
         if function.compute:
             return self._defined(function.compute, *operands)
         return self._of_sample(name, *operands)

@@ -1,8 +1,9 @@
 """The functions that a formula can call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ class Function:
     """`readers` turn the operands into what `compute` takes, and the last serves any further ones.
 
     A function with no `compute` depends on the other rows, and is worked out by the evaluation itself.
+    One that `streams` takes its operands as an iterator, so that few are in memory at once.
     """
 
     usage: str
@@ -40,6 +42,7 @@ class Function:
     readers: tuple[Callable[[Value], Any], ...] = (as_numbers,)
     fewest: int = 1
     most: float = 1
+    streams: bool = False
 
 
 def power(base: Floats, exponent: Floats) -> Floats:
@@ -74,17 +77,24 @@ def _round(values: Floats, digits: float = 0) -> Floats:
     return np.where(scaled < 2**48, rounded, np.round(values, int(digits))) + 0.0
 
 
+def _mean(values: Iterator[Floats]) -> Floats:
+    counter = count()
+    return total(value for value, _place in zip(values, counter, strict=False)) / next(counter)
+
+
 def _extreme(pick: Callable[[Floats, Floats], Floats]) -> Callable[..., Value]:
-    def compute(*values: Value) -> Value:
-        if any(map(is_date, values)):
-            return Dates(reduce(pick, map(as_dates, values)))
-        return reduce(pick, map(as_numbers, values))
+    def of_two(a: Value, b: Value) -> Value:
+        if is_date(a) or is_date(b):
+            return Dates(pick(as_dates(a), as_dates(b)))
+        return np.asarray(pick(as_numbers(a), as_numbers(b)))
 
-    return compute
+    return partial(reduce, of_two)
 
 
-def _missing(*values: Value) -> Value:
-    return Condition(reduce(np.logical_or, map(gaps, values)), np.array(False)) if values else GAP
+def _missing(values: Iterator[Value]) -> Value:
+    if (first := next(values, None)) is None:
+        return GAP
+    return Condition(reduce(np.logical_or, map(gaps, values), gaps(first)), np.array(False))
 
 
 def _interval(days: float) -> Callable[[Floats, Floats], Floats]:
@@ -92,34 +102,35 @@ def _interval(days: float) -> Callable[[Floats, Floats], Floats]:
 
 
 _MANY: dict[str, Any] = {"fewest": 2, "most": np.inf}
+_STREAM: dict[str, Any] = {**_MANY, "streams": True}
 _TWO_DATES: dict[str, Any] = {"readers": (as_dates,), "fewest": 2, "most": 2}
 
 FUNCTIONS = {
     "sum": Function(
         "sum(a, b, …)",
         N_("The total across a row; a gap if any part is one"),
-        lambda *values: total(values),
-        **_MANY,
+        total,
+        **_STREAM,
     ),
     "mean": Function(
         "mean(a, b, …)",
         N_("The average across a row; a gap if any part is one"),
-        lambda *values: total(values) / len(values),
-        **_MANY,
+        _mean,
+        **_STREAM,
     ),
     "min": Function(
         "min(a, b, …)",
         N_("The least number or earliest date in a row"),
         _extreme(np.minimum),
         (_as_it_is,),
-        **_MANY,
+        **_STREAM,
     ),
     "max": Function(
         "max(a, b, …)",
         N_("The greatest number or latest date in a row"),
         _extreme(np.maximum),
         (_as_it_is,),
-        **_MANY,
+        **_STREAM,
     ),
     "log": Function("log(a)", N_("The natural logarithm"), np.log),
     "log10": Function("log10(a)", N_("The logarithm to base 10"), np.log10),
@@ -150,9 +161,10 @@ FUNCTIONS = {
         (_as_it_is,),
         0,
         np.inf,
+        streams=True,
     ),
     "oneof": Function(
-        "oneof(a, 1, 2, …)", N_("Whether it is one of these values"), logic.one_of, (_as_it_is,), **_MANY
+        "oneof(a, 1, 2, …)", N_("Whether it is one of these values"), logic.one_of, (_as_it_is,), **_STREAM
     ),
     "recode": Function(
         "recode(a, 1, 0, 2, 1, …)",

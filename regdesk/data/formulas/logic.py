@@ -1,7 +1,7 @@
 """Comparisons, and the choices made by them, in three-valued logic."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import Any
 
@@ -70,8 +70,10 @@ def compare(relation: str, left: Value, right: Value) -> Condition:
     return Condition(_RELATIONS[relation](a, b) & ~unknown, unknown)
 
 
-def one_of(value: Value, *choices: Value) -> Condition:
-    return reduce(either, (compare("=", value, choice) for choice in choices))
+def one_of(values: Iterator[Value]) -> Condition:
+    """Whether the first equals any of the rest."""
+    first = next(values)
+    return reduce(either, (compare("=", first, choice) for choice in values))
 
 
 def choose(condition: Condition, a: Value, b: Value) -> Value:
