@@ -27,6 +27,7 @@ from regdesk.engine.selection.pausing import finished, on_one_thread, pausing
 from regdesk.engine.selection.stability import Reselector
 from regdesk.engine.selection.stepwise import step
 from regdesk.engine.selection.subsets.reporting import REPORT_SECONDS
+from regdesk.engine.selection.threads import cores
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC
@@ -67,6 +68,11 @@ class Procedure(ABC):
     @property
     def full_df(self) -> int:
         return self.design.n - self.design.spec.intercept - self.selector.full.size
+
+    @property
+    def resampling_threads(self) -> int:
+        """The lasso and a search among subsets see to their own."""
+        return 1 if self.method in (Method.LASSO, Method.SUBSETS) else self.spec.threads or cores()
 
     def refusal(self) -> InputError | None:
         """Why it cannot run on these rows."""

@@ -34,5 +34,5 @@ def is_quick(model: Model, selection: Selection) -> bool:
 def assess(model: Model, selection: Selection) -> Iterator[float | Stability]:
     """The share done, again and again, and at last the result."""
     require_resamples(model.resamples, model.seed)
-    reselector = selection.procedure(selection.method).reselector()
-    return resample(reselector, selection.chosen(selection.method).terms, model.resamples, model.seed)
+    procedure, terms = selection.procedure(selection.method), selection.chosen(selection.method).terms
+    return resample(procedure.reselector(), terms, model.resamples, model.seed, procedure.resampling_threads)

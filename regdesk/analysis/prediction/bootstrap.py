@@ -16,7 +16,7 @@ from regdesk.analysis.prediction.cohorts import likelihood_of
 from regdesk.analysis.selection import Selection
 from regdesk.analysis.selection_methods import PROCEDURES, Stepping
 from regdesk.engine.selection.pausing import pausing
-from regdesk.engine.selection.subsets.reporting import cores
+from regdesk.engine.selection.threads import cores
 from regdesk.engine.validation import bootstrap
 from regdesk.engine.validation.refitting import Refitter, Reselected, SameTerms
 from regdesk.project.families import CAUSE_SPECIFIC
@@ -61,8 +61,7 @@ def validate(analysis: Analysis) -> Iterator[float | Optimism]:
     batches = zip(
         cycle(refitters), bootstrap.draws(design.n, units_of(design), model.bootstraps, model.seed, batch)
     )
-    # The lasso and a search among subsets see to their own threads.
-    threads = 1 if method in (Method.LASSO, Method.SUBSETS) else model.spec.selection.threads or cores()
+    threads = selection.procedure(method).resampling_threads if selection else cores()
     work = bootstrap.assess(cohorts.measures_of(design, level), grid, batches, threads)
     yield 0.0
     assessed = yield from pausing(work, lambda done: done / model.bootstraps)

@@ -7,7 +7,8 @@ import numpy as np
 from regdesk.arrays import Floats
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.newton import Maximum, Objective, maximize, precision
-from regdesk.engine.likelihood.quasi_newton import MOST_CELLS, covariance_of, maximize_all
+from regdesk.engine.likelihood.quasi_newton import MOST_CELLS, maximize_all
+from regdesk.engine.likelihood.subspaces import Dense, covariance_of
 
 
 def constrained_deviances(
@@ -37,7 +38,7 @@ def constrained_deviances(
             directions = np.array([_free(constraints[i]) for i in some])
             near = best.coefficients, at.score, at.information
             deviances[some] = maximize_all(
-                batch, np.zeros(len(some), np.intp), directions, near, precision(likelihood.n)
+                batch, np.zeros(len(some), np.intp), Dense(directions), near, precision(likelihood.n)
             )[1]
     return deviances
 

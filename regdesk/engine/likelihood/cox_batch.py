@@ -40,11 +40,12 @@ class CoxBatch(Batch):
         )
         event_rows = np.where(self.real, event_rows, event_rows[:, :1])
         self.event_cases = cases[event_rows]
-        # A run of events at one time, or of other rows, lies between two of these limits.
-        new_run = (time[2:] != time[1:-1]) | (event[2:] != event[1:-1])
-        limits, runs = np.flatnonzero(np.r_[True, new_run, True]), np.r_[0, 0, new_run.cumsum()]
-        ends, so_far = [limits[runs + side][event_rows] for side in (0, 1)], events.cumsum(axis=1)
-        before, after = (so_far.take(each + len(cases) * np.arange(len(rows))[:, None]) for each in ends)
+        # A run is the events at one time, or the other rows there. Totals are needed only where one ends.
+        new_run = np.r_[True, (time[1:] != time[:-1]) | (event[1:] != event[:-1])]
+        self._runs, limits = new_run.cumsum() - 1, np.flatnonzero(np.r_[new_run, True])
+        self._by_run = scipy.sparse.csr_array((np.ones(len(cases)), np.arange(len(cases)), limits))
+        ends, so_far = [self._runs[event_rows] - 1, self._runs[event_rows]], events.cumsum(axis=1)
+        before, after = (np.take_along_axis(so_far, limits[each + 1] - 1, 1) for each in ends)
         self._ends = np.stack(ends, axis=2)
         discounts = (np.arange(self.real.shape[1]) - before) / (after - before)
         discounts *= self.real & (sets.ties is Ties.EFRON)
@@ -62,7 +63,7 @@ class CoxBatch(Batch):
         after_event = (time > count) | ((time == count) & (self._weights < 0))
         self._weights /= np.where(after_event, uncensored, 1)
         ends = np.searchsorted(-time, -count - time[event_rows], side="right") - 1
-        self._ends = np.dstack([self._ends, ends])
+        self._ends = np.dstack([self._ends, self._runs[ends]])
         self._shares = np.dstack([self._shares, np.take_along_axis(uncensored, event_rows, 1)])
 
     def likelihood_of(self, sample: int) -> Likelihood:
@@ -71,33 +72,47 @@ class CoxBatch(Batch):
     def sums(self, samples: Indices, *values: Floats) -> list[Floats]:
         """Of each array by [fit, case], the sums over the risk sets of each fit's sample."""
         sets, weights = self._sets_of(samples), self._weights[samples]
-        totals = (running_totals((each.take(self._cases, axis=1) * weights).T.copy()) for each in values)
+        totals = (
+            running_totals(self._by_run @ (each.take(self._cases, axis=1) * weights).T) for each in values
+        )
         return [(sets @ each.ravel()).reshape(len(samples), -1) for each in totals]
 
     def _evaluate(self, samples: Indices, coefficients: Floats) -> Floats:
         eta, observed, real = self.z @ coefficients.T, self._observed[samples], self.real[samples]
         risk, sets, totals = self._risk_sets(samples, eta)
         deviance = 2 * (np.vecdot(real, np.log(totals)) - np.vecdot(observed, coefficients))
-        return np.column_stack([deviance, observed - _expected(risk, sets, real / totals) @ self.z])
+        return np.column_stack([deviance, observed - self._expected(risk, sets, real / totals) @ self.z])
 
     def _derivatives(self, samples: Indices, coefficients: Floats) -> Floats:
         risk, sets, totals = self._risk_sets(samples, self.z @ coefficients.T)
         weights = self.real[samples] / totals
-        expected = _expected(risk, sets, weights)
-        sums = running_totals(np.einsum("if,ij->ifj", risk, self.z)).reshape(risk.size, -1)
+        expected = self._expected(risk, sets, weights)
         sets.data *= weights.repeat(self._ends.shape[2])
-        means = (sets @ sums).reshape(*totals.shape, -1)
+        between = self._products_of_means(sets, running_totals(self._sums_by_run(risk)))
         score = self._observed[samples] - expected @ self.z
         if not self._sets.is_nested:
             expected = (expected @ self._to_cases).clip(0)
-        return np.hstack([score[:, None], self._cross_products(expected) - means.mT @ means])
+        return np.hstack([score[:, None], self._cross_products(expected) - between])
+
+    def _products_of_means(self, sets: "scipy.sparse.csr_array", sums: Floats) -> Floats:
+        """MᵀM for each fit, where M = `sets` × `sums`. With many ties, the tridiagonal setsᵀsets is small."""
+        runs, fits, width = sums.shape
+        if 2 * runs > self.real.shape[1] or self._sets.competing is not None:
+            means = (sets @ sums.reshape(-1, width)).reshape(fits, -1, width)
+            return np.asarray(means.mT @ means)
+        diagonal = np.bincount(sets.indices, sets.data**2, runs * fits).reshape(runs, fits, 1)
+        beside = np.bincount(sets.indices[1::2], sets.data[::2] * sets.data[1::2], runs * fits)
+        mixed = diagonal / 2 * sums
+        mixed[1:] += beside.reshape(runs, fits, 1)[1:] * sums[:-1]
+        half = sums.transpose(1, 2, 0) @ mixed.transpose(1, 0, 2)
+        return np.asarray(half + half.mT)
 
     def _risk_sets(self, samples: Indices, eta: Floats) -> tuple[Floats, "scipy.sparse.csr_array", Floats]:
         """Risks by [case, fit] in place of η; the matrix from running totals to risk sets; their risks."""
         risk = np.exp(eta.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT, out=eta), out=eta)
         risk *= self._weights[samples].T
         sets = self._sets_of(samples)
-        totals = (sets @ running_totals(risk.copy()).ravel()).reshape(len(samples), -1)
+        totals = (sets @ running_totals(self._by_run @ risk).ravel()).reshape(len(samples), -1)
         totals[~keeps_digits(self._sets, totals, self._n)] = np.nan
         return risk, sets, totals
 
@@ -108,7 +123,22 @@ class CoxBatch(Batch):
         ends += np.arange(len(samples), dtype=np.int32)[:, None]
         starts = np.arange(0, ends.size + 1, self._ends.shape[2], dtype=np.int32)
         layout = self._shares[samples].ravel(), ends.ravel(), starts
-        return scipy.sparse.csr_array(layout, (len(starts) - 1, len(self._cases) * len(samples)))
+        return scipy.sparse.csr_array(layout, (len(starts) - 1, self._by_run.shape[0] * len(samples)))
+
+    def _sums_by_run(self, risk: Floats) -> Floats:
+        """Of risk × z, by [run, fit, column]."""
+        runs, fits = self._by_run.shape[0], risk.shape[1]
+        places = (self._runs * fits)[:, None] + np.arange(fits)
+        layout = risk.ravel(), places.ravel(), np.arange(0, risk.size + 1, fits)
+        sums = scipy.sparse.csc_array(layout, (runs * fits, len(risk))) @ self.z
+        return np.asarray(sums.reshape(runs, fits, -1))
+
+    def _expected(self, risk: Floats, sets: "scipy.sparse.csr_array", hazards: Floats) -> Floats:
+        """The events expected of each case, by [fit, case]."""
+        steps = (sets.T @ hazards.ravel()).reshape(-1, risk.shape[1])
+        expected: Floats = running_totals(steps[::-1].copy())[::-1].take(self._runs, axis=0)
+        expected *= risk
+        return expected.T
 
 
 def _changes(sets: RiskSets) -> tuple[Indices, Indices, Floats, Mask]:
@@ -124,10 +154,3 @@ def _changes(sets: RiskSets) -> tuple[Indices, Indices, Floats, Mask]:
     event = sets.event[cases] & (signs > 0)
     order = np.argsort(event - 2 * time, kind="stable")
     return cases[order], time[order], signs[order], event[order]
-
-
-def _expected(risk: Floats, sets: "scipy.sparse.csr_array", hazards: Floats) -> Floats:
-    """The events expected of each case, by [fit, case]."""
-    steps = (sets.T @ hazards.ravel()).reshape(risk.shape)
-    expected: Floats = running_totals(steps[::-1].copy())[::-1] * risk
-    return expected.T

@@ -54,9 +54,12 @@ class Firth:
             return Derivatives(
                 deviance, score, ordinary + cross_products(x[heavy], (variances * leverage)[heavy])
             )
-        whitened, slopes = x @ root, x * (weights * skew)[:, None]
+        # The curvature only guides the steps, so its dearest part is taken in single precision.
+        whitened = (x @ root * np.sqrt(weights)[:, None]).astype(np.float32)
+        slopes = (x * skew[:, None]).astype(np.float32)
         if n < k * k:
-            products = slopes.T @ (whitened @ whitened.T) ** 2 @ slopes
+            hat = whitened @ whitened.T.copy()
+            products = slopes.T @ np.square(hat, out=hat) @ slopes
         else:
             changes = (whitened[:, :, None] * whitened[:, None]).reshape(n, -1).T @ slopes
             products = changes.T @ changes
@@ -75,7 +78,7 @@ class Profile:
 
     def signed_root(self, value: float) -> float:
         """±√χ² of the penalised likelihood-ratio test of this value."""
-        rise = self._held(value, self._best).deviance - self._best.deviance
+        rise = self._lowest(value, self._held(value, self._best)).deviance - self._best.deviance
         return math.copysign(math.sqrt(max(rise, 0)), self._estimate - value)
 
     def limit(self, critical: float) -> float:
@@ -110,9 +113,11 @@ class Profile:
         for _step in range(MAX_PROFILE_STEPS):
             value = self._estimate + math.copysign(distance, critical)
             held = self._held(value, near)
-            root = math.sqrt(max(held.deviance - self._best.deviance, 1e-300))
-            if abs(root - target) < CLOSE or outside - inside < CLOSE * self._se:
-                return value
+            if abs(self._root(held) - target) < CLOSE or outside - inside < CLOSE * self._se:
+                if (lowest := self._lowest(value, held)) is held:
+                    return value
+                held, inside, outside = lowest, 0.0, math.inf
+            root = self._root(held)
             inside, outside = (distance, outside) if root < target else (inside, distance)
             slope = abs(float(held.derivatives.score @ row / (row @ row))) / root
             near = held if math.isfinite(root) else near
@@ -121,19 +126,30 @@ class Profile:
             distance = guess if inside < guess < farthest else min((inside + outside) / 2, farthest)
         raise NotConverged
 
+    def _root(self, held: Maximum) -> float:
+        return math.sqrt(max(held.deviance - self._best.deviance, 1e-300))
+
     def _held(self, value: float, near: Maximum) -> Maximum:
-        """The best fit with the combination held at `value`."""
+        """A best fit with the combination held at `value`, from the better of two starts."""
         row, z = self._row, self._z
         along = np.linalg.solve(self._best.derivatives.information, row)
         starts = (
             near.coefficients + along * (value - row @ near.coefficients) / (row @ along),
-            row * value / (row @ row),
+            self._plain(value),
         )
-        ranked = sorted(starts, key=lambda each: self._objective.likelihood.deviance(z @ each))
-        # In a small sample the penalty can make more than one maximum.
-        tried = ranked if z.size * z.shape[1] ** 2 <= SMALL else ranked[:1]
-        fits = (maximize(self._objective, z, start, self._free) for start in tried)
-        return min(fits, key=lambda each: each.deviance)
+        start = min(starts, key=lambda each: self._objective.likelihood.deviance(z @ each))
+        return maximize(self._objective, z, start, self._free)
+
+    def _lowest(self, value: float, held: Maximum) -> Maximum:
+        """This fit or a better one, since in a small sample the penalty can make more than one maximum."""
+        if self._z.size * self._z.shape[1] ** 2 > SMALL:
+            return held
+        other = maximize(self._objective, self._z, self._plain(value), self._free)
+        return other if other.deviance < held.deviance - CLOSE else held
+
+    def _plain(self, value: float) -> Floats:
+        """The least coefficients that have this value."""
+        return self._row * value / float(self._row @ self._row)
 
 
 def _inverse_root(information: Floats) -> Floats | None:

@@ -14,6 +14,7 @@ from regdesk.engine.likelihood.firth import Firth, Profile
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.newton import Maximum, Objective, infinite_coefficients, maximize, precision
 from regdesk.engine.likelihood.quasi_newton import maximize_all
+from regdesk.engine.likelihood.subspaces import Dense
 from regdesk.engine.linear.aliasing import Aliasing, solve_terms
 from regdesk.engine.linear.least_squares import Solution
 from regdesk.engine.linear.qr import Factored
@@ -196,7 +197,9 @@ def _start(likelihood: Likelihood, z: Floats) -> Floats:
     # In the null model, each orthonormal column's information is about the variance of a residual.
     identity, residuals = np.eye(len(start))[None], likelihood.residuals(z @ start)
     near, first = (start, residuals @ z, identity * residuals.var()), np.zeros(1, np.intp)
-    found = maximize_all(likelihood.batch(z), first, identity, near, precision(len(z)) / 10, checked=False)
+    found = maximize_all(
+        likelihood.batch(z), first, Dense(identity), near, precision(len(z)) / 10, checked=False
+    )
     return np.asarray(found[0][0])
 
 

@@ -19,9 +19,11 @@ from regdesk.engine.model_matrix import ModelMatrix
 # Fits are taken in groups of about this many cells, which stay in the processor's cache.
 CACHED_CELLS = 2**16
 # On many rows, reading the design is the cost, and this many fits share one reading.
-FEWEST_FITS = 8
+FEWEST_FITS = 16
 MOST_SUMS = 2**19
 MOST_PRODUCTS = 2**22
+# Single precision gives a large information matrix three digits or more, if its eigenvalues are this close.
+WELL_CONDITIONED = 1e-3
 # Exponents are cut off here, which keeps their sums finite.
 LARGEST_EXPONENT = 680
 
@@ -180,6 +182,9 @@ class Batch:
         self.rows = likelihood.cases[None] if rows is None else rows
         self._counts = np.array([np.bincount(drawn, minlength=len(z)) for drawn in self.rows], float)
         self._group = max(FEWEST_FITS, CACHED_CELLS // len(z))
+        self._is_large = z.size * z.shape[1] > MOST_PRODUCTS
+        # What is reported rests on the sample itself, and keeps every digit.
+        self._in_single = self._is_large and len(self.rows) > 1 and 8 < z.shape[1] < len(z) / 50
 
     @cached_property
     def sample_sizes(self) -> Indices:
@@ -206,14 +211,34 @@ class Batch:
     def derivatives(self, samples: Indices, coefficients: Floats) -> tuple[Floats, Floats]:
         """Each fit's score and information."""
         both = _in_groups(self._derivatives, max(1, MOST_SUMS // (self.z.size + 1)), samples, coefficients)
+        if self._in_single:
+            values = np.linalg.eigvalsh(np.nan_to_num(both[:, 1:]))
+            if np.any(values[:, 0] < WELL_CONDITIONED * values[:, -1]):
+                self._in_single = False
+                return self.derivatives(samples, coefficients)
         for i in np.flatnonzero(np.isnan(both[:, 0, 0]) if both.size else []):
             alone = self._alone(samples[i], coefficients[i])
             both[i] = np.vstack([alone.score, alone.information])
         return both[:, 0], both[:, 1:]
 
-    def reach(self, steps: Floats) -> Floats:
-        """The most that each step moves a linear predictor, or with no intercept one against another."""
-        return _in_groups(self._reach, self._group, steps)
+    def reach(self, steps: Floats, enough: float) -> Floats:
+        """The most that each step moves a linear predictor, or with no intercept one against another.
+
+        Under `enough`, a bound that needs no pass over the rows will do.
+        """
+        reach: Floats = np.linalg.norm(steps, axis=1) * self._longest_row * (2 - self._likelihood.intercept)
+        if (far := ~(reach < enough)).any():
+            reach[far] = _in_groups(self._reach, 2 * self._group, steps[far])
+        return reach
+
+    @cached_property
+    def _single(self) -> NDArray[Any]:
+        """z in single precision, which halves the time of what only guides the fits."""
+        return self.z.astype(np.float32)
+
+    @cached_property
+    def _longest_row(self) -> float:
+        return float(np.sqrt(np.vecdot(self.z, self.z).max()))
 
     def _alone(self, sample: int, coefficients: Floats) -> Derivatives:
         return self.likelihood_of(sample).derivatives(self.z[self.rows[sample]], coefficients)
@@ -229,15 +254,16 @@ class Batch:
         )
 
     def _reach(self, steps: Floats) -> Floats:
-        moves = steps @ self.z.T
+        moves = steps.astype(np.float32) @ self._single.T
         return np.asarray(
             np.abs(moves, out=moves).max(axis=1) if self._likelihood.intercept else np.ptp(moves, axis=1)
         )
 
     def _cross_products(self, weights: Floats) -> Floats:
         """ZᵀWZ for each row of weights."""
-        if self.z.size * self.z.shape[1] > MOST_PRODUCTS:
-            return np.array([cross_products(self.z, each) for each in weights])
+        if self._is_large:
+            z = self._single if self._in_single else self.z
+            return np.array([cross_products(z, each) for each in weights])
         products, positions = self._products
         return (weights @ products).take(positions, axis=1)
 

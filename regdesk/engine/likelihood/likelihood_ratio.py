@@ -19,6 +19,9 @@ from regdesk.engine.selection.term_tests import TermTester, TermTests, linked
 from regdesk.records.rules import Candidates
 from regdesk.records.selection import Subset
 
+# Moves share a basis once their own would have taken this many cells to find.
+SHARING_CELLS = 2**17
+
 
 class ChiSquaredTests(TermTests):
     def p(self) -> Floats:
@@ -89,10 +92,12 @@ class LikelihoodRatio(TermTester):
 
     def _test(self, linear: TermTests, sign: int) -> ChiSquaredTests:
         """Of entries (sign 1) or removals (−1)."""
-        return self._with_gain(linear, self._gains(linear.tested & (linear.df > 0), sign))
+        return self._with_gain(linear, self._gains(linear, linear.tested, sign))
 
-    def _gains(self, wanted: Mask, sign: int) -> Floats:
+    def _gains(self, linear: TermTests, wanted: Mask, sign: int) -> Floats:
         """How far each wanted term lowers the deviance, and 0 for the others."""
+        wanted = wanted & (linear.df > 0)
+        self._fit_by_model(linear, wanted & np.isnan(self._deviances), sign)
         models, terms = np.nonzero(wanted & np.isnan(self._deviances))
         size = max(1, MOST_CELLS // (self._linear.fits.duals[0].size))
         for start in range(0, len(models), size):
@@ -100,6 +105,21 @@ class LikelihoodRatio(TermTester):
             changed = self.terms[at[0]] ^ (at[1][:, None] == np.arange(self.terms.shape[1]))
             self._coefficients[at], self._deviances[at] = self._fit(at[0], changed)
         return np.where(wanted, sign * (self.fitted.deviance[:, None] - self._deviances), 0)
+
+    def _fit_by_model(self, linear: TermTests, wanted: Mask, sign: int) -> None:
+        """Among many columns, the moves of one model are quicker for sharing its basis."""
+        fit, cells = (
+            self.fitted.fit_with if sign > 0 else self.fitted.fit_without,
+            self._linear.fits.duals[0].size,
+        )
+        for terms, columns in self._linear.by_width:
+            regular = wanted[:, terms] & (linear.df[:, terms] == columns.shape[1])
+            for model in np.flatnonzero(regular.sum(axis=1) * cells > SHARING_CELLS):
+                size = max(1, MOST_CELLS // (self._linear.fits.rank[model] + columns.shape[1]) ** 2)
+                chosen = np.flatnonzero(regular[model])
+                for some in np.split(chosen, range(size, len(chosen), size)):
+                    at = model, terms[some]
+                    self._coefficients[at], self._deviances[at] = fit(int(model), columns[some])
 
     def _fit(self, models: Indices, terms: Mask) -> tuple[Floats, Floats]:
         return self.fitted.fit(models, linked(terms, self._linear.owns))

@@ -63,7 +63,7 @@ class Bernoulli(IndependentCases):
 class BernoulliBatch(Batch):
     def __init__(self, likelihood: Likelihood, z: Floats, rows: Indices | None) -> None:
         super().__init__(likelihood, z, rows)
-        rows, self._against = self.rows, np.where(likelihood.event, -1.0, 1.0)
+        rows, self._against = self.rows, z * np.where(likelihood.event, -1.0, 1.0)[:, None]
         events = likelihood.event[rows].sum(axis=1)
         self.sample_sizes = np.full(len(rows), rows.shape[1])
         self.null_coefficients = np.zeros((len(rows), z.shape[1]))
@@ -71,8 +71,7 @@ class BernoulliBatch(Batch):
 
     def _odds_against(self, coefficients: Floats, rows: slice = slice(None)) -> Floats:
         """The odds against each case's own outcome."""
-        odds = coefficients @ self.z[rows].T
-        odds *= self._against[rows]
+        odds = coefficients @ self._against[rows].T
         return np.exp(odds.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT, out=odds), out=odds)
 
     def _evaluate(self, samples: Indices, coefficients: Floats) -> Floats:
@@ -82,14 +81,13 @@ class BernoulliBatch(Batch):
             total = 1 + odds
             odds /= total
             odds *= counts
-            odds *= self._against[rows]
             both[:, 0] += 2 * np.vecdot(counts, np.log(total, out=total))
-            both[:, 1:] -= odds @ self.z[rows]
+            both[:, 1:] -= odds @ self._against[rows]
         return both
 
     def _derivatives(self, samples: Indices, coefficients: Floats) -> Floats:
         odds = self._odds_against(coefficients)
         total = 1 + odds
         missed = self._counts[samples] * odds / total
-        score = -(missed * self._against) @ self.z
+        score = -(missed @ self._against)
         return np.hstack([score[:, None], self._cross_products(missed / total)])

@@ -124,8 +124,9 @@ def infinite_coefficients(combinations: Floats, score: Floats, information: Floa
 
 def cross_products(x: Floats, weights: Floats) -> Floats:
     """XᵀWX, for weights that are not negative."""
-    total, roots = np.zeros((x.shape[1],) * 2), np.sqrt(weights)[:, None]
-    for rows in spans(len(x), BLOCK_ROWS):
-        block = x[rows] * roots[rows]
+    total, used = np.zeros((x.shape[1],) * 2), np.flatnonzero(weights != 0)
+    roots = np.sqrt(weights[used], dtype=x.dtype)[:, None]
+    for rows in spans(len(used), BLOCK_ROWS):
+        block = x[rows] * roots[rows] if len(used) == len(x) else x.take(used[rows], axis=0) * roots[rows]
         total += block.T @ block
     return total

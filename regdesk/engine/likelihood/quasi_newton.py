@@ -1,7 +1,6 @@
 """Many fits at once, each from a good guess at its covariance, which BFGS updates then improve.
 
 A score costs a small part of what an information matrix does, so that is found only where progress is slow.
-Each fit moves within the span of its `directions`, which are orthonormal or zero and hold the null model.
 """
 
 from dataclasses import dataclass, fields
@@ -12,6 +11,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.likelihood.interface import Batch
 from regdesk.engine.likelihood.newton import SEPARATED, maximize, shortened
+from regdesk.engine.likelihood.subspaces import RIDGE, Dense, Subspaces, inverse
 
 # Fits are made this many cells of their covariances at a time.
 MOST_CELLS = 2**19
@@ -28,17 +28,15 @@ NEAR, FAR = 3, 10
 # Steps are lengthened and shortened by this factor. A fit whose step must be shorter still is made alone.
 STRIDE = 4
 SHORTEST = STRIDE**-3
-# Keeps a covariance finite where separation has left no information.
-RIDGE = 1e-13
 
 
 @dataclass(eq=False)
 class _Fits:
-    """The fits under way, in the coordinates of their directions. `origin` is where information was found."""
+    """The fits under way, in the coordinates of their subspaces. `origin` is where information was found."""
 
+    spaces: Subspaces
     position: Indices
     sample: Indices
-    directions: Floats
     origin: Floats
     covariance: Floats
     here: Floats
@@ -49,11 +47,12 @@ class _Fits:
     stale: Mask
 
     def take(self, chosen: Mask) -> Self:
-        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        arrays = (getattr(self, field.name)[chosen] for field in fields(self)[1:])
+        return type(self)(self.spaces.take(chosen), *arrays)
 
     def evaluate(self, batch: Batch, point: Floats) -> tuple[Floats, Floats]:
-        deviance, score = batch.evaluate(self.sample, np.matvec(self.directions, point))
-        return deviance, np.vecmat(score, self.directions)
+        deviance, score = batch.evaluate(self.sample, self.spaces.expand(point))
+        return deviance, self.spaces.project(score)
 
     def next_step(self, tolerance: float | Floats) -> tuple[Floats, Floats, Mask]:
         """The step, its expected gain, and whether that can be trusted: it errs by about √(rate of fall)."""
@@ -63,13 +62,12 @@ class _Fits:
         return step, gain, np.abs(gain) * np.sqrt(rate) < tolerance
 
     def refresh(self, batch: Batch, stale: Mask) -> None:
-        directions = self.directions[stale]
-        self.origin[stale] = np.matvec(directions, self.here[stale])
-        _score, information = batch.derivatives(self.sample[stale], self.origin[stale])
-        self.covariance[stale] = covariance_of(directions, information)
+        spaces = self.spaces.take(stale)
+        self.origin[stale] = spaces.expand(self.here[stale])
+        self.covariance[stale] = inverse(spaces.information(batch, self.sample[stale], self.here[stale]))
         # A diverging fit gains little with each step, and would go on at a reach of 1 for dozens of them.
         step = np.matvec(self.covariance[stale], self.score[stale])
-        gain, reach = np.vecdot(step, self.score[stale]), batch.reach(np.matvec(directions, step))
+        gain, reach = np.vecdot(step, self.score[stale]), batch.reach(spaces.expand(step), 0.9)
         diverging = (gain < 1) & (reach > 0.9)
         self.length[stale] *= np.where(diverging & (self.length[stale] == 1), STRIDE, 1)
 
@@ -87,15 +85,10 @@ class _Fits:
         self.length = np.where(better, 1, self.length / STRIDE)
 
 
-def covariance_of(directions: Floats, information: Floats, ridge: float = RIDGE) -> Floats:
-    own = directions.mT @ information @ directions
-    return np.asarray(np.linalg.inv(own + ridge * np.eye(own.shape[-1])), float)
-
-
 def maximize_all(
     batch: Batch,
     samples: Indices,
-    directions: Floats,
+    spaces: Subspaces,
     near: tuple[Floats, Floats, Floats],
     tolerance: float,
     checked: bool = True,
@@ -105,15 +98,15 @@ def maximize_all(
     It starts at the best of the quadratic that is given `near` it by some coefficients, their score and their
     information. If `checked`, a fit that ends far from there is confirmed by its own information.
     """
-    fits = _start(batch, samples, directions, *near)
-    coefficients, deviances = np.empty(directions.shape[:2]), np.full(len(samples), np.nan)
+    fits = _start(batch, samples, spaces, *near)
+    coefficients, deviances = np.empty_like(fits.origin), np.full(len(samples), np.nan)
     for _iteration in range(MAX_ITERATIONS):
         step, gain, converged = fits.next_step(tolerance)
         stale = fits.stale | ((gain > SLOW * fits.last_gain) & (gain < DISTANT)) | (gain < 0)
         if checked and converged.any():
-            travelled = np.matvec(fits.directions, fits.here) - fits.origin
+            travelled = fits.spaces.expand(fits.here) - fits.origin
             reach = np.zeros(len(gain))
-            reach[converged] = batch.reach(travelled[converged])
+            reach[converged] = batch.reach(travelled[converged], NEAR)
             stale |= reach > FAR
             converged = fits.next_step(tolerance * np.exp(NEAR - reach.clip(NEAR, FAR)))[2]
         if stale.any():
@@ -123,7 +116,7 @@ def maximize_all(
         separated = fits.deviance < SEPARATED
         solved = converged | separated
         if solved.any():
-            ends = np.matvec(fits.directions, fits.here + step * ~separated[:, None])
+            ends = fits.spaces.expand(fits.here + step * ~separated[:, None])
             coefficients[fits.position[solved]] = ends[solved]
             deviances[fits.position[solved]] = np.where(separated, 0, fits.deviance - gain)[solved]
         going = ~solved & (fits.length >= SHORTEST)
@@ -132,31 +125,25 @@ def maximize_all(
         fits = fits if going.all() else fits.take(going)
         fits.try_step(batch, step[going], gain[going])
     for i in np.flatnonzero(np.isnan(deviances)):
-        coefficients[i], deviances[i] = _alone(batch, samples[i], directions[i])
+        coefficients[i], deviances[i] = _alone(batch, samples[i], spaces.basis(int(i)))
     return coefficients, deviances
 
 
 def _start(
-    batch: Batch, samples: Indices, directions: Floats, origin: Floats, score: Floats, information: Floats
+    batch: Batch, samples: Indices, spaces: Subspaces, origin: Floats, score: Floats, information: Floats
 ) -> _Fits:
-    count, covariance = len(samples), covariance_of(directions, information)
-    pull = np.matvec(information, origin) + RIDGE * origin + score
-    here = np.matvec(covariance, np.vecmat(pull, directions))
-    origin = np.broadcast_to(origin, directions.shape[:2]).copy()
-    deviance, score = batch.evaluate(samples, np.matvec(directions, here))
-    state = here, deviance, np.vecmat(score, directions), np.full(count, np.nan), np.ones(count)
-    fits = _Fits(np.arange(count), samples, directions, origin, covariance, *state, np.zeros(count, bool))
+    count, covariance = len(samples), inverse(spaces.restrict(information))
+    shape, pull = (count, batch.z.shape[1]), np.matvec(information, origin) + RIDGE * origin + score
+    here = np.matvec(covariance, spaces.project(np.broadcast_to(pull, shape)))
+    origin = np.broadcast_to(origin, shape).copy()
+    deviance, score = batch.evaluate(samples, spaces.expand(here))
+    state = here, deviance, spaces.project(score), np.full(count, np.nan), np.ones(count)
+    fits = _Fits(spaces, np.arange(count), samples, origin, covariance, *state, np.zeros(count, bool))
     if (astray := ~(deviance <= batch.null_deviances[samples] + 1)).any():
-        fits.here[astray] = within(directions[astray], batch.null_coefficients[samples[astray]])
+        fits.here[astray] = spaces.take(astray).coordinates(batch.null_coefficients[samples[astray]])
         fits.deviance[astray], fits.score[astray] = fits.take(astray).evaluate(batch, fits.here[astray])
         fits.stale = astray
     return fits
-
-
-def within(directions: Floats, coefficients: Floats) -> Floats:
-    """The coordinates of coefficients that the directions span. These are orthonormal only in a resample."""
-    inverse = covariance_of(directions, np.eye(directions.shape[-2]))
-    return np.asarray(np.matvec(inverse, np.vecmat(coefficients, directions)))
 
 
 def _update(covariance: Floats, step: Floats, fall: Floats) -> None:
@@ -171,6 +158,6 @@ def _update(covariance: Floats, step: Floats, fall: Floats) -> None:
 def _alone(batch: Batch, sample: int, directions: Floats) -> tuple[Floats, float]:
     """Newton's method, for the rare fit that needs the range or the digits that a batch gives up."""
     rows, basis = batch.rows[sample], directions[:, directions.any(axis=0)]
-    start = within(basis, batch.null_coefficients[sample])
+    start = Dense(basis).coordinates(batch.null_coefficients[sample])
     best = maximize(batch.likelihood_of(sample), batch.z[rows] @ basis, start)
     return basis @ best.coefficients, best.limit

@@ -31,7 +31,7 @@ QUICK_SEARCH_TERMS = 20
 QUICK_SEARCH_ROWS = 2000
 # A batch is as large as these allow, which bounds its memory and the time between progress reports.
 LARGEST_BATCH = 500
-BATCH_CELLS = 2**22
+BATCH_CELLS = 2**24
 BATCH_UPDATES = 2**22
 # Rough costs in seconds, about twice those on a fast desktop processor.
 PER_STEP = 6e-5

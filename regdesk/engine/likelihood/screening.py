@@ -46,43 +46,51 @@ class ScreenedLikelihoodRatio(LikelihoodRatio):
     def _test(self, linear: TermTests, sign: int) -> ChiSquaredTests:
         """The likeliest move is fitted first, and then those whose bounds let them beat the best so far."""
         allowed, self._weighed = linear.allowed & ~self._finished[:, None], True
-        estimates, bounds = self._approximate(linear, allowed, sign)
-        if sign < 0:
-            known = self._floors - self.fitted.deviance[:, None] - MARGIN
-            estimates, bounds = np.maximum(estimates, known), np.maximum(bounds, known)
-        best_possible = self._merit(linear, bounds, allowed, sign)
-        allowed &= best_possible >= stepwise.threshold(self._rules, sign)
+        estimates, steps, regular = self._approximate(linear, allowed, sign)
+        known = self._floors - self.fitted.deviance[:, None] - MARGIN if sign < 0 else -np.inf
+        # A rough reach, which costs nothing, rules out most moves.
+        for enough in (np.inf, 0):
+            bounds = np.maximum(self._bounds(estimates, steps, regular & allowed, sign, enough), known)
+            best_possible = self._merit(linear, bounds, allowed, sign)
+            allowed &= best_possible >= stepwise.threshold(self._rules, sign)
+        estimates = np.maximum(estimates, known)
         expected, fitted = self._merit(linear, estimates, allowed, sign), np.zeros_like(allowed)
         for _round in range(2):
             likeliest = np.where(allowed & ~fitted, expected, -np.inf).argmax(axis=1)
             fitted |= allowed & (likeliest[:, None] == np.arange(allowed.shape[1]))
-            to_beat = self._merit(linear, self._gains(fitted & (linear.df > 0), sign), fitted, sign)
+            to_beat = self._merit(linear, self._gains(linear, fitted, sign), fitted, sign)
             allowed &= fitted | (best_possible >= to_beat.max(axis=1, keepdims=True))
-        return replace(self._with_gain(linear, self._gains(allowed & (linear.df > 0), sign)), allowed=allowed)
+        return replace(self._with_gain(linear, self._gains(linear, allowed, sign)), allowed=allowed)
 
     def _merit(self, linear: TermTests, gains: Floats, wanted: Mask, sign: int) -> Floats:
         return stepwise.merits(
             replace(self._with_gain(linear, gains), allowed=wanted), sign, self._rules, self.n
         )
 
-    def _approximate(self, linear: TermTests, wanted: Mask, sign: int) -> tuple[Floats, Floats]:
-        """Each term's score or Wald statistic, and the bound on its likelihood ratio."""
-        estimates, bounds = np.zeros(wanted.shape), np.full(wanted.shape, np.inf if sign > 0 else 0.0)
-        models = np.flatnonzero(wanted.any(axis=1) & (self.fitted.deviance > 0))
-        if not len(models):
-            return estimates, bounds
-        steps, regular = np.zeros_like(self._coefficients), np.zeros_like(wanted)
-        groups = self._linear.by_width
-        found = self.fitted.newton_steps(models, [columns for _terms, columns in groups], sign > 0)
-        for (terms, columns), (statistics, own_steps) in zip(groups, found, strict=True):
-            at = np.ix_(models, terms)
-            estimates[at], steps[at] = statistics, own_steps
-            regular[at] = wanted[at] & (linear.df[at] == columns.shape[1]) & (statistics >= 0)
-        if regular.any():
-            factor = _most_gain if sign > 0 else _least_loss
-            factors = factor(self.fitted.batch.reach(steps[regular]) + MARGIN)
-            bounds[regular] = (estimates[regular] + sign * MARGIN) * (1 + sign * MARGIN) * factors
-        return estimates, bounds
+    def _approximate(self, linear: TermTests, wanted: Mask, sign: int) -> tuple[Floats, Floats, Mask]:
+        """Each term's score or Wald statistic, its Newton step, and whether these give it a bound."""
+        estimates, steps, regular = (
+            np.zeros(wanted.shape),
+            np.zeros_like(self._coefficients),
+            np.zeros_like(wanted),
+        )
+        if len(models := np.flatnonzero(wanted.any(axis=1) & (self.fitted.deviance > 0))):
+            groups = self._linear.by_width
+            found = self.fitted.newton_steps(models, [columns for _terms, columns in groups], sign > 0)
+            for (terms, columns), (statistics, own_steps) in zip(groups, found, strict=True):
+                at = np.ix_(models, terms)
+                estimates[at], steps[at] = statistics, own_steps
+                regular[at] = (linear.df[at] == columns.shape[1]) & (statistics >= 0)
+        return estimates, steps, regular
+
+    def _bounds(self, estimates: Floats, steps: Floats, regular: Mask, sign: int, enough: float) -> Floats:
+        bounds, factor = (
+            np.full(regular.shape, np.inf if sign > 0 else 0.0),
+            _most_gain if sign > 0 else _least_loss,
+        )
+        factors = factor(self.fitted.batch.reach(steps[regular], enough) + MARGIN)
+        bounds[regular] = (estimates[regular] + sign * MARGIN) * (1 + sign * MARGIN) * factors
+        return bounds
 
 
 def _most_gain(reach: Floats) -> Floats:

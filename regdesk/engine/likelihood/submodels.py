@@ -9,7 +9,8 @@ from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.likelihood.fitting import coordinates
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.newton import infinite_coefficients, precision
-from regdesk.engine.likelihood.quasi_newton import covariance_of, maximize_all, within
+from regdesk.engine.likelihood.quasi_newton import maximize_all
+from regdesk.engine.likelihood.subspaces import Bordered, Dense, covariance_of, inverse
 from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.linear.updating import UpdatedQR
 from regdesk.engine.model_matrix import ModelMatrix
@@ -41,6 +42,7 @@ class Submodels:
 
     def __init__(self, design: Design, rows: Indices, fits: UpdatedQR, tolerance: float) -> None:
         self._design, self._fits, self.tolerance = design, fits, max(tolerance, precision(len(design.z)))
+        self._rows = rows
         self.batch, everyone = design.likelihood.batch(design.z, rows), np.arange(len(rows))
         self.coefficients = self.batch.null_coefficients.copy()
         self.deviance = self.batch.null_deviances.copy()
@@ -51,8 +53,33 @@ class Submodels:
         fits = self._fits.take(models)
         fits.refit(columns)
         near = self.coefficients[models], self._score[models], self._information[models]
-        directions = self._bases(fits, slice(None))[0]
-        return maximize_all(self.batch, models, directions, near, tolerance or self.tolerance)
+        spaces = Dense(self._bases(fits, slice(None))[0])
+        return maximize_all(self.batch, models, spaces, near, tolerance or self.tolerance)
+
+    def fit_with(self, model: int, columns: Indices) -> tuple[Floats, Floats]:
+        """The same for one model with each row of further columns, none of them aliased."""
+        shared = np.linalg.qr(self._bases(self._fits, np.array([model]))[0][0]).Q
+        own = self._design.columns.T[columns]
+        own = np.linalg.qr((own - own @ shared @ shared.T).mT).Q.mT
+        near = self.coefficients[model], self._score[model], self._information[model]
+        spaces = Bordered(shared, np.ascontiguousarray(own))
+        return maximize_all(self.batch, np.full(len(own), model), spaces, near, self.tolerance)
+
+    def fit_without(self, model: int, columns: Indices) -> tuple[Floats, Floats]:
+        """The same for one model less each row of its columns, for which no other can stand in."""
+        (basis,), (duals,) = self._bases(self._fits, np.array([model]))
+        batch = self._design.likelihood.batch(self._design.z @ basis, self._rows[[model]])
+        free = np.linalg.qr(duals[columns].mT, mode="complete").Q[..., columns.shape[1] :]
+        whole = Dense(basis)
+        near = (
+            whole.coordinates(self.coefficients[model]),
+            whole.project(self._score[model]),
+            whole.restrict(self._information[model]),
+        )
+        found, deviances = maximize_all(
+            batch, np.zeros(len(free), np.intp), Dense(free), near, self.tolerance
+        )
+        return found @ basis.T, deviances
 
     def move(self, models: Indices, coefficients: Floats, deviance: Floats) -> None:
         self.coefficients[models], self.deviance[models] = coefficients, deviance
@@ -70,7 +97,7 @@ class Submodels:
         covariance = covariance_of(directions, information, STEADYING)
         if entering:
             columns, target = self._design.columns.T, self._score[models]
-            vectors = columns - columns @ information @ directions @ covariance @ directions.mT
+            vectors = columns - columns @ (information @ directions) @ covariance @ directions.mT
         else:
             vectors = duals @ covariance @ directions.mT
             target = -np.matvec(information, self.coefficients[models])
@@ -88,20 +115,32 @@ class Submodels:
 
     def slopes(self) -> Floats:
         """In the data's units: 0 for a column that is out or aliased, and NaN for one that is infinite."""
-        slopes = self._polished_slopes(np.arange(len(self.deviance)))
-        # Beside an enormous value, a finite maximum takes a further step to tell from none.
-        if len(doubtful := np.flatnonzero(np.isnan(slopes).any(axis=1))):
-            slopes[doubtful] = self._polished_slopes(doubtful)
+        slopes = self._slopes(np.arange(len(self.deviance)))
+        # Beside an enormous value, a finite maximum takes further steps to tell from none.
+        for _attempt in range(2):
+            if len(doubtful := np.flatnonzero(np.isnan(slopes).any(axis=1))):
+                tolerance = precision(len(self._design.z))
+                self.move(doubtful, *self.fit(doubtful, self._fits.wanted[doubtful], tolerance))
+                slopes[doubtful] = self._slopes(doubtful)
         return slopes
 
-    def _polished_slopes(self, models: Indices) -> Floats:
-        self.move(models, *self.fit(models, self._fits.wanted[models], precision(len(self._design.z))))
+    def _slopes(self, models: Indices) -> Floats:
+        """After one more Newton step."""
         directions, duals = self._bases(self._fits, models)
-        padding = np.eye(directions.shape[2]) * ~directions.any(axis=1, keepdims=True)
-        information = directions.mT @ self._information[models] @ directions + padding
-        infinite = infinite_coefficients(duals, np.vecmat(self._score[models], directions), information)
+        spaces, padding = (
+            Dense(directions),
+            np.eye(directions.shape[2]) * ~directions.any(axis=1, keepdims=True),
+        )
+        score, information = (
+            spaces.project(self._score[models]),
+            spaces.restrict(self._information[models]) + padding,
+        )
+        infinite = infinite_coefficients(duals, score, information)
         infinite |= self._fits.basis[models, :-1] & (self.deviance[models, None] == 0)
-        return np.where(infinite, np.nan, np.matvec(duals, within(directions, self.coefficients[models])))
+        step = np.matvec(inverse(information, STEADYING), score)
+        return np.where(
+            infinite, np.nan, np.matvec(duals, spaces.coordinates(self.coefficients[models]) + step)
+        )
 
     def _bases(self, fits: UpdatedQR, models: Indices | slice) -> tuple[Floats, Floats]:
         """Each model's basis, padded with zeros, as coefficients of z and as slopes of the columns."""

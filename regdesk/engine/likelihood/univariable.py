@@ -6,7 +6,8 @@ from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import chi2_p
 from regdesk.engine.likelihood.interface import Batch, Likelihood
 from regdesk.engine.likelihood.newton import Derivatives, Maximum, infinite_coefficients, precision
-from regdesk.engine.likelihood.quasi_newton import covariance_of, maximize_all
+from regdesk.engine.likelihood.quasi_newton import maximize_all
+from regdesk.engine.likelihood.subspaces import Dense, covariance_of
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.univariable import Tests, Univariable, spanned
 from regdesk.records.rules import Candidates
@@ -35,8 +36,8 @@ class UnivariableChiSquared(Univariable):
         df = larger.any(axis=1).sum(axis=1) - smaller.any(axis=1).sum(axis=1)
         tolerance, before = precision(len(batch.z)), batch.null_deviances
         if lower > self._likelihood.intercept:
-            before = maximize_all(batch, samples, smaller, near, tolerance)[1]
-        coefficients, deviances = maximize_all(batch, samples, larger, near, tolerance)
+            before = maximize_all(batch, samples, Dense(smaller), near, tolerance)[1]
+        coefficients, deviances = maximize_all(batch, samples, Dense(larger), near, tolerance)
         ratio = (before - deviances).clip(0)
         if width > lower + 1:
             return df, ratio, np.zeros(len(df), bool)

@@ -6,12 +6,13 @@ import warnings
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, fields
+from itertools import compress
 from typing import Protocol
 
 import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.selection.pausing import on_one_thread, pausing
+from regdesk.engine.selection.pausing import pausing
 from regdesk.engine.selection.resampling import (
     POOLED_DRAWS,
     Level,
@@ -20,6 +21,7 @@ from regdesk.engine.selection.resampling import (
     of_clusters,
     training_sets,
 )
+from regdesk.engine.selection.threads import in_threads
 from regdesk.records.rules import Candidates
 from regdesk.records.selection import Stability
 
@@ -86,7 +88,7 @@ class RestrictedReselector(Reselector, Protocol):
 
 
 def resample(
-    reselection: Reselector, selected: tuple[int, ...], resamples: int, seed: int
+    reselection: Reselector, selected: tuple[int, ...], resamples: int, seed: int, threads: int = 1
 ) -> Iterator[float | Stability]:
     """Select again on bootstrap samples, half-size subsamples and the training sets of cross-validation.
 
@@ -98,20 +100,20 @@ def resample(
     batch = reselection.batch if clusters is None else max(1, POOLED_DRAWS // n)
     folds, repeats = _validation(n, resamples)
     streams = np.random.default_rng(seed % 2**64).spawn(3)
-    done, total = 0, 2 * resamples + folds * repeats
-
-    def reselect(batches: Iterator[Indices], validate: bool = False) -> Generator[float, None, Outcomes]:
-        nonlocal done
-        outcomes = []
-        for rows in batches if clusters is None else of_clusters(batches, clusters, reselection.batch):
-            work = on_one_thread(reselection.run(rows, validate))
-            outcomes.append((yield from pausing(work, lambda _pause: done / total)))  # noqa: B023
-            done += len(rows)
-        return Outcomes.join(outcomes)
-
-    bootstrap = yield from reselect(bootstraps(n, resamples, batch, streams[0]))
-    subsample = yield from reselect(halves(n, resamples, batch, streams[1]))
-    validation = yield from reselect(training_sets(n, folds, repeats, batch, streams[2]), validate=True)
+    plans = (
+        (bootstraps(n, resamples, batch, streams[0]), False),
+        (halves(n, resamples, batch, streams[1]), False),
+        (training_sets(n, folds, repeats, batch, streams[2]), True),
+    )
+    jobs = (
+        reselection.run(rows, validate)
+        for batches, validate in plans
+        for rows in (batches if clusters is None else of_clusters(batches, clusters, reselection.batch))
+    )
+    total, work = 2 * resamples + folds * repeats, in_threads(jobs, threads)
+    found = yield from pausing(work, lambda done: sum(len(each.failed) for each in done) / total)
+    kinds = np.minimum((np.cumsum([len(each.failed) for each in found]) - 1) // resamples, 2)
+    bootstrap, subsample, validation = (Outcomes.join([*compress(found, kinds == k)]) for k in range(3))
     yield 1.0
     yield _summarise(reselection, selected, bootstrap, subsample, validation, started)
 

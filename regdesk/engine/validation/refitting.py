@@ -11,6 +11,7 @@ from regdesk.engine.likelihood import fitting
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.likelihood.quasi_newton import maximize_all
+from regdesk.engine.likelihood.subspaces import Dense
 from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection import resampling
@@ -174,10 +175,11 @@ class SameTerms(Refitter):
         batch, size = fit.likelihood.batch(fit.z, rows), fit.z.shape[1]
         scores = batch.evaluate(each, np.tile(best.coefficients, (len(rows), 1)))[1]
         near = best.coefficients, np.nan_to_num(scores), best.derivatives.information
+        spaces = Dense(np.tile(np.eye(size), (len(rows), 1, 1)))
         try:
-            found = maximize_all(batch, each, np.tile(np.eye(size), (len(rows), 1, 1)), near, TOLERANCE)[0]
+            found = maximize_all(batch, each, spaces, near, TOLERANCE)[0]
         except NotConverged:
             return np.zeros((len(rows), len(fit.z))), np.ones(len(rows), bool)
-        doubtful = batch.reach(found - best.coefficients) > SUSPECT_REACH
+        doubtful = batch.reach(found - best.coefficients, SUSPECT_REACH) > SUSPECT_REACH
         # With strata the coordinates are centred within each, which their baseline hazards make up for.
         return found @ fit.z.T, doubtful

@@ -215,3 +215,16 @@ def test_a_group_that_lies_in_one_end_level_has_an_infinite_odds_ratio(seed):
     x[:, 1] = (likelihood.level == likelihood.level.max() * (seed % 2)) & (rng.random(80) < 0.6)
     x[:, 0] = np.random.default_rng(seed).normal(size=80)
     assert fit(likelihood, sample_of(x, x[:, 0]), ())[0].infinite.tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("kind", FOLLOW_UPS)
+def test_large_resamples_keep_every_digit_of_the_score_and_five_of_the_information(kind, monkeypatch):
+    monkeypatch.setattr("regdesk.engine.likelihood.interface.MOST_PRODUCTS", 0)
+    likelihood, _x, rng = generated(kind, 1, n=600)
+    z, b = np.linalg.qr(rng.normal(size=(600, 10))).Q, rng.normal(size=(2, 10))
+    rows = np.sort(rng.integers(600, size=(2, 600)))
+    scores, informations = likelihood.batch(z, rows).derivatives(np.arange(2), b)
+    for i, drawn in enumerate(rows):
+        alone = likelihood.take(drawn).derivatives(z[drawn], b[i])
+        assert scores[i] == pytest.approx(alone.score, abs=1e-10)
+        assert informations[i] == pytest.approx(alone.information, abs=1e-5)

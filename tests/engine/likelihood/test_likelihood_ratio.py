@@ -46,7 +46,10 @@ class PlainRatios(PlainStepping):
 
 @both
 @pytest.mark.parametrize("seed", range(len(WAYS)))
-def test_every_step_and_test_is_that_of_a_plain_loop(family, seed):
+@pytest.mark.parametrize("shared_basis", [False, True])
+def test_every_step_and_test_is_that_of_a_plain_loop(family, seed, shared_basis, monkeypatch):
+    if shared_basis:
+        monkeypatch.setattr("regdesk.engine.likelihood.likelihood_ratio.SHARING_CELLS", 0)
     problem, rules = awkward_problem(family, seed), StepRules(*WAYS[seed], enter=0.15, remove=0.2)
     result, plain = step(LikelihoodRatio.of(*problem), rules), PlainRatios(*problem, rules)
     models = [result.start, *(taken.model for taken in result.steps)]

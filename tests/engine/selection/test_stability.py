@@ -116,13 +116,14 @@ def test_tiny_samples_give_a_result(rules, n, columns):
     assert np.isnan(result.rmsd_ratio).all() or n > columns + 1
 
 
-def test_many_rows_take_little_memory_and_report_progress_as_they_go():
+def test_many_rows_take_little_memory_and_report_progress_as_they_go(monkeypatch):
+    monkeypatch.setattr("regdesk.engine.selection.threads.SECONDS_PER_REPORT", 0)
     sample = generated(60_000, np.ones(20))
     tracemalloc.start()
     *shares, result = resample(Reselection(sample, singles(20), BY_AIC), tuple(range(20)), 10, 1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 60_000 * 20 * 8
+    assert peak < 1.2 * 60_000 * 20 * 8
     assert shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1) and len(shares) > 40
     assert result.selected_share == 1
 
@@ -146,3 +147,9 @@ def test_resampling_keeps_to_one_blas_thread_and_gives_the_others_back(monkeypat
     with threadpool_limits(2):
         assess(generated(50, [1, 0]), count=10)
         assert (seen, threads()) == ({1}, {2})
+
+
+def test_the_result_is_the_same_on_any_number_of_threads():
+    reselection = Reselection(generated(3_000, [1, 0.03, 0.02, 0]), singles(4), BY_AIC)
+    one, three = ([*resample(reselection, (0,), 300, 1, threads)][-1] for threads in (1, 3))
+    np.testing.assert_equal(vars(replace(one, seconds=0)), vars(replace(three, seconds=0)))

@@ -6,8 +6,8 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.likelihood.newton import infinite_coefficients
-from regdesk.engine.likelihood.quasi_newton import covariance_of, within
 from regdesk.engine.likelihood.submodels import Design, Submodels
+from regdesk.engine.likelihood.subspaces import Dense, covariance_of
 from regdesk.engine.linear.partial_f import PartialF
 from regdesk.engine.linear.updating import UpdatedQR
 from regdesk.engine.selection.term_tests import linked
@@ -75,7 +75,7 @@ class LikelihoodEstimates(LinearEstimates, Submodels):
         infinite = infinite_coefficients(duals, np.vecmat(score, directions), own)
         infinite |= fits.basis[:, :-1] & (deviances[:, None] == 0)
         return Moments(
-            np.where(infinite, np.nan, np.matvec(duals, within(directions, coefficients))),
+            np.where(infinite, np.nan, np.matvec(duals, Dense(directions).coordinates(coefficients))),
             duals @ covariance_of(directions, information) @ duals.mT,
             self.batch.sample_sizes[models] - fits.rank - likelihood.intercept - likelihood.thresholds,
         )

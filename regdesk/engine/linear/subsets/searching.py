@@ -17,11 +17,11 @@ from regdesk.engine.selection.subsets.reporting import (
     REPORT_SECONDS,
     NoWinner,
     advance,
-    cores,
     report,
     while_compiling,
 )
 from regdesk.engine.selection.subsets.tree import Tree
+from regdesk.engine.selection.threads import cores
 from regdesk.records.rules import Candidates, SearchRules
 from regdesk.records.selection import Search, Subset
 

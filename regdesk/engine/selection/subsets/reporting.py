@@ -1,6 +1,5 @@
 """Running a search a little at a time, and saying how it stands."""
 
-import os
 import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import wait
@@ -49,7 +48,3 @@ def report(
     closed = {model.size for model in subsets if model.size not in open_sizes}
     proven_sizes = frozenset(closed if proven or not incumbents.winner_only else ())
     return Search(subsets, incumbents.winners(), proven, proven_sizes, progress, seconds)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
