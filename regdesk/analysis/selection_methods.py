@@ -18,6 +18,7 @@ from regdesk.analysis.shortlist import Shortlist
 from regdesk.arrays import Indices
 from regdesk.data.designs import group_numbers
 from regdesk.data.names import find_column
+from regdesk.engine.blas import blas_threads_for
 from regdesk.engine.imputation.selection.turns import InTurns
 from regdesk.engine.lasso import kernel
 from regdesk.engine.lasso.fitting import Lasso, TooFewFolds
@@ -148,7 +149,8 @@ class Stepping(Procedure):
         return self._refused(message, "method")
 
     def run(self, watch: Watch) -> Iterator[StepwiseResult]:
-        path = step(self.selector.tester(), self.rules, watch)
+        with blas_threads_for(self.design.n * self.selector.full.size):
+            path = step(self.selector.tester(), self.rules, watch)
         if path.overall and self.selector.imputations:
             path = replace(path, overall=replace(path.overall, pooled=path.overall.residual_df > 0))
         yield _without_artefacts(self.shortlist.steps(path), self.design)

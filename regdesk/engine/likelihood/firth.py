@@ -22,6 +22,8 @@ from regdesk.engine.linear.qr import triangular_inverse
 MOST_PRODUCTS = 2e8
 # Up to this n·k³, a fit is cheap enough to repeat from another start.
 SMALL = 2e7
+# Of starts between zero and the estimates, this one most often finds a better maximum.
+SHRINKAGE = 0.25
 NOTABLE_LEVERAGE = 0.01
 MAX_PROFILE_STEPS = 60
 # How close a limit comes, in standard errors.
@@ -107,23 +109,31 @@ class Profile:
         return None
 
     def _bracketed_limit(self, critical: float) -> float:
-        """Newton's method on the root of the rise in deviance, within a bracket."""
-        row, target, near = self._row, abs(critical), self._best
+        """Newton's method on the root of the rise in deviance, within a bracket.
+
+        A fit may stop at a lesser maximum, so the outer end is tried again from within if a step passes it.
+        """
+        row, target = self._row, abs(critical)
+        fits = {0.0: self._best}
         inside, outside, distance = 0.0, math.inf, target * self._se
         for _step in range(MAX_PROFILE_STEPS):
             value = self._estimate + math.copysign(distance, critical)
-            held = self._held(value, near)
+            nearer = outside if outside in fits and 0 < outside - distance < distance - inside else inside
+            held = self._held(value, fits[nearer])
             if abs(self._root(held) - target) < CLOSE or outside - inside < CLOSE * self._se:
                 if (lowest := self._lowest(value, held)) is held:
                     return value
-                held, inside, outside = lowest, 0.0, math.inf
+                held, outside = lowest, math.inf
             root = self._root(held)
-            inside, outside = (distance, outside) if root < target else (inside, distance)
+            if math.isfinite(root):
+                fits[distance] = held
             slope = abs(float(held.derivatives.score @ row / (row @ row))) / root
-            near = held if math.isfinite(root) else near
-            guess = distance + (target - root) / slope if slope > 0 else math.inf
-            farthest = min(outside, 3 * distance)
-            distance = guess if inside < guess < farthest else min((inside + outside) / 2, farthest)
+            guess = distance + (target - root) / slope if slope > 0 and root > CLOSE else math.inf
+            if root < target:
+                inside, outside = distance, outside if outside > distance else math.inf
+                distance = min(guess, outside, 3 * distance)
+            else:
+                outside, distance = distance, guess if inside < guess < distance else (inside + distance) / 2
         raise NotConverged
 
     def _root(self, held: Maximum) -> float:
@@ -133,10 +143,7 @@ class Profile:
         """A best fit with the combination held at `value`, from the better of two starts."""
         row, z = self._row, self._z
         along = np.linalg.solve(self._best.derivatives.information, row)
-        starts = (
-            near.coefficients + along * (value - row @ near.coefficients) / (row @ along),
-            self._plain(value),
-        )
+        starts = self._moved(near.coefficients, along, value), self._moved(0 * row, row, value)
         start = min(starts, key=lambda each: self._objective.likelihood.deviance(z @ each))
         return maximize(self._objective, z, start, self._free)
 
@@ -144,12 +151,13 @@ class Profile:
         """This fit or a better one, since in a small sample the penalty can make more than one maximum."""
         if self._z.size * self._z.shape[1] ** 2 > SMALL:
             return held
-        other = maximize(self._objective, self._z, self._plain(value), self._free)
+        start = self._moved(SHRINKAGE * self._best.coefficients, self._row, value)
+        other = maximize(self._objective, self._z, start, self._free)
         return other if other.deviance < held.deviance - CLOSE else held
 
-    def _plain(self, value: float) -> Floats:
-        """The least coefficients that have this value."""
-        return self._row * value / float(self._row @ self._row)
+    def _moved(self, coefficients: Floats, along: Floats, value: float) -> Floats:
+        """Until the combination has this value."""
+        return coefficients + along * float((value - self._row @ coefficients) / (self._row @ along))
 
 
 def _inverse_root(information: Floats) -> Floats | None:

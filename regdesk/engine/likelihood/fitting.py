@@ -8,6 +8,7 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.caching import cached_property
+from regdesk.engine.blas import blas_threads_for
 from regdesk.engine.distributions import chi2_p, normal_critical
 from regdesk.engine.likelihood.constraints import constrained_deviances
 from regdesk.engine.likelihood.firth import Firth, Profile
@@ -116,7 +117,8 @@ class LikelihoodFit:
             return Estimate(value, *[math.nan] * 6)
         if isinstance(self.objective, Firth):
             profile = Profile(self.objective, self.distinct[1], self.reported, weights @ self.to_coefficients)
-            z, low, high = profile.signed_root(against), profile.limit(-critical), profile.limit(critical)
+            with blas_threads_for(self.z.size):
+                z, low, high = profile.signed_root(against), profile.limit(-critical), profile.limit(critical)
         else:
             z, low, high = (value - against) / se, value - critical * se, value + critical * se
         return Estimate(value, se, z, math.inf, chi2_p(z * z, 1), low, high)
@@ -173,7 +175,8 @@ def ordinary_fit(
     """By maximum likelihood, even if that diverges."""
     z = coordinates(basis, sample, likelihood.intercept)
     distinct = _distinct(likelihood, z, counts)
-    best = maximize(*distinct, _start(*distinct))
+    with blas_threads_for(z.size):
+        best = maximize(*distinct, _start(*distinct))
     return LikelihoodFit(likelihood, basis, z, distinct, best, distinct[0], best)
 
 

@@ -29,10 +29,7 @@ def cores() -> int:
 def in_threads(
     jobs: Iterator[Generator[None, None, Result]], threads: int
 ) -> Generator[list[Result], None, list[Result]]:
-    """The result of every job, in order. Yields those so far, and no thread works until it is resumed.
-
-    Jobs that limit the threads of BLAS by themselves must be given only one.
-    """
+    """The result of every job, in order. Yields those so far, and no thread works until it is resumed."""
     found: dict[int, Result] = {}
     numbered, drawing = enumerate(jobs), threading.Lock()
 

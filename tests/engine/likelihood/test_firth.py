@@ -79,3 +79,15 @@ def test_limits_converge_with_two_rows_for_each_coefficient():
     assert all(
         -1e3 < each.low < each.value < each.high < 1e3 for each in (ours.estimate(j, 0.95) for j in range(8))
     )
+
+
+@pytest.mark.parametrize("seed", [6, 8, 10])
+def test_limits_converge_among_the_several_maxima_of_complete_separation(seed):
+    rng = np.random.default_rng(seed)
+    levels = [rng.choice(10, 250, p=rng.dirichlet(np.full(10, 2.0))) for _factor in range(3)]
+    eta = sum(rng.normal(0, 1.5, 10)[each] for each in levels)
+    x = np.hstack([each[:, None] == np.unique(each)[1:] for each in levels]).astype(float)
+    event = eta > np.median(eta)
+    ours = fit(Bernoulli(event), sample_of(x, event), ())[0]
+    estimates = [ours.estimate(j, 0.95) for j in range(x.shape[1] + 1)]
+    assert ours.deviance == 0 and all(-1e3 < each.low < each.value < each.high < 1e3 for each in estimates)
