@@ -1,9 +1,10 @@
 """Every feature, for each family, through the command line and the window, as the data grow.
 
-    python benchmarks/features.py [--features fit pdf ...] [--families cox ...] [--sizes 300x25 ...]
+    python benchmarks/features.py [--features fit pdf ...] [--families cox ...] [--data 300x25 pbc ...]
 
 Each cell is a process of its own: seconds (CPU seconds), and peak memory. A command is timed from its launch.
-The window is timed from the moment that it is given the work, until the results are on the page.
+The window is timed from the moment that it is given the work, until the results are on the page. Then it
+shows every other tab, and names the slowest.
 """
 
 import argparse
@@ -16,104 +17,84 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-import numpy as np
-
 from measuring import REGDESK, Cost, cost_of, print_header, print_row
+from studies import OUTCOMES, REAL, study_of, write_study
 
 SIZES = ("300x25", "3000x25", "30000x25", "300x250")
-FAMILIES = {"linear": "-y y", "logistic": "-y ill", "cox": "-y months --status died"}
+PREDICTIVE = ("linear", "logistic", "cox")
 
 
 @dataclass(frozen=True)
 class Feature:
-    """A command, and the tabs that show the same. Without `{model}`, it is alike for every family."""
+    """A command, and the tab that shows the same. With no `families`, it is alike for all."""
 
     command: str
-    tabs: str = "summary"
+    tab: str = "summary"
+    families: tuple[str, ...] = tuple(OUTCOMES)
 
 
 FEATURES = {
-    "read": Feature("describe"),
-    "formulas": Feature("describe --compute ratio=x1/x2 --compute older=x3>50 --where x6>35"),
-    "table": Feature("table --by ill --smd", "describe"),
-    "correlate": Feature("correlate --method spearman", "describe"),
-    "fit": Feature("fit {model}", "summary anova roc survival coefficients intervals residuals"),
+    "read": Feature("describe", families=()),
+    "formulas": Feature("describe --compute ratio={first}/{second} --where {extra}>35", families=()),
+    "table": Feature("table --by {binary} --smd -x {predictors}", "describe", ()),
+    "correlate": Feature("correlate --method spearman", "describe", ()),
+    "markers": Feature("roc -y {binary} -x {first} {second} {extra}", "describe", ()),
+    "curves": Feature("survival {outcome} --by {factor}", "describe", ("cox",)),
+    "fit": Feature("fit {model}"),
     "effects": Feature(
-        "fit {model} spline(x0) --exposure x1 --subgroups f4 f9 --trend f14 --per x2=sd", "effects"
+        "fit {model} spline({extra}) --exposure {first} --subgroups {factor} --per {second}=sd", "effects"
     ),
-    "clusters": Feature("fit {model} --cluster ward"),
-    "models": Feature("fit {model} --block x0 --block x1:x2", "models"),
+    "clusters": Feature("fit {model} --cluster {cluster}", families=(*PREDICTIVE, "count", "risk-ratio")),
+    "models": Feature("fit {model} --block {extra} --block {first}:{second}", "models"),
+    "screening": Feature("select {model} --screen 0.1 --method enter", "selection"),
     "stepwise": Feature("select {model} --method stepwise", "selection"),
     "subsets": Feature("select {model} --method subsets", "selection"),
+    "lasso": Feature("select {model} --method lasso", "selection"),
     "stability": Feature("select {model} --method stepwise --resamples 100", "selection"),
-    "project": Feature("fit {model} --save {out}.regdesk"),
+    "prediction": Feature("fit {model} --aim predict", "prediction", PREDICTIVE),
+    "validation": Feature("select {model} --method backward --split 0.3", "prediction", PREDICTIVE),
+    "imputation": Feature("fit {model} --impute"),
+    "pooled-stepwise": Feature("select {model} --impute --method stepwise", "selection"),
+    "project": Feature("fit {model} --save {out}.regdesk", families=PREDICTIVE),
     "pdf": Feature("fit {model} --report {out}.pdf"),
-    "word": Feature("fit {model} --report {out}.docx"),
-    "excel": Feature("fit {model} --report {out}.xlsx"),
-    "html": Feature("fit {model} --report {out}.html"),
+    "word": Feature("fit {model} --report {out}.docx", families=PREDICTIVE),
+    "excel": Feature("fit {model} --report {out}.xlsx", families=PREDICTIVE),
+    "html": Feature("fit {model} --report {out}.html", families=PREDICTIVE),
 }
 
 
-def predictors(columns: int) -> list[str]:
-    """Every fifth is a factor."""
-    return [f"{'f' if j % 5 == 4 else 'x'}{j}" for j in range(1, columns + 1)]
-
-
-def write_study(path: Path, rows: int, columns: int) -> Path:
-    """Correlated measurements, factors of two or three levels, gaps in five columns, and three outcomes."""
-    import pandas as pd  # not at the top, where it would count towards the window's memory
-
-    random = np.random.default_rng(1)
-    x = 0.9 * random.normal(size=(rows, columns + 1)) + 0.4 * random.normal(size=(rows, 1))
-    risk = x[:, :6] @ [0.3, 0.5, -0.4, 0.3, 0.3, 0.2]
-    months, followed = random.exponential(30 * np.exp(-risk)), random.uniform(20, 90, rows)
-    table = {
-        "y": (120 + 10 * (risk + random.normal(size=rows))).round(1),
-        "ill": (risk > random.logistic(size=rows)).astype(int),
-        "months": np.minimum(months, followed).round(1) + 0.5,
-        "died": (months < followed).astype(int),
-        "ward": [f"W{ward}" for ward in random.integers(0, rows // 5, rows)],
-    }
-    for j, name in enumerate(["x0", *predictors(columns)]):
-        levels = np.array(["low", "medium", "high"])[np.digitize(x[:, j], [0] if j % 2 else [-0.4, 0.4])]
-        values = pd.Series(levels if name.startswith("f") else (50 + 10 * x[:, j]).round(2))
-        table[name] = values.mask(random.random(rows) < 0.01) if 3 <= j < 8 else values
-    pd.DataFrame(table).round(2).to_csv(path, index=False)
-    return path
-
-
 def arguments_of(feature: str, family: str, path: Path) -> list[str]:
-    model = " ".join([FAMILIES.get(family, ""), "-x", *predictors(int(path.stem.split("x")[1]))])
-    name, *words = FEATURES[feature].command.replace("{model}", model).split()
+    study = study_of(path.stem)
+    outcome = study.outcomes.get(family, "")
+    parts = {"outcome": outcome, "predictors": study.predictors, "model": f"{outcome} -x {study.predictors}"}
+    name, *words = FEATURES[feature].command.format(**parts, **study.roles, out="{out}").split()
     return [name, str(path), *(word.format(out=path.with_name("out")) for word in words)]
 
 
 def work_in_window(feature: str, family: str, path: Path) -> None:
-    """Print the seconds, the CPU seconds and the longest stall."""
+    """Print the seconds, the CPU seconds, the longest stall, and the slowest other tab with its seconds."""
     from PySide6.QtWidgets import QApplication
 
     from regdesk.cli.arguments import parser
     from regdesk.cli.projects import build_project
     from regdesk.cli.tables import with_table
     from regdesk.gui.app import start
-    from regdesk.gui.shell.warm_up import rehearse
     from window import is_settled, run_until
 
     given = parser().parse_args(arguments_of(feature, family, path))
     project = build_project(given)
     if given.command == "table":
         project = with_table(project, given)
-    rehearse(lambda _news: None)
-    app, window = QApplication([]), start()
-    app.processEvents()
+    app, window, warmed = QApplication([]), start(), []
+    window.opener.warmed.connect(lambda: warmed.append(True))
+    run_until(app.processEvents, lambda: warmed)
 
     def steps():
         if feature == "read":
             yield partial(window.opener.open, path)
         else:
             yield partial(window.controller.open, project, given.save)
-        for tab in FEATURES[feature].tabs.split():
-            yield partial(window.workspace.tabs.show_tab, tab)
+        yield partial(window.workspace.tabs.show_tab, FEATURES[feature].tab)
         if feature == "stability":
             yield window.workspace.results.active.resampling.start
         if given.save:
@@ -127,13 +108,18 @@ def work_in_window(feature: str, family: str, path: Path) -> None:
 
     began = time.process_time()
     seconds, stalls = zip(*(run_until(step, settled) for step in steps()), strict=True)
-    print(sum(seconds), time.process_time() - began, max(stalls), flush=True)
+    cpu_seconds, tabs = time.process_time() - began, window.workspace.tabs
+    others = {key: run_until(partial(tabs.show_tab, key), settled) for key in tabs.pages}
+    slowest, stall = max(others, key=others.get), max(*stalls, *(stall for _time, stall in others.values()))
+    print(slowest, others[slowest][0], sum(seconds), cpu_seconds, stall, flush=True)
     if problem := window.workspace.results.problem or app.activeModalWidget():
         print(problem, file=sys.stderr, flush=True)
     os._exit(bool(problem))
 
 
 def measure(way: str, feature: str, family: str, path: Path, limit: float) -> str:
+    if family not in (*study_of(path.stem).outcomes, "any"):
+        return ""
     with tempfile.TemporaryDirectory() as home:
         os.environ["REGDESK_HOME"] = home
         for written in path.parent.glob("out.*"):
@@ -144,17 +130,16 @@ def measure(way: str, feature: str, family: str, path: Path, limit: float) -> st
             cost = cost_of(sys.executable, __file__, "--measure", feature, family, path, limit=limit)
     if cost.failure or way == "command":
         return str(cost)[:70]
-    seconds, cpu_seconds, stall = map(float, cost.printed.split())
-    return f"{Cost(seconds, cpu_seconds, *cost[2:])}, stall {stall:.2f} s"
+    tab, *figures = cost.printed.split()
+    tab_seconds, seconds, cpu_seconds, stall = map(float, figures)
+    return f"{Cost(seconds, cpu_seconds, *cost[2:])}, {tab} {tab_seconds:.1f} s, stall {stall:.2f} s"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--features", nargs="+", choices=FEATURES, default=list(FEATURES))
-    parser.add_argument("--families", nargs="+", choices=FAMILIES, default=list(FAMILIES))
-    parser.add_argument(
-        "--sizes", nargs="+", metavar="ROWSxCOLUMNS", default=SIZES, help="14 columns or more"
-    )
+    parser.add_argument("--families", nargs="+", choices=OUTCOMES, default=list(OUTCOMES))
+    parser.add_argument("--data", nargs="+", default=SIZES, help=f"ROWSxCOLUMNS, or {', '.join(REAL)}")
     parser.add_argument("--ways", nargs="+", choices=["command", "window"], default=["command", "window"])
     parser.add_argument("--limit", type=float, default=60, help="seconds for each cell")
     parser.add_argument("--measure", nargs=3, help=argparse.SUPPRESS)
@@ -163,13 +148,14 @@ def main() -> None:
     if given.measure:
         work_in_window(*given.measure[:2], Path(given.measure[2]))
     with tempfile.TemporaryDirectory() as folder:
-        paths = [write_study(Path(folder, f"{size}.csv"), *map(int, size.split("x"))) for size in given.sizes]
-        small = write_study(Path(folder, "200x14.csv"), 200, 14)
-        for way in given.ways:  # fills the cache of bytecode
-            measure(way, "word", "linear", small, 600)
-        print_header("Feature", "Family", "Through", *(size.replace("x", " × ") for size in given.sizes))
+        small, *paths = (write_study(folder, name) for name in ("200x14", *given.data))
+        for way in given.ways:  # fills the caches of bytecode and kernels
+            for feature, family in product(("word", "subsets", "lasso"), PREDICTIVE[:2]):
+                measure(way, feature, family, small, 600)
+        print_header("Feature", "Family", "Through", *(name.replace("x", " × ") for name in given.data))
         for feature in given.features:
-            families = given.families if "{model}" in FEATURES[feature].command else ["any"]
+            own = FEATURES[feature].families
+            families = [family for family in given.families if family in own] if own else ["any"]
             for family, way in product(families, given.ways):
                 cells = (measure(way, feature, family, path, given.limit) for path in paths)
                 print_row(feature, family, way, *cells)

@@ -1,23 +1,17 @@
 """A fit with standard errors and ANOVA on 50 predictors, in memory, beside R's lm and statsmodels.
 
-    python benchmarks/fit.py [--collinear [PROGRAM]]
+    python benchmarks/fit.py
 
 It also times every tab of the window, and shows how time and memory grow at ten times the rows.
-R is used if it is installed. --collinear times the whole command on 500 collinear columns instead, beside
-another version of the program if one is given.
+R is used if it is installed.
 """
 
-import argparse
-import sys
-import tempfile
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
 
-from inputs import correlated
-from measuring import command_seconds, has_r, print_header, print_row, run_r, timings
+from measuring import has_r, print_header, print_row, run_r, timings
 from regdesk.analysis.model_analysis import analyse
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.project.specification import Model, ModelSpec, Project
@@ -73,22 +67,7 @@ def peak_over_data(work, x, y):
     return 1 + peak / (x.nbytes + y.nbytes)
 
 
-def collinear(other):
-    print_header("Whole command", "RegDesk", "Other version", "Ratio")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "collinear.csv")
-        correlated(2000, 500, 0.99).to_csv(path, index=False, float_format="%.8g")
-        ours = min(command_seconds(sys.executable, "-m", "regdesk", "fit", path, "-y", "y") for _ in range(2))
-        theirs = min(command_seconds(other, "fit", path, "-y", "y") for _ in range(2)) if other else np.nan
-    print_row("2,000 × 500, correlated 0.99", f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}×")
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--collinear", nargs="?", const="", metavar="PROGRAM")
-    if (other := parser.parse_args().collinear) is not None:
-        collinear(other)
-        return
     print_header(
         "Rows", "RegDesk", "R's lm", "statsmodels", "Ratio", "Peak memory", "All tabs", "Their peak memory"
     )

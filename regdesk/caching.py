@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
 
 Owner = TypeVar("Owner")
 Key = TypeVar("Key", bound=Hashable)
@@ -17,6 +18,17 @@ else:
 
         def __get__(self, instance: Any, owner: Any = None) -> Any:
             return self if instance is None else vars(instance).setdefault(self.attrname, self.func(instance))
+
+
+def cached_on_argument(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
+    """Keep the result for as long as its immutable argument lives."""
+    results: WeakKeyDictionary[Owner, T] = WeakKeyDictionary()
+
+    @functools.wraps(function)
+    def cached(owner: Owner) -> T:
+        return results[owner] if owner in results else results.setdefault(owner, function(owner))
+
+    return cached
 
 
 def cached_method(method: Callable[[Owner, Key], T]) -> Callable[[Owner, Key], T]:

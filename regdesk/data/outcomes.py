@@ -6,6 +6,7 @@ import unicodedata
 import numpy as np
 
 from regdesk.arrays import Indices
+from regdesk.caching import cached_on_argument
 from regdesk.data.cells import parse_number
 from regdesk.data.codebook import split_codes
 from regdesk.data.dataset import Blank, Column, Dataset, Kind
@@ -97,6 +98,7 @@ _STATUS_ENDING = r" ?(stat|status|event|cens|censor|ind|[状狀][态態]|[结結
 _NOMINAL = re.compile(r"type|group|arm|cent(er|re)|site|cluster|region|categor|[型组組类類区區]|中心")
 
 
+@cached_on_argument
 def codes_of(column: Column) -> tuple[str, ...]:
     """The column's levels, if they are few enough to be codes for what happened."""
     # A glance at the top spares a measurement from being sorted whole.
@@ -111,8 +113,9 @@ def codes_of(column: Column) -> tuple[str, ...]:
 def is_binary(column: Column, data: Dataset) -> bool:
     if len(codes_of(column)) != 2:
         return False
-    enough = data.cases_in(column) >= FEWEST_CODED_ROWS
-    return bool(column.kind is Kind.FACTOR or enough or plain_event(column))
+    return bool(
+        column.kind is Kind.FACTOR or plain_event(column) or data.cases_in(column) >= FEWEST_CODED_ROWS
+    )
 
 
 def plain_event(column: Column, status: bool = False) -> str | None:

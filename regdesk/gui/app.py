@@ -96,6 +96,7 @@ def _collect_garbage_on_timer(window: MainWindow) -> None:
             gc.collect(max(due))
 
     gc.disable()
+    window.controller.opened.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
     timer = QTimer(window, interval=COLLECT_MS)
     timer.timeout.connect(collect)
     timer.start()

@@ -56,6 +56,7 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, self.controller, preferences, self.saver, import_workspace, rehearse)
         self.autosave = Autosave(self, self.controller)
         self.workspace: Workspace | None = None
+        self._ready: Workspace | None = None
         self._menus: Menus | None = None
         self._start_page: StartPage | None = None
         self._painted = False
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         self.setAcceptDrops(True)
         self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
+        self.opener.warmed.connect(self._prepare_workspace)
         self.controller.opened.connect(self._begin)
         self.controller.project_changed.connect(self._show_title)
         self.controller.saved.connect(self._show_title)
@@ -115,8 +117,8 @@ class MainWindow(QMainWindow):
         """Widgets are built again in the new language. The project, its undo steps and a search go on."""
         self.preferences.language = code
         appearance.apply_language(code)
-        if self.workspace:
-            self.workspace.retranslate()
+        if self._ready:
+            self._ready.retranslate()
         self._build_menus()
         self._show_page()
         self._show_title()
@@ -222,17 +224,23 @@ class MainWindow(QMainWindow):
             self._pages.setCurrentIndex(self._pages.addWidget(self._start_page))
             self._start_page.setFocus()
         else:
-            self._pages.setCurrentWidget(self.workspace or self._build_workspace())
+            self._pages.setCurrentWidget(self.workspace or self._adopt_workspace())
         if self._menus:
             self._menus.tool_bar.setVisible(self._start_page is None)
 
-    def _build_workspace(self) -> Workspace:
+    def _prepare_workspace(self) -> Workspace:
+        """Ahead of the first project if there is time, since building it is most of the wait."""
         # Not at the top: it brings numpy and the plots, which the opener has imported by now.
         from regdesk.gui.shell.workspace import Workspace
 
-        self.workspace = Workspace(self, self.controller, self.preferences, self.opener)
+        if self._ready is None:
+            self._ready = Workspace(self, self.controller, self.preferences, self.opener)
+            self._pages.addWidget(self._ready)
+        return self._ready
+
+    def _adopt_workspace(self) -> Workspace:
+        self.workspace = self._prepare_workspace()
         self.saver.about_to_read.connect(self.workspace.commit_typing)
-        self._pages.addWidget(self.workspace)
         self._build_menus()
         return self.workspace
 

@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QToolBar
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSplitter, QToolBar
 
 from regdesk.data.units import with_label
 from regdesk.document.blocks import Callout, Tone
@@ -252,3 +252,22 @@ def test_selection_appears_with_the_second_predictor(user):
     user.add("x2")
     assert is_shown(user, "Method")
     assert "Selection" in titles(user.workspace.tabs.bar)
+
+
+def test_a_workspace_built_ahead_takes_the_language_and_keeps_the_panes(launch, qtbot):
+    first = launch()
+    first.open_example("Cement")
+    first.workspace.findChild(QSplitter).moveSplitter(520, 1)
+    sizes = first.workspace.model_panel.size(), first.workspace.tabs.size()
+    wait_until(first.window.close)
+
+    user = launch()
+    user.window.set_language("zh_CN")
+    with qtbot.waitSignal(user.window.opener.warmed, timeout=60_000):
+        user.window.opener.warm_up()
+    assert user.workspace is None
+    user.window.set_language("en")
+    user.open_example("Cement")
+    assert (user.workspace.model_panel.size(), user.workspace.tabs.size()) == sizes
+    assert sizes[0].width() == 520
+    assert "Coefficients" in titles(user.workspace.tabs.bar)

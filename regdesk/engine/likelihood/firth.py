@@ -142,7 +142,7 @@ class Profile:
     def _held(self, value: float, near: Maximum) -> Maximum:
         """A best fit with the combination held at `value`, from the better of two starts."""
         row, z = self._row, self._z
-        along = np.linalg.solve(self._best.derivatives.information, row)
+        along = np.asarray(np.linalg.solve(self._best.derivatives.information, row), float)
         starts = self._moved(near.coefficients, along, value), self._moved(0 * row, row, value)
         start = min(starts, key=lambda each: self._objective.likelihood.deviance(z @ each))
         return maximize(self._objective, z, start, self._free)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from regdesk.data.readers import SUFFIXES, read
@@ -36,6 +36,8 @@ T = TypeVar("T")
 
 class Opener(QObject):
     """Modules that bring numpy are imported where they are used, since this one precedes the first paint."""
+
+    warmed = Signal()
 
     def __init__(
         self,
@@ -180,6 +182,7 @@ class Opener(QObject):
 
     def _note_warm(self, _outcome: object) -> None:
         self._warm = True
+        self.warmed.emit()
 
     def _choose_data_file(self, title: str, then: Callable[[Path], None]) -> None:
         filters = [dialogs.file_filter(_("Data files"), list(SUFFIXES))]

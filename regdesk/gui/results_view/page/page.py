@@ -77,8 +77,10 @@ class Page(QScrollArea):
         self._answering = True
 
     def show_message(self, text: str) -> None:
-        self._wanted = text, 0
-        self._build()
+        self._wanted, self._built_width = (text, 0), 0
+        # A hidden page with no results to let go of is built when it is shown.
+        if self.isVisible() or self.section or self.busy:
+            self._build()
 
     def set_stale(self, stale: bool) -> None:
         """Dim the page and ignore its buttons. It stays so until a section being built has replaced it."""
