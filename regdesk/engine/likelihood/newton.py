@@ -17,6 +17,8 @@ CONVERGED = 1e-13
 NOISE = 1e-14
 # Below 2 ln 2 every outcome is predicted rightly, so larger coefficients take the deviance to 0.
 SEPARATED = 1.0
+# A diverging fit gains only a factor of e with each step, so it takes this many at once.
+STRIDE = 4
 
 
 class NotConverged(ArithmeticError):
@@ -73,7 +75,8 @@ def maximize(objective: Objective, x: Floats, start: Floats, directions: Floats 
     tolerance = precision(objective.n)
     for _iteration in range(MAX_ITERATIONS):
         values, vectors = np.linalg.eigh(basis.T @ here.information @ basis)
-        step = basis @ (vectors @ (here.score @ basis @ vectors / np.abs(values).clip(NOISE / 100)))
+        moves = here.score @ basis @ vectors / np.abs(values).clip(NOISE / 100)
+        step = basis @ (vectors @ moves)
         gain, last_gain = float(here.score @ step), gain
         least = values.min(initial=math.inf)
         diverges = bool(least <= 4 * gain + NOISE)
@@ -86,6 +89,8 @@ def maximize(objective: Objective, x: Floats, start: Floats, directions: Floats 
             # So small a step leaves the information as it is.
             there = Derivatives(here.deviance - gain, here.score - here.information @ step, here.information)
             return Maximum(coefficients + step, there, diverges)
+        if diverges and max(last_gain / 10, math.exp(STRIDE) * tolerance) < gain < min(last_gain, SEPARATED):
+            step = basis @ (vectors @ np.where((values > NOISE) & (values <= 4 * gain), STRIDE * moves, moves))
         step = shortened(step, coefficients, objective.n)
         rounding = 1e-14 * here.deviance + 1e-16 * math.sqrt(objective.n) * np.linalg.norm(coefficients)
         for length in 0.5 ** np.arange(1 if last else MAX_HALVINGS):

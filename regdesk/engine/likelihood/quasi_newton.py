@@ -10,7 +10,7 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.likelihood.interface import Batch
-from regdesk.engine.likelihood.newton import SEPARATED, maximize, shortened
+from regdesk.engine.likelihood.newton import SEPARATED, STRIDE, maximize, shortened
 from regdesk.engine.likelihood.subspaces import RIDGE, Dense, Subspaces, inverse
 
 # Fits are made this many cells of their covariances at a time.
@@ -25,8 +25,7 @@ DISTANT = 100
 # Information changes by at most the exponential of the reach. Up to the first of these it is a fair guide,
 # and up to the second it is one if a fit converges further to make up for that.
 NEAR, FAR = 3, 10
-# Steps are lengthened and shortened by this factor. A fit whose step must be shorter still is made alone.
-STRIDE = 4
+# A step that fails is shortened by a stride. A fit whose step must be shorter than this is made alone.
 SHORTEST = STRIDE**-3
 
 

@@ -77,19 +77,20 @@ class Refitter(ABC):
         """A level that the rows lack is predicted as the reference. An infinite logistic fit becomes Firth's,
         and in a survival model a column whose coefficient is infinite is left out.
         """
+        rows, counts = np.sort(rows), np.unique(rows, return_counts=True)[1]
         own = self._sample.keep(columns.tolist()).take(rows)
         if self._likelihood is None:
             basis, constant, separated = solve(own), own.intercept, False
             coefficients = basis.coefficients
         else:
-            fit = fitting.fit(self._likelihood.take(rows), own, [[j] for j in range(len(columns))])[0]
+            fit = fitting.fit(self._likelihood.take(rows), own, [[j] for j in range(len(columns))], counts)[0]
             basis, constant, separated = fit.basis, self._likelihood.intercept, fit.ordinary.diverges
             coefficients = fit.coefficients
             if separated and not fit.firth:
                 if not (fit.deviance and fit.infinite.any()):
                     raise NotConverged
                 return self._alone(rows, columns[list(basis.kept)][~fit.infinite])[0], True
-        if len(coefficients) >= len(np.unique(rows)):
+        if len(coefficients) >= len(counts):
             raise NotConverged
         slopes = np.zeros((1, len(self._centre)))
         slopes[0, columns[list(basis.kept)]] = coefficients[constant:]
