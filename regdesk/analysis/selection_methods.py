@@ -28,7 +28,7 @@ from regdesk.engine.selection.pausing import finished, on_one_thread, pausing
 from regdesk.engine.selection.stability import Reselector
 from regdesk.engine.selection.stepwise import step
 from regdesk.engine.selection.subsets.reporting import REPORT_SECONDS
-from regdesk.engine.selection.threads import cores
+from regdesk.engine.threads import cores
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC

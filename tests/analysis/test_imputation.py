@@ -12,6 +12,8 @@ from regdesk.analysis import model_analysis
 from regdesk.analysis.imputation import chained
 from regdesk.analysis.imputation.fitting import imputations_of, impute_ahead
 from regdesk.analysis.imputation.stacking import stacked_table
+from regdesk.engine import threads
+from regdesk.engine.imputation import sampling
 from regdesk.errors import InputError
 from regdesk.project.edits.formula_edits import add_variable, set_counts
 from regdesk.project.specification import Imputation, Project, Validation
@@ -84,7 +86,8 @@ def test_the_seed_alone_decides():
     assert slopes(usual(imputation=Imputation(5, seed=2)))["x"] != first["x"]
 
 
-def test_a_query_label_or_reference_does_not_impute_again():
+def test_a_query_label_or_reference_does_not_impute_again(monkeypatch):
+    monkeypatch.setattr(threads, "SECONDS_PER_REPORT", 0)
     own = usual("y ~ x + z + kind + x:kind", exposure=Term.of("z"))
     shares = [*impute_ahead(own, own.models[0].spec)]
     assert shares == sorted(shares) and 0 < shares[0] < shares[-1] < 1
@@ -147,6 +150,39 @@ def test_compatible_draws_do_not_pull_extreme_rows_towards_the_middle():
         imputed = [data["x"].values[rows] for data in analyse(own).fit.source.sets]
         errors.append(np.mean(imputed) - table.z[rows].mean())
     assert abs(np.mean(errors)) < 0.1
+
+
+def test_skewed_variables_that_are_missing_together_do_not_run_away():
+    rng = np.random.default_rng(0)
+    logs = 0.5 * rng.normal(size=400) + 0.7 * rng.normal(size=(5, 400))
+    table = pd.DataFrame(np.exp(logs).T, columns=[*"abcde"])
+    time, gaps = rng.exponential(np.exp(-0.3 * logs.sum(axis=0))), table.index >= 270
+    table = table.mask(np.tile(gaps[:, None], 5)).assign(time=time.clip(max=1), status=1 * (time < 1))
+    own = project(table, "time ~ a + b + c + d + e", status="status", imputation=Imputation(20))
+    sets = analyse(own).fit.source.sets
+    for name in "abcde":
+        imputed = np.array([data[name].values[gaps] for data in sets])
+        assert imputed.mean() == pytest.approx(table[name].mean(), rel=0.15)
+        assert imputed.std() == pytest.approx(table[name].std(), rel=0.3)
+
+
+def test_a_point_mass_keeps_its_share():
+    table, rng = cohort(1000)
+    packs = np.where(table.z + table.x > 0, rng.gamma(1, 10, len(table)), 0)
+    table = with_gaps(table.assign(packs=packs), rng, packs=0.3)
+    sets = analyse(project(table, "y ~ packs + packs:g + z + x", imputation=Imputation(20))).fit.source.sets
+    zeros = np.mean([data["packs"].values[table.packs.isna()] == 0 for data in sets])
+    assert zeros == pytest.approx(np.mean(packs[table.packs.isna()] == 0), abs=0.05)
+
+
+def test_groups_of_chains_give_the_same_values_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(sampling, "GROUP_CELLS", 2000)
+    found = []
+    for count in (1, 3):
+        monkeypatch.setattr(sampling, "cores", lambda count=count: count)
+        chained._kept.clear()
+        found.append(slopes(usual("y ~ x + x^2 + z + kind")))
+    assert found[0] == found[1]
 
 
 def test_a_subgroup_effect_is_not_flattened():

@@ -16,7 +16,7 @@ from regdesk.analysis.prediction.cohorts import likelihood_of
 from regdesk.analysis.selection import Selection
 from regdesk.analysis.selection_methods import PROCEDURES, Stepping
 from regdesk.engine.selection.pausing import pausing
-from regdesk.engine.selection.threads import cores
+from regdesk.engine.threads import cores
 from regdesk.engine.validation import bootstrap
 from regdesk.engine.validation.refitting import Refitter, Reselected, SameTerms
 from regdesk.project.families import CAUSE_SPECIFIC

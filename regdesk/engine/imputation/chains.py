@@ -66,14 +66,14 @@ class Chains:
         models = self._analysis_models(compatible) if compatible else []
         for v in problem.incomplete:
             variable = problem.variables[v]
-            candidates, weights = self._levels(v) if variable.levels else self._numbers(v)
+            candidates, weights = self._levels(v) if variable.levels else (self._numbers(v), np.zeros(1))
             if v in compatible:
                 weights = weights + self._log_likelihoods(v, candidates, models)
             chosen = (weights + self._rng.gumbel(size=candidates.shape)).argmax(axis=2, keepdims=True)
             self._fill(v, np.take_along_axis(candidates, chosen, axis=2)[..., 0])
 
-    def _numbers(self, v: int) -> tuple[Indices, Floats]:
-        """Donors by [chain, gap, candidate], and their log weights.
+    def _numbers(self, v: int) -> Indices:
+        """Donors by [chain, gap, candidate].
 
         Without the outcome among the predictors, the observed rows are no fair sample. So a compatible draw
         is made from all the rows as they stand. Keeping the present value among its candidates makes the draw
@@ -86,21 +86,21 @@ class Chains:
         if not compatible:
             x[:, :, gaps] = y[:, gaps] = 0
         prior = regressions.prior_precision(self._covariance_of(predictors), count, n)
-        draw, variance = regressions.draw_linear(x, y, count, prior, self._rng)
+        draw, _variance = regressions.draw_linear(x, y, count, prior, self._rng)
         fitted, wanted = predicted(x, draw.mode), predicted(lacking, draw.drawn)
         if not compatible:
             nearest = match(fitted[:, variable.known], wanted, DONORS, 1, self._rng)
-            return variable.known[nearest], np.zeros(1)
+            return variable.known[nearest]
         # Among only the five nearest, imputed rows would soon be copying each other.
         draws = 1 + (DONORS_OF_PARENTS if self._problem.derived_from(v) else DONORS)
         rows = match(fitted, wanted, max(DONORS, math.isqrt(4 * n)), draws, self._rng)
         chains = np.arange(self._count)[:, None, None]
-        candidates = self._sources[v][chains, rows]
+        # So wide a window would pull extreme rows towards the middle, were the donors not shifted.
+        candidates = variable.shifted(
+            self._sources[v][chains, rows], wanted[..., None] - fitted[chains, rows]
+        )
         candidates[..., 0] = self.donors(v)
-        # So wide a window pulls extreme rows towards the middle. Importance weights undo that.
-        values = variable.columns[0][candidates]
-        gained = (values - fitted[chains, rows]) ** 2 - (values - wanted[..., None]) ** 2
-        return candidates, gained / (2 * variance[chains])
+        return candidates
 
     def _levels(self, v: int) -> tuple[Indices, Floats]:
         """A donor of each level by [chain, gap, level], and the logs of the levels' chances.

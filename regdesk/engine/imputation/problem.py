@@ -11,6 +11,8 @@ from regdesk.engine.imputation.outcomes import Event, Measurement, Outcome
 
 ROWS_PER_PREDICTOR = 3
 MOST_PREDICTORS = 150
+# A value that more than this share of the rows have is a point mass.
+POINT_MASS = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ class Variable:
 
     @cached_property
     def examples(self) -> Indices:
-        """A row of each level."""
+        """A row of each level or value, in ascending order."""
         return self.known[np.unique(self.values[self.known], return_index=True)[1]]
 
     @cached_property
@@ -42,6 +44,24 @@ class Variable:
         """By [column, row], standardized: itself, or an indicator of each level but the first."""
         raw = (self.values == np.arange(1, self.levels)[:, None]) * 1.0 if self.levels else self.values[None]
         return Scale.of(raw[:, self.known]).applied(raw)
+
+    def shifted(self, donors: Indices, shifts: Floats) -> Indices:
+        """The rows whose values are nearest to the donors' plus these shifts, which are in SDs.
+
+        This makes a local residual draw (Schenker and Taylor 1996) of a value that occurs. A point mass, such
+        as the zeros of pack-years, is neither left nor entered.
+        """
+        values, rows = self.columns[0], self._continuous
+        middles = (values[rows[1:]] + values[rows[:-1]]) / 2
+        moved, movable = donors.copy(), np.isin(values, values[rows])[donors]
+        moved[movable] = rows[np.searchsorted(middles, (values[donors] + shifts)[movable])]
+        return moved
+
+    @cached_property
+    def _continuous(self) -> Indices:
+        """A row of each value that is no point mass, in ascending order."""
+        counts = np.unique(self.values[self.known], return_counts=True)[1]
+        return self.examples[counts <= POINT_MASS * len(self.known)]
 
 
 @dataclass(frozen=True, eq=False)

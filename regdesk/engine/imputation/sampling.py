@@ -1,23 +1,24 @@
 """Multiple imputation by chained equations: running the chains until they have settled."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
-from numpy.random import Generator
 
-from regdesk.arrays import Floats, Indices, spans
-from regdesk.engine.blas import one_blas_thread
+from regdesk.arrays import Floats, Indices
 from regdesk.engine.distributions import t_critical
 from regdesk.engine.imputation.chains import Chains
 from regdesk.engine.imputation.problem import Problem, Variable
+from regdesk.engine.threads import cores, in_threads
 
 # So many rounds are added at a time.
 ROUNDS = 10
 MOST_ROUNDS = 50
 WARMING_ROUNDS = 2
-# Chains advance in groups of about this many cells, which bounds the memory.
-GROUP_CELLS = 2**20
+# Chains advance in groups of about this many cells, which bounds the memory. Each has its own random numbers.
+GROUP_CELLS = 2**19
 # Settled chains keep less than this share of where they started.
 REMEMBERED = 0.1
 # They drift by less than this share of their SD, or by no more than chance at this level.
@@ -52,31 +53,34 @@ def impute(problem: Problem, m: int, seed: int) -> Iterator[float | Draws]:
     """The share done, again and again, and at last the result. Chains start from random observed values."""
     rng, variables = np.random.default_rng(seed), {v: problem.variables[v] for v in problem.incomplete}
     donors = {v: rng.choice(each.known, (m, len(each.gaps))) for v, each in variables.items()}
-    moments, reduced = {v: np.empty((2, MOST_ROUNDS, m)) for v in variables}, set()
+    moments, reduced = {v: np.full((2, MOST_ROUNDS, m), np.nan) for v in variables}, set()
     width = sum(len(each.columns) for each in problem.variables) + len(problem.derived) + 1
+    groups = np.array_split(np.arange(m), min(m, math.ceil(m * problem.n * width / GROUP_CELLS)))
+
+    def advance(group: Indices, own_rng: np.random.Generator, last: int) -> Generator[None, None, None]:
+        start = {v: own[group] for v, own in donors.items()}
+        start = _warmed(problem, start, own_rng) if problem.compatible and last == ROUNDS else start
+        chains = Chains(problem, start, problem.compatible, own_rng)
+        reduced.update(chains.reduced)
+        for done in range(last - ROUNDS, last):
+            chains.advance()
+            for v, variable in variables.items():
+                donors[v][group] = chains.donors(v)
+                moments[v][:, done, group] = _moments(variable, donors[v][group])
+            yield
+
     for rounds in range(ROUNDS, MOST_ROUNDS + 1, ROUNDS):
-        for group in spans(m, max(1, GROUP_CELLS // (problem.n * width))):
-            with one_blas_thread():
-                start = {v: own[group] for v, own in donors.items()}
-                start = _warmed(problem, start, rng) if problem.compatible and rounds == ROUNDS else start
-                chains = Chains(problem, start, problem.compatible, rng)
-            reduced |= chains.reduced
-            for done in range(ROUNDS):
-                with one_blas_thread():
-                    chains.advance()
-                for v, variable in variables.items():
-                    donors[v][group] = chains.donors(v)
-                    moments[v][:, rounds - ROUNDS + done, group] = _moments(variable, donors[v][group])
-                share = (group.start + (group.stop - group.start) * (done + 1) / ROUNDS) / m
-                # Further rounds are seldom needed, so each ten take nine tenths of what is left.
-                yield 1 - 0.1 ** (rounds // ROUNDS - 1) * (1 - 0.9 * share)
+        for _results in in_threads(map(advance, groups, rng.spawn(len(groups)), repeat(rounds)), cores()):
+            share = np.isfinite(moments[problem.incomplete[0]][0, rounds - ROUNDS : rounds]).mean()
+            # Further rounds are seldom needed, so each ten take nine tenths of what is left.
+            yield 1 - 0.1 ** (rounds // ROUNDS - 1) * (1 - 0.9 * float(share))
         traces = {v: Trace(*own[:, :rounds]) for v, own in moments.items()}
         if all(trace.has_settled for trace in traces.values()):
             break
     yield Draws(donors, traces, frozenset(reduced))
 
 
-def _warmed(problem: Problem, donors: Mapping[int, Indices], rng: Generator) -> dict[int, Indices]:
+def _warmed(problem: Problem, donors: Mapping[int, Indices], rng: np.random.Generator) -> dict[int, Indices]:
     """After rounds with the outcome as predictor. From random values, compatible draws settle slowly."""
     chains = Chains(problem, donors, frozenset(), rng)
     for _round in range(WARMING_ROUNDS):

@@ -20,7 +20,7 @@ from regdesk.engine.likelihood.subsets.kernel.layout import zeros
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.pausing import finished, pausing
 from regdesk.engine.selection.subsets.reporting import REPORT_SECONDS
-from regdesk.engine.selection.threads import cores
+from regdesk.engine.threads import cores
 from regdesk.records.rules import Candidates, LassoRules
 from regdesk.records.selection import CrossValidation, LassoPath
 

@@ -90,7 +90,9 @@ def maximize(objective: Objective, x: Floats, start: Floats, directions: Floats 
             there = Derivatives(here.deviance - gain, here.score - here.information @ step, here.information)
             return Maximum(coefficients + step, there, diverges)
         if diverges and max(last_gain / 10, math.exp(STRIDE) * tolerance) < gain < min(last_gain, SEPARATED):
-            step = basis @ (vectors @ np.where((values > NOISE) & (values <= 4 * gain), STRIDE * moves, moves))
+            step = basis @ (
+                vectors @ np.where((values > NOISE) & (values <= 4 * gain), STRIDE * moves, moves)
+            )
         step = shortened(step, coefficients, objective.n)
         rounding = 1e-14 * here.deviance + 1e-16 * math.sqrt(objective.n) * np.linalg.norm(coefficients)
         for length in 0.5 ** np.arange(1 if last else MAX_HALVINGS):

@@ -21,7 +21,7 @@ from regdesk.engine.selection.resampling import (
     of_clusters,
     training_sets,
 )
-from regdesk.engine.selection.threads import in_threads
+from regdesk.engine.threads import in_threads
 from regdesk.records.rules import Candidates
 from regdesk.records.selection import Stability
 

@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices
 from regdesk.engine.selection.pausing import pausing
 from regdesk.engine.selection.resampling import POOLED_DRAWS, bootstraps, of_clusters
-from regdesk.engine.selection.threads import in_threads
+from regdesk.engine.threads import in_threads
 from regdesk.engine.validation.measures import Gaps, Measures, varies
 from regdesk.engine.validation.refitting import Refitter
 from regdesk.records.performance import Grid, Optimism

@@ -87,7 +87,7 @@ def test_held_out_pairs_are_counted_within_each_fold(family):
 
 @both
 def test_stability_of_a_clear_signal_and_of_noise(family, monkeypatch):
-    monkeypatch.setattr("regdesk.engine.selection.threads.SECONDS_PER_REPORT", 0)
+    monkeypatch.setattr("regdesk.engine.threads.SECONDS_PER_REPORT", 0)
     likelihood, sample, candidates = simple(family, 200, [1.5, 0, 0])
     *shares, found = resample(Reselection(likelihood, sample, candidates, STEPWISE), (0,), 30, seed=1)
     full = peer(likelihood, design(likelihood, sample))

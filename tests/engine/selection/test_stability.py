@@ -117,7 +117,7 @@ def test_tiny_samples_give_a_result(rules, n, columns):
 
 
 def test_many_rows_take_little_memory_and_report_progress_as_they_go(monkeypatch):
-    monkeypatch.setattr("regdesk.engine.selection.threads.SECONDS_PER_REPORT", 0)
+    monkeypatch.setattr("regdesk.engine.threads.SECONDS_PER_REPORT", 0)
     sample = generated(60_000, np.ones(20))
     tracemalloc.start()
     *shares, result = resample(Reselection(sample, singles(20), BY_AIC), tuple(range(20)), 10, 1)

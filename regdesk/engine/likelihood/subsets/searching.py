@@ -27,7 +27,7 @@ from regdesk.engine.selection.subsets.reporting import (
     while_compiling,
 )
 from regdesk.engine.selection.subsets.tree import Tree
-from regdesk.engine.selection.threads import cores
+from regdesk.engine.threads import cores
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import Candidates, SearchRules
 from regdesk.records.selection import Search, Subset

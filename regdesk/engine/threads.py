@@ -1,4 +1,4 @@
-"""Sharing batches of resamples among the processor's cores."""
+"""Sharing jobs, such as batches of resamples, among the processor's cores."""
 
 import os
 import threading
@@ -43,7 +43,7 @@ def in_threads(
             yield
 
     workers = [work() for _thread in range(min(threads, MOST_THREADS))]
-    with ThreadPoolExecutor(len(workers), "regdesk-resampling") as pool:
+    with ThreadPoolExecutor(len(workers), "regdesk-jobs") as pool:
         while workers:
             deadline = time.monotonic() + SECONDS_PER_REPORT
             with one_blas_thread():
