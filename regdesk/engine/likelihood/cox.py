@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
-import scipy  # It loads `sparse` on first use, which other models need not wait for.
 
 from regdesk.arrays import Floats, Indices
 from regdesk.engine.likelihood.concordance import pair_counts
@@ -100,9 +99,9 @@ class PartialLikelihood(Likelihood):
 
     def while_at_risk(self, risks: Risks, values: Floats) -> Floats:
         """For each row, the sum over the events of their `values` times its share of their risk sets."""
-        totals = risks.over_time(self._by_time(1 / risks.totals) @ values)
+        totals = risks.over_time(self._by_time(1 / risks.totals, values))
         if self.sets.ties_matter:
-            discounted = self._by_time(self.sets.discounts / risks.totals) @ values
+            discounted = self._by_time(self.sets.discounts / risks.totals, values)
             totals -= risks.own[:, None] * (self.sets.failures.T @ discounted)
         return totals
 
@@ -116,7 +115,7 @@ class PartialLikelihood(Likelihood):
 
     def schoenfeld_residuals(self, x: Floats, means: Floats) -> Floats:
         """Each event's x less the mean of its risk set, averaged over tied events."""
-        averaged = self._by_time(1 / self.sets.tied[self.sets.tie]) @ means
+        averaged = self._by_time(1 / self.sets.tied[self.sets.tie], means)
         residuals: Floats = x[self.sets.event_rows] - averaged[self.sets.tie]
         return residuals
 
@@ -130,10 +129,9 @@ class PartialLikelihood(Likelihood):
         spread = np.add.reduceat(squares * (sets.discounts - middle[sets.tie]) ** 2, sets.first)
         return cross_products(sums - failing * middle[:, None], weights) + cross_products(failing, spread)
 
-    def _by_time(self, weights: Floats) -> "scipy.sparse.csr_array":
-        """The matrix of weighted sums over the events at each time."""
-        layout = weights, np.arange(self.events), np.append(self.sets.first, self.events)
-        return scipy.sparse.csr_array(layout, (len(self.sets.times), self.events))
+    def _by_time(self, weights: Floats, values: Floats) -> Floats:
+        """The weighted sums over the events at each time."""
+        return np.asarray(self.sets.events_by_time @ (weights[:, None] * values))
 
     def _deviance(self, eta: Floats, risks: Risks) -> float:
         below_origin = risks.origins[self.sets.tie] - eta[self.sets.event_rows]

@@ -63,12 +63,20 @@ def precision(n: int) -> float:
     return CONVERGED * max(n, 100)
 
 
-def maximize(objective: Objective, x: Floats, start: Floats, directions: Floats | None = None) -> Maximum:
+def maximize(
+    objective: Objective,
+    x: Floats,
+    start: Floats,
+    directions: Floats | None = None,
+    deviance_only: bool = False,
+) -> Maximum:
     """Move from `start` within the span of `directions`, or freely. They and x have orthonormal columns.
 
     Along a direction in which the likelihood rises for ever, the information is at most the gain that
     Newton's step expects. So a maximum is finite if every eigenvalue exceeds that gain. At a finite one the
     gain soon falls below them all, while under separation it only falls by a factor of e at each step.
+
+    For `deviance_only`, the information may be that of a step earlier.
     """
     basis = np.eye(len(start)) if directions is None else directions
     coefficients, here, gain = start, objective.derivatives(x, start), math.inf
@@ -85,14 +93,14 @@ def maximize(objective: Objective, x: Floats, start: Floats, directions: Floats 
         else:
             # Once rounding hides the information, steps soon stop making headway.
             last = gain < tolerance or last_gain * 0.8 < gain < math.sqrt(CONVERGED)
-        if last and np.abs(x @ step).max() < 50 * tolerance:
-            # So small a step leaves the information as it is.
+        # The information changes by about the step's reach in η, and the gain errs by that share of itself.
+        reach = np.abs(x @ step).max() if last or deviance_only else math.inf
+        if (last and reach < 50 * tolerance) or (deviance_only and not diverges and gain * reach < tolerance):
             there = Derivatives(here.deviance - gain, here.score - here.information @ step, here.information)
             return Maximum(coefficients + step, there, diverges)
         if diverges and max(last_gain / 10, math.exp(STRIDE) * tolerance) < gain < min(last_gain, SEPARATED):
-            step = basis @ (
-                vectors @ np.where((values > NOISE) & (values <= 4 * gain), STRIDE * moves, moves)
-            )
+            moves[(values > NOISE) & (values <= 4 * gain)] *= STRIDE
+            step = basis @ (vectors @ moves)
         step = shortened(step, coefficients, objective.n)
         rounding = 1e-14 * here.deviance + 1e-16 * math.sqrt(objective.n) * np.linalg.norm(coefficients)
         for length in 0.5 ** np.arange(1 if last else MAX_HALVINGS):

@@ -56,6 +56,7 @@ class CumulativeLogit(Likelihood):
         self.event, self._of_level = self.level > 0, np.eye(len(sizes))[self.level]
         self.n = self.sample_size = len(y)
         self.events, self.thresholds = self.n - int(sizes.max()), len(sizes) - 1
+        self._differences = np.diff(np.eye(self.thresholds), axis=0)
 
     def take(self, rows: Indices) -> Self:
         return type(self)(self.level[rows])
@@ -146,7 +147,7 @@ class CumulativeLogit(Likelihood):
         Without that step, the error in the score would hide the little that is left of it under separation.
         """
         at, step = self._maximize(coefficients @ x.T, counts, tolerance)
-        moves, residuals = np.pad(step, ((0, 0), (1, 1))), counts * (at.below - at.above)
+        moves, residuals = _between(0, step, 0), counts * (at.below - at.above)
         residuals += at.upper * moves[:, 1:].take(self.level, axis=1)
         residuals += at.lower * moves[:, :-1].take(self.level, axis=1)
         return at, at.deviances - np.vecdot(step, at.score), residuals @ x
@@ -173,7 +174,7 @@ class CumulativeLogit(Likelihood):
         return at, np.asarray(newton, float)
 
     def _at(self, values: Floats, eta: Floats, counts: Floats, sizes: Floats) -> Thresholds:
-        edges = np.pad(values, ((0, 0), (1, 1)), constant_values=(-BEYOND, BEYOND))
+        edges = _between(-BEYOND, values, BEYOND)
         higher, cut_above = _odds(eta - edges[:, 1:].take(self.level, axis=1))
         lesser, cut_below = _odds(edges[:, :-1].take(self.level, axis=1) - eta)
         not_higher, not_lesser = 1 / (1 + higher), 1 / (1 + lesser)
@@ -182,7 +183,7 @@ class CumulativeLogit(Likelihood):
         logs = np.vecdot(counts, np.log(not_higher * not_lesser) - (cut_above + cut_below))
         logs += np.vecdot(inner, np.log(-np.expm1(-gaps)))
 
-        pulls, differences = _reciprocal_expm1(gaps), np.diff(np.eye(self.thresholds), axis=0)
+        pulls, differences = _reciprocal_expm1(gaps), self._differences
         up, down = counts * above, counts * below
         score = (up @ self._of_level)[:, :-1] - (down @ self._of_level)[:, 1:] + (inner * pulls) @ differences
         upper, lower = up * not_higher, down * not_lesser
@@ -227,6 +228,13 @@ class OrdinalBatch(Batch):
     def _has_every_level(self) -> Mask:
         level = self._likelihood.level
         return np.array([np.bincount(level, each).all() for each in self._counts])
+
+
+def _between(first: float, values: Floats, last: float) -> Floats:
+    """With a column before and after, as `np.pad` gives in ten times as long."""
+    edged = np.empty((len(values), values.shape[1] + 2))
+    edged[:, 0], edged[:, 1:-1], edged[:, -1] = first, values, last
+    return edged
 
 
 def _odds(logs: Floats) -> tuple[Floats, Floats]:

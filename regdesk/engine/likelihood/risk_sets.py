@@ -158,6 +158,14 @@ class RiskSets:
         return scipy.sparse.csr_array((np.ones(len(self.tie)), (self.tie, self.event_rows)), shape)
 
     @cached_property
+    def events_by_time(self) -> "scipy.sparse.csr_array":
+        """The same by [event time, event]."""
+        count = len(self.tie)
+        return scipy.sparse.csr_array(
+            (np.ones(count), (self.tie, np.arange(count))), (len(self.times), count)
+        )
+
+    @cached_property
     def latest_first(self) -> Indices:
         """The cases, so ordered that each of nested risk sets leads them and ends in its own events."""
         return np.argsort(self.event - 2 * self.leaves, kind="stable")

@@ -21,6 +21,7 @@ from regdesk.records.selection import Subset
 
 # In the quadratic that guides local search, no direction has less than this share of the most information.
 LEAST_INFORMATION = 1e-8
+EVENTS_PER_COLUMN = 3
 
 
 class Problem(ModelSpace):
@@ -117,10 +118,26 @@ class Problem(ModelSpace):
 
     def _maximize(self, basis: Indices) -> tuple[Floats, Maximum]:
         """The directions with any intercept, in all of q, and the fit on them."""
-        likelihood = self.likelihood
-        directions = np.eye(self.q.shape[1], len(basis) + 1)
+        directions, first = np.eye(self.q.shape[1], len(basis) + 1), int(not self.likelihood.intercept)
         directions[1:, 1:] = self.directions(basis)
-        start = directions[0] * likelihood.null_predictor / self.q[0, 0]
-        if not likelihood.intercept:
-            directions, start = directions[:, 1:], start[1:]
-        return directions, maximize(likelihood, self.q @ directions, start)
+        directions = directions[:, first:]
+        z = self.q @ directions
+        if full := self._full:
+            # The best of these coefficients by the quadratic approximation at the full model.
+            weighted = directions[first:].T @ full.derivatives.information
+            start = np.asarray(
+                np.linalg.solve(weighted @ directions[first:], weighted @ full.coefficients), float
+            )
+        else:
+            start = self.likelihood.null_coefficients(z)
+        return directions, maximize(self.likelihood, z, start, deviance_only=True)
+
+    @cached_property
+    def _full(self) -> Maximum | None:
+        """The fit on all of q, if it is finite and rests on enough events to guide the others."""
+        z = self.q[:, int(not self.likelihood.intercept) :]
+        if self._is_clear and z.shape[1] * EVENTS_PER_COLUMN < self.likelihood.events:
+            with suppress(NotConverged):
+                full = maximize(self.likelihood, z, self.likelihood.null_coefficients(z))
+                return None if full.diverges else full
+        return None
