@@ -159,7 +159,7 @@ def fit(
     `counts` are the lengths of the runs of cases that are copies of one row.
     """
     sample = likelihood.within_strata(sample)
-    basis, aliasing = solve_terms(sample, terms)
+    basis, aliasing = solve_terms(sample, terms, as_basis=True)
     found = ordinary_fit(likelihood, sample, basis, counts)
     counted, z = found.distinct
     if found.ordinary.diverges and (penalised := counted.penalised()):

@@ -140,5 +140,5 @@ def fit_subset(
     """The rank and deviance of these terms. Under separation the deviance is its limit."""
     terms = tuple(sorted(terms))
     own = sample.keep([j for term in terms for j in candidates.columns[term]])
-    basis = solve(own)
+    basis = solve(own, as_basis=True)
     return Subset(terms, basis.size, ordinary_fit(likelihood, own, basis).deviance)

@@ -71,7 +71,7 @@ class Reselection:
 
     def full_model(self) -> tuple[Floats, Floats]:
         """By ordinary maximum likelihood, as in the resamples."""
-        basis, found = solve(self._sample), np.full((2, len(self._sample.columns)), np.nan)
+        basis, found = solve(self._sample, as_basis=True), np.full((2, len(self._sample.columns)), np.nan)
         if not basis.residual_df:
             return found[0], found[1]
         with suppress(NotConverged):

@@ -29,7 +29,7 @@ class Design:
 
     @classmethod
     def of(cls, likelihood: Likelihood, sample: ModelMatrix) -> Self:
-        basis, first = solve(sample), not likelihood.intercept
+        basis, first = solve(sample, as_basis=True), not likelihood.intercept
         columns = basis.projector.coordinates(sample, sample)[first:, 1:]
         return cls(likelihood, coordinates(basis, sample, likelihood.intercept), columns)
 

@@ -39,9 +39,11 @@ class Aliasing:
         return (contrasts * self.scales[list(columns)])[:, [j in kept for j in columns]]
 
 
-def solve_terms(sample: ModelMatrix, terms: Sequence[Columns]) -> tuple[Solution, Aliasing]:
+def solve_terms(
+    sample: ModelMatrix, terms: Sequence[Columns], as_basis: bool = False
+) -> tuple[Solution, Aliasing]:
     """Fit without the terms that lie wholly in the span of the others, dropping the last listed first."""
-    solution = solve(sample)
+    solution = solve(sample, as_basis)
     scales, null_space = _null_space(sample, solution)
     remaining, dropped = null_space, []
     for term in reversed(range(len(terms) if null_space.size else 0)):
@@ -58,7 +60,7 @@ def solve_terms(sample: ModelMatrix, terms: Sequence[Columns]) -> tuple[Solution
         # A column of zeros is aliased wherever it stands, and keeps the others in their places.
         columns = (np.zeros(sample.n, bool) if j in omitted else x for j, x in enumerate(sample.columns))
         remainders = {j: remainder for j, remainder in sample.remainders.items() if j not in omitted}
-        solution = solve(replace(sample, columns=tuple(columns), remainders=remainders))
+        solution = solve(replace(sample, columns=tuple(columns), remainders=remainders), as_basis)
     return solution, Aliasing(scales, null_space, remaining, tuple(reversed(dropped)))
 
 

@@ -62,8 +62,9 @@ class Solution(Factored):
         return math.sqrt(self.mse)
 
 
-def solve(sample: ModelMatrix) -> Solution:
-    refined = None if _is_small(sample) else refinement.solve(sample)
+def solve(sample: ModelMatrix, as_basis: bool = False) -> Solution:
+    """One that serves only `as_basis` for a likelihood's fit is refined in doubles, however small it is."""
+    refined = None if _is_small(sample) and not as_basis else refinement.solve(sample)
     r_factor, projector = refined or _in_long_arithmetic(sample)
     fitted = np.flatnonzero(np.diag(r_factor)[:-1])
     inverse = projector.uncentred()[fitted]
