@@ -5,12 +5,13 @@ import threading
 import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from itertools import compress
 from typing import TypeVar
 
 import numpy as np
 
-from regdesk.engine.blas import one_blas_thread
+from regdesk.engine.blas import LARGE, one_blas_thread
 
 Result = TypeVar("Result")
 
@@ -20,10 +21,16 @@ MOST_THREADS = 4
 # Once a block this large has been freed, glibc keeps the pages of smaller ones. Fetching them again and again
 # took a third of the time.
 np.empty(30 * 2**20, np.uint8)
+_turn = threading.Lock()
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_turn_for(cells: int) -> AbstractContextManager[object]:
+    """One thread at a time on a small matrix, where they would only vie for the interpreter's lock."""
+    return _turn if cells < LARGE else nullcontext()
 
 
 def in_threads(

@@ -17,9 +17,9 @@ from regdesk.engine.likelihood.newton import (
 )
 from regdesk.engine.linear.qr import triangular_inverse
 
-# The penalty's exact curvature takes n·k³ products, or n²·k by way of the hat matrix. Beyond this many it
-# is a small part of the whole, unless there are few rows for each coefficient.
-MOST_PRODUCTS = 2e8
+# The penalty's exact curvature takes n·k³ products, or n²·k by way of the hat matrix. It is a small part of
+# the whole, and not worth so many products, with so many rows for each coefficient.
+MOST_PRODUCTS = (2e8, 4), (5e6, 40)
 # Up to this n·k³, a fit is cheap enough to repeat from another start.
 SMALL = 2e7
 # Of starts between zero and the estimates, this one most often finds a better maximum.
@@ -51,7 +51,7 @@ class Firth:
         leverage = weights * np.concatenate([np.vecdot(block, block) for block in blocks])
         deviance = self.likelihood.deviance(eta) + 2 * float(np.log(root.diagonal()).sum())
         score = (self.likelihood.weighted(self.likelihood.residuals(eta)) + leverage * skew / 2) @ x
-        if n * k * min(n, k * k) > MOST_PRODUCTS and n > 4 * k:
+        if any(n * k * min(n, k * k) > most and n > rows * k for most, rows in MOST_PRODUCTS):
             heavy = leverage > NOTABLE_LEVERAGE
             return Derivatives(
                 deviance, score, ordinary + cross_products(x[heavy], (variances * leverage)[heavy])

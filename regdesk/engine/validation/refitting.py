@@ -16,6 +16,7 @@ from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection import resampling
 from regdesk.engine.selection.stability import Reselector
+from regdesk.engine.threads import in_turn_for
 from regdesk.engine.validation import recalibration
 from regdesk.engine.validation.measures import counts_of
 from regdesk.records.rules import Candidates
@@ -68,7 +69,8 @@ class Refitter(ABC):
         for i in np.flatnonzero(wanted & ~refits.failed):
             yield
             try:
-                refits.eta[i], refits.separated[i] = self._alone(rows[i], np.flatnonzero(columns[i]))
+                with in_turn_for(rows[i].size * columns[i].sum()):
+                    refits.eta[i], refits.separated[i] = self._alone(rows[i], np.flatnonzero(columns[i]))
             except NotConverged:
                 refits.failed[i] = True
         return refits

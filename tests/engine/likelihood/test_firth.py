@@ -36,7 +36,7 @@ def test_a_two_by_two_table_has_a_half_added_to_each_cell():
 @pytest.mark.parametrize("exact_curvature", [False, True])
 def test_estimates_limits_and_tests_are_those_of_a_general_optimiser(complete, exact_curvature, monkeypatch):
     if not exact_curvature:
-        monkeypatch.setattr("regdesk.engine.likelihood.firth.MOST_PRODUCTS", 0)
+        monkeypatch.setattr("regdesk.engine.likelihood.firth.MOST_PRODUCTS", [(0, 4)])
     rng = np.random.default_rng(1)
     number, level = rng.normal(size=40), np.arange(40) < 5
     event = level | (number + rng.logistic(size=40) * (not complete) > 0)
