@@ -65,7 +65,9 @@ class PooledLinear(Pooled[LinearModel], LinearModel):
 
     @cached_method
     def unadjusted(self, terms: tuple[Term, ...], /) -> Mapping[Regressor, Estimate]:
-        found, pooled = [fit.unadjusted(terms) for fit in self.members], {}
+        columns = (self.observed_data[part.column] for term in terms for part in term.parts)
+        imputed = any(column.missing[self.design.rows].any() for column in columns)
+        found, pooled = [(fit if imputed else self.members[0]).unadjusted(terms) for fit in self.members], {}
         for regressor, first in found[0].items():
             pairs = [(e.value, e.se) if (e := own.get(regressor)) else (math.nan,) * 2 for own in found]
             values, errors = np.array(pairs).T

@@ -82,7 +82,7 @@ def _same_terms(fit: FittedModel) -> Refitter:
     if isinstance(fit, LikelihoodModel):
         return SameTerms(design.sample, fit.result, _all_forced(design), units_of(design))
     reselector = LinearSelector(design, _all_forced(design)).reselector(StepRules(Direction.FORWARD))
-    return Reselected(design.sample, None, reselector)
+    return Reselected(design.sample, None, reselector, fewest=fit.size)
 
 
 def _all_forced(design: Design) -> Candidates:

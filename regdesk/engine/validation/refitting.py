@@ -103,7 +103,8 @@ class Refitter(ABC):
 class Reselected(Refitter):
     """By the whole selection. If that goes by another likelihood, its terms are `refitted` by this one.
 
-    Slopes that are `shrunken` are never refitted, and are 0 for a level that a resample lacks.
+    Slopes that are `shrunken` are never refitted, and are 0 for a level that a resample lacks. Every model
+    has at least `fewest` coefficients.
     """
 
     def __init__(
@@ -113,15 +114,20 @@ class Reselected(Refitter):
         reselector: Reselector,
         refitted: bool = False,
         shrunken: bool = False,
+        fewest: int = 0,
     ) -> None:
         super().__init__(sample, likelihood)
         self._reselector, self._refitted, self._shrunken = reselector, refitted, shrunken
+        self._fewest = fewest
 
     @property
     def largest_batch(self) -> int:
         return min(super().largest_batch, self._reselector.batch)
 
     def run(self, rows: Indices) -> Generator[None, None, Refits]:
+        present = resampling.presence(rows, self._sample.n)
+        if (hopeless := present.sum(axis=1) <= self._fewest).all():
+            return Refits(np.zeros(present.shape), hopeless, ~hopeless, ~hopeless)
         found = yield from self._reselector.run(rows)
         columns = np.zeros(found.slopes.shape, bool)
         for term, own in enumerate(self._reselector.candidates.columns):
