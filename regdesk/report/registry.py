@@ -40,7 +40,7 @@ from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
 from regdesk.report.model import comparison
 from regdesk.report.prediction import comparison as predictions_compared
-from regdesk.report.prediction import nomogram
+from regdesk.report.prediction import nomogram, performance
 from regdesk.report.prediction import tab as prediction
 from regdesk.report.selection import outcome, stability
 
@@ -123,7 +123,12 @@ SECTIONS = (
         "points", N_("The nomogram's points"), Place.APPENDIX, of_analysis(nomogram.tables), applies=predicts
     ),
     Entry("details", N_("The model in detail"), Place.APPENDIX, part("details")),
-    Entry("findings", N_("Findings"), Place.APPENDIX, part("findings")),
+    Entry(
+        "findings",
+        N_("Findings"),
+        Place.APPENDIX,
+        in_turn(of_analysis(performance.in_appendix), part("findings")),
+    ),
     Entry(
         "subgroup_table",
         N_("Subgroups in a table"),

@@ -187,3 +187,9 @@ def test_a_pooled_manuscript_claims_no_complete_rows_and_no_pooled_test_of_fit(s
     options = "-y low -x age --block lwt --imputed Imputation_ --sections manuscript"
     told = said("fit", stacked(BIRTHS), options)
     assert "compared on the same 189 cases" in told and "was of the first imputation" in told
+
+
+def test_the_terminal_says_why_a_model_with_too_many_predictors_has_no_performance(said):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 26))).add_prefix("x")
+    text = said("fit", table, "-y x0 --aim predict --resamples 20")
+    assert "No model could be fitted in 20 of the 20 bootstrap resamples" in text

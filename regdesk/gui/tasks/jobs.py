@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
@@ -16,6 +17,9 @@ Report = Callable[[Any], None]
 
 THREAD_NAME = "regdesk-worker"
 PROGRESS_MS = 100
+# Work of many tiny numpy calls takes the interpreter's lock back before the window can wake. So a job that
+# reports its progress rests for a moment, this often.
+WORKING_SECONDS, RESTING_SECONDS = 0.02, 0.0005
 
 
 class Cancelled(BaseException):
@@ -123,6 +127,7 @@ class _Job:
         self._work = work
         self._lock = threading.Lock()
         self._reported: tuple[object, ...] = ()
+        self._rested = time.monotonic()
 
     def run(self) -> None:
         try:
@@ -142,6 +147,9 @@ class _Job:
             raise Cancelled
         with self._lock:
             self._reported = (value,)
+        if time.monotonic() > self._rested + WORKING_SECONDS:
+            time.sleep(RESTING_SECONDS)
+            self._rested = time.monotonic()
 
 
 class _Relay(QObject):

@@ -28,8 +28,7 @@ def findings(found: Assessment) -> Iterator[Callout]:
         yield Callout(
             Tone.WARNING, _("The model was not validated in the rows set aside"), (str(found.problem),)
         )
-    if found.optimism and not found.corrected:
-        yield Callout(Tone.WARNING, _("Optimism cannot be estimated"), (bootstrap_failure(found),))
+    yield from _uncorrected(found)
     if found.is_undercorrected:
         tone = Tone.WARNING if found.is_fragile else Tone.NOTE
         yield Callout(tone, _("The selection often keeps nothing"), (notes.fragility(found),))
@@ -45,6 +44,17 @@ def findings(found: Assessment) -> Iterator[Callout]:
             yield Callout(
                 Tone.NOTE, _("The validation set is small"), (sentences(small_validation(validated), advice),)
             )
+
+
+def in_appendix(analysis: Analysis) -> Iterator[Callout]:
+    """Why a report has no performance, which without its manuscript it would not say."""
+    if analysis.optimism:
+        yield from _uncorrected(assessment_of(analysis))
+
+
+def _uncorrected(found: Assessment) -> Iterator[Callout]:
+    if found.optimism and not found.corrected:
+        yield Callout(Tone.WARNING, _("Optimism cannot be estimated"), (bootstrap_failure(found),))
 
 
 def bootstrap_failure(found: Assessment) -> str:
