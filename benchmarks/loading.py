@@ -134,12 +134,13 @@ def main() -> None:
         "Longest pause",
     )
     files = [
+        ("CSV, three decimals", "data.csv", write_csv, numbers().round(3)),
         ("CSV, 17-digit numbers", "data.csv", write_csv, numbers()),
         ("CSV, clinical mix", "data.csv", write_csv, clinic()),
         ("xlsx, numbers", "data.xlsx", write_xlsx, numbers()),
     ]
     with tempfile.TemporaryDirectory() as folder:
-        for title, name, write, block in files[: 2 if arguments.csv else None]:
+        for title, name, write, block in files[: 3 if arguments.csv else None]:
             for rows in arguments.rows:
                 path = Path(folder, name)
                 write(path, block, rows)
