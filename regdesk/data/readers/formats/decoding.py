@@ -22,13 +22,15 @@ _NAMES = {
 def detect_encoding(raw: bytes) -> str | None:
     """None if the bytes are not text."""
     pages = _code_pages()
-    return chardet.detect(
+    found = chardet.detect(
         raw,
         include_encodings=["ascii", "utf-8", "utf-8-sig", "utf-16", *pages],
         no_match_encoding=pages[0],
         max_bytes=len(raw) + 1,
         compat_names=False,
     )["encoding"]
+    # ASCII is UTF-8 too, which still reads the file once it has gained other letters.
+    return "utf-8" if found == "ascii" else found
 
 
 def _code_pages() -> list[str]:
