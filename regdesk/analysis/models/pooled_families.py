@@ -26,7 +26,7 @@ from regdesk.engine.distributions import normal_critical
 from regdesk.engine.imputation.pooling import pooled_r2, rubin
 from regdesk.engine.linear.inference import ErrorVariance
 from regdesk.engine.model_matrix import ModelMatrix
-from regdesk.project.terms import Term
+from regdesk.project.terms import Term, columns_of
 from regdesk.records.criteria import Scores
 from regdesk.records.inference import Estimate, Prediction
 
@@ -65,8 +65,7 @@ class PooledLinear(Pooled[LinearModel], LinearModel):
 
     @cached_method
     def unadjusted(self, terms: tuple[Term, ...], /) -> Mapping[Regressor, Estimate]:
-        columns = (self.observed_data[part.column] for term in terms for part in term.parts)
-        imputed = any(column.missing[self.design.rows].any() for column in columns)
+        imputed = any(self.observed_data[name].missing[self.design.rows].any() for name in columns_of(terms))
         found, pooled = [(fit if imputed else self.members[0]).unadjusted(terms) for fit in self.members], {}
         for regressor, first in found[0].items():
             pairs = [(e.value, e.se) if (e := own.get(regressor)) else (math.nan,) * 2 for own in found]

@@ -1,7 +1,6 @@
 """A prediction model's performance: apparent, corrected for optimism, and in the validation rows."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from regdesk.analysis.prediction import cohorts
 from regdesk.analysis.prediction.bootstrap import repeated_selection, validate
 from regdesk.analysis.prediction.cohorts import Cohort, Mismatch, SetAside
 from regdesk.analysis.prediction.equation import Equation
+from regdesk.caching import cached_on_argument
 from regdesk.errors import InputError
 from regdesk.records.performance import Grid, Optimism, Performance
 
@@ -17,8 +17,6 @@ from regdesk.records.performance import Grid, Optimism, Performance
 ENOUGH_EVENTS = 100
 # Resamples that keep no predictor add no optimism, so this share of them leaves the correction too small.
 MANY_EMPTY = 0.2
-
-_assessments: WeakKeyDictionary[Analysis, "Assessment"] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,14 +81,9 @@ class Assessment:
         return self.validated.performance if self.validated else None
 
 
+@cached_on_argument
 def assessment_of(analysis: Analysis) -> Assessment:
     """Raises InputError for a model that cannot be assessed."""
-    if analysis not in _assessments:
-        _assessments[analysis] = _assess(analysis)
-    return _assessments[analysis]
-
-
-def _assess(analysis: Analysis) -> Assessment:
     equation, project = cohorts.measurable(analysis), analysis.project
     asked = cohorts.asked_of(equation, analysis)
     development, optimism = (

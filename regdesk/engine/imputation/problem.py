@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.imputation.outcomes import Event, Measurement, Outcome
 
@@ -53,9 +53,13 @@ class Variable:
         """
         values, rows = self.columns[0], self._continuous
         middles = (values[rows[1:]] + values[rows[:-1]]) / 2
-        moved, movable = donors.copy(), np.isin(values, values[rows])[donors]
+        moved, movable = donors.copy(), self._is_continuous[donors]
         moved[movable] = rows[np.searchsorted(middles, (values[donors] + shifts)[movable])]
         return moved
+
+    @cached_property
+    def _is_continuous(self) -> Mask:
+        return np.isin(self.values, self.values[self._continuous])
 
     @cached_property
     def _continuous(self) -> Indices:

@@ -12,6 +12,7 @@ from regdesk.caching import cached_property
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.newton import Maximum, NotConverged, maximize
 from regdesk.engine.likelihood.subsets.kernel.layout import SEPARATED
+from regdesk.engine.likelihood.subspaces import covariance_of
 from regdesk.engine.linear.qr import ALIASED, drop_aliased, r_factor_of
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection.subsets.space import ModelSpace
@@ -21,6 +22,7 @@ from regdesk.records.selection import Subset
 
 # In the quadratic that guides local search, no direction has less than this share of the most information.
 LEAST_INFORMATION = 1e-8
+# With fewer, the full model's quadratic is a poor start for the other fits.
 EVENTS_PER_COLUMN = 3
 
 
@@ -124,10 +126,8 @@ class Problem(ModelSpace):
         z = self.q @ directions
         if full := self._full:
             # The best of these coefficients by the quadratic approximation at the full model.
-            weighted = directions[first:].T @ full.derivatives.information
-            start = np.asarray(
-                np.linalg.solve(weighted @ directions[first:], weighted @ full.coefficients), float
-            )
+            free, information = directions[first:], full.derivatives.information
+            start = covariance_of(free, information) @ (full.coefficients @ information @ free)
         else:
             start = self.likelihood.null_coefficients(z)
         return directions, maximize(self.likelihood, z, start, deviance_only=True)
