@@ -11,7 +11,8 @@ from babel.messages.mofile import read_mo
 
 from regdesk import i18n
 from regdesk.export.text import render
-from regdesk.project.specification import Contents, Expectation, ReportSpec
+from regdesk.project.reports import Contents, ReportSpec
+from regdesk.project.specification import Expectation
 from regdesk.records.rules import StepCriterion
 from regdesk.report.assembly import document
 from regdesk.report.entries import Subject

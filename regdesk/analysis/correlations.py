@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.analysis.design.coding import transformed
 from regdesk.analysis.design.numbers import require_ordinary_size, values_at
 from regdesk.analysis.design.rows import inclusion_of, require_readable
-from regdesk.analysis.models.interface import require_confidence
+from regdesk.analysis.models.refusals import require_confidence
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Dataset, Kind

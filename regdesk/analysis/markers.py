@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.analysis.design.building import Design, build_design, why_no_predictor
 from regdesk.analysis.design.clusters import clusters_of, repeated_id
 from regdesk.analysis.design.rows import RowUse, use_rows
-from regdesk.analysis.models.interface import require_confidence
+from regdesk.analysis.models.refusals import require_confidence
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.dataset import Column, Dataset, Kind

@@ -31,7 +31,8 @@ from regdesk.analysis.shrunken import shrunken_of
 from regdesk.caching import cached_property
 from regdesk.errors import InputError
 from regdesk.project.imputing import imputed_beside
-from regdesk.project.specification import Method, Model, Project, ReportSpec, SelectionSpec
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Method, Model, Project, SelectionSpec
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import CONSTANT, Term
 from regdesk.records.criteria import Scores

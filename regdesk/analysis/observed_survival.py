@@ -10,7 +10,7 @@ import numpy as np
 from regdesk.analysis.design.building import Design, build_design
 from regdesk.analysis.design.follow_up import strata_of
 from regdesk.analysis.design.rows import RowUse, inclusion_of, require_readable, use_rows
-from regdesk.analysis.models.interface import require_confidence
+from regdesk.analysis.models.refusals import require_confidence
 from regdesk.analysis.questions import require_answers, require_baseline_groups
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property

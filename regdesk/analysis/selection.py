@@ -10,8 +10,8 @@ from regdesk.analysis.design.imputed import imputed_designs
 from regdesk.analysis.design.rows import RowUse, use_rows
 from regdesk.analysis.imputation.fitting import imputations_of
 from regdesk.analysis.models.families import IMPLEMENTATIONS
-from regdesk.analysis.models.interface import converging
 from regdesk.analysis.models.pooled_selector import PooledSelector
+from regdesk.analysis.models.refusals import converging
 from regdesk.analysis.models.selector import Selector
 from regdesk.analysis.questions import require_answers
 from regdesk.analysis.selection_methods import PROCEDURES, Procedure, Result, Watch, subset_criterion, watched

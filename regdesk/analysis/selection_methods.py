@@ -12,7 +12,7 @@ import numpy as np
 
 from regdesk.analysis.design.building import Design, require_within_limits
 from regdesk.analysis.design.clusters import units_of
-from regdesk.analysis.models.interface import converging
+from regdesk.analysis.models.refusals import converging
 from regdesk.analysis.models.selector import Selector
 from regdesk.analysis.shortlist import Shortlist
 from regdesk.arrays import Indices

@@ -23,7 +23,8 @@ from regdesk.caching import cached_method, cached_property
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import adopt, set_method
-from regdesk.project.specification import Method, Model, Project, ReportSpec
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Method, Model, Project
 from regdesk.project.terms import columns_of
 from regdesk.questions import Unanswered
 from regdesk.records.performance import Optimism

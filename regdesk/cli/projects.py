@@ -24,8 +24,8 @@ from regdesk.i18n import _, listed
 from regdesk.project.edits import data_edits, formula_edits, model_edits
 from regdesk.project.edits.model_edits import add_predictors
 from regdesk.project.edits.study_edits import add_model
+from regdesk.project.reports import Contents
 from regdesk.project.specification import (
-    Contents,
     Conventions,
     Imputation,
     LambdaRule,

@@ -1,7 +1,7 @@
 """Everything that the user has chosen. An edit makes a new Project."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
@@ -25,10 +25,10 @@ from regdesk.project.outcomes import (
     roles_by_column,
     with_levels,
 )
+from regdesk.project.reports import ReportSpec
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.criteria import AicForm, Criterion
-from regdesk.records.figures import FigureKey, FigureSettings, Look
 from regdesk.records.rules import StepCriterion, Ties
 
 MAX_MODELS = 20
@@ -312,55 +312,6 @@ class Conventions:
     aic_form: AicForm = AicForm.SPSS
 
 
-class Contents(StrEnum):
-    ALL = "all"
-    MANUSCRIPT = "manuscript"
-    EXERCISE = "exercise"
-
-
-@dataclass(frozen=True)
-class ReportSpec:
-    """`omitted` holds section keys. An empty title and no language mean the defaults.
-
-    `detailed` holds the ids of the models reported in full; by default, the last of each response.
-    `shown_terms` are the terms in the table of models; by default, all.
-    """
-
-    title: str = ""
-    author: str = ""
-    omitted: tuple[str, ...] = ()
-    paper: Literal["a4", "letter"] = "a4"
-    decimals: int = 3
-    language: str | None = None
-    detailed: tuple[int, ...] = ()
-    shown_terms: tuple[Term, ...] = ()
-    # The model's table has each estimate with its interval in one cell.
-    compact: bool = False
-    # It also has the tolerance, the VIF and the Durbin–Watson statistic.
-    collinearity: bool = False
-    # Without it, the report is the manuscript alone. None leaves the contents to suit the model.
-    appendix: bool | None = None
-    # The exercise takes the place of the manuscript and its appendix.
-    exercise: bool = False
-    figures: tuple[FigureSettings, ...] = ()
-    # That of every figure which has none of its own.
-    look: Look = field(default_factory=Look)
-
-    def figure(self, key: FigureKey) -> FigureSettings:
-        return next((each for each in self.figures if each.key == key), FigureSettings(key))
-
-    def with_contents(self, contents: Contents) -> "ReportSpec":
-        return replace(self, appendix=contents != Contents.MANUSCRIPT, exercise=contents == Contents.EXERCISE)
-
-    def contents_among(self, offered: Sequence[Contents]) -> Contents:
-        """The user's choice if it is offered, and by default the first."""
-        if self.appendix is None:
-            return offered[0]
-        if not self.appendix:
-            return Contents.MANUSCRIPT
-        return Contents.EXERCISE if self.exercise and Contents.EXERCISE in offered else Contents.ALL
-
-
 @dataclass(frozen=True, eq=False)
 class Project:
     """`excluded` holds row indices, `rules` inclusion criteria, and `new_cases` cases to predict."""
@@ -369,7 +320,7 @@ class Project:
     models: tuple[Model, ...] = (Model(),)
     excluded: frozenset[int] = frozenset()
     new_cases: Dataset | None = None
-    report: ReportSpec = ReportSpec()
+    report: ReportSpec = field(default_factory=ReportSpec)
     conventions: Conventions = Conventions()
     rules: tuple[str, ...] = ()
     table: TableSpec = field(default_factory=TableSpec)

@@ -14,7 +14,8 @@ from regdesk.document.figure import Figure
 from regdesk.document.table import Table
 from regdesk.document.text import Text, without
 from regdesk.i18n import _, current_language, language
-from regdesk.project.specification import Aim, Contents, Model, Project
+from regdesk.project.reports import Contents
+from regdesk.project.specification import Aim, Model, Project
 from regdesk.report.contents import offered_contents
 from regdesk.report.dataset import describing, description
 from regdesk.report.entries import Entry, Place, Subject

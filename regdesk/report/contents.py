@@ -1,7 +1,8 @@
 """What a project's report can hold, and what it holds by default."""
 
 from regdesk.data.summary import is_measurement
-from regdesk.project.specification import Aim, Contents, Project
+from regdesk.project.reports import Contents
+from regdesk.project.specification import Aim, Project
 from regdesk.project.tables import TableSpec
 
 MOST_EXERCISE_ROWS = 50

@@ -9,7 +9,8 @@ from regdesk.analysis.model_analysis import Analysis, AnalysisOf
 from regdesk.analysis.study import Study
 from regdesk.document.blocks import Block, Paragraph
 from regdesk.errors import InputError
-from regdesk.project.specification import Aim, Model, ModelSpec, Project, ReportSpec
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Aim, Model, ModelSpec, Project
 from regdesk.questions import Unanswered
 from regdesk.report.dataset import questions
 from regdesk.report.styling import with_settings

@@ -10,7 +10,7 @@ from regdesk.document.blocks import Block, Callout
 from regdesk.document.figure import Axis, Band, Coordinates, Figure, Intervals, Mark, Plot, Points, Role
 from regdesk.document.text import Text
 from regdesk.i18n import _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.records.figures import AxisSettings, FigureKey, FigureSettings, Look
 from regdesk.report.words import percent, sentences
 

@@ -16,6 +16,7 @@ from regdesk.data.formulas.syntax import name_literal
 from regdesk.data.source import Changes, Correction, Note, ReadOptions, Source
 from regdesk.project.edits import data_edits, formula_edits
 from regdesk.project.outcomes import Continuous, Survival
+from regdesk.project.reports import ReportSpec
 from regdesk.project.specification import (
     Aim,
     Conventions,
@@ -28,7 +29,6 @@ from regdesk.project.specification import (
     Per,
     Project,
     Queries,
-    ReportSpec,
     SelectionSpec,
     Validation,
 )

@@ -11,15 +11,8 @@ from regdesk.data.readers.inference.columns import column_from_texts
 from regdesk.errors import InputError
 from regdesk.project.edits import data_edits, rereading
 from regdesk.project.edits.pasting import paste
-from regdesk.project.specification import (
-    Expectation,
-    Model,
-    ModelSpec,
-    Project,
-    Queries,
-    ReportSpec,
-    SelectionSpec,
-)
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Expectation, Model, ModelSpec, Project, Queries, SelectionSpec
 from regdesk.project.storage import file
 from regdesk.project.terms import Part, Term
 

@@ -6,7 +6,7 @@ import statsmodels.formula.api as smf
 
 from regdesk import export
 from regdesk.project.edits.study_edits import show_terms
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.project.terms import Term
 from regdesk.report.assembly import document
 from tests.projects import example, project, study, tab

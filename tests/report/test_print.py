@@ -19,7 +19,8 @@ from regdesk.document.segments import lay_out_table
 from regdesk.document.table import Table
 from regdesk.document.text import plain
 from regdesk.project.families import LINEAR
-from regdesk.project.specification import Per, ReportSpec
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Per
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.report import registry, words

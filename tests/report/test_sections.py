@@ -9,7 +9,8 @@ from regdesk.document.figure import Figure, Points
 from regdesk.document.table import Table
 from regdesk.errors import InputError
 from regdesk.export.text import render
-from regdesk.project.specification import Expectation, Method, ReportSpec
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Expectation, Method
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import StepCriterion
 from regdesk.report import registry

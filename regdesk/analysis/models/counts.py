@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from regdesk.analysis.design.building import Design, build_design
-from regdesk.analysis.models.interface import converging
 from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.models.refusals import converging
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood.counts import NegativeBinomial, Poisson, overdispersed
 from regdesk.engine.likelihood.fitting import refitted

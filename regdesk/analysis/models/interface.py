@@ -1,8 +1,7 @@
 """What the rest of the program may ask of a fitted model, whatever its family."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,12 +14,9 @@ from regdesk.analysis.models.violations import NotEstimable
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.data.dataset import Dataset
-from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.linear.aliasing import Aliasing, involved
 from regdesk.engine.linear.least_squares import solve
 from regdesk.engine.model_matrix import ModelMatrix
-from regdesk.errors import InputError
-from regdesk.i18n import _
 from regdesk.project.families import Family
 from regdesk.project.specification import Conventions, ModelSpec
 from regdesk.project.terms import Term
@@ -365,38 +361,3 @@ class FittedModel(ABC):
     @cached_property
     def _group_by_term(self) -> Mapping[Term, tuple[Term, ...]]:
         return {term: group for group in self.term_groups for term in group}
-
-
-@contextmanager
-def converging() -> Iterator[None]:
-    """Tell the user why, if an iterative fit fails."""
-    try:
-        yield
-    except NotConverged:
-        message = _(
-            "The fit does not converge. This happens with too few events for the predictors, or with one"
-            " enormous value. Use fewer predictors, merge rare levels, or check the extreme values."
-        )
-        raise InputError(message, field="predictors") from None
-
-
-def too_few_rows(design: Design) -> InputError:
-    message = _(
-        "There are too few rows: {count} coefficients need at least {needed} complete rows, and the"
-        " data have {rows}. Use fewer predictors, or add rows."
-    )
-    wanted = design.coding.width + design.spec.intercept
-    return InputError(
-        message.format(count=wanted, needed=wanted + 1, rows=len(design.rows)), field="predictors"
-    )
-
-
-def may_fit(design: Design) -> bool:
-    """With more coefficients than rows, only aliasing could save a model. A small one is given the chance."""
-    return design.coding.width + design.spec.intercept < max(len(design.rows), 50)
-
-
-def require_confidence(level: float) -> None:
-    if not 0 < level < 1:
-        message = _("The confidence level must lie between 0 and 1, such as 0.95, not {level}.")
-        raise InputError(message.format(level=f"{level:g}"), field="level")

@@ -11,14 +11,9 @@ import numpy as np
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.clusters import clusters_of
 from regdesk.analysis.design.coding import Regressor
-from regdesk.analysis.models.interface import (
-    FittedModel,
-    converging,
-    may_fit,
-    require_confidence,
-    too_few_rows,
-)
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.links import means
+from regdesk.analysis.models.refusals import converging, may_fit, require_confidence, too_few_rows
 from regdesk.arrays import Floats, Mask
 from regdesk.caching import cached_method, cached_property
 from regdesk.engine.distributions import normal_critical, t_critical

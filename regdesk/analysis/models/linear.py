@@ -9,7 +9,8 @@ import numpy as np
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Regressor
 from regdesk.analysis.design.rows import first_cases
-from regdesk.analysis.models.interface import FittedModel, may_fit, require_confidence, too_few_rows
+from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.refusals import may_fit, require_confidence, too_few_rows
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_method, cached_property
 from regdesk.engine.correlation import SumsOfSquares, sums_of_squares

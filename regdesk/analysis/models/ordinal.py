@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdesk.analysis.design.building import Design
-from regdesk.analysis.models.interface import converging
 from regdesk.analysis.models.likelihood import LikelihoodModel
+from regdesk.analysis.models.refusals import converging
 from regdesk.arrays import Floats
 from regdesk.caching import cached_property
 from regdesk.engine.distributions import t_p

@@ -8,7 +8,8 @@ from regdesk.arrays import Floats
 from regdesk.data.dataset import Blank, Codes, Column, Dataset, DateOrder, Kind
 from regdesk.data.detection_limits import Substitution
 from regdesk.data.source import Source
-from regdesk.project.specification import Aim, Conventions, Model, Project, ReportSpec, Validation
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Aim, Conventions, Model, Project, Validation
 from regdesk.project.tables import TableSpec
 
 FORMAT = "regdesk"

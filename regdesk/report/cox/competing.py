@@ -11,7 +11,7 @@ from regdesk.document.table import Table
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.project.terms import Term
 from regdesk.report.likelihood.ratios import counts_sentence
 from regdesk.report.model import estimate_columns

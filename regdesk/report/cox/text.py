@@ -14,7 +14,7 @@ from regdesk.document.blocks import Block
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.project.families import FINE_GRAY
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.project.terms import columns_of
 from regdesk.report import names
 from regdesk.report.cox import competing, survival_tab

@@ -11,7 +11,7 @@ from regdesk.document.table import Format, Table
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import N_, _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import names
 from regdesk.report.lists import Items, enumeration

@@ -8,7 +8,8 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.blocks import Block, Callout, Heading, Paragraph, Tone
 from regdesk.i18n import _
 from regdesk.project.imputing import has_gaps
-from regdesk.project.specification import Model, Project, ReportSpec
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Model, Project
 from regdesk.report.entries import imputes
 from regdesk.report.imputation import complete_cases, gaps, text, values
 from regdesk.report.imputation.offer import offer

@@ -10,7 +10,7 @@ from regdesk.document.figure import Figure, SideColumn
 from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.records.inference import Estimate
 from regdesk.records.rules import Ties
 from regdesk.report import names, stats

@@ -8,7 +8,7 @@ from regdesk.document.blocks import Block, Equation, Heading, Paragraph
 from regdesk.document.table import Table
 from regdesk.document.text import rich
 from regdesk.i18n import _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.report import names, stats
 from regdesk.report.findings import codes
 from regdesk.report.likelihood import ratios

@@ -11,7 +11,8 @@ from regdesk.document.blocks import Block
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, listed
-from regdesk.project.specification import Aim, ReportSpec
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Aim
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate
 from regdesk.report import names, stats

@@ -8,7 +8,7 @@ from regdesk.document.blocks import Block, Heading, Section
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text
 from regdesk.i18n import _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.report import names
 from regdesk.report.findings.codes import group_codes
 from regdesk.report.linear import anova, predictions, summary

@@ -9,7 +9,7 @@ from regdesk.document.blocks import Block, Callout, Equation, Heading, Paragraph
 from regdesk.document.table import Format, Table
 from regdesk.document.text import rich
 from regdesk.i18n import N_, _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.report import names, stats
 from regdesk.report.findings import codes, statements
 from regdesk.report.linear.all_clear import all_clear

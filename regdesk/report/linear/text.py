@@ -11,7 +11,7 @@ from regdesk.data.units import unit_of
 from regdesk.document.blocks import Block
 from regdesk.document.text import Text, joined, rich
 from regdesk.i18n import _, pgettext
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.project.tables import Shown
 from regdesk.report import names
 from regdesk.report.dataset.summary_cells import measured, notation_of

@@ -9,7 +9,7 @@ from regdesk.document.blocks import Block, Callout, Tone
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.project.outcomes import Binary
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.report.findings.actions import outcome_action
 from regdesk.report.likelihood import text
 from regdesk.report.logistic import performance

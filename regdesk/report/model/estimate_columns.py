@@ -7,7 +7,7 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.document.table import Format, TableColumn, Value
 from regdesk.document.text import Text
 from regdesk.i18n import _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.records.inference import Estimate
 from regdesk.report import stats
 from regdesk.report.model.coefficient_rows import Cell, CoefficientRows, adjusted, of_each

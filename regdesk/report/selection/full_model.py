@@ -7,7 +7,7 @@ from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Table
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from regdesk.report.model import estimate_columns
 from regdesk.report.model.cautions import aliasing_notes, firth_notes, inference_notes
 from regdesk.report.model.coefficient_rows import Amounts, CoefficientRows, overall_p, whole_term_notes

@@ -10,7 +10,8 @@ from regdesk.document.table import Table, TableColumn
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import adopt, set_method
-from regdesk.project.specification import Method, ReportSpec
+from regdesk.project.reports import ReportSpec
+from regdesk.project.specification import Method
 from regdesk.records.selection import LassoResult, Search, StepwiseResult
 from regdesk.report import names, stats
 from regdesk.report.actions import model_action

@@ -12,7 +12,7 @@ from regdesk.gui.files.report_dialog.dialog import ReportDialog
 from regdesk.gui.files.report_dialog.report_job import ReportJob
 from regdesk.gui.tasks.jobs import threads_ended
 from regdesk.gui.widgets import dialogs
-from regdesk.project.specification import ReportSpec
+from regdesk.project.reports import ReportSpec
 from tests import specimens
 
 SECTIONS = {"summary": "Summary", "correlation": "Correlation"}

@@ -26,7 +26,7 @@ from regdesk.document.blocks import Document
 from regdesk.gui.files.report_dialog.preview import ReportPreview
 from regdesk.gui.widgets import dialogs
 from regdesk.i18n import LANGUAGES, N_, _
-from regdesk.project.specification import Contents, ReportSpec
+from regdesk.project.reports import Contents, ReportSpec
 
 _FORMATS = {
     ".pdf": N_("PDF documents"),
