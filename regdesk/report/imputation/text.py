@@ -98,7 +98,7 @@ def _chained(analysis: Analysis, imputations: ChainedImputations) -> Iterator[Te
         yield rich(_("As auxiliary variables it also used {names}."), names=nouns(data, plan.auxiliary))
     numbers = {name for name in imputations.cells if not plan.levels_of(name)}
     if numbers & set(imputations.compatible):
-        yield _("Numbers were imputed by predictive mean matching.")
+        yield _("Numbers were imputed by predictive mean matching, with local residual draws.")
     elif numbers:
         yield _("Numbers were imputed by predictive mean matching, with five donors.")
     if len(numbers) < len(imputations.cells):
