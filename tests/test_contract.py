@@ -1,6 +1,6 @@
 """Every family through every selection method, effect, finding and report, against plain refits.
 
-The last family is written here, by the recipe in docs/architecture.md.
+The last family is written here, by the recipe in docs/developers/architecture.md.
 """
 
 import re

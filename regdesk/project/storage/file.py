@@ -1,4 +1,4 @@
-"""The project file, a ZIP of JSON and raw arrays. docs/project-file.md describes it."""
+"""The project file, a ZIP of JSON and raw arrays. docs/developers/project-file.md describes it."""
 
 import json
 import zlib

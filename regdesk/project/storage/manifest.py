@@ -1,4 +1,4 @@
-"""The JSON of a project file: each part beside its way there and back. docs/project-file.md describes it."""
+"""The JSON of a project file (docs/developers/project-file.md): each part beside its way there and back."""
 
 from dataclasses import dataclass, field, fields
 from itertools import chain

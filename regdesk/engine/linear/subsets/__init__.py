@@ -1,4 +1,4 @@
-"""Exact best-subset search. docs/search.md gives the method."""
+"""Exact best-subset search. docs/developers/search.md gives the method."""
 
 from regdesk.engine.linear.subsets.searching import search, winner
 from regdesk.engine.selection.subsets.reporting import NoWinner

@@ -1,1 +1,1 @@
-"""What the best-subset searches of all families share. docs/search.md gives the method."""
+"""What the best-subset searches of all families share. docs/developers/search.md gives the method."""

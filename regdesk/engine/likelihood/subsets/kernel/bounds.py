@@ -1,4 +1,4 @@
-"""Which sizes a node can still win: Wald statistics made into true bounds by duality (docs/search.md)."""
+"""The sizes a node can still win, from Wald statistics made into true bounds (docs/developers/search.md)."""
 
 import math
 from typing import Any
