@@ -1,3 +1,3 @@
 """RegDesk: regression and variable selection on the desktop."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
