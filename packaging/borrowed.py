@@ -10,10 +10,11 @@ from product import WORK
 
 FOLDER = WORK / "borrowed"
 FONT = "wqy-microhei.ttc"
+_LICENCES = "Apache-2.0", "CC0-1.0", "GPL-3", "LGPL-3", "MPL-2.0"
 _SOURCES = {
     FONT: f"/usr/share/fonts/truetype/wqy/{FONT}",
     "wqy-microhei-copyright": "/usr/share/doc/fonts-wqy-microhei/copyright",
-    **{name: f"/usr/share/common-licenses/{name}" for name in ("Apache-2.0", "GPL-3", "LGPL-3")},
+    **{name: f"/usr/share/common-licenses/{name}" for name in _LICENCES},
 }
 
 

@@ -1,5 +1,6 @@
 """The licences of everything that is shipped, as one text."""
 
+import json
 import platform
 import re
 import sys
@@ -22,6 +23,8 @@ _NOTICES = {
     "ICU, which Qt holds on Linux": PACKAGING / "notices" / "icu.txt",
     "The fonts and other assets that typst holds": PACKAGING / "notices" / "typst-assets.txt",
 }
+# The crates' licences that Debian has no copy of, in the words of the SPDX License List.
+_STANDARD_TEXTS = PACKAGING / "notices" / "spdx"
 
 
 def text() -> str:
@@ -36,6 +39,7 @@ def _sections() -> Iterator[tuple[str, str]]:
     yield "WenQuanYi Micro Hei", _borrowed("wqy-microhei-copyright", "Apache-2.0")
     yield from ((title, _read(file)) for title, file in _NOTICES.items())
     yield from _packages()
+    yield from _rust()
 
 
 def _python() -> Iterator[tuple[str, str]]:
@@ -45,8 +49,7 @@ def _python() -> Iterator[tuple[str, str]]:
 
 
 def _packages() -> Iterator[tuple[str, str]]:
-    project = tomllib.loads(_read(ROOT / "pyproject.toml"))["project"]
-    shipped = {each.name.lower(): each for each in _with_dependencies(project["dependencies"])}
+    shipped = _shipped()
     # Its bootloader starts the program.
     shipped["pyinstaller"] = distribution("pyinstaller")
     for name, package in sorted(shipped.items()):
@@ -56,6 +59,34 @@ def _packages() -> Iterator[tuple[str, str]]:
         if not files:
             raise SystemExit(f"{package.name} has no licence file.")
         yield f"{package.name} {package.version}", "\n\n".join(_read(Path(f.locate())) for f in files)
+
+
+def _rust() -> Iterator[tuple[str, str]]:
+    for name, package in sorted(_shipped().items()):
+        if crates := [*_crates(package)]:
+            yield f"The Rust crates that {name} is built from", "\n".join(crates)
+    for name in ("Apache-2.0", "CC0-1.0", "MPL-2.0"):
+        yield f"The crates' licence {name}", _borrowed(name)
+    for file in sorted(_STANDARD_TEXTS.iterdir()):
+        yield f"The crates' licence {file.stem}", _read(file)
+
+
+def _crates(package: Distribution) -> Iterator[str]:
+    """The licence, authors and source of each crate in the wheel's bill of materials."""
+    for file in package.files or ():
+        if file.match("sboms/*.cyclonedx.json"):
+            for crate in json.loads(_read(Path(file.locate())))["components"]:
+                licence = " AND ".join(each["expression"] for each in crate["licenses"])
+                yield f"{crate['name']} {crate['version']}: {licence}"
+                if "author" in crate:
+                    yield f"    By {crate['author']}"
+                links = crate.get("externalReferences", ())
+                yield from (f"    {link['url']}" for link in links if link["type"] == "vcs")
+
+
+def _shipped() -> dict[str, Distribution]:
+    project = tomllib.loads(_read(ROOT / "pyproject.toml"))["project"]
+    return {each.name.lower(): each for each in _with_dependencies(project["dependencies"])}
 
 
 def _with_dependencies(requirements: Iterable[str]) -> Iterator[Distribution]:
