@@ -1,4 +1,4 @@
-"""The smoke test's data: a small table in every format, a search too large to enumerate, and models."""
+"""The smoke test's data: a small table in every format, searches too large to enumerate, and models."""
 
 import csv
 import zipfile
@@ -18,17 +18,33 @@ SLOPE = 3
 _ROWS = [[x, SLOPE * x + deviation] for x, deviation in enumerate([1, -1, -1, 1] * 75, start=30)]
 
 RESPONSE = "收缩压"
-_CANDIDATES = [f"指标{number}" for number in range(1, 31)]
-PLANTED = [_CANDIDATES[place] for place in (2, 11, 24)]
+CANDIDATES = [f"指标{number}" for number in range(1, 31)]
+PLANTED = [CANDIDATES[place] for place in (2, 11, 24)]
+# The options that choose each outcome of `save_outcomes`.
+FAMILIES = {
+    "linear": ["-y", "size"],
+    "logistic": ["-y", "ill", "--independent"],
+    "conditional": ["-y", "ill", "--matched", "pair"],
+    "ordinal": ["-y", "grade", "--model", "ordinal"],
+    "Poisson": ["-y", "visits", "--model", "poisson"],
+    "negative binomial": ["-y", "visits", "--model", "count"],
+    "Cox": ["-y", "time", "--status", "status", "--event", "1", "--censored", "2"],
+    "Fine-Gray": ["-y", "time", "--status", "status", "--event", "1", "--model", "fine-gray"],
+}
 
 EXAMPLES = ROOT / "resources" / "examples"
-# The example, the options, and the first term's coefficient by R's glm, coxph, lm, and lm with splines::ns.
+# The example, the options, and the first term's coefficient by R's glm, coxph, lm, and lm with splines::ns,
+# and by statsmodels' Poisson and OrderedModel.
 MODELS = {
     "logistic": ("birthwt", ["-y", "low", "-x", "age", "smoke"], -0.04977927426),
     "Cox": ("veteran", ["-y", "time", "--status", "status", "-x", "karno", "age"], -0.03370683485),
     "a formula": ("cars", ["--compute", "s = speed^2 / 10", "-y", "dist", "-x", "s"], 1.289686704),
     "a spline": ("birthwt", ["-y", "bwt", "-x", "age", "spline(lwt)"], 7.533159595),
+    "Poisson": ("birthwt", ["-y", "ftv", "-x", "age", "smoke", "--model", "poisson"], 0.04903427507),
+    "ordinal": ("pbc", ["-y", "stage", "-x", "albumin", "age", "--model", "ordinal"], -1.384901436),
 }
+# The logistic model's nomogram, from statsmodels' coefficients. The ages span 31 years, and get 100 points.
+POINTS = {"age": 100, "smoke": 100 * 0.6918486769 / (31 * 0.04977927426)}
 
 
 def save_in_every_format(folder: Path) -> list[Path]:
@@ -51,12 +67,28 @@ def save_in_every_format(folder: Path) -> list[Path]:
 def save_search_problem(path: Path) -> None:
     """The noise is made orthogonal to every candidate, so the planted ones win by any criterion."""
     random = np.random.default_rng(1)
-    x, noise = random.normal(size=(200, len(_CANDIDATES))), random.normal(size=200)
+    x, noise = random.normal(size=(200, len(CANDIDATES))), random.normal(size=200)
     design = np.column_stack([np.ones(len(x)), x])
     noise -= design @ np.linalg.lstsq(design, noise)[0]
-    y = x[:, np.isin(_CANDIDATES, PLANTED)].sum(axis=1) + noise
+    y = x[:, np.isin(CANDIDATES, PLANTED)].sum(axis=1) + noise
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([[RESPONSE, *_CANDIDATES], *np.column_stack([y, x]).round(2).tolist()])
+        csv.writer(file).writerows([[RESPONSE, *CANDIDATES], *np.column_stack([y, x]).round(2).tolist()])
+
+
+def save_outcomes(path: Path) -> None:
+    """An outcome of each family, which the planted candidates alone decide."""
+    random, rows = np.random.default_rng(1), 400
+    frame = pd.DataFrame(random.normal(size=(rows, len(CANDIDATES))), columns=CANDIDATES)
+    risk = frame[PLANTED].sum(axis=1)
+    latent = risk + random.logistic(size=rows)
+    frame["size"] = risk + random.normal(size=rows)
+    frame["pair"] = np.arange(rows) // 2
+    frame["ill"] = (latent == latent.groupby(frame["pair"]).transform("max")).astype(int)
+    frame["grade"] = np.digitize(latent, [-2, 0, 2])
+    frame["visits"] = random.poisson(np.exp(risk / 2) * random.gamma(2, size=rows))
+    frame["time"] = 1 + 100 * random.exponential(np.exp(-risk))
+    frame["status"] = random.choice([0, 1, 2], rows, p=[0.1, 0.8, 0.1])
+    frame.round(2).to_csv(path, index=False)
 
 
 def _save_xls(path: Path) -> None:

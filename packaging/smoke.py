@@ -17,7 +17,10 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+import numpy as np
+import pandas as pd
 from pypdf import PdfReader
 
 import boxes
@@ -32,18 +35,22 @@ PATIENCE_SECONDS = 180
 class Trial:
     """The installed program, in a scratch folder with a Chinese name and with no Python on the path."""
 
-    def __init__(self, installation: Installation, folder: Path) -> None:
-        self.installation, self.folder = installation, folder
+    def __init__(self, installation: Installation, folder: Path, *, from_pip: bool) -> None:
+        self.installation, self.folder, self.from_pip = installation, folder, from_pip
         self.home = folder / "settings"
         self.data = folder / "病例 数据.csv"
+        self.outcomes = folder / "outcomes.csv"
         self.project = folder / "研究 1.regdesk"
         self.environment = {
             **{name: value for name, value in os.environ.items() if not re.match("PYTHON|QT_|LD_", name)},
             "PATH": str(folder),
             "REGDESK_HOME": str(self.home),
             "XDG_CACHE_HOME": str(folder / "cache"),
+            # Empty, so that nothing compiled earlier can stand in for an installer's kernels.
+            "NUMBA_CACHE_DIR": str(folder / "compiled"),
         }
         samples.save_search_problem(self.data)
+        samples.save_outcomes(self.outcomes)
 
     def run(self, *arguments: str | Path, cwd: Path | None = None, status: int = 0, **variables: str) -> str:
         done = subprocess.run(
@@ -57,6 +64,17 @@ class Trial:
         assert done.returncode == status, done.stderr
         return done.stderr if status else done.stdout
 
+    def run_kernel(self, *arguments: str | Path, first_use: bool, cwd: Path | None = None) -> Any:
+        """The JSON of a command that must compile nothing, except on a kernel's first use after pip."""
+        # numba then prints the bytecode of whatever it compiles.
+        output = self.run(*arguments, "--json", cwd=cwd, NUMBA_DUMP_BYTECODE="1")
+        compiled, brace, answer = output.partition("{")
+        assert bool(compiled) == (self.from_pip and first_use), f"compiled: {bool(compiled)}, in {arguments}"
+        return json.loads(brace + answer)
+
+    def select(self, family: str, *options: str) -> list[str | Path]:
+        return ["select", self.outcomes, *samples.FAMILIES[family], "-x", *samples.CANDIDATES, *options]
+
     def search(self) -> list[str | Path]:
         return ["select", self.data, "-y", samples.RESPONSE, "--method", "subsets", "--criterion", "bic"]
 
@@ -69,7 +87,7 @@ def check_contents(trial: Trial) -> str:
     missing = {"licences.txt", "qtbase_zh_CN.qm", "wqy-microhei.ttc", "swiss.csv"} - names
     assert not missing, missing
     licences = next(file for file in files if file.name == "licences.txt").read_text(encoding="utf-8")
-    assert "ICU License" in licences and "SIL OPEN FONT LICENSE" in licences
+    assert all(words in licences for words in ("ICU License", "SIL OPEN FONT LICENSE", "typst-pdf"))
     assert not [name for name in names if re.search("Qt6?Network|^_ssl", name)]
     assert trial.run("--version").strip() == f"RegDesk {VERSION}"
     return f"{mebibytes:.0f} MiB"
@@ -98,29 +116,59 @@ def check_models(trial: Trial) -> str:
     return ", ".join(samples.MODELS) + ", each with its manuscript"
 
 
-def check_search_is_compiled_once(trial: Trial) -> str:
-    logs, seconds = [], []
+def check_linear_search(trial: Trial) -> str:
     for start in (trial.folder, trial.folder.parent):
-        started = time.perf_counter()
-        log, _, answer = trial.run(*trial.search(), "--json", cwd=start, NUMBA_DEBUG_CACHE="1").partition("{")
-        seconds.append(time.perf_counter() - started)
-        logs.append(log)
-        found = json.loads("{" + answer)
-        assert found["proven"]
-        assert found["selected"] == samples.PLANTED
-    assert "saved" not in logs[1], logs
-    # An installer brings the machine code along. What pip installs compiles it on first use.
-    assert ("saved" in logs[0]) != any(trial.installation.folder.rglob("kernels")), logs
-    return "{:.1f} s, then {:.1f} s from another folder".format(*seconds)
+        found = trial.run_kernel(*trial.search(), first_use=start == trial.folder, cwd=start)
+        assert found["proven"] and found["selected"] == samples.PLANTED, found["selected"]
+    return "proven, from two folders"
+
+
+def check_likelihood_search(trial: Trial) -> str:
+    for family in ("logistic", "Cox"):
+        command = trial.select(family, "--method", "subsets", "--criterion", "bic", "--max-size", "3")
+        found = trial.run_kernel(*command, "--winner-only", first_use=family == "logistic")
+        assert found["proven"] and found["selected"] == samples.PLANTED, (family, found["selected"])
+    return "proven, logistic and Cox"
 
 
 def check_lasso(trial: Trial) -> str:
-    options = "select", trial.data, "-y", samples.RESPONSE, "--method", "lasso", "--json"
-    log, _, answer = trial.run(*options, NUMBA_DEBUG_CACHE="1").partition("{")
-    selected = json.loads("{" + answer)["selected"]
-    assert set(samples.PLANTED) <= set(selected), selected
-    assert ("saved" in log) != any(trial.installation.folder.rglob("kernels")), log
-    return f"{len(selected)} terms"
+    """With one predictor, the lasso takes λ/SD off the least-squares slope."""
+    file, penalty = samples.EXAMPLES / "cars.csv", 5
+    cars = pd.read_csv(file)
+    slope = np.polyfit(cars["speed"], cars["dist"], 1)[0] - penalty / cars["speed"].std(ddof=0)
+    options = "-y", "dist", "--method", "lasso", "--lambda", str(penalty)
+    (found,) = trial.run_kernel("select", file, *options, first_use=True)["lasso"]["coefficients"]
+    assert math.isclose(found["estimate"], slope, rel_tol=1e-6), found
+    for family in samples.FAMILIES:
+        selected = trial.run_kernel(*trial.select(family, "--method", "lasso"), first_use=False)["selected"]
+        assert set(samples.PLANTED) <= set(selected) and len(selected) < 10, (family, selected)
+    return ", ".join(samples.FAMILIES)
+
+
+def check_prediction(trial: Trial) -> str:
+    example, options, _ = samples.MODELS["logistic"]
+    calculator, report = trial.folder / "计算器.html", trial.folder / "nomogram.pdf"
+    outputs = "--resamples", "50", "--calculator", calculator, "--report", report, "--lang", "zh_CN", "--json"
+    answer = json.loads(trial.run("fit", samples.EXAMPLES / f"{example}.csv", *options, *outputs))
+    points = {each["term"]: each["points"] for each in answer["nomogram"]["terms"]}
+    assert all(math.isclose(points[term], each, rel_tol=1e-6) for term, each in samples.POINTS.items()), (
+        points
+    )
+    page = calculator.read_text(encoding="utf-8")
+    assert all(words in page for words in ("<script", "smoke", "-0.04977")), "the calculator lacks its model"
+    return "a calculator, and a nomogram in " + _check_pdf(report, ["列线图"])
+
+
+def check_imputation(trial: Trial) -> str:
+    """The pooled coefficients are the means of those of the imputed sets."""
+    file, stacked = samples.EXAMPLES / "pbc.csv", trial.folder / "imputed.csv"
+    options = "-y", "albumin", "-x", "platelet", "--impute", "5", "--export-imputed", stacked, "--json"
+    answer = json.loads(trial.run("fit", file, *options))
+    sets = [rows for number, rows in pd.read_csv(stacked).groupby("Imputation_") if number]
+    assert [len(rows) for rows in sets] == [answer["n"]] * 5 and answer["n"] == len(pd.read_csv(file))
+    slope = np.mean([np.polyfit(rows["platelet"], rows["albumin"], 1)[0] for rows in sets])
+    assert math.isclose(answer["coefficients"][1]["estimate"], slope), answer["coefficients"]
+    return f"{len(sets)} sets of {answer['n']} rows"
 
 
 def check_chinese_reports(trial: Trial) -> str:
@@ -221,8 +269,11 @@ def main() -> None:
     checks = [
         check_formats,
         check_models,
-        check_search_is_compiled_once,
+        check_linear_search,
+        check_likelihood_search,
         check_lasso,
+        check_prediction,
+        check_imputation,
         check_chinese_reports,
         check_figures,
         check_window,
@@ -238,7 +289,7 @@ def main() -> None:
         TemporaryDirectory(prefix="试用 ", ignore_cleanup_errors=True) as folder,
     ):
         before = _sizes(installation.folder)
-        trial = Trial(installation, Path(folder))
+        trial = Trial(installation, Path(folder), from_pip=bool(command))
         for check in checks:
             print(f"{check.__name__}: {check(trial)}", flush=True)
         assert _sizes(installation.folder) == before, "the program wrote to its own folder"
