@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 import typst
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 # The first version of each that runs on Node 24.
@@ -37,6 +39,42 @@ def test_the_licences_hold_the_notices_of_icu_and_of_every_font_in_typst(script,
     assert "Libertinus Serif" in families
     for family in families:
         assert re.sub(" |Math|Sans Mono", "", family) + "fonts" in sections.replace(" ", "")
+
+
+def test_each_rust_crate_is_listed_with_a_licence_whose_text_is_there(script, monkeypatch):
+    licences = script("licences")
+    monkeypatch.setattr(licences, "_borrowed", lambda *names: "")
+    sections = dict(licences._rust())
+    texts = {title.split()[-1] for title in sections if "licence" in title}
+    for library, crate in (("typst", "typst-pdf"), ("python-calamine", "calamine")):
+        listed = sections[f"The Rust crates that {library} is built from"]
+        crates = dict(re.findall(r"^(\S+) \S+: (.+)", listed, re.MULTILINE))
+        assert crate in crates
+        for name, expression in crates.items():
+            for choices in expression.split(" AND "):
+                assert texts & set(re.findall(r"[\w.-]+", choices)), (name, expression)
+
+
+def test_the_installers_compile_every_kernel(script):
+    sources = {file: file.read_text(encoding="utf-8") for file in (ROOT / "regdesk").rglob("*.py")}
+    compiling = [file for file, source in sources.items() if re.search(r"(?<!def )compile_kernel\(", source)]
+    assert compiling
+    assert sorted(compiling) == [
+        ROOT / f"{name.replace('.', '/')}.py" for name in script("kernels").builders()
+    ]
+
+
+def test_every_dependency_is_pinned_at_a_version_that_it_allows():
+    project = tomllib.loads(read("pyproject.toml"))
+    pins = re.findall(r"^(\S+)==(\S+)", read("packaging/requirements.txt"), re.MULTILINE)
+    for line in (*project["project"]["dependencies"], *project["dependency-groups"]["installers"]):
+        wanted = Requirement(line)
+        versions = [version for name, version in pins if name == canonicalize_name(wanted.name)]
+        assert versions and all(version in wanted.specifier for version in versions), line
+
+
+def test_the_changelog_has_this_version(script):
+    assert re.findall(r"^## (\d\S+)", read("CHANGELOG.md"), re.MULTILINE)[0] == script("product").VERSION
 
 
 def test_the_manual_and_the_app_ask_for_the_macos_that_qt_needs(script):
