@@ -23,7 +23,7 @@ _SCALES = [
         " < medium|middle|mid|med|moderate|intermediate|average|normal|中|一般|正常 < upper middle|中高|中上"
         " < high|higher|upper|高|较高|偏高 < very high|highest|极高|很高",
         f"{_NONE}|normal|正常 < minimal|轻微 < mild|slight|light|some|轻|輕 < moderate|medium|marked|中|普通"
-        " < severe|heavy|重|严重|嚴重 < very severe|critical|极重|極重|危重",
+        " < severe|heavy|重|严重|嚴重 < very severe|extreme|critical|极重|極重|危重",
         f"{_NONE} < small|short|小|少|少量|短 < medium|中|中量 < large|long|big|大|多|大量|长",
         "normal|正常 < abnormal|异常|異常",
         "underweight|偏瘦|消瘦|过轻|低体重 < normal|normal weight|正常"
@@ -53,6 +53,21 @@ _SCALES = [
         "恶化|加重 < 无效|無效 < 有效|好转|好轉 < 显效|顯效 < 痊愈|治愈|痊癒",
         "pd|progressive disease|进展|疾病进展 < sd|stable disease|稳定|疾病稳定"
         " < pr|partial response|部分缓解 < cr|complete response|完全缓解",
+        f"{_NONE}|not at all|nothing|完全没有|完全沒有|完全不|一点也不|一點也不|毫无|毫無"
+        " < very little|very few|very slightly|minimal|极少|極少|很少|非常少"
+        " < little|a little|a bit|a little bit|few|a few|less|slight|slightly|mild|mildly"
+        "|少|较少|較少|少量|少许|少許|一点|一點|有点|有點|有一点|有一點|稍微|轻微|輕微"
+        " < some|somewhat|several|partial|partly|一些|有些|部分"
+        " < moderate|moderately|medium|average|fairly|中|中量|一般|适中|適中|适量|適量"
+        " < quite|quite a bit|quite a lot|considerable|considerably|more"
+        "|较多|較多|比较多|比較多|相当|相當|明显|明顯"
+        " < much|many|a lot|lots|very|marked|多|大量|许多|許多"
+        " < very much|very many|a great deal|很多|非常|非常多 < extreme|extremely|most|极多|極多|极其|極其"
+        " < all|complete|completely|全部|完全",
+        f"{_NONE} < very weak|很弱 < weak|弱|较弱|較弱 < medium|moderate|中|一般 < strong|强|強|较强|較強"
+        " < very strong|很强|很強",
+        "much worse < worse|worsened|恶化|惡化|加重|变差|變差"
+        " < same|unchanged|no change|不变|不變|无变化|無變化 < better|improved|好转|好轉|改善 < much better",
         "first|1st < second|2nd < third|3rd < fourth|4th < fifth|5th",
     )
 ]

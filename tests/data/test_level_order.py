@@ -47,6 +47,21 @@ never ; former ; current
 小学 ; 初中 ; 高中 ; 大学
 小学及以下 ; 初中 ; 大专及以上 ; 不详
 Disagree ; Neutral ; Agree ; Strongly agree
+no ; some ; much
+None ; A little ; Some ; A lot
+Not at all ; A little ; Quite a bit ; Very much
+not at all ; slightly ; moderately ; very ; extremely
+few ; several ; many ; unknown
+no pain ; some pain ; much pain
+none ; mild ; moderate ; severe ; extreme
+none ; partial ; complete
+weak ; moderate ; strong
+worse ; same ; better
+没有 ; 一些 ; 很多
+很少 ; 较少 ; 一般 ; 较多 ; 很多
+沒有 ; 有點 ; 相當 ; 非常
+弱 ; 中等 ; 强
+加重 ; 无变化 ; 好转
 black ; other ; white
 A ; AB ; B ; O
 B12 ; D3 ; K2
