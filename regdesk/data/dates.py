@@ -142,9 +142,8 @@ def _of_digits(text: str, order: DateOrder | None) -> float | None:
     if order in _PLACES and text.isdecimal() and 6 <= len(text) <= 8:
         digits = text.zfill(8) if len(text) > 6 else text
         cuts = (-4, -2) if order is DateOrder.YMD else (2, 4)
-        return _in_order((digits[: cuts[0]], digits[slice(*cuts)], digits[cuts[1] :]), order) or parse_date(
-            text
-        )
+        days = _in_order((digits[: cuts[0]], digits[slice(*cuts)], digits[cuts[1] :]), order)
+        return parse_date(text) if days is None else days
     if re.fullmatch(r"\d{1,5}(\.\d+)?", text) and _FIRST_SERIAL <= float(text) <= _LAST_SERIAL:
         return math.floor(float(text)) - _SERIAL_OF_EPOCH
     return parse_date(text)

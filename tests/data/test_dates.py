@@ -8,9 +8,11 @@ import pytest
 
 from regdesk.analysis.questions import require_answers
 from regdesk.analysis.value_questions import require_settled_dates
+from regdesk.data.dataset import DateOrder
 from regdesk.data.readers import read, read_text
 from regdesk.data.sorting import sorted_rows
 from regdesk.errors import InputError
+from regdesk.project.edits.cleaning_edits import set_date_order
 from regdesk.project.edits.formula_edits import add_variable
 from regdesk.project.specification import Project
 from regdesk.questions import Unanswered
@@ -137,3 +139,10 @@ def test_numbers_that_a_formula_takes_for_dates_are_asked_about():
     with pytest.raises(Unanswered, match=str(DATES[0])) as open_:
         require_settled_dates(project, 'days("2019-01-01", seen)')
     assert days(open_.value.questions[0].answers[0].edit(project)) == DAYS
+
+
+@pytest.mark.parametrize(("order", "form"), [("dmy", "%d%m%Y"), ("mdy", "%m%d%y"), ("ymd", "%y%m%d")])
+def test_bare_digits_can_be_the_day_from_which_days_are_counted(order, form):
+    dates = [datetime.date(1969, 12, 31), datetime.date(1970, 1, 1), datetime.date(1970, 1, 2)]
+    project = set_date_order(typed(date.strftime(form) for date in dates), "seen", DateOrder(order))
+    assert days(project) == [(date - ORIGIN).days for date in dates]
