@@ -1,4 +1,4 @@
-"""Names for the array types, and the blocks in which long arrays are worked through."""
+"""Names for the array types, and small helpers for long arrays."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,6 +6,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+
+
+def has_at_most_two_values(values: Floats) -> bool:
+    return bool(((values == values.min()) | (values == values.max())).all())
 
 
 def spans(n: int, size: int = 4096) -> list[slice]:

@@ -25,12 +25,12 @@ from regdesk.questions import Answer, Question
 
 def frequency(project: Project, columns: Collection[str]) -> Iterator[Question]:
     """About a column that nothing uses."""
-    data, used = (
-        project.data,
-        {*columns, *project.used_columns, *project.table.variables, project.table.response},
-    )
+    if project.no_counts:
+        return
+    data, table = project.data, project.table
+    used = {*columns, *project.used_columns, *table.variables, table.response}
     unused = (c.name for c in data.columns if c.name not in used and designs.is_frequency(c, data))
-    for name in islice(unused, 0 if project.no_counts else 1):
+    for name in islice(unused, 1):
         message = _("“{name}” looks like a frequency: does each row stand for that many cases?")
         answers = (
             Answer(_("Yes, count the cases"), partial(set_counts, name=name), ("--counts", name)),
@@ -40,8 +40,10 @@ def frequency(project: Project, columns: Collection[str]) -> Iterator[Question]:
 
 
 def stacked_imputations(project: Project) -> Iterator[Question]:
+    if project.imputed or project.no_imputed:
+        return
     found = (column.name for column in project.data.columns if stacks.is_numbering(column))
-    for name in islice(found, 0 if project.imputed or project.no_imputed else 1):
+    for name in islice(found, 1):
         message = _(
             "“{name}” looks like the number of an imputation: are these stacked copies of the same cases?"
         )
@@ -100,10 +102,8 @@ def starting_predictors(project: Project, spec: ModelSpec) -> Iterator[Question]
 def _starts(project: Project, spec: ModelSpec, name: str, time: str) -> Answer:
     outcome = spec.outcome_in(project.data)
     assert isinstance(outcome, Survival)
-    label, outcome = (
-        _("It starts at “{time}”").format(time=time),
-        replace(outcome, starts=(*outcome.starts, (name, time))),
-    )
+    label = _("It starts at “{time}”").format(time=time)
+    outcome = replace(outcome, starts=(*outcome.starts, (name, time)))
     return outcome_answer(project, spec, label, outcome, "--starts", f"{name}={time}")
 
 
@@ -112,7 +112,8 @@ def _starts_on_date(project: Project, spec: ModelSpec, name: str, date: Column) 
     if (origin := designs.origin_of(_response(project, spec), project.data)) is None:
         return None
     time = unique_name(_("Time to {name}").format(name=name), project.data.by_name)
-    formula = f"{origin[1]}({name_literal(origin[0])}, {name_literal(date.name)})"
+    first_date, function = origin
+    formula = f"{function}({name_literal(first_date)}, {name_literal(date.name)})"
     starts = _starts(project, spec, name, time)
     return Answer(
         _("It starts at “{time}”").format(time=date.name),
@@ -157,7 +158,8 @@ def _as_follow_up(project: Project, spec: ModelSpec, name: str, sign: AfterBasel
         yield answer(project, spec, label, as_time, "-y", name, "--status", response.name)
     elif sign.time and sign.time != name and isinstance(outcome, Survival):
         earlier = (project.data[sign.time].values < response.values).mean() > 1 - designs.ALL_BUT_MISTAKES
-        yield from [_starts(project, spec, name, sign.time)] if earlier else []
+        if earlier:
+            yield _starts(project, spec, name, sign.time)
 
 
 def _leave_out(project: Project, spec: ModelSpec, name: str) -> Answer:
@@ -202,8 +204,8 @@ def _repeated_measures(project: Project, spec: ModelSpec) -> Iterator[Question]:
 
     def settle(project: Project, cluster: str | None) -> Project:
         for model in project.models:
-            open_ = model.spec.predictors and not (model.spec.cluster or model.spec.independent)
-            if open_ and (own := repeated_id(project, model.spec)) and own.name == name:
+            unsettled = model.spec.predictors and not (model.spec.cluster or model.spec.independent)
+            if unsettled and (own := repeated_id(project, model.spec)) and own.name == name:
                 project = set_cluster(project, model.id, cluster)
         return project
 

@@ -9,6 +9,8 @@ import numpy as np
 from regdesk.analysis.design.building import Design, build_design, why_no_predictor
 from regdesk.analysis.design.clusters import clusters_of, repeated_id
 from regdesk.analysis.design.rows import RowUse, use_rows
+from regdesk.analysis.imputation.gaps import gaps_in
+from regdesk.analysis.models.binary import auc
 from regdesk.analysis.models.refusals import require_confidence
 from regdesk.analysis.questions import require_answers
 from regdesk.arrays import Floats, Indices, Mask
@@ -16,7 +18,6 @@ from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.identifiers import is_private
 from regdesk.data.levels import is_ordered
 from regdesk.engine.likelihood import concordance
-from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.validation.errors import Errors
 from regdesk.errors import InputError
 from regdesk.i18n import _
@@ -93,7 +94,7 @@ def markers_of(project: Project) -> Markers:
         return Markers(use, each, 0, ())
     scores = {m: _ranks(_values(m.column, design), m.higher) for m in each}
     comparisons = tuple(
-        (a, b, _difference(scores[a], scores[b], _event(design), Errors(level, clusters)))
+        (a, b, _difference(scores[a], scores[b], design.has_event, Errors(level, clusters)))
         for a, b in combinations(each, 2)
     )
     return Markers(use, each, design.n, comparisons)
@@ -101,10 +102,8 @@ def markers_of(project: Project) -> Markers:
 
 def _require_answers(alone: Project, spec: ModelSpec) -> None:
     """Only the event and repeated subjects bear on a curve, so no other design is asked about."""
-    bare = replace(spec, baseline=columns_of(spec.predictors))
-    bare = replace(
-        bare, independent=spec.independent or repeated_id(alone, replace(spec, predictors=())) is None
-    )
+    independent = spec.independent or repeated_id(alone, replace(spec, predictors=())) is None
+    bare = replace(spec, baseline=columns_of(spec.predictors), independent=independent)
     try:
         require_answers(alone, spec.columns, [bare])
     except Unanswered as open_:
@@ -126,7 +125,7 @@ def _marker(project: Project, spec: ModelSpec, column: Column) -> Marker:
         design = build_design(project.data, spec, (), _observed(project, spec, [term]))
     except InputError as error:
         raise InputError(_("{name}: {text}").format(name=column.name, text=error), cell=error.cell) from None
-    values, event, clusters = _values(column, design), _event(design), clusters_of(design)
+    values, event, clusters = _values(column, design), design.has_event, clusters_of(design)
     if not np.ptp(values):
         raise InputError(
             _("{name} has one value in these rows, so it has no ROC curve.").format(name=column.name)
@@ -134,10 +133,6 @@ def _marker(project: Project, spec: ModelSpec, column: Column) -> Marker:
     higher = bool(concordance.placements(_ranks(values), event)[event].mean().round(12) >= 0.5)
     score, distinct = _ranks(values, higher), np.unique(values)
     roc = replace(concordance.roc_curve(score, event), cutoffs=distinct[::-1] if higher else distinct)
-    if clusters is None:
-        auc = concordance.auc(score, event, level)
-    else:
-        auc = concordance.harrell_c(score, RiskSets(np.zeros(design.n), event), level, clusters)
     best = roc.best_place
     positive = score >= score.max() - best
     errors = Errors(level, clusters)
@@ -145,15 +140,13 @@ def _marker(project: Project, spec: ModelSpec, column: Column) -> Marker:
         errors.share(positive == event, among).tolist() for among in (event, ~event, positive, ~positive)
     )
     shares = ((share, low, high) for share, _se, low, high in found)
-    return Marker(column, design, higher, roc, auc, best, *shares)
+    return Marker(column, design, higher, roc, auc(score, event, level, clusters), best, *shares)
 
 
 def _observed(project: Project, spec: ModelSpec, terms: Sequence[Term]) -> Indices:
     """The rows that have these markers. A model would also keep those whose gaps a stacked file fills."""
     rows = use_rows(project, spec, terms).rows
-    return np.compress(
-        ~np.any([project.data[name].missing[rows] for name in columns_of(terms)], axis=0), rows
-    )
+    return rows[gaps_in(project.data, columns_of(terms), rows).complete]
 
 
 def _difference(first: Floats, second: Floats, event: Mask, errors: Errors) -> Estimate:
@@ -174,7 +167,3 @@ def _values(column: Column, design: Design) -> Floats:
 def _ranks(values: Floats, rising: bool = True) -> Floats:
     """They keep one enormous value from making the others seem tied."""
     return np.unique(values if rising else -values, return_inverse=True)[1].astype(float)
-
-
-def _event(design: Design) -> Mask:
-    return np.asarray(design.y == 1)

@@ -30,9 +30,8 @@ def answer(project: Project, spec: ModelSpec, label: str, edit: ModelEdit, *argu
     subject = spec.response, spec.outcome_in(project.data)
 
     def edit_all(project: Project) -> Project:
-        for model in [
-            m for m in project.models if (m.spec.response, m.spec.outcome_in(project.data)) == subject
-        ]:
+        alike = [m for m in project.models if (m.spec.response, m.spec.outcome_in(project.data)) == subject]
+        for model in alike:
             project = edit_model(project, model.id, edit)
         return project
 
@@ -76,9 +75,7 @@ def _count_or_grade(project: Project, spec: ModelSpec, column: Column) -> Iterat
         return
     data, name, rows = project.data, column.name, inclusion_of(project, spec).cases()
     graded = is_graded(column, rows)
-    ordinal = [
-        outcome_answer(project, spec, _("Ordinal regression"), Ordered(), "--model", "ordinal")
-    ] * graded
+    ordinal = outcome_answer(project, spec, _("Ordinal regression"), Ordered(), "--model", "ordinal")
     if is_count(column, data, rows):
         label, model = _("Count model, with “{name}” as the person-time"), ("--model", "count")
         rates = (
@@ -87,12 +84,13 @@ def _count_or_grade(project: Project, spec: ModelSpec, column: Column) -> Iterat
         )
         counts = outcome_answer(project, spec, _("Count model"), Count(), *model)
         message = _("“{name}” looks like a count: should it have a count model, which gives rate ratios?")
-        yield Question(message.format(name=name), (*rates, counts, *ordinal, _linear(project, spec)))
+        others = [counts, ordinal] if graded else [counts]
+        yield Question(message.format(name=name), (*rates, *others, _linear(project, spec)))
     elif graded:
         message = _(
             "“{name}” holds only {levels}: are those ordered grades, which call for ordinal regression?"
         )
-        answers = *ordinal, *_one_against_the_rest(project, spec, column), _linear(project, spec)
+        answers = ordinal, *_one_against_the_rest(project, spec, column), _linear(project, spec)
         yield Question(message.format(name=name, levels=listed(codes_of(column))), answers)
 
 
@@ -146,11 +144,9 @@ def event(project: Project, spec: ModelSpec) -> Iterator[Question]:
 def censoring(project: Project, spec: ModelSpec) -> Iterator[Question]:
     """Which of a status's other levels are censoring, where they do not say."""
     outcome = spec.outcome_in(project.data)
-    if (
-        not isinstance(outcome, Survival)
-        or (status := project.data.by_name.get(outcome.status or "")) is None
-    ):
+    if not isinstance(outcome, Survival) or outcome.status is None or outcome.status not in project.data:
         return
+    status = project.data[outcome.status]
     known = outcome.events and set(outcome.events) <= set(codes_of(status))
     if not known or outcome.censored or outcome.competing(status) is not None:
         return

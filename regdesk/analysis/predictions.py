@@ -20,7 +20,7 @@ from regdesk.arrays import Floats, Indices, Mask, spans
 from regdesk.data.cells import is_missing_mark, parse_number
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.levels import find_level
-from regdesk.data.names import find_column
+from regdesk.data.names import match_column
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
@@ -200,10 +200,8 @@ def _predict(
 
 
 def _matching(table: Dataset, name: str) -> Column | None:
-    try:
-        return table[find_column(name, table.by_name)]
-    except InputError:
-        return None
+    found = match_column(name, table.by_name)
+    return None if found is None else table[found]
 
 
 def read_column(
@@ -232,9 +230,8 @@ def read_column(
         undefined = ~np.isfinite(transformed(values, part.transform)) & ~np.isnan(values)
         if undefined.any():
             row = int(rows[undefined.argmax()])
-            return np.where(undefined, np.nan, values), PredictionProblem(
-                own.name, row, given.cell(row), (), str(part)
-            )
+            problem = PredictionProblem(own.name, row, given.cell(row), undefined=str(part))
+            return np.where(undefined, np.nan, values), problem
     return values, None
 
 
@@ -254,7 +251,7 @@ def _beyond_the_data(fit: FittedModel, values: Values, distance: Floats) -> Mask
     beyond: Mask = distance > diagnostics_of(fit).greatest_distance * (1 + _ROUNDING)
     for name, column in values.items():
         beyond |= (column < design.inputs[name].min()) | (column > design.inputs[name].max())
-    if (null_space := fit.aliasing.null_space / fit.aliasing.scales[:, None]).size and not design.spec.strata:
+    if (null_space := fit.null_space).size and not design.spec.strata:
         points, origin = design_points(fit, values, len(distance)), design.sample.centre()
         for rows in spans(points.n):
             misfit = points.centred_block(rows, origin)[:, 1:-1] @ null_space

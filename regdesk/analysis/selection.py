@@ -173,8 +173,7 @@ def _select(project: Project, spec: ModelSpec, watch: Watch) -> Iterator[Selecti
     for method in methods:
         procedure = selection.procedure(method)
         try:
-            if refusal := procedure.refusal():
-                raise refusal
+            procedure.require_runnable()
             procedure.get_ready(watch)
             start = time.perf_counter() - preparing
             for result in procedure.run(watch):
@@ -232,6 +231,7 @@ def _prepare(project: Project, spec: ModelSpec, watch: Watch) -> tuple[Selection
         require_within_limits(
             replace(design.coding, terms=tuple(terms[t] for t in shortlist.terms)), design.n
         )
+        # It is fitted here, so that the time of every method includes it.
         _full = shortlist.selector.full
     return Selection(use, design, candidates, shortlist), time.perf_counter() - start
 

@@ -16,7 +16,7 @@ from regdesk.analysis.models.refusals import converging
 from regdesk.analysis.models.selector import Selector
 from regdesk.analysis.shortlist import Shortlist
 from regdesk.arrays import Indices
-from regdesk.data.designs import group_numbers
+from regdesk.data.groups import group_numbers
 from regdesk.data.names import find_column
 from regdesk.engine.blas import blas_threads_for
 from regdesk.engine.imputation.selection.turns import InTurns
@@ -32,6 +32,7 @@ from regdesk.engine.threads import cores
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.families import CAUSE_SPECIFIC
+from regdesk.project.randomness import require_seed
 from regdesk.project.specification import LambdaRule, Method, SelectionSpec
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import Direction, LassoRules, SearchRules, StepCriterion, StepRules
@@ -75,9 +76,9 @@ class Procedure(ABC):
         """The lasso and a search among subsets see to their own."""
         return 1 if self.method in (Method.LASSO, Method.SUBSETS) else self.spec.threads or cores()
 
-    def refusal(self) -> InputError | None:
-        """Why it cannot run on these rows."""
-        return None
+    def require_runnable(self) -> None:
+        """Refuse settings or rows that the method cannot run on."""
+        return
 
     def get_ready(self, watch: Watch) -> None:
         """Do what counts towards no time, such as compiling."""
@@ -91,11 +92,11 @@ class Procedure(ABC):
     def chosen(self, result: Any) -> Subset: ...
 
     def reselector(self) -> Reselector:
-        groups = self.shortlist.everyone.in_groups()
-        some = [replace(self, shortlist=replace(self.shortlist, everyone=group)) for group in groups]
-        return (
-            InTurns(self._reselector(), [each._reselector() for each in some]) if some else self._reselector()
-        )
+        groups = self.shortlist.unscreened.in_groups()
+        if not groups:
+            return self._reselector()
+        by_group = (replace(self, shortlist=replace(self.shortlist, unscreened=group)) for group in groups)
+        return InTurns(self._reselector(), [each._reselector() for each in by_group])
 
     @abstractmethod
     def _reselector(self) -> Reselector: ...
@@ -133,20 +134,19 @@ class Stepping(Procedure):
             Direction(self.method), spec.step_criterion, spec.enter, spec.remove, spec.overall_test
         )
 
-    def refusal(self) -> InputError | None:
+    def require_runnable(self) -> None:
         if self.selector.imputations and self.spec.step_criterion is not StepCriterion.P:
             message = _(
                 "Pooled models have no AIC or BIC to step by. Step by P values, or use best subsets or the"
                 " lasso."
             )
-            return InputError(message, field="method")
-        if self.method is not Method.BACKWARD or self.full_df >= 1:
-            return None
-        message = _(
-            "Backward elimination starts from the full model, and {rows} rows are too few for its"
-            " {count} coefficients. Use forward or stepwise selection, or fewer candidates."
-        )
-        return self._refused(message, "method")
+            raise InputError(message, field="method")
+        if self.method is Method.BACKWARD and self.full_df < 1:
+            message = _(
+                "Backward elimination starts from the full model, and {rows} rows are too few for its"
+                " {count} coefficients. Use forward or stepwise selection, or fewer candidates."
+            )
+            raise self._refused(message, "method")
 
     def run(self, watch: Watch) -> Iterator[StepwiseResult]:
         with blas_threads_for(self.design.n * self.selector.full.size):
@@ -170,24 +170,21 @@ class BestSubsets(Procedure):
         criterion = subset_criterion(self.design)
         return SearchRules(criterion, best, spec.max_size, spec.winner_only, spec.time_limit, spec.threads)
 
-    def refusal(self) -> InputError | None:
+    def require_runnable(self) -> None:
         if self.rules.criterion not in self.design.family.criteria:
-            return self._refused(
-                _("Adjusted R² and Cp belong to linear models. Choose AIC or BIC."), "method"
-            )
+            raise self._refused(_("Adjusted R² and Cp belong to linear models. Choose AIC or BIC."), "method")
         if self.full_df < 1 and self.spec.max_size is None:
             message = _(
                 "With {rows} rows and {count} candidate coefficients, large subsets fit by chance alone."
                 " Set a maximum size well below the number of rows."
             )
-            return self._refused(message, "max_size")
+            raise self._refused(message, "max_size")
         if self.rules.criterion not in self.selector.criteria:
             message = _(
                 "Cp is undefined, because the full model fits these {rows} rows exactly. Choose another"
                 " criterion."
             )
-            return self._refused(message, "method")
-        return None
+            raise self._refused(message, "method")
 
     def run(self, watch: Watch) -> Iterator[Search]:
         return map(self.shortlist.search, self.selector.search(self.rules))
@@ -212,29 +209,25 @@ class Shrinking(Procedure):
         folds = spec.folds if isinstance(spec.folds, int) else LassoRules.folds
         return LassoRules(stated, spec.penalty is LambdaRule.ONE_SE, folds, spec.seed, spec.threads)
 
-    def refusal(self) -> InputError | None:
+    def require_runnable(self) -> None:
         spec = self.spec
         if not isinstance(spec.penalty, LambdaRule) and not 0 < spec.penalty < math.inf:
-            return InputError(
+            raise InputError(
                 _("λ must be above 0, not {value}.").format(value=f"{spec.penalty:g}"), field="penalty"
             )
-        if spec.seed < 0:
-            return InputError(
-                _("The seed must be zero or more, not {seed}.").format(seed=spec.seed), field="folds"
-            )
+        require_seed(spec.seed, "folds")
         if spec.shrunk and spec.method is Method.LASSO and self.design.family is CAUSE_SPECIFIC:
             message = _(
                 "With competing events, risks are predicted by a Fine–Gray model. To predict by shrunken"
                 " coefficients, choose that model."
             )
-            return InputError(message, field="shrunk")
+            raise InputError(message, field="shrunk")
         try:
             self._lasso()
         except UnknownLikelihood:
-            return InputError(_("The lasso is not available for this kind of model."), field="method")
-        except InputError as error:
-            return error
-        return None
+            raise InputError(
+                _("The lasso is not available for this kind of model."), field="method"
+            ) from None
 
     def get_ready(self, watch: Watch) -> None:
         loading = kernel.loader.load()
@@ -254,13 +247,13 @@ class Shrinking(Procedure):
                 " method."
             )
             raise InputError(message, field="folds") from None
-        everyone = self.shortlist.everyone
-        terms = everyone.candidates.with_parents(path.terms)
+        unscreened = self.shortlist.unscreened
+        terms = unscreened.candidates.with_parents(path.terms)
         require_within_limits(
             replace(self.design.coding, terms=tuple(self.design.terms[t] for t in terms)), self.design.n
         )
         with converging():
-            refit = everyone.among(terms).full
+            refit = unscreened.among(terms).full
         yield LassoResult(path, replace(refit, terms=terms))
 
     def chosen(self, result: LassoResult) -> Subset:
@@ -270,7 +263,7 @@ class Shrinking(Procedure):
         return self.shortlist.reselector(None, self._lasso(), self.spec.shrunk)
 
     def _lasso(self) -> Lasso:
-        return self.shortlist.everyone.lasso(self.rules, self._folds())
+        return self.shortlist.unscreened.lasso(self.rules, self._folds())
 
     def _folds(self) -> Indices | None:
         """Each row's, if a column gives them."""

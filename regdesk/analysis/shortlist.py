@@ -15,30 +15,32 @@ from regdesk.records.selection import Move, Screening, Search, Step, StepwiseRes
 class Shortlist:
     """Its `selector` numbers the `terms` anew, and its methods give the results the old numbers."""
 
-    everyone: Selector
+    unscreened: Selector
     screening: Screening | None = None
 
     @cached_property
     def terms(self) -> tuple[int, ...]:
-        return self.screening.kept if self.screening else tuple(range(len(self.everyone.candidates.columns)))
+        return (
+            self.screening.kept if self.screening else tuple(range(len(self.unscreened.candidates.columns)))
+        )
 
     @cached_property
     def selector(self) -> Selector:
-        return self.everyone.among(self.terms) if self.screening else self.everyone
+        return self.unscreened.among(self.terms) if self.screening else self.unscreened
 
     def reselector(
         self, rules: StepRules | SearchRules | None, lasso: Lasso | None = None, shrunk: bool = False
     ) -> Reselector:
         """It screens again, and then goes by the rules or by the lasso."""
-        everyone = self.everyone
+        unscreened = self.unscreened
         if not (self.screening or lasso):
-            return everyone.reselector(rules)
+            return unscreened.reselector(rules)
         return NarrowedReselection(
-            everyone.sample,
-            everyone.reselector(rules),
-            lambda terms, own: everyone.among(terms).reselector(own),
+            unscreened.sample,
+            unscreened.reselector(rules),
+            lambda terms, own: unscreened.among(terms).reselector(own),
             rules,
-            (everyone.screener(), self.screening.limit) if self.screening else None,
+            (unscreened.screener(), self.screening.limit) if self.screening else None,
             lasso,
             shrunk,
         )

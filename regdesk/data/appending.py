@@ -28,13 +28,9 @@ def partners(data: Dataset, other: Dataset) -> dict[str, str]:
 def appended(data: Dataset, other: Dataset, names: Mapping[str, str]) -> Dataset:
     """A column with no partner in `names` is blank in the new rows."""
     longer, rows = edits.insert_rows(data, data.rows, other.rows), data.rows + np.arange(other.rows)
-    columns = (
-        _filled(column, rows, written_as(other[names[column.name]], column))
-        if column.name in names
-        else column
-        for column in longer.columns
+    return longer.with_columns(
+        _filled(longer[ours], rows, written_as(other[theirs], longer[ours])) for ours, theirs in names.items()
     )
-    return replace(longer, columns=tuple(columns))
 
 
 def _filled(column: Column, rows: Indices, theirs: Column) -> Column:

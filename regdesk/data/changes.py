@@ -83,23 +83,21 @@ def with_corrections(before: Dataset, after: Dataset) -> Dataset:
         if before.by_name.get(column.name, column) is not column
     ]
     rows = file_rows(after)[: before.rows]
-    found = (
-        Correction(name, _listed(rows[_differ(old, new) & (rows != ABSENT)])) for name, old, new in pairs
-    )
-    return _with(after, corrections=(*after.source.changes.corrections, *(c for c in found if c.rows)))
+    found = (Correction(name, _ints(rows[_differ(old, new) & (rows != ABSENT)])) for name, old, new in pairs)
+    return _recorded(after, corrections=(*after.source.changes.corrections, *(c for c in found if c.rows)))
 
 
 def with_rows_inserted(data: Dataset, position: int, number: int) -> Dataset:
     moved = (row + number if row >= position else row for row in data.source.changes.added_rows)
-    return _with(data, added_rows=(*moved, *range(position, position + number)))
+    return _recorded(data, added_rows=(*moved, *range(position, position + number)))
 
 
 def with_rows_deleted(before: Dataset, rows: Indices, after: Dataset) -> Dataset:
     in_file = file_rows(before)
-    return _with(
+    return _recorded(
         after,
-        deleted_rows=(*before.source.changes.deleted_rows, *_listed(np.setdiff1d(in_file[rows], ABSENT))),
-        added_rows=_listed(np.flatnonzero(np.delete(in_file, rows) == ABSENT)),
+        deleted_rows=(*before.source.changes.deleted_rows, *_ints(np.setdiff1d(in_file[rows], ABSENT))),
+        added_rows=_ints(np.flatnonzero(np.delete(in_file, rows) == ABSENT)),
     )
 
 
@@ -110,10 +108,10 @@ def with_columns_deleted(before: Dataset, after: Dataset) -> Dataset:
         replace(c, source_name=ADDED) if c.name in before.formulas and not c.formula else c
         for c in after.columns
     )
-    return _with(
+    return _recorded(
         replace(after, columns=tuple(columns)),
         corrections=tuple(each for each in changes.corrections if each.column not in removed),
-        deleted_columns=(*changes.deleted_columns, *_names(removed)),
+        deleted_columns=(*changes.deleted_columns, *_name_checksums(removed)),
     )
 
 
@@ -121,15 +119,15 @@ def compared_with(file: Dataset, table: Dataset, rows: Indices) -> Dataset:
     """The table with a record made afresh. `rows` holds its rows' positions in the file, else ABSENT."""
     columns, read = file_columns(table), np.flatnonzero(rows != ABSENT)
     corrections = (
-        Correction(name, _listed(rows[read][_differ(file[name].take(rows[read]), column.take(read))]))
+        Correction(name, _ints(rows[read][_differ(file[name].take(rows[read]), column.take(read))]))
         for name, column in columns.items()
     )
-    return _with(
+    return _recorded(
         table,
         corrections=tuple(each for each in corrections if each.rows),
-        deleted_rows=_listed(np.delete(np.arange(file.rows), rows[read])),
-        added_rows=_listed(np.flatnonzero(rows == ABSENT)),
-        deleted_columns=_names(file.by_name.keys() - columns.keys()),
+        deleted_rows=_ints(np.delete(np.arange(file.rows), rows[read])),
+        added_rows=_ints(np.flatnonzero(rows == ABSENT)),
+        deleted_columns=_name_checksums(file.by_name.keys() - columns.keys()),
     )
 
 
@@ -145,19 +143,18 @@ def _differ(old: Column, new: Column) -> Mask:
 
 
 def _texts(column: Column) -> NDArray[np.object_]:
-    codes = np.full(len(column), -1) if column.text_codes is None else column.text_codes
-    return np.array([*column.texts, ""], object)[codes]
+    return np.array([*column.texts, ""], object)[column.dense_text_codes]
 
 
-def _names(names: Collection[str]) -> tuple[int, ...]:
+def _name_checksums(names: Collection[str]) -> tuple[int, ...]:
     return tuple(sorted(map(checksums.of_name, names)))
 
 
-def _listed(values: Iterable[Any]) -> tuple[int, ...]:
+def _ints(values: Iterable[Any]) -> tuple[int, ...]:
     return tuple(np.asarray(values).tolist())
 
 
-def _with(data: Dataset, **changed: Any) -> Dataset:
+def _recorded(data: Dataset, **changed: Any) -> Dataset:
     """A table that was typed from the start has no file to differ from."""
     changes = replace(data.source.changes, **changed) if file_columns(data) else Changes()
     return replace(data, source=replace(data.source, changes=changes))

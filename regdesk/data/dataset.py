@@ -1,7 +1,7 @@
 """The table of cases. Rows are indexed from 0 in code and numbered from 1 wherever a user sees them."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -92,6 +92,11 @@ class Factor:
     def among(self, levels: Container[str]) -> Mask:
         """The rows that have one of these levels."""
         return np.array([*(level in levels for level in self.levels), False])[self.codes]
+
+    def positions_among(self, levels: Sequence[str]) -> Floats:
+        """Each row's position among these levels, and NaN for a gap or any other level."""
+        positions = {level: position for position, level in enumerate(levels)}
+        return np.array([*(positions.get(level, np.nan) for level in self.levels), np.nan])[self.codes]
 
     def reordered(self, first: Sequence[str]) -> "Factor":
         """With these levels first, as far as they occur, and the others after them as before."""
@@ -228,6 +233,11 @@ class Column:
         empty: Mask = np.isnan(self.numbers)
         return empty if self.text_codes is None else empty & (self.text_codes < 0)
 
+    @property
+    def dense_text_codes(self) -> Codes:
+        """`text_codes` as an array, even in a column with no texts."""
+        return np.full(len(self), -1, np.int32) if self.text_codes is None else self.text_codes
+
     def holding(self, texts: Container[str]) -> Mask:
         """The rows whose cell is one of these texts."""
         if self.text_codes is None:
@@ -244,8 +254,8 @@ class Column:
         if self.text_codes is None:
             return np.empty(0, np.intp)
         understood = self.missing_codes.union(self.substitutes)
-        counts = np.array([*(text not in understood for text in self.texts), False])
-        return np.flatnonzero(counts[self.text_codes])
+        is_plain_text = np.array([*(text not in understood for text in self.texts), False])
+        return np.flatnonzero(is_plain_text[self.text_codes])
 
     @property
     def strays(self) -> Indices:
@@ -332,10 +342,12 @@ class Dataset:
         return float(np.nansum(self.counts.values[present]) if self.counts else present.sum())
 
     def with_column(self, column: Column) -> "Dataset":
-        """In place of the one of its name."""
-        return replace(
-            self, columns=tuple(column if each.name == column.name else each for each in self.columns)
-        )
+        return self.with_columns([column])
+
+    def with_columns(self, columns: Iterable[Column]) -> "Dataset":
+        """The table with each of these in place of the column of its name."""
+        new = {column.name: column for column in columns}
+        return replace(self, columns=tuple(new.get(column.name, column) for column in self.columns))
 
     def __getitem__(self, name: str) -> Column:
         return self.by_name[name]

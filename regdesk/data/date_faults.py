@@ -7,7 +7,14 @@ import numpy as np
 
 from regdesk.arrays import Floats, Indices
 from regdesk.data.dataset import Column, DateOrder, Kind
-from regdesk.data.dates import date_text, legible_days, parse_date, possible_orders, three_numbers
+from regdesk.data.dates import (
+    DAYS_A_YEAR,
+    date_text,
+    legible_days,
+    parse_date,
+    possible_orders,
+    three_numbers,
+)
 from regdesk.data.edits import set_cells
 from regdesk.data.levels import with_kind
 
@@ -16,7 +23,6 @@ _NEARLY_ALL = 0.9
 _BEYOND_CHANCE = 3
 # The text that Excel misread, from the year, month and day that it made of it.
 _AS_TYPED = {DateOrder.DMY: "{1}/{2}/{0}", DateOrder.MDY: "{2}/{1}/{0}"}
-_YEAR = 365.25
 _MANY_DATES = 20
 # Spreadsheets and databases show an empty date as one of the days around New Year 1900.
 _END_OF_1900 = -25_203
@@ -78,9 +84,9 @@ def remote_rows(column: Column) -> Indices:
     low, high = (
         distinct[[ends, -1 - ends]] if len(distinct) > 2 else [np.quantile(known, 0.5, method="lower")] * 2
     )
-    least = _YEAR * (5 if len(distinct) >= _MANY_DATES else 50)
+    least = DAYS_A_YEAR * (5 if len(distinct) >= _MANY_DATES else 50)
     today = (datetime.date.today() - datetime.date(1970, 1, 1)).days
-    last = _reach(distinct[distinct >= high], low, least, today + _YEAR)
+    last = _reach(distinct[distinct >= high], low, least, today + DAYS_A_YEAR)
     first = -_reach(-distinct[distinct <= low][::-1], -high, least, -_END_OF_1900)
     return np.flatnonzero((days < first) | (days > last))
 

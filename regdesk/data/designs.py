@@ -8,6 +8,7 @@ from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data import outcomes
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.dates import DAYS_A_YEAR, legible_days
+from regdesk.data.groups import combinations_of, group_numbers
 from regdesk.data.identifiers import is_identifier, subject_names
 from regdesk.data.outcomes import codes_of
 
@@ -24,25 +25,6 @@ FEWEST_GRADES, MOST_GRADES = 3, 7
 MOST_CATEGORY_CODES = 10
 # A glance at so many rows spares most columns from being read whole.
 GLANCE = 300
-
-
-def group_numbers(column: Column, rows: Indices) -> Indices:
-    """The values of these rows, none of which is a gap, numbered from 0 in their order."""
-    values = column.factor.codes[rows] if len(column.text_rows) else column.values[rows]
-    offsets = values - values.min()
-    if offsets.max() > 10 * len(rows) or not np.array_equal(codes := offsets.astype(np.intp), offsets):
-        return np.unique(values, return_inverse=True)[1]
-    # Counting is many times quicker than sorting.
-    numbers: Indices = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
-    return numbers
-
-
-def combinations_of(columns: list[Indices]) -> Indices:
-    """The combinations of these codes that occur, numbered from 0."""
-    combined = columns[0]
-    for codes in columns[1:]:
-        combined = np.unique(combined * (int(codes.max()) + 1) + codes, return_inverse=True)[1]
-    return combined
 
 
 def is_frequency(column: Column, data: Dataset) -> bool:

@@ -105,7 +105,7 @@ def copy_cells(column: Column, rows: Indices, source: Column) -> Column:
     """The column with the cells that another has in these rows."""
     if not len(rows):
         return column
-    return _stored(column, rows, source.numbers[rows], _codes(source)[rows], source.texts)
+    return _stored(column, rows, source.numbers[rows], source.dense_text_codes[rows], source.texts)
 
 
 def set_cells(column: Column, rows: Indices, texts: Sequence[str]) -> Column:
@@ -124,7 +124,7 @@ def set_cells(column: Column, rows: Indices, texts: Sequence[str]) -> Column:
             missing_codes = column.missing_codes | read.missing_codes
             column = replace(column, kind=read.kind, labels=read.labels, missing_codes=missing_codes)
         if read.kind is column.kind:
-            return _stored(column, rows, read.numbers, _codes(read), read.texts)
+            return _stored(column, rows, read.numbers, read.dense_text_codes, read.texts)
     positions = {text: position for position, text in enumerate(dict.fromkeys(texts))}
     numbers, cells = _parsed_cells(column, [tidy(text) for text in positions])
     of_row = np.array([positions[text] for text in texts], np.int32)
@@ -138,7 +138,7 @@ def _lone_text_row(column: Column) -> int:
     alone = (
         column.kind is not Kind.NUMERIC and len(column.texts) == 1 and np.count_nonzero(~column.empty) == 1
     )
-    return int(np.argmax(_codes(column))) if alone and not column.labels else -1
+    return int(np.argmax(column.dense_text_codes)) if alone and not column.labels else -1
 
 
 def _with_spellings_merged(column: Column, before: Column) -> Column:
@@ -174,15 +174,10 @@ def _stored(column: Column, rows: Indices, numbers: Floats, codes: Codes, texts:
     renumbered = np.full(len(texts) + 1, -1, np.int32)
     for code in np.unique(codes[codes >= 0]).tolist():
         renumbered[code] = positions.setdefault(texts[code], len(positions))
-    new_numbers, new_codes = column.numbers.copy(), _codes(column).copy()
+    new_numbers, new_codes = column.numbers.copy(), column.dense_text_codes.copy()
     new_numbers[rows], new_codes[rows] = numbers, renumbered[codes]
-    if np.array_equal(new_numbers[rows], column.numbers[rows], equal_nan=True) and np.array_equal(
-        new_codes[rows], _codes(column)[rows]
-    ):
+    same_numbers = np.array_equal(new_numbers[rows], column.numbers[rows], equal_nan=True)
+    if same_numbers and np.array_equal(new_codes[rows], column.dense_text_codes[rows]):
         return column
     all_texts = column.texts if len(positions) == len(column.texts) else tuple(positions)
     return settled(replace(column, numbers=new_numbers, text_codes=new_codes, texts=all_texts))
-
-
-def _codes(column: Column) -> Codes:
-    return np.full(len(column), -1, np.int32) if column.text_codes is None else column.text_codes

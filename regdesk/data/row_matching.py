@@ -106,16 +106,16 @@ class _Matcher:
     def pair_identical(self, among: Mask) -> None:
         """Of rows that are alike, one that has not moved is itself."""
         old, new = self._keys(self._cells)
-        rows = self._left(among & (self._places < len(new)))
+        rows = self._unpaired(among & (self._places < len(new)))
         rows = rows[self._free[self._places[rows]] & (old[rows] == new[self._places[rows]])]
         self._link(rows, self._places[rows])
-        self._pair(self._left(among), old, new)
+        self._pair(self._unpaired(among), old, new)
 
     def pair_by_id(self) -> None:
         for key in self._possible_keys():
             old, new = self._keys(key)
             rows, others = np.flatnonzero(key[0].old != BLANK), np.flatnonzero(~self.deleted)
-            ours, theirs = _equal(old[rows], new[others], lambda ours, theirs: (ours == 1) & (theirs == 1))
+            ours, theirs = _equal(old[rows], new[others], _once_each)
             rows, others = rows[ours], others[theirs]
             rest = [each for each in self._cells if each not in key]
             left = (self.partners[rows] == ABSENT) & self._free[others]
@@ -133,7 +133,7 @@ class _Matcher:
         for each in self._cells:
             if each.name in self.key[:1]:
                 unnamed &= each.corrected | (each.old == BLANK)
-        rows = self._left(unnamed)
+        rows = self._unpaired(unnamed)
         found, others = self._between_neighbours(self._places[rows])
         rows = rows[found]
         compared = sum((~each.corrected[rows]).astype(int) for each in self._cells)
@@ -147,8 +147,8 @@ class _Matcher:
 
     def pair_corrected(self) -> None:
         """The new file may have taken over what was typed. Otherwise the untouched cells decide."""
-        self._pair(self._left(~self._intact), *self._keys(self._cells))
-        rows = self._left(~self._intact & (self._places != ABSENT))
+        self._pair(self._unpaired(~self._intact), *self._keys(self._cells))
+        rows = self._unpaired(~self._intact & (self._places != ABSENT))
         patterns = checksums.of_rows(
             (each.corrected[rows].astype(np.uint64) for each in self._cells), len(rows)
         )
@@ -191,7 +191,7 @@ class _Matcher:
         if not (len(rows) and rest and (np.diff(self._new[self._names[key.name]].numbers) == 1).all()):
             return False
         old, new = self._keys(rest)
-        unique = _equal(old, new, lambda ours, theirs: (ours == 1) & (theirs == 1))[0]
+        unique = _equal(old, new, _once_each)[0]
         # Where rows are often alike, only many of them can tell.
         many = len(rows) >= 10 and _agreement(rest, rows, others) < _SAME_CASES
         moved = np.isin(old[rows], new[self._free]) & (many | np.isin(rows, unique))
@@ -203,7 +203,7 @@ class _Matcher:
             checksums.of_rows((each.new for each in cells), self._new.rows),
         )
 
-    def _left(self, among: Mask) -> Indices:
+    def _unpaired(self, among: Mask) -> Indices:
         return np.flatnonzero(among & (self.partners == ABSENT))
 
     def _pair(self, rows: Indices, old: Checksums, new: Checksums, counts: _Counts | None = None) -> None:
@@ -236,6 +236,10 @@ def _equal(old: Checksums, new: Checksums, counts: _Counts | None = None) -> tup
         return order[rank < pairs[side[order]]]
 
     return first(sides[0], ours), first(sides[1], theirs)
+
+
+def _once_each(ours: Indices, theirs: Indices) -> Mask:
+    return np.asarray((ours == 1) & (theirs == 1))
 
 
 def _agreement(cells: Iterable[_Cells], rows: Indices, others: Indices) -> float:

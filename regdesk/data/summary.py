@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.arrays import Floats
+from regdesk.arrays import Floats, has_at_most_two_values
 from regdesk.data.dataset import Column, Kind
 
 _MOST_BINS = 30
@@ -80,8 +80,4 @@ def bin_counts(column: Column) -> tuple[int, ...]:
 def is_measurement(column: Column) -> bool:
     """Whether it is a number with more than two values."""
     values = column.values[~np.isnan(column.values)]
-    return (
-        column.kind is Kind.NUMERIC
-        and len(values) > 0
-        and bool(((values.min() < values) & (values < values.max())).any())
-    )
+    return column.kind is Kind.NUMERIC and len(values) > 0 and not has_at_most_two_values(values)

@@ -26,8 +26,7 @@ def written_as(new: Column, old: Column) -> Column:
 
 def all_written_as(new: Dataset, old: Dataset, names: Mapping[str, str]) -> Dataset:
     """`names` holds the new table's names for the old one's columns."""
-    written = {theirs: written_as(new[theirs], old[ours]) for ours, theirs in names.items()}
-    return replace(new, columns=tuple(written.get(column.name, column) for column in new.columns))
+    return new.with_columns(written_as(new[theirs], old[ours]) for ours, theirs in names.items())
 
 
 def levelled_as(new: Column, old: Column, takes_codebook: bool) -> Column:

@@ -58,14 +58,14 @@ def _rows(data: Dataset, progress: Progress) -> Iterator[Row]:
 
 
 def _cells(column: Column, rows: slice) -> list[Cell]:
-    cells: list[Cell] = column.values[rows].tolist()
-    missing = column.missing[rows]
-    labels = column.shown_labels
-    for offset in np.flatnonzero(np.isnan(column.values[rows]) | bool(labels)).tolist():
+    numbers, missing, labels = column.values[rows], column.missing[rows], column.shown_labels
+    cells: list[Cell] = numbers.tolist()
+    no_number = np.isnan(numbers)
+    for offset in np.flatnonzero(no_number | bool(labels)).tolist():
         # An empty cell that is not missing is a blank that means no.
-        blank = NO if np.isnan(column.values[rows.start + offset]) else "0"
+        blank = NO if no_number[offset] else "0"
         text = "" if missing[offset] else column.cell(rows.start + offset) or blank
-        if text in labels or np.isnan(column.values[rows.start + offset]):
+        if text in labels or no_number[offset]:
             cells[offset] = labels.get(text, text)
     return cells
 

@@ -188,11 +188,9 @@ def as_model(outcome: Outcome, model: str) -> Outcome:
         return replace(outcome, fine_gray=other.fine_gray)
     if isinstance(outcome, Count) and isinstance(other, Count):
         return replace(outcome, poisson=other.poisson)
-    return (
-        with_events(other, outcome.events)
-        if isinstance(outcome, YesNo) and isinstance(other, YesNo)
-        else other
-    )
+    if isinstance(outcome, YesNo) and isinstance(other, YesNo):
+        return with_events(other, outcome.events)
+    return other
 
 
 def with_column(outcome: Outcome, role: str, name: str | None) -> Outcome:

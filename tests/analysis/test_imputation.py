@@ -28,7 +28,7 @@ FEW = Imputation(5)
 
 @pytest.fixture(autouse=True)
 def nothing_remembered():
-    chained._kept.clear()
+    chained._cache.clear()
 
 
 def cohort(n=300, seed=1):
@@ -81,7 +81,7 @@ def test_no_gaps_give_the_ordinary_model():
 def test_the_seed_alone_decides():
     with threadpool_limits(1):
         first = slopes(usual())
-    chained._kept.clear()
+    chained._cache.clear()
     assert slopes(usual("y ~ kind + z + x")) == pytest.approx(first, rel=1e-12)
     assert slopes(usual(imputation=Imputation(5, seed=2)))["x"] != first["x"]
 
@@ -180,7 +180,7 @@ def test_groups_of_chains_give_the_same_values_on_any_number_of_threads(monkeypa
     found = []
     for count in (1, 3):
         monkeypatch.setattr(sampling, "cores", lambda count=count: count)
-        chained._kept.clear()
+        chained._cache.clear()
         found.append(slopes(usual("y ~ x + x^2 + z + kind")))
     assert found[0] == found[1]
 

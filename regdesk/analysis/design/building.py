@@ -12,7 +12,7 @@ from regdesk.analysis.design.coding import Coding, Regressor, Values, splines_in
 from regdesk.analysis.design.numbers import not_negative, require_defined, require_ordinary_size, values_at
 from regdesk.analysis.design.responses import Response, response_in
 from regdesk.analysis.design.rows import first_cases, response_of
-from regdesk.arrays import Floats, Indices, Mask
+from regdesk.arrays import Floats, Indices, Mask, has_at_most_two_values
 from regdesk.caching import cached_property
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.engine.likelihood.risk_sets import RiskSets
@@ -58,6 +58,11 @@ class Design:
     @property
     def events(self) -> Floats | None:
         return self.observed.events
+
+    @property
+    def has_event(self) -> Mask:
+        """The rows that have the event, of a yes/no outcome or a survival time."""
+        return np.asarray(self.events == 1)
 
     @property
     def person_time(self) -> Floats | None:
@@ -122,10 +127,8 @@ class Design:
     @cached_property
     def risk_sets(self) -> RiskSets:
         """Of a survival time. A competing event ends the follow-up, as censoring does."""
-        own = self.observed
-        return RiskSets(
-            own.y, np.asarray(own.events == 1), self.spec.ties or Ties.BRESLOW, own.entry, own.strata
-        )
+        observed, ties = self.observed, self.spec.ties or Ties.BRESLOW
+        return RiskSets(observed.y, self.has_event, ties, observed.entry, observed.strata)
 
     @cached_property
     def stratum_columns(self) -> Mapping[str, tuple[Indices, tuple[str, ...]]]:
@@ -150,6 +153,11 @@ class Design:
         """What precision depends on, unless the rows: the events, or a binary outcome's rarer answer."""
         count = self.event_count
         return min(count, self.n - count) if count and isinstance(self.outcome, YesNo) else count
+
+    @property
+    def limiting_sample_size(self) -> int:
+        """Those events, or the rows where the outcome has none."""
+        return self.n if self.limiting_events is None else self.limiting_events
 
     def totals(self, groups: Indices | Mask) -> list[tuple[int, float]]:
         """The events in each group, and its person-time or else its cases."""
@@ -187,8 +195,7 @@ class Design:
 
     def is_grouping(self, name: str) -> bool:
         """A factor, or a number with only two values, such as 0 and 1."""
-        values = self.inputs[name]
-        return bool(self.levels_of(name)) or bool(np.all((values == values.min()) | (values == values.max())))
+        return bool(self.levels_of(name)) or has_at_most_two_values(self.inputs[name])
 
     def is_indicator(self, term: Term) -> bool:
         """Whether it is a number that is only ever 0 or 1."""
@@ -249,8 +256,8 @@ def build_design(
     references = {name: references[name] for name in levels}
     coding = Coding(tuple(terms), levels, references, spec.intercept, selecting, knots)
     # Screening and the lasso fit no model of all their candidates.
-    sifted = selecting and (spec.selection.screen is not None or spec.selection.method is Method.LASSO)
-    require_within_limits(coding, len(rows), math.inf if sifted else MAX_COEFFICIENTS)
+    unlimited = selecting and (spec.selection.screen is not None or spec.selection.method is Method.LASSO)
+    require_within_limits(coding, len(rows), math.inf if unlimited else MAX_COEFFICIENTS)
     columns, remainders = coding.encode(values)
     for regressor, numbers in zip(coding.regressors, columns, strict=True):
         require_ordinary_size(numbers, regressor.term, "predictors")

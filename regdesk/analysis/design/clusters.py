@@ -1,6 +1,5 @@
 """Which cases are one subject's: as the user has said, or as a repeated ID suggests."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from regdesk.analysis.design.building import Design, build_design
 from regdesk.analysis.design.rows import first_cases, use_rows
 from regdesk.arrays import Indices
-from regdesk.data.designs import group_numbers
+from regdesk.data.groups import group_numbers
 from regdesk.data.identifiers import is_identifier, subject_names
 from regdesk.engine.sandwich import is_nested
 from regdesk.errors import InputError
@@ -63,22 +62,22 @@ def repeated_id(project: Project, spec: ModelSpec) -> RepeatedId | None:
     named = (data[name] for name in subject_names(data) if name not in spec.columns)
     columns = [data[name] for name in filter(None, [spec.roles.get("subject")])]
     columns += [column for column in named if not column.counts and is_identifier(column, data)]
-    # Whatever keeps the model from having rows is told when it is fitted.
-    with suppress(InputError):
-        cases = use_rows(project, spec, spec.predictors).rows if columns else np.empty(0, np.intp)
-        used = cases[first_cases(cases)]
-        design = (
-            build_design(data, spec, (), cases)
-            if columns and {"entry", "subject"} & spec.roles.keys()
-            else None
-        )
-        if design and design.observed.subject and design.observed.subjects is not None:
-            if np.bincount(design.observed.subjects, design.events).max() > 1:
-                return RepeatedId(design.observed.subject, len(used), design.subject_count)
-            columns.remove(data[design.observed.subject])
-        for column in columns:
-            rows = used[~column.missing[used]]
-            subjects = int(group_numbers(column, rows).max()) + 1 if len(rows) else 0
-            if subjects > 1 and len(rows) - subjects > REPEATED_SHARE * len(used):
-                return RepeatedId(column.name, len(rows), subjects)
+    if not columns:
+        return None
+    try:
+        cases = use_rows(project, spec, spec.predictors).rows
+        design = build_design(data, spec, (), cases) if {"entry", "subject"} & spec.roles.keys() else None
+    except InputError:
+        # Whatever keeps the model from having rows is told when it is fitted.
+        return None
+    used = cases[first_cases(cases)]
+    if design and design.observed.subject and design.observed.subjects is not None:
+        if np.bincount(design.observed.subjects, design.events).max() > 1:
+            return RepeatedId(design.observed.subject, len(used), design.subject_count)
+        columns.remove(data[design.observed.subject])
+    for column in columns:
+        rows = used[~column.missing[used]]
+        subjects = int(group_numbers(column, rows).max()) + 1 if len(rows) else 0
+        if subjects > 1 and len(rows) - subjects > REPEATED_SHARE * len(used):
+            return RepeatedId(column.name, len(rows), subjects)
     return None

@@ -1,4 +1,4 @@
-"""A survival time's intervals: entries, predictors that start late, strata, subjects and competing events."""
+"""A survival time's intervals: entries, predictors that start late, strata and subjects."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.analysis.design.numbers import not_negative, refuse_first, values_at
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.dataset import Column, Dataset, Kind
-from regdesk.data.designs import combinations_of, group_numbers
+from regdesk.data.groups import combinations_of, group_numbers
 from regdesk.data.identifiers import is_identifier, subject_names
 from regdesk.data.outcomes import codes_of, plain_event
 from regdesk.errors import InputError

@@ -18,7 +18,7 @@ from regdesk.analysis.design.numbers import (
 from regdesk.analysis.design.rows import response_of
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.data.dataset import Column, Dataset, Kind
-from regdesk.data.designs import group_numbers
+from regdesk.data.groups import group_numbers
 from regdesk.data.level_order import is_off_scale
 from regdesk.data.levels import is_ordered
 from regdesk.data.outcomes import MAX_CODES, codes_of

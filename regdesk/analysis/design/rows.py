@@ -99,9 +99,16 @@ def validation_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) ->
     if project.validation is None:
         return None
     terms = tuple(terms)
-    try:
+    with in_validation_rows():
         _require_set_apart(project, spec, project.validation, columns_of(terms))
         return use_rows(project, spec, terms, validating=True)
+
+
+@contextmanager
+def in_validation_rows() -> Iterator[None]:
+    """Tell any refusal in the block as one of the validation rows."""
+    try:
+        yield
     except InputError as error:
         message = _("The validation rows cannot be used. {cause}").format(cause=error)
         raise InputError(message, field="validation", cell=error.cell) from None
@@ -152,9 +159,9 @@ def use_rows(project: Project, spec: ModelSpec, terms: Iterable[Term], validatin
     if not complete.any():
         raise no_rows(inclusion, gaps)
     if not used.any():
-        message = _("Every weight in {name} is zero, so no rows are left to analyse.")
         if time:
             raise InputError(_("{name} is zero in every row.").format(name=time), field="person_time")
+        message = _("Every weight in {name} is zero, so no rows are left to analyse.")
         raise InputError(message.format(name=weights), field="weights")
     return RowUse(
         columns=tuple(settings),

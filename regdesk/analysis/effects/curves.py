@@ -12,7 +12,7 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats
 from regdesk.engine.splines import place_knots
 from regdesk.project.specification import Queries
-from regdesk.project.terms import USUAL_KNOTS, Part, Term
+from regdesk.project.terms import USUAL_KNOTS, Part, Term, columns_of
 from regdesk.records.inference import JointTest
 
 GRID_POINTS = 150
@@ -44,8 +44,7 @@ class EffectCurve:
 
 
 def curved_columns(fit: FittedModel) -> list[str]:
-    fitted = dict.fromkeys(name for term in fit.terms for name in term.columns)
-    return [name for name in fitted if contrasts.shape_of(fit.design, name) is Shape.CURVE]
+    return [name for name in columns_of(fit.terms) if contrasts.shape_of(fit.design, name) is Shape.CURVE]
 
 
 def has_room_for_spline(fit: FittedModel, name: str) -> bool:

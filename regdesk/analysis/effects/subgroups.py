@@ -99,29 +99,24 @@ def _grouping(project: Project, fit: FittedModel, steps: list[Step], by: str) ->
     # Of all the rows, so that each subgroup has the knots and the levels of the whole sample.
     whole = refit_with(fit, by, as_factor, rest, rows)
     crossed, test = _interaction(fit, by, exposure, rows[known])
-    refitted, modelled, small = [], [], False
+    refitted, modelled, any_small = [], [], False
     for code in np.unique(codes[known]).tolist():
         own, level = codes == code, column.factor.levels[code]
         cases, part = whole.design.take(own), whole.where(partial(_members, by, level))
-        if _sample_size(cases) < FEWEST_PER_COEFFICIENT * (part or whole).size:
-            small, part = True, None
+        if cases.limiting_sample_size < FEWEST_PER_COEFFICIENT * (part or whole).size:
+            any_small, part = True, None
         # HC3 has no value where a case has a coefficient to itself, and ordinary errors must not pass for it.
         part = part if part and part.spec.robust == fit.spec.robust else None
         refitted.append(_subgroup(level, cases, part, steps))
-        informative = _sample_size(cases) and _has_clusters_for(whole, own, steps)
+        informative = cases.limiting_sample_size and _has_clusters_for(whole, own, steps)
         modelled.append(_subgroup(level, cases, crossed if informative else None, steps, by))
-    from_interaction = small and crossed is not None
+    from_interaction = any_small and crossed is not None
     levels = tuple(modelled if from_interaction else refitted)
     return Grouping(by, levels, test, int((~known).sum()), from_interaction, _rank_alike(levels, modelled))
 
 
 def _members(by: str, level: str, design: Design) -> Mask:
     return as_factor(design.data[by]).factor.among([level])[design.rows]
-
-
-def _sample_size(cases: Design) -> int:
-    """What precision depends on: the rows, or the events where the outcome has any."""
-    return cases.n if cases.limiting_events is None else cases.limiting_events
 
 
 def _has_clusters_for(fit: FittedModel, own: Mask, steps: Sequence[Step]) -> bool:

@@ -97,5 +97,4 @@ def _quartiles(cuts: tuple[float, ...], column: Column) -> Column:
 
 
 def _ranks(levels: tuple[str, ...], column: Column) -> Column:
-    ranks = [levels.index(level) + 1 if level in levels else np.nan for level in column.factor.levels]
-    return Column(column.name, Kind.NUMERIC, np.array([*ranks, np.nan])[column.factor.codes])
+    return Column(column.name, Kind.NUMERIC, column.factor.positions_among(levels) + 1)

@@ -99,7 +99,7 @@ def violations(evidence: Evidence, named: Collection[int]) -> list[Violation]:
 
 
 def outlying_rows(evidence: Evidence) -> Iterator[InfluentialRows]:
-    if (test := evidence.diagnostics.outlier_test()) and (blamed := evidence.blaming(test[0])).rest:
+    if (test := evidence.diagnostics.outlier_test()) and (blamed := evidence.with_outliers(test[0])).rest:
         yield replace(max(_influences(blamed), key=_shift_in_ses), residual_test=test[1:])
 
 

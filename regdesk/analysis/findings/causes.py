@@ -107,7 +107,7 @@ def _leverage(query: AnomalyQuery) -> Ranked:
     values = evidence.fit.design.values_of(regressor)
     if not len(far := remote(values)):
         return
-    blamed = evidence.blaming(np.union1d(far, evidence.outliers))
+    blamed = evidence.with_outliers(np.union1d(far, evidence.outliers))
     if evidence.diagnostics.is_steady(regressor, blamed.outliers):
         return
     influence = blamed.influence_on(regressor)

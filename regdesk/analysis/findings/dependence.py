@@ -12,7 +12,7 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Floats, Indices
 from regdesk.data.computed import sources
 from regdesk.data.dataset import Column, Kind
-from regdesk.data.designs import group_numbers
+from regdesk.data.groups import group_numbers
 from regdesk.data.identifiers import may_name_clusters, subject_names
 from regdesk.engine.intraclass import resemblance
 from regdesk.engine.sandwich import is_nested

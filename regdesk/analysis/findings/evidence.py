@@ -80,11 +80,7 @@ class Evidence:
         Those are what the model is there to explain, however rare they are.
         """
         design = self.fit.design
-        rare = (
-            np.asarray(design.events == 1)
-            if isinstance(design.outcome, Survival)
-            else design.y != np.median(design.y)
-        )
+        rare = design.has_event if isinstance(design.outcome, Survival) else design.y != np.median(design.y)
         if design.event_column is None and not 1 < rare.sum() < self.fit.n / 2:
             return False
         return bool(2 * rare[cases].sum() > rare.sum())
@@ -105,7 +101,7 @@ class Evidence:
         return [
             far
             for each, far in clusters
-            if len(far) and self.blaming(far).influence_on(each).is_beyond_chance
+            if len(far) and self.with_outliers(far).influence_on(each).is_beyond_chance
         ]
 
     @cached_property
@@ -114,7 +110,7 @@ class Evidence:
         rest = self.without(self.outliers)
         return rest if rest and _has_estimates(rest.fit) else None
 
-    def blaming(self, cases: Indices) -> "Evidence":
+    def with_outliers(self, cases: Indices) -> "Evidence":
         return replace(self, given_outliers=cases)
 
     def influence_on(self, regressor: Regressor | None) -> InfluentialRows:

@@ -17,10 +17,10 @@ from regdesk.engine.imputation.sampling import Draws, Trace, impute
 from regdesk.project.randomness import require_seed
 from regdesk.project.terms import Term
 
-MOST_KEPT = 32
-MOST_KEPT_CELLS = 50_000_000
-_kept: OrderedDict[Hashable, Draws] = OrderedDict()
-_KEEPING = threading.Lock()
+MOST_CACHED = 32
+MOST_CACHED_CELLS = 50_000_000
+_cache: OrderedDict[Hashable, Draws] = OrderedDict()
+_CACHE_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +75,10 @@ def imputing(plan: Plan) -> Iterator[float]:
 def _drawing(encoding: Encoding) -> Iterator[float]:
     plan = encoding.plan
     require_seed(plan.settings.seed, "imputation")
-    if encoding.key not in _kept:
+    if encoding.key not in _cache:
         for step in impute(encoding.problem, plan.m, plan.settings.seed):
             if isinstance(step, Draws):
-                _keep(encoding.key, step)
+                _remember(encoding.key, step)
             else:
                 yield step
 
@@ -95,9 +95,9 @@ def chained(plan: Plan) -> ChainedImputations | None:
         return None
     encoding, names, rows, data = Encoding(plan), plan.variables, plan.rows, plan.project.data
     key, problem = encoding.key, encoding.problem
-    while (draws := _kept.get(key)) is None:
+    while (draws := _cache.get(key)) is None:
         deque(_drawing(encoding), maxlen=0)
-    _keep(key, draws)
+    _remember(key, draws)
     cells = {names[v]: Cells(rows[problem.variables[v].gaps], rows[own]) for v, own in draws.donors.items()}
     traces = {names[v]: trace for v, trace in draws.traces.items()}
     compatible, reduced = (
@@ -106,15 +106,15 @@ def chained(plan: Plan) -> ChainedImputations | None:
     return ChainedImputations(data, plan.m, cells, data.rows, plan, key, compatible, traces, reduced)
 
 
-def _keep(key: Hashable, draws: Draws) -> None:
+def _remember(key: Hashable, draws: Draws) -> None:
     """Those that were used longest ago give way."""
-    with _KEEPING:
-        _kept[key] = draws
-        _kept.move_to_end(key)
-        while len(_kept) > MOST_KEPT or (
-            len(_kept) > 2 and sum(map(_size, _kept.values())) > MOST_KEPT_CELLS
+    with _CACHE_LOCK:
+        _cache[key] = draws
+        _cache.move_to_end(key)
+        while len(_cache) > MOST_CACHED or (
+            len(_cache) > 2 and sum(map(_size, _cache.values())) > MOST_CACHED_CELLS
         ):
-            _kept.popitem(last=False)
+            _cache.popitem(last=False)
 
 
 def _size(draws: Draws) -> int:

@@ -37,11 +37,7 @@ class Encoding:
         """Raises InputError for a variable that cannot be imputed."""
         for name, parts in self.plan.parts.items():
             for part in parts:
-                require_defined(self.plan.project.data[name], part, self.plan.rows, "predictors")
-                known = self.plan.project.data[name].values[self.plan.rows]
-                largest = np.nanmax(abs(transformed(known, part.transform)), initial=0)
-                with np.errstate(over="ignore"):
-                    require_ordinary_size(np.array([largest]) ** part.power, part, "predictors")
+                _require_computable(self.plan.project.data[name], part, self.plan.rows)
         variables = within_units(self._design, [*map(self._variable, self.plan.variables)])
         return Problem(
             tuple(variables), tuple(map(self._derived, self.plan.derived)), outcomes_of(self._design)
@@ -86,17 +82,15 @@ class Encoding:
             )
             raise InputError(message.format(name=name, count=len(levels), most=most), field="imputation")
         if levels:
-            return Variable(_positions(column, levels)[self.plan.rows], len(levels))
+            return Variable(column.factor.positions_among(levels)[self.plan.rows], len(levels))
         require_ordinary_size(column.values[self.plan.rows][~gaps], Term.of(name), "imputation")
         return Variable(transformed(column.values[self.plan.rows], self.plan.scale_of(name)))
 
     def _numbers(self, column: Column) -> Floats:
         """As a term takes them: a factor's are positions among its levels."""
-        return (
-            _positions(column, self.plan.levels_of(column.name))
-            if column.kind is Kind.FACTOR
-            else column.values
-        )
+        if column.kind is Kind.FACTOR:
+            return column.factor.positions_among(self.plan.levels_of(column.name))
+        return column.values
 
     def _derived(self, term: Term) -> Derived:
         data = self.plan.project.data
@@ -135,12 +129,11 @@ class Encoding:
         return self._numbers(self.plan.formulas.computed(name, self.plan.rows[cases], rows))
 
 
-def _positions(column: Column, levels: tuple[str, ...]) -> Floats:
-    """NaN for a gap, or for any other level."""
-    places = {level: float(place) for place, level in enumerate(levels)}
-    return np.array([*(places.get(level, np.nan) for level in column.factor.levels), np.nan])[
-        column.factor.codes
-    ]
+def _require_computable(column: Column, part: Part, rows: Indices) -> None:
+    require_defined(column, part, rows, "predictors")
+    largest = np.nanmax(abs(transformed(column.values[rows], part.transform)), initial=0)
+    with np.errstate(over="ignore"):
+        require_ordinary_size(np.array([largest]) ** part.power, part, "predictors")
 
 
 def _cuts_and_moments(column: Column) -> str:

@@ -1,4 +1,4 @@
-"""Fitting a model to its imputed sets if it has any, and to the complete cases beside them."""
+"""Fitting a model: to its imputed sets if it has any, and else to the data."""
 
 from collections.abc import Iterator, Sequence
 

@@ -23,7 +23,7 @@ class Formulas:
 
     project: Project
     rows: Indices
-    barred: frozenset[str]
+    outcome_columns: frozenset[str]
 
     @cached_method
     def parts_of(self, name: str) -> tuple[str, ...]:
@@ -37,9 +37,10 @@ class Formulas:
             return (name,)
         named = [data[each] for each in columns_in(column.formula)]
         if (unexplained := gaps & ~np.any([each.missing[self.rows] for each in named], axis=0)).any():
-            self._require_defined(column, int(self.rows[unexplained.argmax()]))
+            if column.computation and column.computation.undefined:
+                raise undefined(name, int(self.rows[unexplained.argmax()]))
             return (name,)
-        if any(each.kind is Kind.DATE or each.name in self.barred for each in named):
+        if any(each.kind is Kind.DATE or each.name in self.outcome_columns for each in named):
             return (name,)
         return tuple(dict.fromkeys(part for each in named for part in self.parts_of(each.name)))
 
@@ -74,11 +75,6 @@ class Formulas:
             return np.empty(0, np.intp)
         rules = (rule for rule in project.sample_rules if name not in sources(data, columns_in(rule)))
         return include(data, project.excluded, rules).cases()
-
-    @staticmethod
-    def _require_defined(column: Column, row: int) -> None:
-        if column.computation and column.computation.undefined:
-            raise undefined(column.name, row)
 
 
 def undefined(name: str, row: int) -> InputError:

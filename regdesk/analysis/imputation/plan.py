@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.analysis.design.rows import require_readable, use_rows
 from regdesk.analysis.imputation.formulas import Formulas
 from regdesk.analysis.imputation.gaps import gaps_in
-from regdesk.arrays import Indices
+from regdesk.arrays import Indices, has_at_most_two_values
 from regdesk.caching import cached_method, cached_property
 from regdesk.data.dataset import Kind
 from regdesk.errors import InputError
@@ -115,7 +115,7 @@ class Plan:
         column = self.project.data[name]
         if column.kind is not Kind.FACTOR and name not in self.spec.strata:
             known = column.values[self.rows][~column.missing[self.rows]]
-            if len(known) and not ((known == known.min()) | (known == known.max())).all():
+            if len(known) and not has_at_most_two_values(known):
                 return ()
         codes = column.factor.codes[self.rows]
         occurring, first, counts = np.unique(codes[codes >= 0], return_index=True, return_counts=True)

@@ -48,8 +48,7 @@ class Imputations:
         return self
 
     def _completed(self, data: Dataset, number: int) -> Dataset:
-        filled = {name: self.observed[name].take(self._donor_rows(name, number)) for name in self.cells}
-        return replace(data, columns=tuple(filled.get(column.name, column) for column in data.columns))
+        return data.with_columns(self.observed[n].take(self._donor_rows(n, number)) for n in self.cells)
 
     def _donor_rows(self, name: str, number: int) -> Indices:
         """For each row, that whose value it has in one imputation."""

@@ -37,12 +37,7 @@ def _joined(parts: Sequence[Column]) -> Column:
     """One after the other, as plain cells."""
     texts = tuple(dict.fromkeys(text for part in parts for text in part.texts))
     places = {text: place for place, text in enumerate(texts)}
-    codes = [
-        np.full(len(part), -1)
-        if part.text_codes is None
-        else np.array([*map(places.get, part.texts), -1])[part.text_codes]
-        for part in parts
-    ]
+    codes = [np.array([*map(places.get, part.texts), -1])[part.dense_text_codes] for part in parts]
     return replace(
         parts[0],
         numbers=np.concatenate([part.numbers for part in parts]),

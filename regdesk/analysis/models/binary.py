@@ -10,7 +10,7 @@ import numpy as np
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.models.likelihood import LikelihoodModel
 from regdesk.analysis.models.links import means
-from regdesk.arrays import Floats, Mask
+from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood import calibration, concordance
 from regdesk.engine.likelihood.counts import Poisson
@@ -19,11 +19,19 @@ from regdesk.records.criteria import Scores
 from regdesk.records.performance import Concordance
 
 
+def auc(score: Floats, event: Mask, level: float, clusters: Indices | None) -> Concordance:
+    """The area under the ROC curve, with limits that allow for any clusters."""
+    if clusters is None:
+        return concordance.auc(score, event, level)
+    # The AUC is Harrell's C where all the times are equal.
+    return concordance.harrell_c(score, RiskSets(np.zeros(len(event)), event), level, clusters)
+
+
 @dataclass(frozen=True, eq=False)
 class BinaryModel(LikelihoodModel):
     @property
     def event(self) -> Mask:
-        return np.asarray(self.design.y == 1)
+        return self.design.has_event
 
     @cached_property
     def risks(self) -> Floats:
@@ -35,11 +43,7 @@ class BinaryModel(LikelihoodModel):
 
     @cached_property
     def concordance(self) -> Concordance:
-        if self.clusters is not None:
-            # The AUC is Harrell's C where all the times are equal.
-            sets = RiskSets(np.zeros(self.n), self.event)
-            return concordance.harrell_c(self.result.eta, sets, self.level, self.clusters)
-        return concordance.auc(self.result.eta, self.event, self.level)
+        return auc(self.result.eta, self.event, self.level, self.clusters)
 
 
 @dataclass(frozen=True, eq=False)

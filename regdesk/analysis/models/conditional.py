@@ -18,7 +18,7 @@ class ConditionalModel(LikelihoodModel):
     @classmethod
     def likelihood_of(cls, design: Design) -> ConditionalLikelihood:
         assert design.observed.strata is not None
-        return ConditionalLikelihood(np.asarray(design.y == 1), design.observed.strata)
+        return ConditionalLikelihood(design.has_event, design.observed.strata)
 
     @property
     def likelihood(self) -> ConditionalLikelihood:

@@ -108,13 +108,9 @@ class CoxModel(LikelihoodModel):
             own &= self.design.inputs[name] == code
         if not self.event[own].any():
             return None
-        likelihood, sandwich = (
-            self.likelihood.take(np.flatnonzero(own)),
-            self._robust.sandwich if self._robust else None,
-        )
-        return BaselineHazard(
-            self.result, likelihood, self.result.coordinates(self.design.sample.take(own)), sandwich
-        )
+        likelihood = self.likelihood.take(np.flatnonzero(own))
+        z = self.result.coordinates(self.design.sample.take(own))
+        return BaselineHazard(self.result, likelihood, z, self._robust.sandwich if self._robust else None)
 
 
 @dataclass(frozen=True, eq=False)

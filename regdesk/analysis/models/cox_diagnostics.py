@@ -23,11 +23,9 @@ class CoxDiagnostics(LikelihoodDiagnostics):
 
     def _assumptions(self) -> dict[Fault, Violation | None]:
         fit = self._fit
-        return (
-            {Fault.NON_PROPORTIONAL: _non_proportional(fit)}
-            if fit.size and fit.proportional_hazards.df
-            else {}
-        )
+        if not (fit.size and fit.proportional_hazards.df):
+            return {}
+        return {Fault.NON_PROPORTIONAL: _non_proportional(fit)}
 
 
 def _non_proportional(fit: CoxModel) -> NonProportionalHazards | None:

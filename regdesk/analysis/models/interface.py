@@ -279,12 +279,17 @@ class FittedModel(ABC):
     def positions_of(self, terms: Iterable[Term]) -> list[int]:
         return [position for term in terms for position in self.terms[term]]
 
+    @property
+    def null_space(self) -> Floats:
+        """The exact dependences among the design's columns, in those columns' own units."""
+        return self.aliasing.null_space / self.aliasing.scales[:, None]
+
     def weights_of(self, rows: Floats, constant: Floats | float = 0.0) -> Floats:
         """Rows of the design as weights of the coefficients; NaN where aliasing leaves the result open."""
         found = rows[:, list(self.kept)]
         if self.has_constant:
             found = np.hstack([np.broadcast_to(constant, (len(rows), 1)), found])
-        if (null_space := self.aliasing.null_space / self.aliasing.scales[:, None]).size:
+        if (null_space := self.null_space).size:
             centred = rows - constant * self.design.sample.centre()[1:-1]
             size = (np.abs(centred) + np.abs(rows)) @ np.abs(null_space)
             found[(np.abs(centred @ null_space) > 1e-7 * size).any(axis=1)] = np.nan

@@ -71,16 +71,15 @@ class LikelihoodModel(FittedModel):
         require_confidence(conventions.level)
         if not may_fit(design):
             raise too_few_rows(design)
-        clusters_of(design)
+        clusters_of(design)  # refuses unusable clusters before the fit
         with converging():
             columns = [*design.coding.columns.values()]
             result, aliasing = fitting.fit(cls.likelihood_of(design), design.sample, columns, design.counts)
         if result.basis.residual_df < 1 and not cls.may_saturate(design):
             raise too_few_rows(design)
         fit = cls(design, conventions, aliasing, result)
-        if result.ordinary.diverges and fit.size > max(
-            design.limiting_events or design.n // 2, MOST_OVERFITTED
-        ):
+        most = max(design.limiting_events or design.n // 2, MOST_OVERFITTED)
+        if result.ordinary.diverges and fit.size > most:
             message = _(
                 "{count} coefficients are too many to estimate from {events} events in {rows} cases. Use"
                 " fewer predictors, or merge rare levels."
@@ -151,8 +150,8 @@ class LikelihoodModel(FittedModel):
 
     @cached_property
     def tests(self) -> Mapping[Term, JointTest]:
-        if self._robust:
-            return {term: self.test(*self._hypothesis(term)) for term in self.terms}
+        if self.has_wald_tests:
+            return super().tests
         with converging():
             found = self.result.tests([*map(self._hypothesis, self.terms)])
         return dict(zip(self.terms, found, strict=True))

@@ -41,9 +41,9 @@ class LikelihoodSelector(SingleSelector):
         return other
 
     def subset(self, terms: Iterable[int]) -> Subset:
-        return self._weighed(fit_subset(*self._problem, terms))
+        return self._per_copy(fit_subset(*self._problem, terms))
 
-    def _weighed(self, model: Subset) -> Subset:
+    def _per_copy(self, model: Subset) -> Subset:
         """Stacked sets lower the cases' null deviance by 1/m of what they lower their own."""
         if self.sample.copies == 1:
             return model
@@ -58,7 +58,7 @@ class LikelihoodSelector(SingleSelector):
         return LikelihoodRatio.of(*self._problem)
 
     def search(self, rules: SearchRules) -> Iterator[Search]:
-        return (found.with_each(self._weighed) for found in search(*self._problem, rules))
+        return (found.with_each(self._per_copy) for found in search(*self._problem, rules))
 
     def screener(self) -> UnivariableChiSquared:
         return UnivariableChiSquared(*self._problem)

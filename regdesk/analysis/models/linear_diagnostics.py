@@ -22,7 +22,7 @@ from regdesk.analysis.models.violations import (
     curves_found,
     fails,
 )
-from regdesk.arrays import Floats, Indices
+from regdesk.arrays import Floats, Indices, has_at_most_two_values
 from regdesk.caching import cached_method, cached_property
 from regdesk.engine.linear import outliers, overlap
 from regdesk.engine.linear.checks import shape
@@ -82,8 +82,7 @@ class LinearDiagnostics:
     @cached_property
     def _is_two_valued(self) -> bool:
         """The rarer value then has the large residuals, and is no outlier."""
-        y = self._fit.design.y
-        return bool(((y == y.min()) | (y == y.max())).all())
+        return has_at_most_two_values(self._fit.design.y)
 
     @cached_property
     def violations(self) -> list[Violation]:

@@ -8,11 +8,10 @@ from scipy.special import expit
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.models.binary import BinaryModel
+from regdesk.analysis.models.refusals import require_cutoff
 from regdesk.caching import cached_property
 from regdesk.engine.likelihood import calibration, concordance
 from regdesk.engine.likelihood.logistic import Bernoulli
-from regdesk.errors import InputError
-from regdesk.i18n import _
 from regdesk.records.inference import Check
 from regdesk.records.performance import Calibration, Classification, RocCurve
 
@@ -21,7 +20,7 @@ from regdesk.records.performance import Calibration, Classification, RocCurve
 class LogisticModel(BinaryModel):
     @classmethod
     def likelihood_of(cls, design: Design) -> Bernoulli:
-        return Bernoulli(np.asarray(design.y == 1))
+        return Bernoulli(design.has_event)
 
     @cached_property
     def roc(self) -> RocCurve:
@@ -51,9 +50,8 @@ class LogisticModel(BinaryModel):
 
     def classification(self, cutoff: float | None) -> Classification:
         """With no cut-off, at the highest one that maximises Youden's sensitivity + specificity − 1."""
+        require_cutoff(cutoff)
         if cutoff is None:
             cutoff = self.roc.best_cutoff
-        elif not 0 < cutoff < 1:
-            raise InputError(_("The cut-off is a risk between 0 and 1, such as 0.3."), field="cutoff")
         tn, fn, fp, tp = np.bincount(2 * (self.risks >= cutoff) + self.event, minlength=4).tolist()
         return Classification(cutoff, tp, fp, tn, fn)

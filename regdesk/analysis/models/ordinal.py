@@ -47,11 +47,11 @@ class OrdinalModel(LikelihoodModel):
         zero = ModelMatrix(tuple(np.zeros(1) for _column in self.design.sample.columns), np.zeros(1))
         values, errors = (each[0].tolist() for each in self._thresholds.at(self.result.coordinates(zero)))
         df = self.cluster_count - 1 if self.cluster_count else np.inf
-        return {
-            level: Estimate(b, se, b / se, df, float(t_p(b / se, df)), b - margin, b + margin)
-            for level, b, se in zip(self.level_counts, values, errors, strict=False)
-            for margin in [self.critical * se]
-        }
+        found = {}
+        for level, b, se in zip(self.level_counts, values, errors, strict=False):
+            margin = self.critical * se
+            found[level] = Estimate(b, se, b / se, df, float(t_p(b / se, df)), b - margin, b + margin)
+        return found
 
     def chances(self, points: ModelMatrix) -> Floats:
         """Each level's, with its confidence limits, by [which, point, level]."""

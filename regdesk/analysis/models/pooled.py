@@ -122,12 +122,10 @@ class Pooled(FittedModel, Generic[Member]):
         return pooling.rubin(values, errors, self.complete_df).estimate(self.level)
 
     def estimate(self, position: int, against: float = 0.0) -> Estimate:
-        one = (each[position] for each in vars(self._coefficients).values())
-        return pooling.PooledValues(*one).estimate(self.level, against)
+        return _one_of(self._coefficients, position).estimate(self.level, against)
 
     def combination(self, weights: Floats) -> Estimate:
-        one = (each[0] for each in vars(self._combined(weights[None])).values())
-        return pooling.PooledValues(*one).estimate(self.level)
+        return _one_of(self._combined(weights[None]), 0).estimate(self.level)
 
     def combinations(self, weights: Floats) -> tuple[Floats, Floats]:
         pooled = self._combined(weights)
@@ -145,10 +143,6 @@ class Pooled(FittedModel, Generic[Member]):
         f, rest = pooling.d1(*self._moments(weights), self.complete_df)
         statistic = f if self.family.least_squares else f * k
         return JointTest(k, round(np.nan_to_num(rest)), math.nan, statistic, f_p(f, k, rest), pooled=True)
-
-    @cached_property
-    def tests(self) -> Mapping[Term, JointTest]:
-        return {term: self.test(*self._hypothesis(term)) for term in self.terms}
 
     def test_against(self, smaller: FittedModel) -> JointTest | None:
         """D1 of the contrasts that vanish in the span of the smaller model's columns."""
@@ -232,6 +226,10 @@ class Pooled(FittedModel, Generic[Member]):
         rows = np.zeros((len(weights), self.design.coding.width))
         rows[:, list(self.kept)] = weights[:, self.has_constant :]
         return fit.weights_of(rows, weights[:, :1] if self.has_constant else 0.0)
+
+
+def _one_of(pooled: pooling.PooledValues, position: int) -> pooling.PooledValues:
+    return pooling.PooledValues(*(each[position] for each in vars(pooled).values()))
 
 
 def _columns(fit: FittedModel) -> Floats:

@@ -128,11 +128,9 @@ class PooledCount(PooledLikelihood[CountModel], CountModel):
 class PooledOrdinal(PooledLikelihood[OrdinalModel], OrdinalModel):
     @cached_property
     def complete_df(self) -> int:
-        return (
-            super().complete_df
-            if self.cluster_count
-            else max(self.residual_df - self.likelihood.thresholds, 1)
-        )
+        if self.cluster_count:
+            return super().complete_df
+        return max(self.residual_df - self.likelihood.thresholds, 1)
 
     @cached_property
     def thresholds(self) -> Mapping[str, Estimate]:

@@ -42,3 +42,8 @@ def require_confidence(level: float) -> None:
     if not 0 < level < 1:
         message = _("The confidence level must lie between 0 and 1, such as 0.95, not {level}.")
         raise InputError(message.format(level=f"{level:g}"), field="level")
+
+
+def require_cutoff(cutoff: float | None) -> None:
+    if cutoff is not None and not 0 < cutoff < 1:
+        raise InputError(_("The cut-off is a risk between 0 and 1, such as 0.3."), field="cutoff")

@@ -34,8 +34,7 @@ class Validated:
     @property
     def limiting_events(self) -> int:
         """The events, a yes/no outcome's rarer answer, or for a number the cases."""
-        design = self.cohort.design
-        return design.n if design.limiting_events is None else design.limiting_events
+        return self.cohort.design.limiting_sample_size
 
     @property
     def is_small(self) -> bool:
@@ -86,10 +85,8 @@ def assessment_of(analysis: Analysis) -> Assessment:
     """Raises InputError for a model that cannot be assessed."""
     equation, project = cohorts.measurable(analysis), analysis.project
     asked = cohorts.asked_of(equation, analysis)
-    development, optimism = (
-        cohorts.development(analysis.fit, equation, asked.times),
-        _optimism(analysis, asked),
-    )
+    development = cohorts.development(analysis.fit, equation, asked.times)
+    optimism = _optimism(analysis, asked)
     apparent = development.performance(optimism.grid if optimism else development.grid(asked))
     found = Assessment(equation, development, apparent, optimism)
     try:

@@ -49,18 +49,16 @@ def validate(analysis: Analysis) -> Iterator[float | Optimism]:
     model, equation, level = analysis.model, cohorts.measurable(analysis), analysis.project.conventions.level
     require_resamples(model.bootstraps, model.seed)
     asked = cohorts.asked_of(equation, analysis)
-    grid, refitters = (
-        cohorts.development(analysis.fit, equation, asked.times).grid(asked),
-        _refitters(analysis),
-    )
+    grid = cohorts.development(analysis.fit, equation, asked.times).grid(asked)
+    refitters = _refitters(analysis)
     # The selection's rows are fewer, where the model was refitted on all that it can use.
-    design = ((selection := repeated_selection(analysis)) or equation).design
+    selection = repeated_selection(analysis)
+    design = selection.design if selection else equation.design
     method = selection.method if selection else Method.ENTER
     usual = STEPPING_BATCH if PROCEDURES[method] is Stepping else USUAL_BATCH
     batch = min(usual, refitters[0].largest_batch, math.ceil(model.bootstraps / len(refitters)))
-    batches = zip(
-        cycle(refitters), bootstrap.draws(design.n, units_of(design), model.bootstraps, model.seed, batch)
-    )
+    draws = bootstrap.draws(design.n, units_of(design), model.bootstraps, model.seed, batch)
+    batches = zip(cycle(refitters), draws)
     threads = selection.procedure(method).resampling_threads if selection else cores()
     work = bootstrap.assess(cohorts.measures_of(design, level), grid, batches, threads)
     yield 0.0

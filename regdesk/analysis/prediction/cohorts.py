@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 from typing import Self, TypeVar
@@ -10,20 +9,19 @@ from typing import Self, TypeVar
 import numpy as np
 
 from regdesk.analysis.design.building import Design, build_design
-from regdesk.analysis.design.coding import Values
-from regdesk.analysis.design.rows import RowUse, validation_rows
+from regdesk.analysis.design.rows import RowUse, in_validation_rows, validation_rows
 from regdesk.analysis.imputation.fitting import imputations_of
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.models.pooled import Pooled
+from regdesk.analysis.models.refusals import require_cutoff
 from regdesk.analysis.observed_survival import stated_times
 from regdesk.analysis.prediction.equation import Equation, equation_of
 from regdesk.analysis.prediction.times import times_of
-from regdesk.analysis.predictions import read_column
 from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
 from regdesk.data.dataset import Dataset
-from regdesk.data.designs import group_numbers
+from regdesk.data.groups import group_numbers
 from regdesk.engine.imputation.pooling import rubin
 from regdesk.engine.likelihood.cox import PartialLikelihood
 from regdesk.engine.likelihood.fine_gray import FineGray
@@ -133,8 +131,7 @@ def asked_of(equation: Equation, analysis: Analysis) -> Grid:
     queries = analysis.model.queries
     if not all(0 < each < 1 for each in queries.thresholds):
         raise InputError(_("A threshold is a risk between 0 and 1, such as 0.3."), field="thresholds")
-    if queries.cutoff is not None and not 0 < queries.cutoff < 1:
-        raise InputError(_("The cut-off is a risk between 0 and 1, such as 0.3."), field="cutoff")
+    require_cutoff(queries.cutoff)
     times = stated_times(equation.design, times_of(analysis)) if equation.is_survival else np.empty(0)
     return Grid(times, queries.thresholds, queries.cutoff)
 
@@ -161,7 +158,7 @@ class SetAside:
         if (use := validation_rows(project, design.spec, design.terms)) is None:
             return None
         has_gaps = any(project.data[name].missing[use.rows].any() for name in design.inputs)
-        with _validating():
+        with in_validation_rows():
             imputed = imputations_of(project, design.spec, validating=True) if has_gaps else None
         return cls(equation, use, imputed.sets if imputed else [project.data])
 
@@ -174,7 +171,7 @@ class SetAside:
     @cached_property
     def mismatch(self) -> Mismatch:
         design, rows, absent, new, undefined = self.equation.design, self.use.rows, {}, {}, {}
-        for name, values in self._values(self.tables[0], rows).items():
+        for name, values in self.equation.values_in(rows, self.tables[0]).items():
             if not (levels := design.levels_of(name)):
                 undefined[name] = int(np.isnan(values).sum())
                 continue
@@ -184,11 +181,13 @@ class SetAside:
             new[name] = {
                 factor.levels[code]: count for code, count in zip(codes, counts.tolist(), strict=True)
             }
-        return Mismatch(_stated(absent), _stated(new), _stated(undefined), len(rows) - len(self.predictable))
+        return Mismatch(
+            _not_empty(absent), _not_empty(new), _not_empty(undefined), len(rows) - len(self.predictable)
+        )
 
     def cohort(self, rows: Indices, times: Floats, level: float) -> Cohort:
         """Of these among the predictable rows."""
-        with _validating():
+        with in_validation_rows():
             if not len(rows):
                 message = _(
                     "The model can predict none of them, since it has not seen their values of {names}."
@@ -202,21 +201,8 @@ class SetAside:
 
     def _read(self, rows: Indices) -> Iterator[tuple[Floats, Indices]]:
         """In each table, the rows' linear predictors and strata."""
-        for values in (self._values(table, rows) for table in self.tables):
+        for values in (self.equation.values_in(rows, table) for table in self.tables):
             yield self.equation.eta_at(values, len(rows)), self.equation.strata_at(values, len(rows))
-
-    def _values(self, table: Dataset, rows: Indices) -> Values:
-        design = self.equation.design
-        return {name: read_column(design, table[name], table[name], rows)[0] for name in design.inputs}
-
-
-@contextmanager
-def _validating() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        message = _("The validation rows cannot be used. {cause}").format(cause=error)
-        raise InputError(message, field="validation", cell=error.cell) from None
 
 
 def measures_of(design: Design, level: float) -> Measures:
@@ -231,7 +217,7 @@ def measures_of(design: Design, level: float) -> Measures:
 def likelihood_of(design: Design) -> Likelihood | None:
     """The one by which its outcome is predicted, and none for least squares."""
     if not isinstance(design.outcome, Survival):
-        return None if design.family.least_squares else Bernoulli(np.asarray(design.y == 1))
+        return None if design.family.least_squares else Bernoulli(design.has_event)
     if not design.competing_count:
         return PartialLikelihood(design.risk_sets)
     return FineGray(replace(design.risk_sets, ties=Ties.BRESLOW, competing=design.observed.competing))
@@ -250,5 +236,5 @@ def _clusters(design: Design) -> Indices | None:
     return clusters if clusters.any() else None
 
 
-def _stated(by_column: Mapping[str, T]) -> dict[str, T]:
+def _not_empty(by_column: Mapping[str, T]) -> dict[str, T]:
     return {name: each for name, each in by_column.items() if each}

@@ -13,6 +13,7 @@ from regdesk.analysis.models.links import means
 from regdesk.analysis.predictions import complete_cases, read_column, spread
 from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
+from regdesk.data.dataset import Dataset
 from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.survival import CumulativeHazard
 from regdesk.engine.model_matrix import ModelMatrix
@@ -39,9 +40,9 @@ class Equation(LinearPredictor):
     def is_survival(self) -> bool:
         return isinstance(self.design.outcome, Survival)
 
-    def values_in(self, rows: Indices) -> Values:
-        """The inputs in these rows of the data. NaN stands for a gap, a new level or an undefined log."""
-        data = self.design.data
+    def values_in(self, rows: Indices, table: Dataset | None = None) -> Values:
+        """The inputs in these rows of its own or another table; NaN for a gap or an unusable value."""
+        data = table or self.design.data
         return {n: read_column(self.design, data[n], data[n], rows)[0] for n in self.design.inputs}
 
     def eta_at(self, values: Values, count: int) -> Floats:

@@ -51,11 +51,9 @@ class RiskGroups:
 
     @property
     def time(self) -> float | None:
-        return (
-            float(self.assessment.apparent.grid.times[self.place])
-            if self.assessment.equation.is_survival
-            else None
-        )
+        if not self.assessment.equation.is_survival:
+            return None
+        return float(self.assessment.apparent.grid.times[self.place])
 
     @property
     def points(self) -> Floats | None:

@@ -106,18 +106,13 @@ def set_below_limit(project: Project, names: Iterable[str], substitution: Substi
 
 def set_date_order(project: Project, name: str, order: DateOrder | None) -> Project:
     """It makes the column one of dates."""
-    return data_edits.with_columns(project, with_date_order(_typed(project, name), order))
+    data_edits.require_typed([project.data[name]])
+    return data_edits.with_columns(project, with_date_order(project.data[name], order))
 
 
 def set_blanks(project: Project, name: str, meaning: Blank | None) -> Project:
-    return data_edits.with_columns(project, with_blanks(_typed(project, name), meaning))
-
-
-def _typed(project: Project, name: str) -> Column:
-    if project.data[name].formula:
-        message = _("{name} is computed from a formula. Change the formula, or the cells that it uses.")
-        raise InputError(message.format(name=name))
-    return project.data[name]
+    data_edits.require_typed([project.data[name]])
+    return data_edits.with_columns(project, with_blanks(project.data[name], meaning))
 
 
 def takes_limits(column: Column) -> bool:

@@ -31,7 +31,7 @@ def set_cells(project: Project, rows: Indices, cells: Mapping[int, Sequence[str]
         return project
     data = table.grown(project.data, int(rows.max()) + 1, max(cells) + 1)
     columns = list(data.columns)
-    _require_typed(columns[position] for position in cells)
+    require_typed(columns[position] for position in cells)
     for position, texts in cells.items():
         columns[position] = table.set_cells(columns[position], rows, texts)
     if tuple(columns) == data.columns:
@@ -43,7 +43,7 @@ def clear_cells(project: Project, rows: Indices, names: Iterable[str]) -> Projec
     """Computed cells among them follow those that they come from."""
     columns = [project.data[name] for name in names]
     if not (typed := [column for column in columns if not column.formula]):
-        _require_typed(columns)
+        require_typed(columns)
     cleared = with_columns(project, *(table.clear_cells(column, rows) for column in typed))
     return project if cleared is project else with_edited_cells(project, cleared.data)
 
@@ -58,7 +58,7 @@ def with_edited_cells(project: Project, data: Dataset, excluded: frozenset[int] 
         data = changes.with_corrections(before, data)
     edited = {c.name: c for c in data.columns if before.by_name.get(c.name, c) is not c and not c.formula}
     pruned = {name: pruning.pruned(before[name], column) for name, column in edited.items()}
-    data = replace(data, columns=tuple(pruned.get(column.name, column) for column in data.columns))
+    data = data.with_columns(pruned.values())
     project = with_data(project, pruning.without_stale_notes(before, data), excluded)
     for name, column in pruned.items():
         project = _without_lost_levels(project, before[name], column)
@@ -161,15 +161,15 @@ def name_columns(project: Project, names: Mapping[int, str]) -> Project:
     wanted = {position: " ".join(name.split()) for position, name in names.items() if name.strip()}
     data = table.grown(project.data, 0, max(wanted, default=-1) + 1)
     taken = {column.name for position, column in enumerate(data.columns) if position not in wanted}
-    changes = {}
+    renames = {}
     for position, name in wanted.items():
         unique = table.unique_name(name, taken)
         taken.add(unique)
         if unique != data.columns[position].name:
-            changes[data.columns[position].name] = unique
-    if data is project.data and not changes:
+            renames[data.columns[position].name] = unique
+    if data is project.data and not renames:
         return project
-    return _with_names(replace(project, data=data), changes)
+    return _with_names(replace(project, data=data), renames)
 
 
 def use_first_row_as_names(project: Project) -> Project:
@@ -217,11 +217,8 @@ def set_order(project: Project, name: str, order: Sequence[str]) -> Project:
 
 def with_columns(project: Project, *edited: Column) -> Project:
     """Each takes the place of the column of its name."""
-    by_name = {column.name: column for column in edited}
-    columns = tuple(by_name.get(column.name, column) for column in project.data.columns)
-    if columns == project.data.columns:
-        return project
-    return with_data(project, replace(project.data, columns=columns))
+    data = project.data.with_columns(edited)
+    return project if data.columns == project.data.columns else with_data(project, data)
 
 
 def with_data(project: Project, data: Dataset, excluded: frozenset[int] | None = None) -> Project:
@@ -244,7 +241,8 @@ def _without_lost_levels(project: Project, old: Column, new: Column) -> Project:
     )
 
 
-def _require_typed(columns: Iterable[Column]) -> None:
+def require_typed(columns: Iterable[Column]) -> None:
+    """Refuse to edit the cells of a computed column."""
     if computed := next((column for column in columns if column.formula), None):
         message = _("{name} is computed from a formula. Change the formula, or the cells that it uses.")
         raise InputError(message.format(name=computed.name))

@@ -45,7 +45,7 @@ def _computed(project: Project, old: Column, typed: str) -> Project:
         raise InputError(_("A project can have at most {most} computed columns.").format(most=MAX_COMPUTED))
 
     def written(text: str) -> Dataset:
-        return replace(data, columns=tuple(with_formula(old, text) if c is old else c for c in data.columns))
+        return data.with_column(with_formula(old, text))
 
     computed = replace(project, data=written(with_exact_names(typed, data.by_name)))
     try:
@@ -86,6 +86,6 @@ def set_counts(project: Project, name: str | None) -> Project:
         name or project.no_counts or not any(is_frequency(c, data) for c in data.columns)
     ):
         return project
-    include(data, project.excluded)
+    include(data, project.excluded)  # refuses faulty counts
     models = tuple(model_edits.without_columns(model, [name] if name else []) for model in project.models)
     return replace(project, data=data, models=models, no_counts=name is None)

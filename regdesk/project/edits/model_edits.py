@@ -61,9 +61,8 @@ def set_response(model: Model, response: Term | None) -> Model:
 
 def set_outcome(model: Model, outcome: Outcome | None) -> Model:
     """None leaves it to the data. Its new columns stop being predictors, and what it cannot use goes."""
-    model = without_columns(
-        model, (roles_by_column(outcome) if outcome else {}).keys() - model.spec.design_columns
-    )
+    if outcome:
+        model = without_columns(model, roles_by_column(outcome).keys() - model.spec.design_columns)
     spec, queries, settings = model.spec, model.queries, outcome.family.settings if outcome else ()
     queries = replace(
         queries,
@@ -206,8 +205,8 @@ def toggled(terms: tuple[K, ...], term: K, present: bool) -> tuple[K, ...]:
     return tuple(dict.fromkeys((*terms, term))) if present else _without(terms, {term})
 
 
-def _without(terms: tuple[K, ...], gone: set[K]) -> tuple[K, ...]:
-    return tuple(term for term in terms if term not in gone)
+def _without(terms: tuple[K, ...], removed: set[K]) -> tuple[K, ...]:
+    return tuple(term for term in terms if term not in removed)
 
 
 def stated(values: Mapping[K, V], term: K, value: V | None) -> dict[K, V]:

@@ -134,12 +134,12 @@ def _relabelled(table: Dataset, old_file: Dataset, file: Dataset) -> Dataset:
     """With the labels and missing codes that came from the file given up, where it now has others."""
     codebook = attrgetter("labels", "missing_codes", "description")
     columns, before = changes.file_columns(table), changes.file_columns(old_file)
-    own = {
-        column.name: _with_labels_of(file[name], before[name], column)
+    relabelled = [
+        _with_labels_of(file[name], before[name], column)
         for name, column in columns.items()
         if name in before and name in file and codebook(before[name]) != codebook(file[name])
-    }
-    return replace(table, columns=tuple(own.get(c.name, c) for c in table.columns)) if own else table
+    ]
+    return table.with_columns(relabelled) if relabelled else table
 
 
 def _with_labels_of(new: Column, base: Column, ours: Column) -> Column:
@@ -177,14 +177,15 @@ def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Repla
         losses.append(
             _("These variables can no longer be computed: {names}.").format(names=listed(formulas, 8))
         )
+    uncorrected = None
+    if found.has_corrections:
+        uncorrected = _respelled(_carried(project, found.without_corrections(), same_kinds), project.data)
     return Replacement(
         _respelled(new, project.data),
         losses=(*losses, *losses_without(project, removed), *differences.levels_lost(project, new)),
         changes=tuple(differing),
         kept=tuple(differences.kept(found, excluded[~is_removed])),
-        uncorrected=_respelled(_carried(project, found.without_corrections(), same_kinds), project.data)
-        if found.has_corrections
-        else None,
+        uncorrected=uncorrected,
         unsure=found.is_unsure,
     )
 
