@@ -39,7 +39,7 @@ def equal(a: Floats, b: Floats) -> Mask:
 
 
 def snapped(values: Floats, points: Floats) -> Floats:
-    """With each value that equals one of these ascending points replaced by that point."""
+    """The values, with each that equals one of these ascending points replaced by that point."""
     if not len(points):
         return values
     nearest = points[np.searchsorted(points[:-1] / 2 + points[1:] / 2, values)]
@@ -60,7 +60,7 @@ def representatives(distinct: Floats) -> Floats:
 
 
 def tied(values: Floats) -> Floats:
-    """With equal numbers made the same."""
+    """The values, with equal numbers made the same."""
     distinct = np.unique(values)
     merged = representatives(distinct)
     return values if merged is distinct else merged[np.searchsorted(distinct, values)]
@@ -91,7 +91,7 @@ def from_single(values: Floats) -> Floats:
 
 
 def without_single_noise(values: Floats) -> Floats:
-    """With the short decimals restored, if these went through single precision as 5.5999999 did."""
+    """The values with their short decimals restored, if they went through single precision: 5.5999999."""
     # A glance spares nearly every column the whole test.
     if not len(_once_single(values[:: len(values) // 500 + 1])):
         return values

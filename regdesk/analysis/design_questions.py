@@ -24,7 +24,7 @@ from regdesk.questions import Answer, Question
 
 
 def frequency(project: Project, columns: Collection[str]) -> Iterator[Question]:
-    """About a column that nothing uses."""
+    """Ask whether a column that nothing uses counts the cases."""
     if project.no_counts:
         return
     data, table = project.data, project.table
@@ -74,7 +74,10 @@ def entry(project: Project, spec: ModelSpec) -> Iterator[Question]:
 
 
 def starting_predictors(project: Project, spec: ModelSpec) -> Iterator[Question]:
-    """Counting one as present from the start would give it the time before that, in which nobody can fail."""
+    """Ask whether a yes/no predictor began during follow-up.
+
+    Counting one as present from the start would give it the time before that, in which nobody can fail.
+    """
     data, outcome = project.data, spec.outcome_in(project.data)
     if not isinstance(outcome, Survival):
         return
@@ -108,7 +111,7 @@ def _starts(project: Project, spec: ModelSpec, name: str, time: str) -> Answer:
 
 
 def _starts_on_date(project: Project, spec: ModelSpec, name: str, date: Column) -> Answer | None:
-    """With a new variable for the time until that date, if the data show when follow-up began."""
+    """The answer that adds a variable for the time until that date, if follow-up's start is known."""
     if (origin := designs.origin_of(_response(project, spec), project.data)) is None:
         return None
     time = unique_name(_("Time to {name}").format(name=name), project.data.by_name)

@@ -36,7 +36,9 @@ Share = tuple[float, float, float]
 
 @dataclass(frozen=True, eq=False)
 class Marker:
-    """Its curve runs over its values or its levels' positions, from the top if it is `higher` with the event.
+    """One column's ROC curve, with its accuracy at the best cut-off.
+
+    Its curve runs over its values or its levels' positions, from the top if it is `higher` with the event.
 
     `best` is the place in the curve of the greatest Youden index.
     """
@@ -62,7 +64,7 @@ class Marker:
 
 @dataclass(frozen=True, eq=False)
 class Markers:
-    """Each uses every row that has it. The pairs are compared on the `shared` cases, which have them all."""
+    """Several markers, each on every row that has it. Pairs are compared on the `shared` cases."""
 
     use: RowUse
     each: tuple[Marker, ...]
@@ -101,7 +103,7 @@ def markers_of(project: Project) -> Markers:
 
 
 def _require_answers(alone: Project, spec: ModelSpec) -> None:
-    """Only the event and repeated subjects bear on a curve, so no other design is asked about."""
+    """Ask about the event and repeated subjects, since no other design bears on a curve."""
     independent = spec.independent or repeated_id(alone, replace(spec, predictors=())) is None
     bare = replace(spec, baseline=columns_of(spec.predictors), independent=independent)
     try:
@@ -150,7 +152,7 @@ def _observed(project: Project, spec: ModelSpec, terms: Sequence[Term]) -> Indic
 
 
 def _difference(first: Floats, second: Floats, event: Mask, errors: Errors) -> Estimate:
-    """Of two AUCs: by DeLong's test, or with clusters by its sandwich form (Obuchowski 1997)."""
+    """The difference of two AUCs, by DeLong's test or with clusters its sandwich form (Obuchowski 1997)."""
     plain = concordance.auc_difference(first, second, event, errors.level)
     if errors.clusters is None:
         return plain
@@ -165,5 +167,5 @@ def _values(column: Column, design: Design) -> Floats:
 
 
 def _ranks(values: Floats, rising: bool = True) -> Floats:
-    """They keep one enormous value from making the others seem tied."""
+    """Dense ranks, which keep one enormous value from making the others seem tied."""
     return np.unique(values if rising else -values, return_inverse=True)[1].astype(float)

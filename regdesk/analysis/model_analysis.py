@@ -170,7 +170,7 @@ class AnalysisOf(Generic[Fitted]):
 
     @cached_property
     def complete_cases(self) -> "Analysis":
-        """Of a pooled model's terms, on the rows with no gap. Raises InputError if they cannot be fitted."""
+        """A pooled model's terms on the rows with no gap. Raises InputError if they cannot be fitted."""
         fit, use = on_complete_cases(self.fit, self.use)
         return AnalysisOf(self.project, use, fit)
 

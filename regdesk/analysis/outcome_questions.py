@@ -26,7 +26,7 @@ MOST_LEVELS_OFFERED = 8
 
 
 def answer(project: Project, spec: ModelSpec, label: str, edit: ModelEdit, *arguments: str) -> Answer:
-    """It holds for every model of this one's outcome."""
+    """An answer that edits every model of this one's outcome."""
     subject = spec.response, spec.outcome_in(project.data)
 
     def edit_all(project: Project) -> Project:

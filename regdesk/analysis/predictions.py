@@ -130,7 +130,7 @@ def level_chances(
 
 
 def without_limits(values: Floats) -> Floats:
-    """By [which, …], as if they had any."""
+    """The values with NaN for their confidence limits, by [which, …]."""
     return np.array([values, *np.full((2, *values.shape), np.nan)])
 
 

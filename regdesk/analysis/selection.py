@@ -52,7 +52,7 @@ class Selection:
 
     @property
     def selector(self) -> Selector:
-        """Of the candidates that passed any screening."""
+        """The selector among the candidates that passed any screening."""
         return self.shortlist.selector
 
     @property

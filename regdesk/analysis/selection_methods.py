@@ -299,7 +299,7 @@ PROCEDURES: dict[Method, type[Procedure]] = {
 
 
 def watched(work: Generator[float, None, T], stage: Stage, watch: Watch) -> T:
-    """On one BLAS thread, so that the number of cores changes no digit."""
+    """Run the work to its end, on one BLAS thread so that the number of cores changes no digit."""
     return finished(pausing(on_one_thread(work), lambda share: watch(Underway(stage, share))))
 
 

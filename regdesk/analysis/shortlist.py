@@ -13,7 +13,10 @@ from regdesk.records.selection import Move, Screening, Search, Step, StepwiseRes
 
 @dataclass(frozen=True, eq=False)
 class Shortlist:
-    """Its `selector` numbers the `terms` anew, and its methods give the results the old numbers."""
+    """The candidates that are left after any screening.
+
+    Its `selector` numbers the `terms` anew, and its methods give the results the old numbers.
+    """
 
     unscreened: Selector
     screening: Screening | None = None
@@ -31,7 +34,7 @@ class Shortlist:
     def reselector(
         self, rules: StepRules | SearchRules | None, lasso: Lasso | None = None, shrunk: bool = False
     ) -> Reselector:
-        """It screens again, and then goes by the rules or by the lasso."""
+        """What repeats the selection: it screens again, and then goes by the rules or by the lasso."""
         unscreened = self.unscreened
         if not (self.screening or lasso):
             return unscreened.reselector(rules)

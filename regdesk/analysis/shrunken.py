@@ -10,7 +10,7 @@ from regdesk.i18n import _
 
 
 def shrunken_of(selection: Selection | None, fit: FittedModel) -> LinearPredictor | None:
-    """None unless the user asks for them. Raises InputError where they cannot serve this fit."""
+    """The lasso's coefficients, if the user asks for them. Raises InputError if they cannot serve."""
     if selection is None or not selection.shrinks or fit.why_no_predictions:
         return None
     found = LinearPredictor(*selection.shrunken())

@@ -26,7 +26,7 @@ _MOST_DATES = 5
 
 
 def value_questions(project: Project, columns: Iterable[str], rules: Sequence[str]) -> list[Question]:
-    """About these columns and those of the rules, or the sources of those that are computed."""
+    """The questions about these columns and those of the rules, or about their sources if computed."""
     data, columns = project.data, list(columns)
     used = sources(data, (*columns, *(name for rule in rules for name in columns_in(rule))))
     typed = [data[name] for name in used if not data[name].formula and not data[name].counts]
@@ -111,7 +111,7 @@ def _blanks(project: Project, column: Column) -> Iterator[Question]:
 
 
 def outcome_blanks(project: Project, name: str, events: Sequence[str], status: bool) -> Iterator[Question]:
-    """About an outcome with several marks. One with a single mark is asked about as any column is."""
+    """Ask about the blanks of an outcome with several marks. One mark is asked about as in any column."""
     column = project.data[name]
     if not column.blank and not sole_answer(column) and marks_only_events(column, events, status):
         yield from _no_or_unknown(project, column, marked_answers(column))

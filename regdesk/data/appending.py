@@ -26,7 +26,7 @@ def partners(data: Dataset, other: Dataset) -> dict[str, str]:
 
 
 def appended(data: Dataset, other: Dataset, names: Mapping[str, str]) -> Dataset:
-    """A column with no partner in `names` is blank in the new rows."""
+    """The table with the other's rows below. A column with no partner in `names` is blank in those."""
     longer, rows = edits.insert_rows(data, data.rows, other.rows), data.rows + np.arange(other.rows)
     return longer.with_columns(
         _filled(longer[ours], rows, written_as(other[theirs], longer[ours])) for ours, theirs in names.items()

@@ -38,7 +38,7 @@ def file_length(data: Dataset) -> int:
 
 
 def deleted_rows(data: Dataset) -> Indices:
-    """Of the data file."""
+    """The data file's rows that the user has deleted."""
     return np.array(data.source.changes.deleted_rows, np.intp)
 
 
@@ -76,7 +76,7 @@ def as_read(data: Dataset) -> Dataset | None:
 
 
 def with_corrections(before: Dataset, after: Dataset) -> Dataset:
-    """`after` has the rows of `before`, and perhaps more below."""
+    """`after`, with a record of the cells typed since `before`. It may have more rows below."""
     pairs = [
         (name, before[column.name], column)
         for name, column in file_columns(after).items()
@@ -102,7 +102,7 @@ def with_rows_deleted(before: Dataset, rows: Indices, after: Dataset) -> Dataset
 
 
 def with_columns_deleted(before: Dataset, after: Dataset) -> Dataset:
-    """A column that has lost its formula with them is now the user's own."""
+    """`after`, with a record of the deleted columns. One that lost its formula is now the user's own."""
     removed, changes = file_columns(before).keys() - file_columns(after).keys(), before.source.changes
     columns = (
         replace(c, source_name=ADDED) if c.name in before.formulas and not c.formula else c
@@ -132,7 +132,7 @@ def compared_with(file: Dataset, table: Dataset, rows: Indices) -> Dataset:
 
 
 def _differ(old: Column, new: Column) -> Mask:
-    """In the rows of `old`."""
+    """Where two versions of a column differ, in the rows of `old`."""
     if old.kind is not new.kind:
         before, after = checksums.of_versions(old, new)
         return np.not_equal(before, after[: len(old)])
@@ -155,6 +155,6 @@ def _ints(values: Iterable[Any]) -> tuple[int, ...]:
 
 
 def _recorded(data: Dataset, **changed: Any) -> Dataset:
-    """A table that was typed from the start has no file to differ from."""
+    """The table with these parts of its record replaced. One typed from the start has no record."""
     changes = replace(data.source.changes, **changed) if file_columns(data) else Changes()
     return replace(data, source=replace(data.source, changes=changes))

@@ -24,7 +24,7 @@ def of_texts(texts: Sequence[str]) -> Checksums:
 
 
 def of_name(name: str) -> int:
-    """Saved projects rely on its value."""
+    """The checksum of a name. Saved projects rely on its value."""
     return int(of_texts([name])[0])
 
 
@@ -36,7 +36,7 @@ def of_cells(column: Column) -> Checksums:
 
 
 def of_versions(first: Column, second: Column) -> tuple[Checksums, Checksums]:
-    """Of two versions of a column. The code 01 in one is the number 1 in the other."""
+    """The cells' checksums in two versions of a column. The code 01 in one is the number 1 in the other."""
     if np.isnan(first.numbers).all() != np.isnan(second.numbers).all() or first.kind is not second.kind:
         first, second = _as_numbers(first), _as_numbers(second)
     return of_cells(first), of_cells(second)
@@ -50,7 +50,7 @@ def of_rows(cells: Iterable[Checksums], rows: int) -> Checksums:
 
 
 def of_sample(column: Column, rows: Indices) -> Checksums:
-    """The same whatever the column's kind."""
+    """The checksums of these rows' cells, which are the same whatever the column's kind."""
     return of_cells(_as_numbers(settled(column.take(rows))))
 
 

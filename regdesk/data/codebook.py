@@ -83,7 +83,7 @@ def split_codes(header: str, fewest: int = 2) -> tuple[str, dict[str, str]]:
 
 
 def _header_names(text: str) -> dict[str, str]:
-    """By the reading that finds the most codes."""
+    """The level names in a header, by the reading that finds the most codes."""
     readings = []
     with suppress(InputError):
         readings.append(codes_first(parse_names(text)))
@@ -103,7 +103,7 @@ def _header_names(text: str) -> dict[str, str]:
 
 
 def bare_name(header: str) -> str:
-    """Without its codes and its unit."""
+    """A header without its codes and its unit."""
     name = split_unit(split_codes(header, 1 if re.search("[=＝为為]", header) else 2)[0])[0]
     return re.sub(r"(?<=\S)\s*[(（\[【](\d ?/.*|.*[=＝].*|[Yy是有]\w*/\w+)[)）\]】]$", "", name)
 

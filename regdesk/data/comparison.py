@@ -31,7 +31,9 @@ class DifferingCells:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`names` holds the new file's names for the table's columns, and `cells` goes by the table's.
+    """A table beside a new data file, with their rows and columns paired.
+
+    `names` holds the new file's names for the table's columns, and `cells` goes by the table's.
 
     Only if the `old_file_known` can a correction be told from a cell that the file has changed as well.
     """
@@ -46,13 +48,13 @@ class Comparison:
 
     @property
     def added_rows(self) -> Indices:
-        """Of the new file."""
+        """The new file's rows that the table lacks."""
         known = np.append(self.match.partners, self.match.deleted)
         return np.flatnonzero(~np.isin(np.arange(self.new.rows), known))
 
     @property
     def typed_rows(self) -> Indices:
-        """Those that the user has added and the new file lacks. They do not join another study's."""
+        """The rows that the user has added and the new file lacks. They do not join another study's."""
         stay = self.keeps_edits and self.match.related
         rows = np.array(sorted(self.old.source.changes.added_rows if stay else ()), np.intp)
         return np.extract(self.match.partners[rows] == ABSENT, rows)
@@ -63,7 +65,7 @@ class Comparison:
 
     @property
     def own_columns(self) -> list[str]:
-        """Those that the user has added, and that stay."""
+        """The columns that the user has added, and that stay."""
         own = (c.name for c in self.old.columns if c.source_name == ADDED and not c.formula)
         return [name for name in own if name not in self.names and self.match.related]
 
@@ -105,7 +107,7 @@ class Comparison:
         )
 
     def without_corrections(self) -> "Comparison":
-        """With the file's own cells and rows in place of those that the user typed or deleted."""
+        """The comparison with the file's own cells and rows in place of those typed or deleted."""
         none = np.empty(0, np.intp)
         cells = {
             name: DifferingCells(each.changed, np.union1d(each.overruled, each.corrected), none)
@@ -151,7 +153,7 @@ class Comparison:
 
 
 def compare(old: Dataset, new: Dataset, old_file: Dataset | None = None) -> Comparison:
-    """`old_file` is used only if it is the file that the table was read from."""
+    """Pair a table with a new file. `old_file` is used only if the table was read from it."""
     typed = [column for column in old.columns if not column.formula]
     before = _as_read(old, old_file) if old_file and changes.has_edited_rows(old) else None
 

@@ -60,7 +60,7 @@ def has_unswappable_dates(column: Column) -> bool:
 
 
 def with_date_order(column: Column, order: DateOrder | None) -> Column:
-    """As dates in this order. Those that Excel swapped are written again as they were typed."""
+    """The column as dates in this order. Those that Excel swapped are written again as typed."""
     if order is None:
         return replace(column, date_order=None) if column.date_order else column
     if order is column.date_order and column.kind is Kind.DATE:

@@ -193,7 +193,7 @@ def _is_bounded_by(column: Column, time: Column, rows: int) -> bool:
 
 
 def _is_status_of(status: Column, other: Column, time: Column) -> bool:
-    """By its name, or by being yes where that time ends before the follow-up, and seldom otherwise."""
+    """Whether it is the other time's status: by its name, or by being yes where that ends early."""
     if outcomes.is_status(status) or outcomes.share_a_stem(other, status):
         return True
     earlier, same = other.values < time.values, other.values == time.values

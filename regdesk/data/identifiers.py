@@ -120,6 +120,6 @@ def _is_unnamed(column: Column, data: Dataset) -> bool:
 
 @lru_cache(maxsize=10_000)
 def name_words(name: str) -> str:
-    """`PatientID`, `patient_id` and `患者ID` all end in the word `id`. Codes and a unit are left out."""
+    """A name's words, without codes or a unit. `PatientID`, `patient_id` and `患者ID` all end in `id`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", bare_name(name)))
     return " ".join(re.findall(r"[a-z]+|[^\W_a-z]+|#", spaced.casefold()))

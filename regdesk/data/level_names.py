@@ -28,7 +28,7 @@ def suggested_names(column: Column) -> Mapping[str, str]:
 
 
 def with_header_names(column: Column) -> Column:
-    """With the levels that its header names, unless those only anchor a scale, as 0=none, 10=worst."""
+    """The column with the levels that its header names, unless they anchor a scale: 0=none, 10=worst."""
     names = suggested_names(column)
     if not names or column.kind is Kind.DATE or column.labels or not (cells := few_cells(column)):
         return column

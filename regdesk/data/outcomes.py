@@ -233,7 +233,7 @@ def is_named_frequency(column: Column) -> bool:
 
 
 def is_named_entry(column: Column, time: Column) -> bool:
-    """An age at entry is one only where the time is an age too."""
+    """Whether it is named as an entry time. An age at entry is one only if the time is an age too."""
     own, other = (name_words(each.name).rstrip(" 0123456789") for each in (column, time))
     numbered = own == other and column.name < time.name
     return bool(numbered or (_ENTRY.fullmatch(own) and (_AGE.search(other) or not _AGE.search(own))))
@@ -244,7 +244,7 @@ def is_named_time(column: Column) -> bool:
 
 
 def is_named_follow_up(column: Column, status: Column) -> bool:
-    """A bare "time" is follow-up only beside an outcome that is named like a status."""
+    """Whether it is named as this status's time. A bare "time" needs an outcome named like a status."""
     if column.kind is not Kind.NUMERIC or 0 < len(codes_of(column)) < 5:
         return False
     words = name_words(column.name)
@@ -253,7 +253,7 @@ def is_named_follow_up(column: Column, status: Column) -> bool:
 
 
 def share_a_stem(time: Column, status: Column) -> bool:
-    """As pgtime and pgstat do, or rtime and recurred, where the second has two values."""
+    """Whether a time and a two-valued status are named alike: pgtime and pgstat, rtime and recurred."""
     stem, words = _TIME_ENDING.fullmatch(name_words(time.name)), name_words(status.name)
     if not stem or not words.startswith(stem[1]):
         return False

@@ -9,7 +9,7 @@ from regdesk.data.units import label_of, unit_of
 
 
 class Period(Enum):
-    """Each is known by these spellings of a unit, or else by these words in a name."""
+    """A unit of time, known by these spellings of a unit, or else by these words in a name."""
 
     HOUR = r"h|hrs?|hours?|小[时時]", r"\bhours?\b|小[时時]数?$"
     DAY = r"d|days?|[天日]", r"\bdays?\b|天(数|$)"
@@ -22,7 +22,7 @@ PER_YEAR = {Period.DAY: 365, Period.WEEK: 52, Period.MONTH: 12, Period.YEAR: 1}
 
 
 def period_of(column: Column) -> Period | None:
-    """A name that holds two, as days_in_5_years does, tells nothing."""
+    """The unit of a column's durations. A name with two, such as days_in_5_years, tells nothing."""
     unit, words = unit_of(column).casefold(), name_words(label_of(column))
     found = [p for p in Period if (re.fullmatch(p.value[0], unit) if unit else re.search(p.value[1], words))]
     return found[0] if len(found) == 1 else None

@@ -15,7 +15,9 @@ from regdesk.errors import InputError
 
 
 class Relabelling:
-    """`data` is the table `before`, once one column has its new labels and the computed ones have followed.
+    """New names for one column's levels, followed through the computed columns.
+
+    `data` is the table `before`, once one column has its new labels and the computed ones have followed.
 
     `names` gives the new names of the levels, for each column that has any.
     """
@@ -34,7 +36,7 @@ class Relabelling:
         return self.names[name].get(find_level(self.before[name], typed) or "", typed)
 
     def formula(self, formula: str) -> str:
-        """With the new names, or with the old where the new would change its result."""
+        """The formula with the new names, or with the old where the new would change its result."""
         followed, columns = formula, [name for name in columns_in(formula) if name in self.names]
         for name in columns:
             followed = rewriting.relabelled(followed, name, partial(self.level, name))

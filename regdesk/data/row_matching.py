@@ -23,7 +23,9 @@ _Counts = Callable[[Indices, Indices], Mask]
 
 @dataclass(frozen=True)
 class RowMatch:
-    """`partners` holds each row's position in the new file, else ABSENT.
+    """Which of the new file's rows are the table's.
+
+    `partners` holds each row's position in the new file, else ABSENT.
 
     `deleted` are the new file's rows that the user had deleted, and `key` names the ID's columns, if any.
     """
@@ -48,7 +50,7 @@ class _Cells:
 
 
 def match_rows(old: Dataset, new: Dataset, names: Mapping[str, str], old_file: Dataset | None) -> RowMatch:
-    """`names` pairs the columns. `old_file`, if it is at hand, has the table's names for them."""
+    """Pair the rows. `names` pairs the columns, and any `old_file` has the table's names for them."""
     unrelated = RowMatch(np.full(old.rows, ABSENT), np.empty(0, np.intp))
     if not (names and old.rows and new.rows):
         return unrelated
@@ -104,7 +106,7 @@ class _Matcher:
         return bool(self.key) or self.has_paired_half
 
     def pair_identical(self, among: Mask) -> None:
-        """Of rows that are alike, one that has not moved is itself."""
+        """Pair the rows with the same cells, first those that have not moved."""
         old, new = self._keys(self._cells)
         rows = self._unpaired(among & (self._places < len(new)))
         rows = rows[self._free[self._places[rows]] & (old[rows] == new[self._places[rows]])]
@@ -160,7 +162,7 @@ class _Matcher:
                 self._pair(alike, *self._keys(untouched), np.equal)
 
     def find_deleted(self) -> None:
-        """Nothing is left of a deleted row but its place."""
+        """Find the deleted rows by their places, which is all that is left of them."""
         if self.has_paired_half:
             self._delete(self._between_neighbours(changes.deleted_rows(self._old))[1])
 

@@ -16,7 +16,7 @@ from regdesk.data.readers.inference.spellings import levels_joined
 
 
 def written_as(new: Column, old: Column) -> Column:
-    """With the old column's order of dates and meaning of blanks. Both rewrite cells, so they come first."""
+    """The new column with the old one's order of dates and meaning of blanks, which rewrite its cells."""
     if old.date_order:
         return with_date_order(new, old.date_order)
     if old.blank and (sole_answer(alike := with_kind(new, old.kind)) or marked_answers(alike)):
@@ -25,12 +25,12 @@ def written_as(new: Column, old: Column) -> Column:
 
 
 def all_written_as(new: Dataset, old: Dataset, names: Mapping[str, str]) -> Dataset:
-    """`names` holds the new table's names for the old one's columns."""
+    """`written_as` for each column. `names` holds the new table's names for the old one's."""
     return new.with_columns(written_as(new[theirs], old[ours]) for ours, theirs in names.items())
 
 
 def levelled_as(new: Column, old: Column, takes_codebook: bool) -> Column:
-    """With each cell in the level that the old column has for it, or for another spelling of it.
+    """The new column with each cell in the level that the old one has for it, or for another spelling.
 
     The new reading's own level names serve for the other cells. If it `takes_codebook`, the file's value
     labels for numbers and its missing codes count for all.

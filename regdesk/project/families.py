@@ -18,7 +18,9 @@ class Link(Enum):
 
 @dataclass(frozen=True)
 class Family:
-    """`name` and `performance` are as in JSON, and `noun` begins a refusal.
+    """A family of models.
+
+    `name` and `performance` are as in JSON, and `noun` begins a refusal.
 
     `settings` names those that it honours, of the ones that not every family does. The first of the
     `criteria` is the default. Where it `predicts_risks`, its mean is a probability.

@@ -16,7 +16,7 @@ def has_gaps(project: Project, spec: ModelSpec) -> bool:
 
 
 def original_cases(project: Project, rules: Iterable[str] = ()) -> Inclusion:
-    """Those that the exclusions and these rules keep. The copies in a stacked file are no cases."""
+    """The cases that the exclusions and these rules keep. The copies in a stacked file are no cases."""
     inclusion = include(project.data, project.excluded)
     if project.imputed:
         inclusion = stacks.among_originals(inclusion, project.data[project.imputed])

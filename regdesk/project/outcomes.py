@@ -32,7 +32,7 @@ class Continuous:
 
 @dataclass(frozen=True)
 class Binary:
-    """`events` are levels of the response."""
+    """A yes/no response, of which `events` are levels."""
 
     kind: Literal["binary"] = field(default="binary", kw_only=True)
     events: tuple[str, ...] = ()
@@ -46,7 +46,7 @@ class Binary:
 
 @dataclass(frozen=True)
 class Count:
-    """Unless it is held to the `poisson`, it is negative binomial wherever a fit is overdispersed."""
+    """A count. Unless it is held to the `poisson`, it is negative binomial where a fit is overdispersed."""
 
     kind: Literal["count"] = field(default="count", kw_only=True)
     person_time: str | None = None
@@ -165,7 +165,7 @@ def roles_by_column(outcome: Outcome) -> dict[str, str]:
 
 
 def stated(model: str | None, **settings: Any) -> Outcome | None:
-    """That model, or else the first that honours these settings, with those of them that it has."""
+    """The outcome of that model, or else of the first that honours these settings, with those it has."""
     given = {name: value for name, value in settings.items() if value}
     if model is None and (telling := given.keys() - {"ties"}):
         model = max(MODELS, key=lambda name: len(telling & MODELS[name][0].family.settings))
@@ -221,7 +221,7 @@ def with_events(outcome: Outcome, events: tuple[str, ...]) -> Outcome:
 
 
 def with_levels(outcome: Outcome, relabel: Callable[[str], str | None]) -> Outcome:
-    """A level that is gone stays, so that the user is told and no other takes its place."""
+    """The outcome with its levels renamed. One that is gone stays, so that the user is told."""
 
     def follow(levels: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(relabel(level) or level for level in levels))

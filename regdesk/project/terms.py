@@ -75,7 +75,7 @@ class Term:
         return self.is_simple and not self.parts[0].transform
 
     def with_part(self, part: Part) -> "Term":
-        """With this in place of every form that it has of the part's column."""
+        """The term with this part in place of every form that it has of the part's column."""
         return Term(tuple(dict.fromkeys(part if own.column == part.column else own for own in self.parts)))
 
     def needs(self, other: "Term") -> bool:

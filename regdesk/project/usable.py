@@ -27,7 +27,9 @@ class Unusable(StrEnum):
 
 @dataclass(frozen=True)
 class AfterBaseline:
-    """A column is follow-up, or the status of the other endpoint's `time`, or else has telling gaps.
+    """Why a column seems to come from the follow-up.
+
+    A column is follow-up, or the status of the other endpoint's `time`, or else has telling gaps.
 
     Those cost nearly all the events if `events_lost` is true, and nearly all the others if it is false.
     """

@@ -32,7 +32,10 @@ MAX_DESIGN_CELLS = 500_000_000
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`observed` is each row's outcome, and `values` its predictors before any transform."""
+    """A model's terms and outcome as numbers, in the rows used.
+
+    `observed` is each row's outcome, and `values` its predictors before any transform.
+    """
 
     data: Dataset
     spec: ModelSpec
@@ -126,7 +129,7 @@ class Design:
 
     @cached_property
     def risk_sets(self) -> RiskSets:
-        """Of a survival time. A competing event ends the follow-up, as censoring does."""
+        """The risk sets of a survival time. A competing event ends the follow-up, as censoring does."""
         observed, ties = self.observed, self.spec.ties or Ties.BRESLOW
         return RiskSets(observed.y, self.has_event, ties, observed.entry, observed.strata)
 
@@ -136,7 +139,7 @@ class Design:
         return {name: _levels_in_use(self.data[name], self.rows) for name in self.spec.strata}
 
     def levels_of(self, name: str) -> tuple[str, ...]:
-        """Of a factor or a column of the strata, and none for a number."""
+        """The levels in use of a factor or a column of the strata, and none for a number."""
         return self.stratum_columns[name][1] if name in self.spec.strata else self.coding.levels.get(name, ())
 
     @cached_property
@@ -227,7 +230,10 @@ def build_design(
     selecting: bool = False,
     references: Mapping[str, str] | None = None,
 ) -> Design:
-    """A refit gives the `references` of its model, which stay wherever they occur in these rows."""
+    """The design of these terms in these rows.
+
+    A refit gives the `references` of its model, which stay wherever they occur in these rows.
+    """
     outcome = spec.outcome_in(data)
     response = response_in(data, spec, outcome, rows)
     rows = response.rows

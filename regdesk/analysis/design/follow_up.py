@@ -22,7 +22,9 @@ JUST_BEFORE_ZERO = -1e-300
 
 @dataclass(frozen=True, eq=False)
 class Intervals:
-    """Each of `rows` is at risk on (entry, time]. A row is split where a predictor starts.
+    """The intervals of follow-up.
+
+    Each of `rows` is at risk on (entry, time]. A row is split where a predictor starts.
 
     Only its `last` interval ends as the row does. `sources` holds, for each predictor that starts, a data row
     that has its value in each interval.

@@ -28,7 +28,10 @@ def imputed_designs(
     selecting: bool = False,
     references: Mapping[str, str] | None = None,
 ) -> list[Design]:
-    """Knots are those of the observed values. Where no term has a gap, one design stands for all."""
+    """The design in each imputed set.
+
+    Knots are those of the observed values. Where no term has a gap, one design stands for all.
+    """
     first = build_design(sets[0], spec, terms, rows, selecting, references)
     rows, coding = first.rows, first.coding
     imputed = [name for name in first.values if observed[name].missing[rows].any()]
@@ -58,7 +61,7 @@ def imputed_designs(
 
 
 def _levels(columns: Sequence[Column], rows: Indices) -> tuple[str, ...]:
-    """Those that occur in any of them."""
+    """The levels that occur in these rows of any of the columns."""
     factors = sorted((column.factor for column in columns), key=lambda factor: -len(factor.levels))
     occurring = {
         each.levels[code] for each in factors for code in np.flatnonzero(np.bincount(each.codes[rows]))

@@ -27,11 +27,11 @@ class LinearPredictor:
 
     @cached_property
     def eta(self) -> Floats:
-        """Of the design's rows."""
+        """η in the design's rows."""
         return self._sum(self.design.sample.columns, self.design.n)
 
     def at(self, values: Values, count: int) -> Floats:
-        """Of so many cases with these values, which have no gaps."""
+        """η of so many cases with these values, which have no gaps."""
         return self._sum(self.design.coding.encode(values)[0], count)
 
     def _sum(self, columns: Sequence[Floats | Mask], count: int) -> Floats:

@@ -36,7 +36,9 @@ MOST_CONDITIONAL_STEPS = 5_000_000
 
 @dataclass(frozen=True, eq=False)
 class Response:
-    """An entry for each case, or for each interval of one, in the data `rows`.
+    """A model's outcome as numbers.
+
+    An entry for each case, or for each interval of one, in the data `rows`.
 
     `events` are there if the outcome has any, and `person_time` is what they fell in. `strata` numbers
     strata or matched sets, and `subjects` whose intervals they are, by the column `subject` if there is one.

@@ -23,7 +23,9 @@ from regdesk.project.terms import Term, columns_of
 
 @dataclass(frozen=True, eq=False)
 class RowUse:
-    """`rows` has a row once for each case that it stands for, and every number counts cases.
+    """The rows that a model uses, and how many it loses to each cause.
+
+    `rows` has a row once for each case that it stands for, and every number counts cases.
 
     `gaps` counts, for each column with any, its missing values that no imputation fills. The `weightless`
     have a weight of zero, or neither person-time nor events.
@@ -95,7 +97,7 @@ def first_cases(rows: Indices) -> Indices:
 
 
 def validation_rows(project: Project, spec: ModelSpec, terms: Iterable[Term]) -> RowUse | None:
-    """Those that were set aside, if any were."""
+    """The rows that were set aside for validation, if any were."""
     if project.validation is None:
         return None
     terms = tuple(terms)

@@ -78,7 +78,7 @@ class Effects:
 
     @cached_method
     def spline(self, name: str) -> "Effects":
-        """Those of the model refitted on its own rows, with a spline of this variable."""
+        """The effects in the model refitted on its own rows, with a spline of this variable."""
         fit = self.fit
         contrasts.require_estimable(fit, name, "curves")
         terms = terms_with_spline(fit, name, self.queries.curves[name])

@@ -77,7 +77,10 @@ def modifiers(design: Design, name: str) -> list[str]:
 
 
 def amount(design: Design, name: str, per: Per) -> float:
-    """In the column's units. The SD has divisor n − 1, and quartiles lie at (n + 1)p, as in Table 1."""
+    """The amount that an effect is given for.
+
+    In the column's units. The SD has divisor n − 1, and quartiles lie at (n + 1)p, as in Table 1.
+    """
     if per.of == "unit":
         return per.amount
     values = design.values[name][design.first_intervals]

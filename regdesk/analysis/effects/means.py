@@ -46,7 +46,10 @@ class Difference:
 
 @dataclass(frozen=True)
 class AdjustedMeans:
-    """Of the response, the risk or the rate. With a relative link, of the log ratio against the mean case."""
+    """A factor's adjusted means, and their differences in pairs.
+
+    Of the response, the risk or the rate. With a relative link, of the log ratio against the mean case.
+    """
 
     column: str
     means: tuple[Mean, ...]
@@ -118,7 +121,7 @@ def _delta_method(fit: FittedModel, value: float, gradient: Floats) -> Estimate:
 
 
 def _within_range(fit: FittedModel, mean: Estimate) -> Estimate:
-    """With its interval made on the scale of the link."""
+    """The mean, with its interval made on the scale of the link."""
     if fit.family.link in _STRAIGHT or math.isnan(mean.value):
         return mean
     eta, slope = links.linked(fit.family.link, np.array(mean.value))

@@ -12,7 +12,7 @@ from regdesk.project.terms import Term
 def refit_with(
     fit: FittedModel, name: str, recode: Callable[[Column], Column], terms: Sequence[Term], rows: Indices
 ) -> FittedModel:
-    """With the column of that name recoded.
+    """The model of these terms and rows, with the column of that name recoded.
 
     A factor's levels may stand in for the intercept, which must not be lost when the factor is.
     """

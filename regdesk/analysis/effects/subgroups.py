@@ -43,7 +43,7 @@ class Subgroup:
 
 @dataclass(frozen=True)
 class Grouping:
-    """`unknown` counts the cases whose group is a gap.
+    """The subgroups of one column. `unknown` counts the cases whose group is a gap.
 
     With `from_interaction`, some level is too small for its own fit, and every estimate comes from the
     whole-sample model with exposure × group. `agrees` says that that model ranks the levels as they do.
@@ -120,14 +120,14 @@ def _members(by: str, level: str, design: Design) -> Mask:
 
 
 def _has_clusters_for(fit: FittedModel, own: Mask, steps: Sequence[Step]) -> bool:
-    """With no more clusters than a level has coefficients of its own, their robust errors are near zero."""
+    """Whether a level has more clusters than coefficients, or else its robust errors are near zero."""
     return fit.clusters is None or len(np.unique(fit.clusters[own])) > len(steps) + 1
 
 
 def _subgroup(
     level: str, cases: Design, fit: FittedModel | None, steps: Iterable[Step], by: str | None = None
 ) -> Subgroup:
-    """`fit` is of these cases, or else it has `by` as a factor and is read at this level."""
+    """One level's estimates, from a fit of its cases or else from one that has `by` as a factor."""
 
     def estimate(step: Step) -> Estimate:
         with suppress(InputError):

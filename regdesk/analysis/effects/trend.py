@@ -81,7 +81,7 @@ def trend(fit: FittedModel, queries: Queries, name: str) -> Trend:
 
 
 def _cuts(column: Column, fit: FittedModel) -> tuple[float, ...]:
-    """Those of a measurement's quartiles, among its observed values. Levels and codes need none."""
+    """The quartiles of a measurement's observed values. Levels and codes need none."""
     if column.kind is Kind.FACTOR or len(np.unique(tied(fit.design.values[column.name]))) <= MOST_CODES:
         return ()
     values = fit.observed_data[column.name].values[fit.design.rows]

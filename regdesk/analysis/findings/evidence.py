@@ -47,7 +47,7 @@ class Evidence:
 
     @property
     def diagnosed(self) -> "Evidence":
-        """That of one imputation, for the refits whose estimates are not told."""
+        """The evidence of one imputation, for the refits whose estimates are not told."""
         return self._first if self.fit.is_pooled else self
 
     @cached_property

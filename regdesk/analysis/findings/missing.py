@@ -44,7 +44,7 @@ def missing_data(project: Project, use: RowUse, design: Design) -> Iterator[Miss
 
 
 def _difference(project: Project, design: Design, name: str, lost: Indices) -> Difference | None:
-    """As the table of the cases left out has it. None where that has no test."""
+    """How a column differs in the rows left out, as their table has it. None if that has no test."""
     # A mean of censored times means nothing, so the time and the status are compared as one.
     status = design.spec.roles.get("status") if name in design.response.columns else None
     try:

@@ -25,7 +25,7 @@ _CACHE_LOCK = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class ChainedImputations(Imputations):
-    """`traces` are by imputed variable.
+    """Imputations that were drawn by chained equations. `traces` are by imputed variable.
 
     The `compatible` variables were drawn compatibly with the analysis model, and the `reduced` from their
     most correlated predictors.
@@ -90,7 +90,7 @@ def _is_needed(plan: Plan) -> bool:
 
 
 def chained(plan: Plan) -> ChainedImputations | None:
-    """None if there is nothing to impute."""
+    """The plan's imputations, or None if there is nothing to impute."""
     if not _is_needed(plan):
         return None
     encoding, names, rows, data = Encoding(plan), plan.variables, plan.rows, plan.project.data
@@ -107,7 +107,7 @@ def chained(plan: Plan) -> ChainedImputations | None:
 
 
 def _remember(key: Hashable, draws: Draws) -> None:
-    """Those that were used longest ago give way."""
+    """Cache the draws. Those that were used longest ago give way."""
     with _CACHE_LOCK:
         _cache[key] = draws
         _cache.move_to_end(key)

@@ -30,7 +30,7 @@ class Disagreement:
 
 
 def on_complete_cases(fit: FittedModel, use: RowUse) -> tuple[FittedModel, RowUse]:
-    """With the pooled model's references. Raises InputError if those rows cannot bear it."""
+    """A pooled model refitted to the complete cases. Raises InputError if they cannot bear it."""
     data, design = fit.observed_data, fit.design
     gaps = gaps_in(data, design.values, use.rows)
     if not len(rows := use.rows[gaps.complete]):
@@ -41,7 +41,10 @@ def on_complete_cases(fit: FittedModel, use: RowUse) -> tuple[FittedModel, RowUs
 
 
 def disagreements(pooled: FittedModel, complete: FittedModel) -> Iterator[Disagreement]:
-    """A term of several coefficients is judged whole, and by its levels only if that test agrees."""
+    """Where the complete cases lead to another conclusion than the pooled model.
+
+    A term of several coefficients is judged whole, and by its levels only if that test agrees.
+    """
     if complete.design.n == pooled.design.n:
         return
     alpha = pooled.alpha
@@ -59,7 +62,7 @@ def disagreements(pooled: FittedModel, complete: FittedModel) -> Iterator[Disagr
 
 
 def comparable_estimates(pooled: FittedModel, complete: FittedModel, term: Term) -> dict[Regressor, Estimate]:
-    """Those of a term in the complete cases. None for a spline, or a factor that lacks its reference."""
+    """A term's estimates in the complete cases: none for a spline, or under another reference."""
     own, other = pooled.design.coding, complete.design.coding
     if term.has_spline or any(
         own.references.get(name) != other.references.get(name) for name in term.columns
@@ -82,7 +85,10 @@ def lost_dependences(pooled: FittedModel, complete: FittedModel) -> list[NotEsti
 
 
 def _significance(pooled: float, complete: float, alpha: float) -> Change | None:
-    """It is told before any change of sign, which means little in an estimate that is not significant."""
+    """Whether significance was lost or gained.
+
+    It is told before any change of sign, which means little in an estimate that is not significant.
+    """
     return (
         Change.LOST if pooled < alpha <= complete else Change.GAINED if complete < alpha <= pooled else None
     )

@@ -34,7 +34,7 @@ class Encoding:
 
     @cached_property
     def problem(self) -> Problem:
-        """Raises InputError for a variable that cannot be imputed."""
+        """What the engine imputes. Raises InputError for a variable that cannot be imputed."""
         for name, parts in self.plan.parts.items():
             for part in parts:
                 _require_computable(self.plan.project.data[name], part, self.plan.rows)
@@ -64,7 +64,7 @@ class Encoding:
 
     @cached_property
     def _design(self) -> Design:
-        """Of the outcome alone, with one interval for each row."""
+        """The design of the outcome alone, with one interval for each row."""
         spec = self.plan.spec
         if isinstance(spec.outcome, Survival):
             spec = replace(spec, outcome=replace(spec.outcome, starts=()))
@@ -87,7 +87,7 @@ class Encoding:
         return Variable(transformed(column.values[self.plan.rows], self.plan.scale_of(name)))
 
     def _numbers(self, column: Column) -> Floats:
-        """As a term takes them: a factor's are positions among its levels."""
+        """A column's numbers as a term takes them: a factor's are positions among its levels."""
         if column.kind is Kind.FACTOR:
             return column.factor.positions_among(self.plan.levels_of(column.name))
         return column.values

@@ -18,7 +18,7 @@ from regdesk.project.terms import Term
 
 
 def imputations_of(project: Project, spec: ModelSpec, validating: bool = False) -> Imputations | None:
-    """Of the development rows, or else of the validation rows. None if nothing is imputed."""
+    """The imputations of the development or the validation rows. None if nothing is imputed."""
     if project.imputed:
         return read_stack(project, project.imputed, spec.columns)
     if spec.imputation is None:
@@ -29,7 +29,7 @@ def imputations_of(project: Project, spec: ModelSpec, validating: bool = False) 
 
 
 def imputations_behind(fit: FittedModel) -> Imputations | None:
-    """None unless it is pooled."""
+    """The imputations that a fit is pooled over, if it is."""
     return fit.source if isinstance(fit, Pooled) and isinstance(fit.source, Imputations) else None
 
 

@@ -19,7 +19,7 @@ from regdesk.project.specification import Project
 
 @dataclass(frozen=True, eq=False)
 class Formulas:
-    """Those of a project, in the `rows` that are imputed. Only the `barred` columns cannot be imputed."""
+    """A project's formulas in the `rows` that are imputed. The `outcome_columns` never are."""
 
     project: Project
     rows: Indices
@@ -49,7 +49,7 @@ class Formulas:
         return self.parts_of(name) != (name,)
 
     def computed(self, name: str, rows: Indices, donors: Mapping[str, Indices]) -> Column:
-        """In cases that are these data rows, but for the parts that they take from their donors.
+        """A computed column in copies of these data rows, whose parts take their donors' values.
 
         The cases are put after the table's rows, so that quantiles and means are taken of those alone.
         """

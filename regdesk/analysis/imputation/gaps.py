@@ -13,7 +13,7 @@ from regdesk.project.outcomes import YesNo
 
 @dataclass(frozen=True, eq=False)
 class Gaps:
-    """`missing` is by [column, case], for the `columns` that have any gap. It is false if none has."""
+    """The gaps of some cases, `missing` by [column, case]. It is false if no column has any."""
 
     columns: tuple[str, ...]
     missing: Mask
@@ -48,14 +48,14 @@ class Gaps:
 
 
 def gaps_in(data: Dataset, names: Iterable[str], rows: Indices) -> Gaps:
-    """The column with most gaps comes first."""
+    """The gaps of these columns in these rows. The column with most comes first."""
     found = {name: missing for name in names if (missing := data[name].missing[rows]).any()}
     columns = tuple(sorted(found, key=lambda name: -np.count_nonzero(found[name])))
     return Gaps(columns, np.array([found[name] for name in columns], bool).reshape(len(columns), len(rows)))
 
 
 def gaps_of(fit: FittedModel) -> Gaps:
-    """Those that were imputed in a model's predictors, among its data rows."""
+    """The gaps that were imputed in a model's predictors, among its data rows."""
     return gaps_in(fit.observed_data, fit.design.values, np.unique(fit.design.rows))
 
 

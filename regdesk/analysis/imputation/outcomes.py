@@ -17,7 +17,10 @@ FEWEST_AGREEING = 10
 
 
 def outcomes_of(design: Design) -> tuple[Outcome, ...]:
-    """An ordered outcome is each level against the higher ones. Competing events have their own hazard."""
+    """The outcomes that the imputation conditions on.
+
+    An ordered outcome is each level against the higher ones. Competing events have their own hazard.
+    """
     y, ones = design.y, np.ones(design.n)
     match design.outcome:
         case Continuous():
@@ -65,7 +68,7 @@ def _leaders(variable: Variable, units: Indices) -> Indices | None:
 
 
 def _mean_of_others(column: Floats, known: Indices, units: Indices) -> Floats:
-    """Of a standardized column, and 0 where no other row has a value."""
+    """A standardized column's mean in the other rows of each row's unit, or 0 if they have none."""
     counted = np.zeros(len(column))
     counted[known] = 1
     total, count = (np.bincount(units, each)[units] - each for each in (column * counted, counted))

@@ -24,7 +24,7 @@ MOST_IMPUTATIONS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`further` terms are those of a subgroup effect or a spline that is fitted beside the model.
+    """What to impute for a model. `further` terms are those of a subgroup effect or a spline beside it.
 
     Variables stand in the table's order and levels in that of their frequency. So no name, label, reference
     or order of the predictors changes what is drawn.
@@ -49,7 +49,7 @@ class Plan:
 
     @cached_property
     def predictors(self) -> tuple[str, ...]:
-        """Those of all the models that stand side by side."""
+        """The predictors' columns in all the models that stand side by side."""
         return columns_of(term for spec in self._specs for term in spec.predictors)
 
     @cached_property
@@ -60,7 +60,7 @@ class Plan:
 
     @cached_property
     def m(self) -> int:
-        """By default the percentage of incomplete rows."""
+        """The number of imputations: by default, the percentage of incomplete rows."""
         gaps, m = gaps_in(self.project.data, self.predictors, self.rows), self.settings.m
         if m is not None and not 2 <= m <= MOST_IMPUTATIONS:
             message = _("The number of imputations must be from 2 to {most}, not {count}.")
@@ -73,7 +73,7 @@ class Plan:
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        """Those that the completed sets have no gaps in."""
+        """The columns that the completed sets have no gaps in."""
         named = (*self.predictors, *columns_of(self.further), *self.auxiliary, *self.spec.strata)
         included = np.isin(np.arange(self.project.data.rows), self.rows)
         for name in named:
@@ -83,7 +83,7 @@ class Plan:
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
-        """Those of the chained equations, in which a computed column with gaps gives way to its parts."""
+        """The variables of the chained equations, where a computed column with gaps yields to its parts."""
         parts = {part for name in self.columns for part in self.formulas.parts_of(name)}
         return tuple(name for name in self.project.data.by_name if name in parts)
 

@@ -21,7 +21,10 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Imputations:
-    """`cells` is by column. A completed set has the first `length` rows of the `observed` table."""
+    """The `m` imputations of a table.
+
+    `cells` is by column. A completed set has the first `length` rows of the `observed` table.
+    """
 
     observed: Dataset
     m: int
@@ -30,7 +33,7 @@ class Imputations:
 
     @cached_property
     def sets(self) -> Sequence[Dataset]:
-        """They share the columns that have no imputed cell."""
+        """The completed tables, which share the columns that have no imputed cell."""
         data = self.observed
         if self.length < data.rows:
             data = replace(

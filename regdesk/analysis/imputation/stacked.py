@@ -18,7 +18,7 @@ SAME_VALUE = 1e-6
 
 
 def read_stack(project: Project, name: str, used: Iterable[str]) -> Imputations:
-    """`name` numbers the imputations. Raises InputError unless they repeat the `used` columns' values."""
+    """The imputations that column `name` numbers. Raises InputError unless the `used` columns repeat."""
     data, cells = project.data, {}
     copies = stacks.copies(data[name])
     m, length = copies.shape

@@ -34,7 +34,7 @@ def stacked_table(fit: FittedModel) -> Dataset:
 
 
 def _joined(parts: Sequence[Column]) -> Column:
-    """One after the other, as plain cells."""
+    """The columns one after the other, as plain cells."""
     texts = tuple(dict.fromkeys(text for part in parts for text in part.texts))
     places = {text: place for place, text in enumerate(texts)}
     codes = [np.array([*map(places.get, part.texts), -1])[part.dense_text_codes] for part in parts]

@@ -26,7 +26,7 @@ OVERDISPERSED_P = 0.05
 
 @dataclass(frozen=True, eq=False)
 class CountModel(LikelihoodModel):
-    """`tested` is the test of overdispersion, where that chose the distribution."""
+    """A model of counts. `tested` is the test of overdispersion, where that chose the distribution."""
 
     tested: Check | None = None
 
@@ -52,7 +52,7 @@ class CountModel(LikelihoodModel):
         return replace(poisson, result=result if test.p < OVERDISPERSED_P else poisson.result, tested=test)
 
     def decided_by(self, test: Check) -> Self:
-        """With the distribution that another test of overdispersion chooses."""
+        """The model with the distribution that another test of overdispersion chooses."""
         is_poisson, result = self.family is POISSON, self.result
         with converging():
             if is_poisson and test.p < OVERDISPERSED_P:
@@ -63,7 +63,7 @@ class CountModel(LikelihoodModel):
 
     @classmethod
     def for_selection(cls, design: Design) -> Likelihood:
-        """With the θ of the full model, or of the forced terms where the rows are too few for that."""
+        """The likelihood at the θ of the full model, or with too few rows at that of the forced terms."""
         with suppress(InputError):
             return cls.fit(design, Conventions()).result.likelihood
         forced = build_design(design.data, design.spec, design.spec.forced, design.rows)

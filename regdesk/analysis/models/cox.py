@@ -61,7 +61,7 @@ class CoxModel(LikelihoodModel):
 
     @property
     def predictor(self) -> "CoxModel":
-        """One minus a cause-specific survival is nobody's risk."""
+        """The model that predicts for it. One minus a cause-specific survival is nobody's risk."""
         return self.counterpart if self.family is CAUSE_SPECIFIC else self
 
     @property

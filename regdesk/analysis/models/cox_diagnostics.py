@@ -37,7 +37,7 @@ def _non_proportional(fit: CoxModel) -> NonProportionalHazards | None:
 
 
 def _changing_ratio(fit: CoxModel, term: Term, early: Mask) -> ChangingRatio:
-    """Of the term's coefficient that changes most, in its standard errors."""
+    """The change in the term's coefficient that changes most, in its standard errors."""
     changes = []
     for regressor, estimate in fit.estimates.items():
         if regressor.term == term and not math.isnan(estimate.value):

@@ -36,7 +36,7 @@ class Diagnostics(Protocol):
     def violations(self) -> list[Violation]: ...
 
     def vif(self, terms: tuple[Term, ...], /) -> float:
-        """Of these terms together, per degree of freedom."""
+        """The VIF of these terms together, per degree of freedom."""
 
     def partners(self, terms: tuple[Term, ...], /) -> tuple[Term, ...]:
         """The other terms that account for most of that VIF."""
@@ -45,7 +45,10 @@ class Diagnostics(Protocol):
         """The unadjusted estimate, by the quickest way."""
 
     def shifts(self, regressor: Regressor, /) -> Shifts:
-        """Only in a linear model do they add up to the unadjusted estimate less the adjusted one."""
+        """What each other term adds to the unadjusted estimate.
+
+        Only in a linear model do they add up to the unadjusted estimate less the adjusted one.
+        """
 
     def outliers(self) -> Indices:
         """The cases that stand apart from the rest, also where they mask each other."""

@@ -65,7 +65,7 @@ class FittedModel(ABC):
     @property
     @abstractmethod
     def performance(self) -> float:
-        """On its own cases, by the family's measure."""
+        """Its performance on its own cases, by the family's measure."""
 
     @property
     @abstractmethod
@@ -89,7 +89,7 @@ class FittedModel(ABC):
 
     @abstractmethod
     def covariance(self, weights: Floats) -> Floats:
-        """Of the combinations in the rows of weights. It is NaN where one has no standard error."""
+        """The covariance of the combinations in the rows of weights; NaN where one has no standard error."""
 
     @property
     @abstractmethod
@@ -113,7 +113,7 @@ class FittedModel(ABC):
 
     @property
     def fits(self) -> Sequence["FittedModel"]:
-        """One for each imputed set if it is pooled, and otherwise itself."""
+        """The fit to each imputed set if it is pooled, and otherwise itself."""
         return (self,)
 
     @property
@@ -131,7 +131,7 @@ class FittedModel(ABC):
         return self.design.data
 
     def pool(self, estimates: Sequence[Estimate]) -> Estimate:
-        """Of one quantity, from its estimate in each of the `fits`."""
+        """The pooled estimate of one quantity, from its estimate in each of the `fits`."""
         return estimates[0]
 
     def compatible_with(self, terms: Sequence[Term]) -> Self:
@@ -173,7 +173,7 @@ class FittedModel(ABC):
 
     @property
     def infinite(self) -> list[Regressor]:
-        """Those with no finite estimate by ordinary maximum likelihood."""
+        """The regressors with no finite estimate by ordinary maximum likelihood."""
         return []
 
     @property
@@ -182,7 +182,7 @@ class FittedModel(ABC):
         return None
 
     def with_ordinary_errors(self) -> Self:
-        """In place of HC3. Clusters stay."""
+        """The same model without HC3 errors. Clusters stay."""
         return self
 
     def alone(self, terms: tuple[Term, ...]) -> Self:

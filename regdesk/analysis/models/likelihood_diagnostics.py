@@ -59,7 +59,7 @@ class LikelihoodDiagnostics:
 
     @property
     def linear_predictors(self) -> Floats | None:
-        """None where an estimate is infinite. They hold the log of any person-time."""
+        """Each case's η, with the log of any person-time. None where an estimate is infinite."""
         fit, time = self._fit, self._fit.design.person_time
         return (
             None if fit.infinite and not fit.firth else fit.result.eta + (0 if time is None else np.log(time))

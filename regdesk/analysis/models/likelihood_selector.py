@@ -44,7 +44,10 @@ class LikelihoodSelector(SingleSelector):
         return self._per_copy(fit_subset(*self._problem, terms))
 
     def _per_copy(self, model: Subset) -> Subset:
-        """Stacked sets lower the cases' null deviance by 1/m of what they lower their own."""
+        """The subset with the deviance of one of the m stacked sets.
+
+        Stacked sets lower the cases' null deviance by 1/m of what they lower their own.
+        """
         if self.sample.copies == 1:
             return model
         stacked, cases = self._null_deviances

@@ -43,7 +43,7 @@ class OrdinalModel(LikelihoodModel):
 
     @cached_property
     def thresholds(self) -> Mapping[str, Estimate]:
-        """Of each level but the highest: the logit of being at it or below, where every column is 0."""
+        """For each level but the highest, the logit of being at it or below where every column is 0."""
         zero = ModelMatrix(tuple(np.zeros(1) for _column in self.design.sample.columns), np.zeros(1))
         values, errors = (each[0].tolist() for each in self._thresholds.at(self.result.coordinates(zero)))
         df = self.cluster_count - 1 if self.cluster_count else np.inf

@@ -29,7 +29,7 @@ class OrdinalDiagnostics(LikelihoodDiagnostics):
 
 
 def _non_proportional(fit: OrdinalModel) -> NonProportionalOdds | None:
-    """Where only the overall test fails, the term that comes nearest to failing is shown."""
+    """The terms that fail the test, or the nearest to failing where only the overall test does."""
     checks = {term: check for term, check in fit.proportional_odds_by_term.items() if check.df}
     terms = failing_terms(checks, fit.spec, fit.n, NOTABLE_SPREAD)
     if not terms and fails(fit.proportional_odds, fit.n, PROPORTIONAL_P, NOTABLE_SPREAD):
@@ -42,7 +42,7 @@ def _non_proportional(fit: OrdinalModel) -> NonProportionalOdds | None:
 
 
 def _changing_odds(fit: OrdinalModel, term: Term) -> ChangingOdds:
-    """Of the term's coefficient that differs most between the cuts."""
+    """The odds ratio at each cut, of the term's coefficient that differs most between them."""
     own = {each: at for each, at in fit.positions.items() if each.term == term}
     regressor = min(own, key=lambda each: np.nan_to_num(fit.cuts.test([own[each]]).p, nan=2))
     at, check = own[regressor], fit.proportional_odds_by_term[term]

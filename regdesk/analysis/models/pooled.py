@@ -42,7 +42,7 @@ class Source(Protocol):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Pooled(FittedModel, Generic[Member]):
-    """It goes before a family's model among a class's bases, and takes over all inference.
+    """A pooled model: a mixin that goes before a family's model, and takes over all inference.
 
     That model's own fields, and so whatever it says of single cases, are those of the first imputation.
     """
@@ -201,7 +201,7 @@ class Pooled(FittedModel, Generic[Member]):
         return self.of(made, self.source) if len(made) == len(self.members) else None
 
     def _rubin(self, values: Floats, margins: Floats) -> pooling.PooledValues:
-        """Of values that each fit gives with its own margins of error."""
+        """Rubin's rules, for values that each fit gives with its own margins of error."""
         errors = (margins.T / [fit.critical for fit in self.members]).T
         return pooling.rubin(values, errors, self.complete_df)
 
@@ -233,12 +233,12 @@ def _one_of(pooled: pooling.PooledValues, position: int) -> pooling.PooledValues
 
 
 def _columns(fit: FittedModel) -> Floats:
-    """Those of its coefficients, centred if it has an intercept or a baseline."""
+    """The columns of its coefficients, centred if it has an intercept or a baseline."""
     sample = fit.design.sample.keep(fit.kept)
     return sample.centred_block(slice(None), sample.centre())[:, 1:-1]
 
 
 def _means(found: Iterable[Mapping[Any, float]]) -> dict[Any, float]:
-    """Of each key of the first."""
+    """The mean of each key that the first mapping has."""
     tables = list(found)
     return {key: fmean(table[key] for table in tables if key in table) for key in tables[0]}

@@ -34,7 +34,10 @@ def too_few_rows(design: Design) -> InputError:
 
 
 def may_fit(design: Design) -> bool:
-    """With more coefficients than rows, only aliasing could save a model. A small one is given the chance."""
+    """Whether the design is worth fitting.
+
+    With more coefficients than rows, only aliasing could save a model. A small one is given the chance.
+    """
     return design.coding.width + design.spec.intercept < max(len(design.rows), 50)
 
 

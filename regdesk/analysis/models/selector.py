@@ -34,16 +34,16 @@ class Selector(ABC):
 
     @cached_property
     def criteria(self) -> frozenset[Criterion]:
-        """Those that are defined."""
+        """The criteria that are defined for these candidates."""
         return frozenset({Criterion.AIC, Criterion.BIC})
 
     def in_groups(self) -> list[Self]:
-        """Of a few imputed sets each, where there are too many for every resample."""
+        """Selectors on a few imputed sets each, where there are too many for every resample."""
         return []
 
     @abstractmethod
     def among(self, terms: Sequence[int]) -> Self:
-        """Of only these terms, numbered anew."""
+        """A selector among only these terms, numbered anew."""
 
     @abstractmethod
     def subset(self, terms: Iterable[int]) -> Subset: ...
@@ -68,12 +68,12 @@ class Selector(ABC):
 
 
 class SingleSelector(Selector):
-    """Of one sample. The rows of each of the `units` are resampled together."""
+    """A selector on one sample. The rows of each of the `units` are resampled together."""
 
     units: Indices | None
 
     def of(self, sample: ModelMatrix, candidates: Candidates) -> Self:
-        """With the same outcome, and none of what was computed from its own candidates."""
+        """A selector of the same outcome among other candidates, with nothing cached."""
         other = copy.copy(self)
         for name in vars(self):
             if isinstance(getattr(type(self), name, None), cached_property):
@@ -85,7 +85,7 @@ class SingleSelector(Selector):
         return self.of(self.sample.keep(self.candidates.columns_of(terms)), self.candidates.among(terms))
 
     def stacked(self, samples: Sequence[ModelMatrix]) -> Self:
-        """Of m imputed sets, each row weighing 1/m."""
+        """A selector on m imputed sets stacked, each row weighing 1/m."""
         other = self.of(ModelMatrix.stacked(samples), self.candidates)
         other.units = np.tile(np.arange(self.sample.n) if self.units is None else self.units, len(samples))
         return other

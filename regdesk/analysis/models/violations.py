@@ -165,7 +165,7 @@ def concerns_exposure(violation: Violation, spec: ModelSpec) -> bool:
 
 
 def failing_terms(checks: Mapping[Term, Check], spec: ModelSpec, n: int, share: float) -> list[Term]:
-    """Those that fail a test of proportionality: the exposure's first, and then the clearest."""
+    """The terms that fail a test of proportionality: the exposure's first, and then the clearest."""
     own = [term for term in checks if has_exposure(term, spec) and checks[term].p < EXPOSURE_P]
     failed = [term for term in checks if fails(checks[term], n, PROPORTIONAL_P / len(checks), share)]
     return sorted(dict.fromkeys((*own, *failed)), key=lambda term: (term not in own, checks[term].p))

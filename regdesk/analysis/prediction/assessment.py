@@ -21,7 +21,7 @@ MANY_EMPTY = 0.2
 
 @dataclass(frozen=True, eq=False)
 class Validated:
-    """Of the rows set `aside`, the `cohort` has those that the model can predict."""
+    """The performance in the rows set `aside`, of which the `cohort` has those that can be predicted."""
 
     aside: SetAside
     cohort: Cohort
@@ -43,7 +43,7 @@ class Validated:
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """`problem` says why rows that were set aside have not `validated` it."""
+    """A model's performance in each set. `problem` says why rows set aside have not `validated` it."""
 
     equation: Equation
     development: Cohort
@@ -54,7 +54,7 @@ class Assessment:
 
     @property
     def corrected(self) -> Performance | None:
-        """None until the bootstrap has run, and if most of its resamples failed."""
+        """The performance less its optimism. None until the bootstrap has run, or if it mostly failed."""
         optimism = self.optimism
         return self.apparent.less(optimism) if optimism and 2 * optimism.failed < optimism.resamples else None
 
@@ -82,7 +82,7 @@ class Assessment:
 
 @cached_on_argument
 def assessment_of(analysis: Analysis) -> Assessment:
-    """Raises InputError for a model that cannot be assessed."""
+    """The assessment of a prediction model. Raises InputError if it cannot have one."""
     equation, project = cohorts.measurable(analysis), analysis.project
     asked = cohorts.asked_of(equation, analysis)
     development = cohorts.development(analysis.fit, equation, asked.times)
@@ -113,6 +113,6 @@ def _optimism(analysis: Analysis, asked: Grid) -> Optimism | None:
 
 
 def validated(cohort: Cohort, apparent: Performance) -> Performance:
-    """At the development rows' cut-off and thresholds, with a calibration curve over its own predictions."""
+    """A cohort's performance at the development rows' cut-off and thresholds, with its own calibration."""
     grid = apparent.grid
     return cohort.performance(replace(cohort.grid(grid), thresholds=grid.thresholds))

@@ -110,7 +110,7 @@ class Mismatch:
 
 
 def measurable(analysis: Analysis) -> Equation:
-    """Its equation. Raises InputError if it has none, or if its risks cannot be set against outcomes."""
+    """The model's equation. Raises InputError if it has none, or if its risks cannot be checked."""
     spec = analysis.model.spec
     if analysis.fit.design.observed.entry is not None:
         message = _(
@@ -137,7 +137,7 @@ def asked_of(equation: Equation, analysis: Analysis) -> Grid:
 
 
 def development(fit: FittedModel, equation: Equation, times: Floats) -> Cohort:
-    """Each imputed set is predicted by its own fit."""
+    """The development cohort, in which each imputed set is predicted by its own fit."""
     design, equations = equation.design, equation.imputations or (equation,)
     sets = tuple(_predicted(each, each.eta, times, design.observed.strata) for each in equations)
     return Cohort(design, sets, fit.level, fit.complete_df if isinstance(fit, Pooled) else math.inf)
@@ -153,7 +153,7 @@ class SetAside:
 
     @classmethod
     def of(cls, project: Project, equation: Equation) -> Self | None:
-        """None if no rows were set aside. Raises InputError if they cannot be used."""
+        """The project's validation rows, or None if it has none. Raises InputError if they cannot be used."""
         design = equation.design
         if (use := validation_rows(project, design.spec, design.terms)) is None:
             return None
@@ -186,7 +186,7 @@ class SetAside:
         )
 
     def cohort(self, rows: Indices, times: Floats, level: float) -> Cohort:
-        """Of these among the predictable rows."""
+        """The cohort of these rows, which must be predictable."""
         with in_validation_rows():
             if not len(rows):
                 message = _(

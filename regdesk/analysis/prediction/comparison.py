@@ -28,7 +28,7 @@ class Contest:
 
 @dataclass(frozen=True, eq=False)
 class SideBySide:
-    """A model has no `corrected` figures until its bootstrap has run."""
+    """The performance of several models. One has no `corrected` figures until its bootstrap has run."""
 
     analyses: tuple[Analysis, ...]
     apparent: Contest
@@ -37,7 +37,7 @@ class SideBySide:
 
 
 def side_by_side(comparison: Comparison, shown: Analysis) -> SideBySide:
-    """At the times of the model on show. Raises InputError if any model cannot be assessed."""
+    """Assess the models at the times of the one on show. Raises InputError if any cannot be assessed."""
     times = assessment_of(shown).apparent.grid.times
     assessed = [_assessed(*each, times) for each in zip(comparison.analyses, comparison.fits, strict=True)]
     apparent = _contest([each.development for each in assessed], [each.apparent for each in assessed])
@@ -51,7 +51,7 @@ def side_by_side(comparison: Comparison, shown: Analysis) -> SideBySide:
 
 
 def _assessed(analysis: Analysis, fit: FittedModel, times: Floats) -> Assessment:
-    """With this fit and at these times."""
+    """The assessment with this fit and at these times."""
     if fit is analysis.fit and np.array_equal(assessment_of(analysis).apparent.grid.times, times):
         return assessment_of(analysis)
     model = replace(analysis.model, queries=replace(analysis.model.queries, times=tuple(times.tolist())))

@@ -28,7 +28,9 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Equation(LinearPredictor):
-    """A survival time has no intercept, and its risk by time t is 1 − exp(−H₀(t)·exp η).
+    """A model as it predicts.
+
+    A survival time has no intercept, and its risk by time t is 1 − exp(−H₀(t)·exp η).
 
     A pooled model has the equations of its `imputations`, whose ln H₀ it averages.
     """
@@ -46,7 +48,7 @@ class Equation(LinearPredictor):
         return {n: read_column(self.design, data[n], data[n], rows)[0] for n in self.design.inputs}
 
     def eta_at(self, values: Values, count: int) -> Floats:
-        """Of so many cases with these inputs, and NaN for one with a gap."""
+        """η of so many cases with these inputs, and NaN for one with a gap."""
         usable, complete, known = complete_cases(values, count)
         return spread(self.at(complete, known), usable, np.nan)
 
@@ -55,7 +57,7 @@ class Equation(LinearPredictor):
         return means(self.design.family.link, eta)
 
     def risks(self, eta: Floats, times: Floats, strata: Indices | None = None) -> Floats:
-        """Of the event by each time, by [case, time]. `strata` are as `strata_at` gives them."""
+        """The risks of the event by each time, by [case, time]. `strata` are as `strata_at` gives them."""
         log_hazards = np.vstack([self.log_hazards(times), np.full(len(times), np.nan)])
         with np.errstate(over="ignore"):
             return np.asarray(-np.expm1(-np.exp(eta[:, None] + log_hazards[0 if strata is None else strata])))
@@ -87,7 +89,7 @@ class Equation(LinearPredictor):
 
     @cached_property
     def risk_sets(self) -> RiskSets:
-        """Of the development rows, which are Fine and Gray's if events compete."""
+        """The development rows' risk sets, which are Fine and Gray's if events compete."""
         design = self.design
         return replace(
             design.risk_sets, competing=design.observed.competing if design.competing_count else None
@@ -104,7 +106,7 @@ class Equation(LinearPredictor):
 
 
 def equation_of(analysis: Analysis) -> Equation:
-    """Raises InputError for a model that has none."""
+    """The equation by which a model predicts. Raises InputError if it has none."""
     fit = analysis.fit
     if fit.family not in PREDICTING:
         message = _(
@@ -119,7 +121,7 @@ def equation_of(analysis: Analysis) -> Equation:
 
 
 def shrunken_equation(lasso: LinearPredictor, fit: FittedModel) -> Equation:
-    """Of the lasso's coefficients, which a pooled fit's imputations share."""
+    """The equation of the lasso's coefficients, which a pooled fit's imputations share."""
     coding = lasso.design.coding
 
     def in_imputation(design: Design) -> Equation:

@@ -105,7 +105,7 @@ class Nomogram:
 
     @cached_property
     def contributions(self) -> list[Contribution]:
-        """Those that vary. A term joins the first of the largest interactions that have all its columns.
+        """The contributions that vary. A term joins the first of the largest interactions of its columns.
 
         So a × b and a × c stay apart, and need no axes for the pairs of b and c.
         """
@@ -143,7 +143,7 @@ class Nomogram:
 
     @cached_property
     def total_range(self) -> tuple[float, float]:
-        """That of the development rows and a tenth more on each side, as far as the points can add up."""
+        """The development rows' total points and a tenth more on each side, as far as points can add up."""
         totals = self.totals(self.equation.eta)
         margin = float(np.ptp(totals)) / 10
         return max(float(totals.min()) - margin, 0), min(float(totals.max()) + margin, self.greatest_total)

@@ -32,7 +32,7 @@ class Grouped:
     observed: Floats
 
     def survival(self, names: list[str]) -> ObservedSurvival:
-        """Of the groups that have cases. The risks hold the strata's baselines, so the test has no strata."""
+        """The observed survival of the groups. The risks hold the strata's baselines, so no strata stay."""
         design = self.cohort.design
         assert isinstance(design.outcome, Survival)
         design = replace(design, spec=replace(design.spec, outcome=replace(design.outcome, strata=())))
@@ -65,7 +65,7 @@ class RiskGroups:
         return Nomogram(equation).totals(output.eta(1 - self.cuts if output.is_survival else self.cuts))
 
     def of(self, cohort: Cohort) -> Grouped | None:
-        """None if some of its cases have no risk."""
+        """A cohort in these groups, or None if some of its cases have no risk."""
         risks, count = cohort.predicted.risks, len(self.cuts) + 1
         if not np.isfinite(risks[self.place]).all():
             return None
@@ -80,7 +80,10 @@ class RiskGroups:
 
 
 def risk_groups(assessment: Assessment, count: int) -> RiskGroups | None:
-    """As equal in size as ties allow, by the risk at the middle time. None if there are no risks to part."""
+    """The groups of like risk.
+
+    As equal in size as ties allow, by the risk at the middle time. None if there are no risks to part.
+    """
     if not 2 <= count <= MOST_GROUPS:
         message = _("There can be from 2 to {most} risk groups, not {count}.")
         raise InputError(message.format(most=MOST_GROUPS, count=count), field="risk_groups")
@@ -94,7 +97,7 @@ def risk_groups(assessment: Assessment, count: int) -> RiskGroups | None:
 
 
 def _rounded(cut: float, risks: Floats) -> float:
-    """With few digits, since the groups are those that a reader gets from the printed cut."""
+    """The cut to few digits, since the groups are those that a reader gets from the printed one."""
 
     def moves_few(rounded: float) -> bool:
         return bool(np.sum((risks < cut) != (risks < rounded)) <= MOVED_BY_ROUNDING * len(risks))

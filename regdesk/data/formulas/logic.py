@@ -148,7 +148,7 @@ def _is_gap(values: Any) -> Any:
 
 
 def _position(value: Value, constant: Value, ranking: bool) -> Any:
-    """Of a level that no row has, it is between those of its neighbours on their scale."""
+    """A level's position. One that no row has lies between its neighbours on their scale."""
     names, level = as_levels(value).names, _level(value, constant)
     if level in names or not ranking:
         return np.int32((*names, level).index(level))

@@ -38,7 +38,7 @@ def with_exact_names(formula: str, names: Collection[str]) -> str:
 
 
 def relabelled(formula: str, column: str, relabel: Callable[[str], str | None]) -> str:
-    """With the column's levels under their new names. One that is gone stays as it was written."""
+    """The formula with the column's levels renamed. One that is gone stays as it was written."""
     constants = {
         constant for node, constant, _ranking in named_levels(formula) if has_levels_of(node, column)
     }
@@ -52,7 +52,7 @@ def relabelled(formula: str, column: str, relabel: Callable[[str], str | None]) 
 
 
 def under_old_names(formula: str, column: str, old_names: Mapping[str, str]) -> str:
-    """With the column recoded to its old names, wherever its levels are compared or passed on."""
+    """The formula with the column recoded to its old names, wherever its levels are used."""
     pairs = ", ".join(text_literal(name) for pair in old_names.items() for name in pair)
     places: list[Node] = []
     for node in nodes(formula):

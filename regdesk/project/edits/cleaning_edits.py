@@ -105,7 +105,7 @@ def set_below_limit(project: Project, names: Iterable[str], substitution: Substi
 
 
 def set_date_order(project: Project, name: str, order: DateOrder | None) -> Project:
-    """It makes the column one of dates."""
+    """Say how a column's dates are written, which makes it a column of dates."""
     data_edits.require_typed([project.data[name]])
     return data_edits.with_columns(project, with_date_order(project.data[name], order))
 

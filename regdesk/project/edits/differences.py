@@ -47,7 +47,7 @@ def in_the_file(found: Comparison) -> Iterator[str]:
 
 
 def kept(found: Comparison, excluded: Indices) -> Iterator[str]:
-    """`excluded` are the rows that stay so."""
+    """Lines on the user's work that stays. `excluded` are the rows that stay so."""
     yield from _counted(N_("Rows that stay excluded: {count:,} ({rows})"), excluded)
     yield from _counted(N_("Rows that stay deleted: {count:,} (in the file: {rows})"), found.match.deleted)
     yield from _counted(N_("Rows that you added, which stay: {count:,} ({rows})"), found.typed_rows)
@@ -63,7 +63,7 @@ def kept(found: Comparison, excluded: Indices) -> Iterator[str]:
 
 
 def lost(found: Comparison, included: Indices) -> Iterator[str]:
-    """`included` are the excluded rows that the new file lacks."""
+    """Lines on the user's work that is lost. `included` are the excluded rows that the new file lacks."""
     old, record, removed = found.old, found.old.source.changes, found.removed_rows
     yield from _counted(N_("Excluded rows not found in the file: {count:,} ({rows})"), included)
     typed = np.any([changes.file_rows(old) < 0, *changes.corrected_cells(old).values()], axis=0)

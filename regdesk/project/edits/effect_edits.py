@@ -83,12 +83,12 @@ def set_spline(project: Project, model_id: int, name: str, knots: int | None = 0
 
 
 def set_knots(project: Project, model_id: int, name: str, knots: int | None) -> Project:
-    """In the models that have a spline of the column. None goes back to the straight line."""
+    """Change the knots in the models that have a spline of the column. None goes back to the line."""
     return edit_peers(project, model_id, lambda m: use_spline(m, name, knots) if knots_in(m, name) else m)
 
 
 def knots_in(model: Model, name: str) -> int:
-    """Those of the column's spline among the predictors, or 0 if it has none."""
+    """The number of knots of the column's spline among the predictors, or 0 if it has none."""
     parts = (part for term in model.spec.predictors for part in term.parts)
     return max((part.knots for part in parts if part.column == name), default=0)
 

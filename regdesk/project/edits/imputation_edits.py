@@ -7,5 +7,5 @@ from regdesk.project.specification import Imputation, Project
 
 
 def set_imputation(project: Project, model_id: int, imputation: Imputation | None) -> Project:
-    """Models that stand side by side are imputed together."""
+    """Set the imputation of a model and of those beside it, which are imputed together."""
     return edit_peers(project, model_id, of_spec(lambda spec: replace(spec, imputation=imputation)))

@@ -60,7 +60,10 @@ def set_response(model: Model, response: Term | None) -> Model:
 
 
 def set_outcome(model: Model, outcome: Outcome | None) -> Model:
-    """None leaves it to the data. Its new columns stop being predictors, and what it cannot use goes."""
+    """State the kind of outcome.
+
+    None leaves it to the data. Its new columns stop being predictors, and what it cannot use goes.
+    """
     if outcome:
         model = without_columns(model, roles_by_column(outcome).keys() - model.spec.design_columns)
     spec, queries, settings = model.spec, model.queries, outcome.family.settings if outcome else ()

@@ -8,7 +8,7 @@ from regdesk.project.specification import Project
 
 
 def add_predictions(project: Project, name: str, label: str, values: Floats) -> Project:
-    """They stay as they are when the model changes."""
+    """Append a column of predictions, which stay as they are when the model changes."""
     name = new_column_name(project.data, name)
     added = add_columns(project, {name: values})
     return with_columns(added, replace(added.data[name], description=label, unit="", predicted=True))

@@ -90,7 +90,9 @@ def replace_data(
 def read_again(
     project: Project, data: Dataset, base: Dataset | None, old_file: Dataset | None = None
 ) -> Replacement:
-    """`data` is the project's file as it is now. Columns that it has lost leave the models.
+    """The project with its own file read again.
+
+    `data` is the project's file as it is now. Columns that it has lost leave the models.
 
     `base` is that file read with the project's options, if they were others and still serve.
     """
@@ -131,7 +133,7 @@ def _validated_again(project: Project, replaced: Callable[[Project], Replacement
 
 
 def _relabelled(table: Dataset, old_file: Dataset, file: Dataset) -> Dataset:
-    """With the labels and missing codes that came from the file given up, where it now has others."""
+    """The table without the labels and missing codes that came from the file, where that now has others."""
     codebook = attrgetter("labels", "missing_codes", "description")
     columns, before = changes.file_columns(table), changes.file_columns(old_file)
     relabelled = [
@@ -143,7 +145,7 @@ def _relabelled(table: Dataset, old_file: Dataset, file: Dataset) -> Dataset:
 
 
 def _with_labels_of(new: Column, base: Column, ours: Column) -> Column:
-    """With the new file's value labels in place of the earlier one's. Merged spellings are none of those."""
+    """Our column with the new file's value labels in place of the old. Merged spellings stay."""
     own = own_settings(base, ours)
     merged = {cell: label for cell, label in ours.labels.items() if label in base.texts}
     filed = {cell: label for cell, label in new.labels.items() if label not in new.texts}
@@ -152,7 +154,7 @@ def _with_labels_of(new: Column, base: Column, ours: Column) -> Column:
 
 
 def _respelled(project: Project, before: Dataset) -> Project:
-    """A level that went by a spelling which the new data lack takes theirs, and the models follow."""
+    """The project with each level whose spelling the new data lack renamed to theirs."""
     for new in (column for column in project.data.columns if column.labels and column.name in before):
         old = before[new.name]
         removed = set(old.texts).difference(new.texts)
@@ -191,7 +193,10 @@ def _replacement(project: Project, found: Comparison, same_kinds: bool) -> Repla
 
 
 def _carried(project: Project, found: Comparison, same_kinds: bool) -> Project:
-    """A note counts the exclusions whose rows are gone, so that the report tells of them too."""
+    """The project with the new table.
+
+    A note counts the exclusions whose rows are gone, so that the report tells of them too.
+    """
     old = project.data
     data, rows = found.table(same_kinds)
     data = with_formulas_of(old, counted_as(data, old))

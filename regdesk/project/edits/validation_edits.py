@@ -30,7 +30,7 @@ _QUANTILES = 5
 
 
 def set_aim(project: Project, aim: Aim) -> Project:
-    """A model that explains has no validation rows."""
+    """Set the study's aim. One that explains has no validation rows."""
     if aim is project.aim:
         return project
     return replace(project if aim is Aim.PREDICT else without_validation(project), aim=aim)
@@ -150,7 +150,7 @@ def _rows_meeting(validation: Validation, data: Dataset) -> Indices:
 
 
 def _marked(project: Project, aside: Mask, validation: Validation) -> Project:
-    """With a new column that names each row's set. A row that is typed later is for development."""
+    """The project with a new column that names each row's set. A row typed later is for development."""
     data = project.data
     name = table.unique_name(pgettext("development or validation", "Set"), data.by_name)
     levels = _("Development"), _("Validation")
@@ -169,7 +169,7 @@ def _marked(project: Project, aside: Mask, validation: Validation) -> Project:
 
 
 def _validated(project: Project, validation: Validation) -> Project:
-    """A column that is one value in all the development rows predicts nothing."""
+    """The project with these validation rows, less any predictor that they leave constant."""
     development = evaluate_condition(validation.development, project.data).true
     named = (project.data[name] for name in columns_in(validation.condition))
     constant = [column.name for column in named if len(np.unique(column.factor.codes[development])) == 1]
