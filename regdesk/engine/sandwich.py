@@ -49,6 +49,24 @@ class Sandwich:
         return float(np.sum((np.linalg.solve(scale, values) @ left / spreads) ** 2))
 
 
+def group_totals(values: Floats, groups: Indices) -> Floats:
+    """The sum of the rows in each group."""
+    totals = np.zeros((groups.max() + 1, values.shape[1]))
+    np.add.at(totals, groups, values)
+    return totals
+
+
+def influence_se(influence: Floats, clusters: Indices | None) -> float:
+    """The infinitesimal jackknife's SE, from each case's influence on an estimate.
+
+    The variance is the sum of their squares. With G clusters they are summed by cluster, times G/(G − 1).
+    """
+    if clusters is None:
+        return float(np.linalg.norm(influence))
+    totals = np.bincount(clusters, influence)
+    return math.sqrt(len(totals) * totals.var(ddof=1))
+
+
 def meat_root(totals: Floats) -> Floats:
     """S with SSᵀ = G/(G − 1) · Σ UUᵀ, given a row of summed scores U for each of G clusters."""
     count = len(totals)

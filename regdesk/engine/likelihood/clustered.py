@@ -9,7 +9,7 @@ from regdesk.arrays import Floats, Indices
 from regdesk.caching import cached_property
 from regdesk.engine.distributions import f_p, t_critical, t_p
 from regdesk.engine.likelihood.fitting import LikelihoodFit
-from regdesk.engine.sandwich import Sandwich, lone_directions, meat_root
+from regdesk.engine.sandwich import Sandwich, group_totals, lone_directions, meat_root
 from regdesk.records.inference import Estimate, JointTest
 
 
@@ -32,14 +32,13 @@ class ClusteredFit:
             values, vectors = np.linalg.eigh(scores.T @ scores)
             root = vectors * np.sqrt(values.clip(0))
             return Sandwich(fit.covariance_root @ root, fit.covariance_root, root[:, :0], math.inf)
-        count = int(self.clusters.max()) + 1
-        totals = np.zeros((count, fit.z.shape[1]))
-        np.add.at(totals, self.clusters, self._scores())
+        totals = group_totals(self._scores(), self.clusters)
         root = meat_root(totals @ fit.covariance_root)
         if fit.firth:
             values, vectors = np.linalg.eigh(root @ root.T)
             root = vectors * np.sqrt(values.clip(1))
-        return Sandwich(fit.covariance_root @ root, fit.covariance_root, self._lone(self.clusters), count - 1)
+        lone = self._lone(self.clusters)
+        return Sandwich(fit.covariance_root @ root, fit.covariance_root, lone, len(totals) - 1)
 
     def combination(self, weights: Floats, level: float, against: float = 0.0) -> Estimate:
         """Of b = Σ wⱼbⱼ: t = (b − b₀)/SE on G − 1 df, and the interval b ± t·SE."""

@@ -7,7 +7,7 @@ import numpy as np
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import normal_critical, t_critical, t_p
 from regdesk.engine.likelihood.risk_sets import RiskSets
-from regdesk.engine.sandwich import is_nested
+from regdesk.engine.sandwich import influence_se, is_nested
 from regdesk.records.inference import Estimate
 from regdesk.records.performance import Concordance, RocCurve
 
@@ -88,13 +88,13 @@ def harrell_c(score: Floats, sets: RiskSets, level: float, clusters: Indices | N
     in R. With G clusters it is summed by cluster, times G/(G − 1), and the interval is on G − 1 df.
     """
     estimate, influence = c_influence(score, sets)
+    se = influence_se(influence, clusters)
     if clusters is None:
-        return _with_interval(estimate, float(np.linalg.norm(influence)), normal_critical(level))
+        return _with_interval(estimate, se, normal_critical(level))
     # Where every pair lies within one cluster, both its members have brought it into the same total.
-    within = sets.strata is not None and is_nested(sets.strata, clusters)
-    totals = np.bincount(clusters, influence) / (2 if within else 1)
-    se = math.sqrt(len(totals) * totals.var(ddof=1))
-    return _with_interval(estimate, se, t_critical(level, len(totals) - 1))
+    if sets.strata is not None and is_nested(sets.strata, clusters):
+        se /= 2
+    return _with_interval(estimate, se, t_critical(level, int(clusters.max())))
 
 
 def c_influence(score: Floats, sets: RiskSets) -> tuple[float, Floats]:

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.special import expit
 
 from regdesk.arrays import Floats, Indices, Mask
-from regdesk.engine.likelihood.concordance import pair_counts
-from regdesk.engine.likelihood.interface import Batch, Likelihood
+from regdesk.engine.likelihood.interface import Batch
 from regdesk.engine.likelihood.newton import Derivatives
 from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.engine.likelihood.shift_invariant import ShiftInvariant
+from regdesk.engine.sandwich import group_totals
 
 IMPOSSIBLE = -1e300
 
@@ -29,19 +30,20 @@ class _Recursion:
     variances: list[Floats]
 
 
-class ConditionalLikelihood(Likelihood):
+class ConditionalLikelihood(ShiftInvariant):
     """The chance that just these members of a set had the event, given how many of them did.
 
     The recursion marks the set's rarer outcome. A set with one outcome says nothing, and plays no part.
     """
 
-    intercept = False
     strata: Indices
     cost = 6
 
     def __init__(self, event: Mask, sets: Indices) -> None:
         self.event, self.strata = event, np.unique(sets, return_inverse=True)[1]
         self.n = len(event)
+        # As a stratified Cox model would have them, with one time for all.
+        self.sets = RiskSets(np.zeros(self.n), event, strata=self.strata)
         self.events = self.sample_size = int(event.sum())
         sizes, events = np.bincount(self.strata), np.bincount(self.strata, event).astype(np.intp)
         marks = np.minimum(events, sizes - events)
@@ -54,11 +56,6 @@ class ConditionalLikelihood(Likelihood):
         members, starts = np.argsort(self.strata, kind="stable"), (sizes.cumsum() - sizes)[order]
         self._places = [members[starts[sizes[order] > i] + i] for i in range(sizes[order].max(initial=1))]
         self._marks = marks[order]
-
-    @property
-    def sets(self) -> RiskSets:
-        """As a stratified Cox model would have them, with one time for all."""
-        return RiskSets(np.zeros(self.n), self.event, strata=self.strata)
 
     @property
     def informative(self) -> Mask:
@@ -78,14 +75,6 @@ class ConditionalLikelihood(Likelihood):
 
     def batch(self, z: Floats, rows: Indices | None = None) -> Batch:
         return ConditionalBatch(self, z, rows)
-
-    def held_out(self, rows: Indices, eta: Floats) -> Floats:
-        """Those of the concordance within sets."""
-        return pair_counts(eta, self.sets.take(rows))
-
-    @property
-    def null_predictor(self) -> float:
-        return 0.0
 
     def deviance(self, eta: Floats) -> float:
         return float(self.recursion(eta[None]).deviances[0])
@@ -156,9 +145,8 @@ class ConditionalLikelihood(Likelihood):
         return total
 
     def _centred(self, x: Floats, weights: Floats) -> Floats:
-        sums = np.zeros((self.strata.max() + 1, x.shape[1]))
-        np.add.at(sums, self.strata, x * weights[:, None])
-        totals = np.bincount(self.strata, weights)
+        """Less its weighted mean in each set."""
+        sums, totals = group_totals(x * weights[:, None], self.strata), np.bincount(self.strata, weights)
         return np.asarray(x - (sums / np.where(totals > 0, totals, 1)[:, None])[self.strata])
 
 

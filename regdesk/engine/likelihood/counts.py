@@ -54,7 +54,7 @@ class Poisson(IndependentCases):
 
     @cached_property
     def null_predictor(self) -> float:
-        return math.log(self.events / self.weighted(np.exp(self.offset)).sum())
+        return self._log_rate()
 
     @cached_property
     def saturated_deviance(self) -> float:
@@ -72,6 +72,9 @@ class Poisson(IndependentCases):
     @cached_property
     def _logs(self) -> Floats:
         return np.asarray(np.log(np.maximum(self.event, 1)))
+
+    def _log_rate(self) -> float:
+        return math.log(self.events / self.weighted(np.exp(self.offset)).sum())
 
     def _log_means(self, eta: Floats) -> Floats:
         return np.clip(eta + self.offset, -LARGEST_LOG_MEAN, LARGEST_LOG_MEAN)
@@ -118,9 +121,11 @@ class NegativeBinomial(Poisson):
 
     @cached_property
     def null_predictor(self) -> float:
-        """The Poisson one, if all have the same person-time. Otherwise Newton's method goes on from it."""
-        eta = math.log(self.events / self.weighted(np.exp(self.offset)).sum())
-        for _iteration in range(MAX_ITERATIONS if np.ptp(self.offset) else 0):
+        """The log rate, if all have the same person-time. Otherwise Newton's method goes on from it."""
+        eta = self._log_rate()
+        if not np.ptp(self.offset):
+            return eta
+        for _iteration in range(MAX_ITERATIONS):
             at = np.array(eta)
             step = self.weighted(self.residuals(at)).sum() / self.weighted(self.curvatures(at)).sum()
             eta += float(np.clip(step, -1, 1))

@@ -6,18 +6,17 @@ from typing import Self
 import numpy as np
 
 from regdesk.arrays import Floats, Indices
-from regdesk.engine.likelihood.concordance import pair_counts
 from regdesk.engine.likelihood.cox_batch import CoxBatch
-from regdesk.engine.likelihood.interface import Batch, Likelihood
+from regdesk.engine.likelihood.interface import Batch
 from regdesk.engine.likelihood.newton import Derivatives, cross_products
 from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.likelihood.risks import Risks, risks_of
+from regdesk.engine.likelihood.shift_invariant import ShiftInvariant
 
 
-class PartialLikelihood(Likelihood):
+class PartialLikelihood(ShiftInvariant):
     """The product over the events of each one's share of the risk in its risk set."""
 
-    intercept = False
     self_concordant = True
     cost = 2
 
@@ -35,10 +34,6 @@ class PartialLikelihood(Likelihood):
 
     def batch(self, z: Floats, rows: Indices | None = None) -> Batch:
         return CoxBatch(self, self.sets, z, rows)
-
-    def held_out(self, rows: Indices, eta: Floats) -> Floats:
-        """Those of Harrell's C."""
-        return pair_counts(eta, self.sets.take(rows))
 
     def risks(self, eta: Floats) -> Risks:
         return risks_of(self.sets, eta)
@@ -65,10 +60,6 @@ class PartialLikelihood(Likelihood):
         residuals = self.while_at_risk(risks, means) - x * self.expected(risks)[:, None]
         residuals[self.sets.event_rows] += self.schoenfeld_residuals(x, means)
         return residuals
-
-    @property
-    def null_predictor(self) -> float:
-        return 0.0
 
     def variances(self, eta: Floats) -> Floats:
         """The expected number of events."""

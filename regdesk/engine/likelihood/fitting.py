@@ -73,9 +73,10 @@ class LikelihoodFit:
     def information_root(self) -> Floats:
         """The upper triangular R with RᵀR = the information of z's coefficients."""
         likelihood, z = self.distinct
-        information = likelihood.information(z, self.reported)
         if self.firth:
             information = likelihood.derivatives(z, self.reported.coefficients).information
+        else:
+            information = likelihood.information(z, self.reported)
         values, vectors = np.linalg.eigh(information)
         return np.asarray(np.linalg.qr((vectors * np.sqrt(values.clip(1e-17))).T, mode="r"))
 

@@ -108,10 +108,8 @@ class LikelihoodRatio(TermTester):
 
     def _fit_by_model(self, linear: TermTests, wanted: Mask, sign: int) -> None:
         """Among many columns, the moves of one model are quicker for sharing its basis."""
-        fit, cells = (
-            self.fitted.fit_with if sign > 0 else self.fitted.fit_without,
-            self._linear.fits.duals[0].size,
-        )
+        fit = self.fitted.fit_with if sign > 0 else self.fitted.fit_without
+        cells = self._linear.fits.duals[0].size
         for terms, columns in self._linear.by_width:
             regular = wanted[:, terms] & (linear.df[:, terms] == columns.shape[1])
             for model in np.flatnonzero(regular.sum(axis=1) * cells > SHARING_CELLS):
@@ -139,6 +137,6 @@ def fit_subset(
 ) -> Subset:
     """The rank and deviance of these terms. Under separation the deviance is its limit."""
     terms = tuple(sorted(terms))
-    own = sample.keep([j for term in terms for j in candidates.columns[term]])
+    own = sample.keep(candidates.columns_of(terms))
     basis = solve(own, as_basis=True)
     return Subset(terms, basis.size, ordinary_fit(likelihood, own, basis).deviance)

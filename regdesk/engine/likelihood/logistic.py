@@ -55,9 +55,14 @@ class Bernoulli(IndependentCases):
     def penalised(self) -> Firth:
         return Firth(self)
 
+    @property
+    def sets(self) -> RiskSets:
+        """Risk sets with one time for all the cases, in which Harrell's C is the AUC."""
+        return RiskSets(np.zeros(len(self.event)), self.event)
+
     def held_out(self, rows: Indices, eta: Floats) -> Floats:
-        """Those of the AUC."""
-        return pair_counts(eta, RiskSets(np.zeros(len(rows)), self.event[rows]))
+        """The numerator and denominator of the AUC."""
+        return pair_counts(eta, self.sets.take(rows))
 
 
 class BernoulliBatch(Batch):

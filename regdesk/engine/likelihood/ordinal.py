@@ -8,10 +8,10 @@ from scipy.special import logit
 
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.caching import cached_property
-from regdesk.engine.likelihood.concordance import pair_counts
-from regdesk.engine.likelihood.interface import LARGEST_EXPONENT, Batch, Likelihood
+from regdesk.engine.likelihood.interface import LARGEST_EXPONENT, Batch
 from regdesk.engine.likelihood.newton import MAX_ITERATIONS, Derivatives, cross_products
 from regdesk.engine.likelihood.risk_sets import RiskSets
+from regdesk.engine.likelihood.shift_invariant import ShiftInvariant
 
 # The thresholds have converged when a step would lower the deviance by less than this for each case.
 CONVERGED, CONVERGED_IN_BATCH = 1e-18, 1e-9
@@ -41,13 +41,12 @@ class Thresholds:
     lower: Floats
 
 
-class CumulativeLogit(Likelihood):
+class CumulativeLogit(ShiftInvariant):
     """logit P(Y ≤ j) = θⱼ − η. Every function of η is at the thresholds θ that are best for it.
 
     A level's chance is (1 − above)(1 − below)(1 − exp(−gap)), for the gap between its two thresholds.
     """
 
-    intercept = False
     cost = 12
 
     def __init__(self, y: Floats | Indices) -> None:
@@ -56,6 +55,8 @@ class CumulativeLogit(Likelihood):
         self.event, self._of_level = self.level > 0, np.eye(len(sizes))[self.level]
         self.n = self.sample_size = len(y)
         self.events, self.thresholds = self.n - int(sizes.max()), len(sizes) - 1
+        # For the concordance, a higher level is an earlier event.
+        self.sets = RiskSets(-self.level.astype(float), np.ones(self.n, bool))
         self._differences = np.diff(np.eye(self.thresholds), axis=0)
 
     def take(self, rows: Indices) -> Self:
@@ -69,19 +70,6 @@ class CumulativeLogit(Likelihood):
 
     def batch(self, z: Floats, rows: Indices | None = None) -> Batch:
         return OrdinalBatch(self, z, rows)
-
-    @property
-    def sets(self) -> RiskSets:
-        """Those in which a higher level is an earlier event."""
-        return RiskSets(-self.level.astype(float), np.ones(self.n, bool))
-
-    def held_out(self, rows: Indices, eta: Floats) -> Floats:
-        """Those of the concordance among the pairs of different levels."""
-        return pair_counts(eta, self.sets.take(rows))
-
-    @property
-    def null_predictor(self) -> float:
-        return 0.0
 
     def deviance(self, eta: Floats) -> float:
         return float(self.best_for(eta).deviances[0])

@@ -28,9 +28,9 @@ class ProportionalOdds:
         for cut in range(cuts):
             binary = Bernoulli(level > cut)
             binary = binary if counts is None else binary.counted(np.asarray(rows), counts)
-            start = binary.null_coefficients(z) + np.r_[0, fit.ordinary.coefficients] * (
-                not fit.ordinary.diverges
-            )
+            start = binary.null_coefficients(z)
+            if not fit.ordinary.diverges:
+                start[1:] = fit.ordinary.coefficients
             best = maximize(binary, z, start)
             at = best.derivatives
             self.coefficients[cut] = to_coefficients @ best.coefficients

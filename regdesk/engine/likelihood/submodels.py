@@ -127,14 +127,9 @@ class Submodels:
     def _slopes(self, models: Indices) -> Floats:
         """After one more Newton step."""
         directions, duals = self._bases(self._fits, models)
-        spaces, padding = (
-            Dense(directions),
-            np.eye(directions.shape[2]) * ~directions.any(axis=1, keepdims=True),
-        )
-        score, information = (
-            spaces.project(self._score[models]),
-            spaces.restrict(self._information[models]) + padding,
-        )
+        spaces = Dense(directions)
+        score = spaces.project(self._score[models])
+        information = spaces.restrict_padded(self._information[models])
         infinite = infinite_coefficients(duals, score, information)
         infinite |= self._fits.basis[models, :-1] & (self.deviance[models, None] == 0)
         step = np.matvec(inverse(information, STEADYING), score)

@@ -64,6 +64,11 @@ class Dense(Subspaces):
     def restrict(self, matrix: Floats) -> Floats:
         return np.asarray(self.bases.mT @ matrix @ self.bases)
 
+    def restrict_padded(self, matrix: Floats) -> Floats:
+        """DᵀMD with 1 on the diagonal for each column of zeros in D, which would make it singular."""
+        padding = np.eye(self.bases.shape[2]) * ~self.bases.any(axis=1, keepdims=True)
+        return np.asarray(self.restrict(matrix) + padding)
+
 
 @dataclass(frozen=True, eq=False)
 class Bordered(Subspaces):

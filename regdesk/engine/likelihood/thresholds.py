@@ -6,7 +6,7 @@ from scipy.special import expit, logit
 from regdesk.arrays import Floats, Indices, spans
 from regdesk.engine.likelihood.fitting import LikelihoodFit
 from regdesk.engine.likelihood.ordinal import CumulativeLogit
-from regdesk.engine.sandwich import meat_root
+from regdesk.engine.sandwich import group_totals, meat_root
 
 # In a diverging fit, a threshold with a larger SE than this is infinite.
 LARGEST_SE = 100
@@ -24,9 +24,7 @@ class FittedThresholds:
         self._root = np.block([[own, slopes @ root], [np.zeros((len(root), len(own))), root]])
         if clusters is not None:
             scores = likelihood.threshold_scores(at) @ own, likelihood.score_residuals(fit.z, fit.eta) @ root
-            totals = np.zeros((clusters.max() + 1, len(self._root)))
-            np.add.at(totals, clusters, np.hstack(scores))
-            self._root = self._root @ meat_root(totals)
+            self._root = self._root @ meat_root(group_totals(np.hstack(scores), clusters))
 
     def at(self, z: Floats) -> tuple[Floats, Floats]:
         """θⱼ − η and its standard error, by [case, threshold]."""

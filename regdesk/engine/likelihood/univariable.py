@@ -42,11 +42,13 @@ class UnivariableChiSquared(Univariable):
         if width > lower + 1:
             return df, ratio, np.zeros(len(df), bool)
         score, information = batch.derivatives(samples, coefficients)
-        own = larger.mT @ information @ larger + np.eye(width) * ~larger.any(axis=1, keepdims=True)
+        own = Dense(larger).restrict_padded(information)
         finite = ~infinite_coefficients(larger[:, -1:], np.vecmat(score, larger), own)[:, 0] & (deviances > 0)
-        for i in range(len(samples)) if self._likelihood.dispersion_parameters else ():
-            best = Maximum(coefficients[i], Derivatives(deviances[i], score[i], information[i]), False)
-            information[i] = batch.likelihood_of(i).information(batch.z[batch.rows[i]], best)
+        if self._likelihood.dispersion_parameters:
+            # Its covariance does not come from the observed information.
+            for i, rows in enumerate(batch.rows):
+                best = Maximum(coefficients[i], Derivatives(deviances[i], score[i], information[i]), False)
+                information[i] = batch.likelihood_of(i).information(batch.z[rows], best)
         variances = np.vecdot(larger[:, -1], np.matvec(covariance_of(larger, information), larger[:, -1]))
         finite &= df > 0
         return df, np.where(finite, coefficients[:, -1] ** 2 / np.where(finite, variances, 1), ratio), finite

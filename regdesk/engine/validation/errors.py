@@ -12,6 +12,7 @@ from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.distributions import t_critical
 from regdesk.engine.likelihood.calibration import wilson_limits
 from regdesk.engine.likelihood.concordance import wald
+from regdesk.engine.sandwich import influence_se
 from regdesk.records.inference import Estimate
 
 UNDEFINED = np.full(4, np.nan)
@@ -23,10 +24,7 @@ def without_interval(estimates: Floats | float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Errors:
-    """The infinitesimal jackknife: the variance is the sum of the squared influences.
-
-    With G clusters they are summed by cluster, times G/(G − 1), and the interval is on G − 1 df.
-    """
+    """Intervals and tests by the infinitesimal jackknife. With G clusters they are on G − 1 df."""
 
     level: float
     clusters: Indices | None = None
@@ -40,10 +38,7 @@ class Errors:
         return t_critical(self.level, self.df)
 
     def se(self, influence: Floats) -> float:
-        if self.clusters is None:
-            return float(np.linalg.norm(influence))
-        totals = np.bincount(self.clusters, influence)
-        return math.sqrt(len(totals) * totals.var(ddof=1))
+        return influence_se(influence, self.clusters)
 
     def around(self, estimate: Floats | float, se: Floats | float) -> Floats:
         return np.stack([estimate, se, estimate - self.critical * se, estimate + self.critical * se], axis=-1)

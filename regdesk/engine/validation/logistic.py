@@ -9,7 +9,6 @@ from scipy.special import expit, logit
 from regdesk.arrays import Floats, Indices, Mask
 from regdesk.engine.likelihood import calibration, concordance
 from regdesk.engine.likelihood.logistic import Bernoulli
-from regdesk.engine.likelihood.risk_sets import RiskSets
 from regdesk.engine.validation import grids, recalibration
 from regdesk.engine.validation.errors import Errors, without_interval
 from regdesk.engine.validation.measures import Gaps, Measures, Predicted, counts_of, regression, where_varied
@@ -107,24 +106,16 @@ class LogisticMeasures(Measures):
 
     def differences(self, first: Predicted, second: Predicted, grid: Grid) -> Mapping[Metric, list[Estimate]]:
         if self.errors.clusters is None:
-            return {
-                Metric.AUC: [
-                    concordance.auc_difference(first.eta, second.eta, self._event, self.errors.level)
-                ]
-            }
-        one, other = (concordance.c_influence(each.eta, self._as_ties) for each in (first, second))
+            paired = concordance.auc_difference(first.eta, second.eta, self._event, self.errors.level)
+            return {Metric.AUC: [paired]}
+        one, other = (concordance.c_influence(each.eta, self._likelihood.sets) for each in (first, second))
         return {Metric.AUC: [self.errors.test(one[0] - other[0], one[1] - other[1])]}
-
-    @property
-    def _as_ties(self) -> RiskSets:
-        """The AUC is Harrell's C where all the times are equal."""
-        return RiskSets(np.zeros(len(self._event)), self._event)
 
     def _auc(self, eta: Floats) -> Floats:
         level, clusters = self.errors.level, self.errors.clusters
         if clusters is None:
             return np.array(astuple(concordance.auc(eta, self._event, level)))
-        return np.array(astuple(concordance.harrell_c(eta, self._as_ties, level, clusters)))
+        return np.array(astuple(concordance.harrell_c(eta, self._likelihood.sets, level, clusters)))
 
     def _roc(self, eta: Floats) -> RocCurve:
         curve = concordance.roc_curve(eta, self._event)
@@ -143,10 +134,8 @@ class LogisticMeasures(Measures):
         return self.errors.symmetric(intercept, self._likelihood.residuals(eta + intercept) / information)
 
     def _curve(self, eta: Floats, grid: Grid) -> Floats:
-        columns, at = (
-            grids.curve_basis(eta, grid.knots)[1:],
-            grids.curve_basis(logit(grid.points), grid.knots),
-        )
+        columns = grids.curve_basis(eta, grid.knots)[1:]
+        at = grids.curve_basis(logit(grid.points), grid.knots)
         log_odds = regression(self._likelihood, columns, at.T, self.errors)
         curve: Floats = expit(log_odds)
         curve[:, 1] = log_odds[:, 1] * curve[:, 0] * (1 - curve[:, 0])

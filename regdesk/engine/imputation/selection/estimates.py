@@ -70,12 +70,11 @@ class LikelihoodEstimates(LinearEstimates, Submodels):
         same = (terms == self.linear.terms[models]).all(axis=1)
         self.coefficients[models[same]] = coefficients[same]
         self._score[models[same]], self._information[models[same]] = score[same], information[same]
-        padding = np.eye(directions.shape[2]) * ~directions.any(axis=1, keepdims=True)
-        own = directions.mT @ information @ directions + padding
-        infinite = infinite_coefficients(duals, np.vecmat(score, directions), own)
+        spaces = Dense(directions)
+        infinite = infinite_coefficients(duals, spaces.project(score), spaces.restrict_padded(information))
         infinite |= fits.basis[:, :-1] & (deviances[:, None] == 0)
         return Moments(
-            np.where(infinite, np.nan, np.matvec(duals, Dense(directions).coordinates(coefficients))),
+            np.where(infinite, np.nan, np.matvec(duals, spaces.coordinates(coefficients))),
             duals @ covariance_of(directions, information) @ duals.mT,
             self.batch.sample_sizes[models] - fits.rank - likelihood.intercept - likelihood.thresholds,
         )

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,7 @@ from regdesk.engine.likelihood.subsets.problem import Problem
 from regdesk.engine.likelihood.subsets.subtree import expand, split_node
 from regdesk.engine.linear.subsets.local_search import local_search
 from regdesk.engine.model_matrix import ModelMatrix
+from regdesk.engine.selection.pausing import on_one_thread
 from regdesk.engine.selection.subsets.incumbents import Incumbents
 from regdesk.engine.selection.subsets.reporting import (
     LOCAL_SEARCH_SHARE,
@@ -49,28 +50,18 @@ def search(
     likelihood: Likelihood, sample: ModelMatrix, candidates: Candidates, rules: SearchRules
 ) -> Iterator[Search]:
     """The best subsets so far, again and again. The last is proven, unless time ran out."""
-    reports = _search(likelihood, sample, candidates, rules)
-    while True:
-        with one_blas_thread():
-            found = next(reports, None)
-        if found is None:
-            return
-        yield found
+    return on_one_thread(_search(likelihood, sample, candidates, rules))
 
 
 def _search(
     likelihood: Likelihood, sample: ModelMatrix, candidates: Candidates, rules: SearchRules
-) -> Iterator[Search]:
+) -> Generator[Search, None, None]:
     asked = likelihood, sample, candidates, rules.max_size
-    if _enumeration_work(sample, candidates) <= SEARCH_WORK:
+    small = _enumeration_work(sample, candidates) <= SEARCH_WORK
+    if small or not is_compiled(likelihood):
         plain = Incumbents(Problem(*asked), rules)
-        yield from _by_trees(plain, partial(Tree, plain, split_node, 1), [plain.goal], iter(()), rules)
-        return
-    if not is_compiled(likelihood):
-        plain = Incumbents(Problem(*asked), rules)
-        yield from _by_trees(
-            plain, partial(Tree, plain, split_node, 1), _goals(plain, rules), _improving(plain), rules
-        )
+        goals, improving = ([plain.goal], iter(())) if small else (_goals(plain, rules), _improving(plain))
+        yield from _by_trees(plain, partial(Tree, plain, split_node, 1), goals, improving, rules)
         return
     incumbents = Incumbents(CompiledProblem(*asked), rules)
     if not kernel.loader.is_loaded() and _is_possible(incumbents):
