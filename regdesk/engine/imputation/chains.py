@@ -55,7 +55,9 @@ class Chains:
         # The variables that have too many predictors to use them all.
         self.reduced: set[int] = set()
         self._predictors = {v: self._predictors_of(v) for v in problem.incomplete}
-        self._last: dict[tuple[int, int], Draw] = {}
+        # Each regression starts from its last draw: by (variable, level), and by outcome.
+        self._level_draws: dict[tuple[int, int], Draw] = {}
+        self._outcome_draws: dict[int, Draw] = {}
 
     def donors(self, v: int) -> Indices:
         return self._sources[v][:, self._problem.variables[v].gaps]
@@ -110,19 +112,13 @@ class Chains:
         variable, predictors = self._problem.variables[v], self._predictors[v]
         codes = variable.values[self._sources[v]] if v in self._compatible else variable.values
         x, covariance = self._x[:, predictors], self._covariance_of(predictors)
-        lacking, chances = (
-            x[:, :, variable.gaps],
-            np.zeros((self._count, len(variable.gaps), variable.levels)),
-        )
+        lacking = x[:, :, variable.gaps]
+        chances = np.zeros((self._count, len(variable.gaps), variable.levels))
         for level in range(variable.levels - 1):
-            event, included, last = (
-                np.where(codes == level, 1.0, 0.0),
-                np.where(codes >= level, 1.0, 0.0),
-                self._last.get((v, level)),
-            )
-            draw = self._last[v, level] = regressions.draw_logistic(
-                x, event, included, last, covariance, self._rng
-            )
+            event, included = np.where(codes == level, 1.0, 0.0), np.where(codes >= level, 1.0, 0.0)
+            last = self._level_draws.get((v, level))
+            draw = regressions.draw_logistic(x, event, included, last, covariance, self._rng)
+            self._level_draws[v, level] = draw
             eta = predicted(lacking, draw.drawn)
             chances[..., level] += eta
             chances[..., level:] -= np.log1p(regressions.bounded_exp(eta))[..., None]
@@ -134,8 +130,8 @@ class Chains:
         predictors = self._chosen(self._outcome, self._outcome, needed, self._problem.n)
         x, covariance, models = self._x[:, predictors], self._covariance_of(predictors), []
         for number, outcome in enumerate(self._problem.outcomes):
-            draw, log_likelihood = outcome.draw(x, self._last.get((-1, number)), covariance, self._rng)
-            self._last[-1, number], coefficients = draw, np.zeros(self._x.shape[:2])
+            draw, log_likelihood = outcome.draw(x, self._outcome_draws.get(number), covariance, self._rng)
+            self._outcome_draws[number], coefficients = draw, np.zeros(self._x.shape[:2])
             coefficients[:, predictors] = draw.drawn
             models.append((coefficients, log_likelihood))
         return models
@@ -195,9 +191,8 @@ class Chains:
         free = np.setdiff1d(np.arange(1, self._x.shape[1]), np.r_[barred, needed])
         if not has_room(len(free), rows):
             likeness = np.abs(self._covariance[np.ix_(target, free)]).max(axis=0, initial=0)
-            free = free[
-                np.argsort(-likeness, kind="stable")[: min(rows // ROWS_PER_PREDICTOR, BEST_PREDICTORS)]
-            ]
+            count = min(rows // ROWS_PER_PREDICTOR, BEST_PREDICTORS)
+            free = free[np.argsort(-likeness, kind="stable")[:count]]
         return np.concatenate([[0], needed, free])
 
     def _covariance_of(self, columns: Indices) -> Floats:

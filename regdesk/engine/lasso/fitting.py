@@ -103,10 +103,8 @@ class Lasso:
         if likelihood and not likelihood.is_informative(rows):
             return None
         try:
-            fit = self.fit(
-                np.bincount(rows, minlength=self._sample.n // self._sample.copies), eligible, brief=True
-            )
-            return (yield from pausing(fit, lambda _share: None))
+            counts = np.bincount(rows, minlength=self._sample.n // self._sample.copies)
+            return (yield from pausing(self.fit(counts, eligible, brief=True), lambda _share: None))
         except (TooFewFolds, NotConverged):
             return None
 
@@ -125,12 +123,14 @@ class Lasso:
         counts = np.ones(self._sample.n, np.intp) if counts is None else np.tile(counts, copies)
         places = np.flatnonzero(counts[self._order])
         rows, stated = self._order[places], rules.penalty is not None
-        weights, sizes = self._training_sets(rows, counts[rows], not (brief and stated))
+        whole, no_folds = counts[rows] * self._weights[rows], (np.zeros((0, len(rows))), np.zeros(0))
+        training, sizes = no_folds if brief and stated else self._training_sets(rows, whole)
         if not stated and not len(sizes):
             raise TooFewFolds
-        paths, width = self._paths(
-            places, weights, eligible, 1 if brief and self._is_small else rules.threads or cores()
-        )
+        weights = zeros(len(sizes) + 1, padded(len(rows)))
+        weights[0, : len(rows)], weights[1:, : len(rows)] = whole, training
+        threads = 1 if brief and self._is_small else rules.threads or cores()
+        paths, width = self._paths(places, weights, eligible, threads)
         grid = _grid(paths.largest_lambda(), WIDE_DEPTH if width * copies > counts.sum() else DEPTH)
         stride = max(1, CELLS_PER_PAUSE // (weights.size * len(self._basis.x)))
 
@@ -156,29 +156,21 @@ class Lasso:
             paths.advance(range(1), min(done + stride * len(weights), len(grid)))
         return self._path(grid, chosen, paths.coefficients[: len(grid)], validation)
 
-    def _training_sets(self, rows: Indices, counts: Indices, wanted: bool) -> tuple[Floats, Floats]:
-        """The rows' weights in the sample and then without each fold, and the size of each fold.
+    def _training_sets(self, rows: Indices, whole: Floats) -> tuple[Floats, Floats]:
+        """The rows' weights without each fold, given those in the `whole` sample, and the size of each fold.
 
         A fold is passed over if it has nothing to judge a fit by, or leaves nothing to fit.
         """
-        response, whole = self._response, counts * self._weights[rows]
-        training: Floats = np.zeros((0, len(rows)))
-        sizes: Floats = np.zeros(0)
-        if wanted:
-            if self._folds is None:
-                folds = deal(response.y[rows], self._units[rows], self.rules.folds, self.rules.seed)
-            else:
-                folds = self._folds[rows]
-            sizes = np.bincount(
-                folds, whole * response.y[rows] if response.family == SURVIVAL else whole
-            ).astype(float)
-            training = np.where(folds == np.arange(len(sizes))[:, None], 0, whole)
-            usable = (sizes > 0) & response.varies(rows, training)
-            usable &= usable.sum() > 1
-            training, sizes = training[usable], sizes[usable]
-        weights = zeros(len(sizes) + 1, padded(len(rows)))
-        weights[0, : len(rows)], weights[1:, : len(rows)] = whole, training
-        return weights, sizes
+        response, y = self._response, self._response.y[rows]
+        if self._folds is None:
+            folds = deal(y, self._units[rows], self.rules.folds, self.rules.seed)
+        else:
+            folds = self._folds[rows]
+        sizes = np.bincount(folds, whole * y if response.family == SURVIVAL else whole).astype(float)
+        training = np.where(folds == np.arange(len(sizes))[:, None], 0, whole)
+        usable = (sizes > 0) & response.varies(rows, training)
+        usable &= usable.sum() > 1
+        return training[usable], sizes[usable]
 
     def _paths(
         self, places: Indices, weights: Floats, eligible: Mask | None, threads: int

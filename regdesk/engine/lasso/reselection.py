@@ -51,18 +51,17 @@ class NarrowedReselection:
         return self.whole.performance(held_out_error)
 
     def seconds_each(self, search_seconds: float) -> float:
-        narrowing = (self.screening[0].seconds if self.screening else 0) + (
-            self.lasso.seconds if self.lasso else 0
-        )
-        return narrowing + self.whole.seconds_each(search_seconds)
+        screening = self.screening[0].seconds if self.screening else 0
+        lasso = self.lasso.seconds if self.lasso else 0
+        return screening + lasso + self.whole.seconds_each(search_seconds)
 
     def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Outcomes]:
         terms = np.ones((len(rows), len(self.candidates.columns)), bool)
         failed, present = np.zeros(len(rows), bool), resampling.presence(rows, self.n)
         intercepts, slopes = np.zeros(len(rows)), np.zeros((len(rows), len(self.sample.columns)))
         if self.screening:
-            screened = yield from self._screened(*self.screening, rows)
-            terms, failed = self._with_parents(screened[:, :-1]), screened[:, -1]
+            passed, failed = yield from self._screened(*self.screening, rows)
+            terms = self._with_parents(passed)
         if self.lasso:
             for i, path in enumerate((yield from self.lasso.on_resamples(rows, terms))):
                 terms[i], failed[i] = False, failed[i] or path is None
@@ -78,16 +77,19 @@ class NarrowedReselection:
         lost = resampling.blank_lost_levels(found.slopes, self.whole.rare_levels, present, found.terms)
         return replace(found, lost_level=lost, failed=found.failed | failed)
 
-    def _screened(self, screener: Screener, limit: float, rows: Indices) -> Generator[None, None, Mask]:
-        """By resample, whether each term passes, and last whether a fit failed."""
+    def _screened(
+        self, screener: Screener, limit: float, rows: Indices
+    ) -> Generator[None, None, tuple[Mask, Mask]]:
+        """By resample, whether each term passes, and whether a fit failed."""
         try:
             tests = yield from pausing(screener.tests(rows), lambda _share: None)
-            return np.column_stack([tests.p < limit, np.zeros(len(rows), bool)])
+            return tests.p < limit, np.zeros(len(rows), bool)
         except NotConverged:
             if len(rows) == 1:
-                return np.append(np.zeros(len(self.candidates.columns), bool), True)[None]
-        first = yield from self._screened(screener, limit, rows[: len(rows) // 2])
-        return np.vstack([first, (yield from self._screened(screener, limit, rows[len(rows) // 2 :]))])
+                return np.zeros((1, len(self.candidates.columns)), bool), np.ones(1, bool)
+        passed, failed = yield from self._screened(screener, limit, rows[: len(rows) // 2])
+        more_passed, more_failed = yield from self._screened(screener, limit, rows[len(rows) // 2 :])
+        return np.vstack([passed, more_passed]), np.r_[failed, more_failed]
 
     def _fit(self, rows: Indices, eligible: Mask, validate: bool) -> Generator[None, None, Outcomes]:
         """Among the terms that any of these resamples has, in halves until that is a batch of few enough."""

@@ -55,12 +55,11 @@ class Basis:
         for width in np.unique(widths[1:]):
             terms = np.flatnonzero(widths[1:] == width) + 1
             matrices = np.eye(width) * scales[starts[terms, None] + np.arange(width) - 1, None]
-            for matrix, start in zip(matrices, starts[terms], strict=True) if width > 1 else ():
-                block = x[start - 1 : start - 1 + width]
-                _left, lengths, turn = np.linalg.svd(np.linalg.qr((block * np.sqrt(weights)).T, "r"))
-                turn[: len(lengths)] *= _reciprocal(lengths, lengths > ALIASED)[:, None]
-                turn[len(lengths) :] = 0
-                block[:], matrix[:] = turn @ block, matrix @ turn.T
+            if width > 1:
+                for matrix, start in zip(matrices, starts[terms], strict=True):
+                    block = x[start - 1 : start - 1 + width]
+                    turn = _orthonormalizer(block * np.sqrt(weights))
+                    block[:], matrix[:] = turn @ block, matrix @ turn.T
             groups.append((terms, matrices))
         forced = np.isin(np.arange(len(widths)) - 1, [-1, *candidates.forced])
         singles = np.flatnonzero(widths[1:] == 1) + 1
@@ -103,12 +102,22 @@ class Basis:
         return slopes
 
 
+def _orthonormalizer(block: Floats) -> Floats:
+    """The square matrix that makes these rows orthonormal, and zero where they are aliased."""
+    _left, lengths, turn = np.linalg.svd(np.linalg.qr(block.T, "r"))
+    turn[: len(lengths)] *= _reciprocal(lengths, lengths > ALIASED)[:, None]
+    turn[len(lengths) :] = 0
+    return np.asarray(turn)
+
+
 def _clear_repeats(x: Floats, columns: Indices) -> None:
     """Of columns that are equal but for their sign, keep the first. The lasso would share their effect."""
     marks = np.abs(x @ np.random.default_rng(0).normal(size=x.shape[1]))[columns]
     order = marks.argsort()
     ends = np.flatnonzero(np.diff(marks[order]) > REPEATED * x.shape[1]) + 1
-    for alike in np.split(order, ends) if len(ends) + 1 < len(order) else ():
+    if len(ends) + 1 >= len(order):
+        return
+    for alike in np.split(order, ends):
         first, *others = columns[np.sort(alike)]
         for later in others:
             if min(np.abs(x[first] - sign * x[later]).max() for sign in (1, -1)) < REPEATED:

@@ -139,7 +139,8 @@ class Reselection:
         if usable.any():
             models, possible = yield from self._select(rows[usable], eligible[usable])
             terms[usable], slopes[usable] = models.terms, models.fitted.slopes()
-            failed[usable] = ~possible | (rows.shape[1] - models.residual_df >= present[usable].sum(axis=1))
+            saturated = resampling.is_saturated(present[usable], rows.shape[1] - models.residual_df)
+            failed[usable] = ~possible | saturated
             if validate:
                 for i, coefficients in zip(np.flatnonzero(usable), models.fitted.coefficients, strict=True):
                     yield

@@ -38,7 +38,8 @@ def models_of(
     models = PartialF(
         UpdatedQR(upper[:, 1:, 1:], np.linalg.norm(upper[:, :, 1:], axis=1), n, intercept), candidates
     )
-    models.eligible = models.eligible if eligible is None else eligible
+    if eligible is not None:
+        models.eligible = eligible
     return models
 
 
@@ -119,7 +120,7 @@ class Reselection:
             possible = yield from take_winners(models, factors, self._winner, self._rules)
 
         present, slopes = resampling.presence(rows, sample.n), models.fits.slopes
-        failed = ~possible | (models.fits.rank + sample.intercept >= present.sum(axis=1))
+        failed = ~possible | resampling.is_saturated(present, models.fits.rank + sample.intercept)
         errors = self._held_out_errors(upper[:, 0], slopes, present) if validate else np.zeros(len(rows))
         lost_level = resampling.blank_lost_levels(slopes, self.rare_levels, present, models.terms)
         return Outcomes(models.terms, slopes, lost_level, failed, errors)

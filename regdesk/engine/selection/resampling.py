@@ -28,6 +28,10 @@ class Level:
     rows: Indices
     columns: tuple[int, ...]
 
+    def is_lost(self, present: Mask) -> Mask:
+        """Whether each resample lacks it."""
+        return np.asarray(~present[:, self.rows].any(axis=1))
+
 
 def bootstraps(n: int, count: int, batch: int, rng: np.random.Generator) -> Iterator[Indices]:
     """Batches of n rows drawn with replacement, indexed [resample, draw]."""
@@ -74,6 +78,11 @@ def presence(rows: Indices, n: int) -> Mask:
     return present
 
 
+def is_saturated(present: Mask, coefficients: int | Indices) -> Mask:
+    """Whether a model of each resample has a coefficient for each distinct row, so that it fails."""
+    return np.asarray(present.sum(axis=1) <= coefficients)
+
+
 def left_out(present: Mask) -> Indices:
     """The rows that each set lacks, of which all lack equally many."""
     rows = np.flatnonzero(~present).reshape(len(present), -1)
@@ -107,7 +116,7 @@ def blank_lost_levels(slopes: Floats, levels: Iterable[Level], present: Mask, te
     """Set to NaN the chosen slopes that refer to a level their resample lacks, and say which lack any."""
     lost_any = np.zeros(len(slopes), bool)
     for level in levels:
-        lost = ~present[:, level.rows].any(axis=1)
+        lost = level.is_lost(present)
         slopes[np.flatnonzero(lost & terms[:, level.term])[:, None], level.columns] = np.nan
         lost_any |= lost
     return lost_any

@@ -48,6 +48,13 @@ class Outcomes:
         names = (field.name for field in fields(cls))
         return cls(*(np.concatenate([getattr(batch, name) for batch in batches]) for name in names))
 
+    def columns(self, candidates: Candidates) -> Mask:
+        """By resample, the design columns of the terms chosen."""
+        columns = np.zeros(self.slopes.shape, bool)
+        for term, own in enumerate(candidates.columns):
+            columns[:, own] = self.terms[:, term, None]
+        return columns
+
 
 class Reselector(Protocol):
     """One family's selection, done again on resamples of `n` rows, `batch` of them at once.
@@ -148,9 +155,7 @@ def _summarise(
     estimate, se = reselection.full_model()
     se = _nonzero(se)
     terms, slopes = bootstrap.terms[~bootstrap.failed], bootstrap.slopes[~bootstrap.failed]
-    chosen = np.zeros(slopes.shape, bool)
-    for term, columns in enumerate(reselection.candidates.columns):
-        chosen[:, columns] = terms[:, term, None]
+    chosen = bootstrap.columns(reselection.candidates)[~bootstrap.failed]
     shares = _shares(subsample.terms[~subsample.failed])
     folds, repeats = _validation(_units(reselection), len(bootstrap.failed))
     error = validation.held_out_error.sum(axis=0) / repeats

@@ -49,9 +49,8 @@ class FollowUp:
         """Among these cases alone, with each case's influence on it."""
         counts, terms = members.astype(float), self.shares_of_risk(members, time)
         risk = float(terms.sum())
-        return risk, terms - risk * counts / max(counts.sum(), 1) + self.through_censoring(
-            terms, counts, time
-        )
+        direct = terms - risk * counts / max(counts.sum(), 1)
+        return risk, direct + self.through_censoring(terms, counts, time)
 
     def _ended(self, time: float) -> int:
         return int(np.searchsorted(self.time, time, side="right"))

@@ -126,12 +126,11 @@ class Reselected(Refitter):
 
     def run(self, rows: Indices) -> Generator[None, None, Refits]:
         present = resampling.presence(rows, self._sample.n)
-        if (hopeless := present.sum(axis=1) <= self._fewest).all():
-            return Refits(np.zeros(present.shape), hopeless, ~hopeless, ~hopeless)
+        if (failed := resampling.is_saturated(present, self._fewest)).all():
+            # With so many columns, the fits would take long only to fail.
+            return Refits(np.zeros(present.shape), failed, np.zeros_like(failed), np.zeros_like(failed))
         found = yield from self._reselector.run(rows)
-        columns = np.zeros(found.slopes.shape, bool)
-        for term, own in enumerate(self._reselector.candidates.columns):
-            columns[:, own] = found.terms[:, term, None]
+        columns = found.columns(self._reselector.candidates)
         slopes = np.nan_to_num(found.slopes) if self._shrunken else found.slopes
         undefined = np.asarray(np.isnan(slopes).any(axis=1))
         eta = self._linear_predictors(np.where((undefined | found.failed)[:, None], 0, slopes))
@@ -168,10 +167,10 @@ class SameTerms(Refitter):
 
     def run(self, rows: Indices) -> Generator[None, None, Refits]:
         fit, present = self._fit, resampling.presence(rows, self._sample.n)
-        failed = ~fit.likelihood.is_informative(rows) | (present.sum(axis=1) <= fit.z.shape[1])
+        failed = ~fit.likelihood.is_informative(rows) | resampling.is_saturated(present, fit.z.shape[1])
         lost_level = np.zeros_like(failed)
         for level in self._rare_levels:
-            lost_level |= ~present[:, level.rows].any(axis=1)
+            lost_level |= level.is_lost(present)
         doubtful, eta = lost_level | fit.ordinary.diverges, np.zeros(present.shape)
         if (plain := ~failed & ~doubtful).any() and fit.z.shape[1]:
             eta[plain], doubtful[plain] = self._together(rows[plain])

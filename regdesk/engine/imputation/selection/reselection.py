@@ -77,11 +77,11 @@ class PooledReselection:
         failed = ~self.members[0].is_informative(rows)
         if isinstance(self.rules, StepRules):
             yield from self._step(self.rules, rows, np.flatnonzero(~failed), terms, failed)
-        for part in spans(len(rows), self.stacked.batch) if self.stacked else ():
-            assert self.stacked
-            copies = np.hstack([rows[part] + number * self.n for number in range(len(self.members))])
-            found = yield from self.stacked.run(copies)
-            terms[part], failed[part] = found.terms, found.failed
+        if self.stacked:
+            for part in spans(len(rows), self.stacked.batch):
+                copies = np.hstack([rows[part] + number * self.n for number in range(len(self.members))])
+                found = yield from self.stacked.run(copies)
+                terms[part], failed[part] = found.terms, found.failed
         refits = []
         for member in self.members:
             refits.append((yield from member.run(rows, validate, terms)))
@@ -107,5 +107,6 @@ class PooledReselection:
             terms[some], failed[some] = models.terms, ~possible
         except NotConverged:
             failed[some] = True
-            for half in np.array_split(some, 2) if len(some) > 1 else ():
-                yield from self._step(rules, rows, half, terms, failed)
+            if len(some) > 1:
+                for half in np.array_split(some, 2):
+                    yield from self._step(rules, rows, half, terms, failed)

@@ -87,10 +87,9 @@ class PooledWald(TermTester):
 
     def _pooled(self, linear: TermTests, at: tuple[Indices, ...], moved: Mask) -> PooledTests:
         """At each of these places, the test of the `moved` terms."""
-        # By place: the statistic, its df and denominator df, ln P, and whether it is Wald's.
         found = np.zeros((5, *linear.df.shape))
         for part in spans(len(moved), max(1, MOST_CELLS // self._first.fits.duals[0].size)):
-            found[:, at[0][part], at[1][part]] = self._tests(at[0][part], moved[part]).T
+            found[:, at[0][part], at[1][part]] = self._tests(at[0][part], moved[part])
         statistic, df, rest, logs, wald = np.nan_to_num(found, neginf=-np.inf)
         defined = (df > 0) & ~np.isnan(found[0])
         df = np.where(defined, df, linear.df).astype(np.intp)
@@ -100,9 +99,12 @@ class PooledWald(TermTester):
         )
 
     def _tests(self, models: Indices, moved: Mask) -> Floats:
+        """Five rows: the statistic, its df and denominator df, ln P, and whether it is Wald's."""
         larger, columns = self.terms[models] | moved, linked(moved, self._first.owns)[:, :-1]
         # The removals from a model share its fit.
-        fits, first, shared = np.unique(np.column_stack([models, larger]), True, True, axis=0)
+        fits, first, shared = np.unique(
+            np.column_stack([models, larger]), return_index=True, return_inverse=True, axis=0
+        )
         own = np.argsort(~columns, axis=1, kind="stable")[:, : columns.sum(axis=1).max()]
         slopes, covariances = [], []
         for each in self._sets:
@@ -112,25 +114,23 @@ class PooledWald(TermTester):
         values, within = np.stack(slopes, axis=1), np.stack(covariances, axis=1)
         # A level that some set lacks has no pooled estimate.
         usable = np.take_along_axis(columns, own, 1) & (np.linalg.diagonal(within) != 0).all(axis=1)
-        infinite, found = (np.isnan(values).any(axis=1) & usable).any(axis=1), np.zeros((len(models), 5))
-        for i in np.flatnonzero(~infinite):
-            kept = np.flatnonzero(usable[i])
-            nu = max(moments.residual_df[shared[i]], 1)
-            found[i, [0, 2]] = d1(values[i][:, kept], within[i][:, kept[:, None], kept], nu)
-        found[:, 1], found[:, 4] = usable.sum(axis=1), ~infinite
-        if infinite.any():
-            gains = [
-                each.deviances(models[infinite], (larger & ~moved)[infinite])
-                - each.deviances(models[infinite], larger[infinite])
-                for each in self._sets
-            ]
-            found[infinite, 0] = np.median(gains, axis=0).clip(0)
-        for k in np.unique(found[:, 1][found[:, 1] > 0]).astype(int):
-            by_f, by_ratio = (
-                (found[:, 1] == k) & kind & (found[:, 0] >= 0) for kind in (~infinite, infinite)
-            )
-            found[by_f, 3] = f_log_p(found[by_f, 0], k, found[by_f, 2])
-            found[by_ratio, 3] = chi2_log_p(found[by_ratio, 0], k)
+        df, wald = usable.sum(axis=1), ~(np.isnan(values).any(axis=1) & usable).any(axis=1)
+        statistic, residual_df, logs = np.zeros((3, len(models)))
+        for i in np.flatnonzero(wald):
+            kept, nu = np.flatnonzero(usable[i]), max(moments.residual_df[shared[i]], 1)
+            statistic[i], residual_df[i] = d1(values[i][:, kept], within[i][:, kept[:, None], kept], nu)
+        if not wald.all():
+            statistic[~wald] = self._median_ratios(models[~wald], larger[~wald], moved[~wald])
+        for k in np.unique(df[df > 0]):
+            by_f, by_ratio = ((df == k) & kind & (statistic >= 0) for kind in (wald, ~wald))
+            logs[by_f] = f_log_p(statistic[by_f], k, residual_df[by_f])
+            logs[by_ratio] = chi2_log_p(statistic[by_ratio], k)
         if isinstance(self._sets[0], LikelihoodEstimates):
-            found[~infinite, 0] *= found[~infinite, 1]
-        return found
+            statistic[wald] *= df[wald]
+        return np.array([statistic, df, residual_df, logs, wald])
+
+    def _median_ratios(self, models: Indices, larger: Mask, moved: Mask) -> Floats:
+        """The median over the sets of the likelihood-ratio χ² of the `moved` terms."""
+        smaller = larger & ~moved
+        gains = [each.deviances(models, smaller) - each.deviances(models, larger) for each in self._sets]
+        return np.asarray(np.median(gains, axis=0).clip(0))
