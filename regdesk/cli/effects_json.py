@@ -1,5 +1,7 @@
 """The JSON of a model's effects. Estimates are on the model's own scale."""
 
+from collections.abc import Iterator
+
 from regdesk.analysis.design.coding import Regressor, splines_in
 from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.asked import Effects
@@ -7,6 +9,7 @@ from regdesk.analysis.effects.contrasts import Effect, Step
 from regdesk.analysis.effects.subgroups import Subgroup
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.cli.data_json import Json
+from regdesk.cli.records_json import statistic_key
 from regdesk.data.dataset import number_text
 from regdesk.project.terms import Term, columns_of
 from regdesk.records.inference import Estimate, JointTest
@@ -45,17 +48,7 @@ def effects(found: Effects) -> Json:
         for each in means
         for pair in each.differences
     ]
-    groups = found.subgroups
-    answer["subgroups"] = [
-        {
-            "by": grouping.by,
-            "interaction_p": grouping.interaction and grouping.interaction.p,
-            "from_interaction": grouping.from_interaction,
-            "levels": [_subgroup(fit, groups.steps, level) for level in grouping.levels],
-        }
-        for grouping in (groups.groupings if groups else ())
-        if groups
-    ]
+    answer["subgroups"] = list(_groupings(found))
     return answer
 
 
@@ -93,7 +86,7 @@ def _curve(refit: Effects, name: str) -> Json:
 
 
 def _test(fit: FittedModel, test: JointTest) -> Json:
-    return {"df": test.df, "f" if fit.family.least_squares else "chi2": test.statistic, "p": test.p}
+    return {"df": test.df, statistic_key(fit.family): test.statistic, "p": test.p}
 
 
 def _effect(fit: FittedModel, effect: Effect) -> Json:
@@ -105,6 +98,17 @@ def _trend(found: Effects, name: str) -> Json:
     trend = found.trend(name)
     levels = [{**_step(trend.grouped, each.step), **_estimate(each.estimate)} for each in trend.effects]
     return {"term": name, **_estimate(trend.per_rank), "cuts": trend.cuts, "levels": levels}
+
+
+def _groupings(found: Effects) -> Iterator[Json]:
+    if groups := found.subgroups:
+        for grouping in groups.groupings:
+            yield {
+                "by": grouping.by,
+                "interaction_p": grouping.interaction and grouping.interaction.p,
+                "from_interaction": grouping.from_interaction,
+                "levels": [_subgroup(found.fit, groups.steps, level) for level in grouping.levels],
+            }
 
 
 def _subgroup(fit: FittedModel, steps: tuple[Step, ...], subgroup: Subgroup) -> Json:

@@ -11,6 +11,7 @@ from regdesk.analysis.models.violations import (
     Separation,
 )
 from regdesk.cli.data_json import Json
+from regdesk.cli.records_json import term_and_level
 from regdesk.document.text import plain
 from regdesk.report.findings.causes import cause_text
 from regdesk.report.findings.scale import Scale
@@ -43,7 +44,7 @@ def findings(analysis: Analysis) -> list[Json]:
 
 def _facts(found: facts.Finding | facts.Cause) -> Json:
     regressor = found.regressor if isinstance(found, _OF_A_COEFFICIENT) else None
-    keys: Json = {"term": str(regressor.term), "level": regressor.level} if regressor else {}
+    keys = term_and_level(regressor) if regressor else {}
     match found:
         case facts.Unexpected():
             keys |= {"estimate": found.estimate.value}
@@ -79,10 +80,7 @@ def _facts(found: facts.Finding | facts.Cause) -> Json:
             keys |= {"term": found.column, "levels": found.levels}
         case NonProportionalOdds():
             keys |= {"terms": [str(each.regressor.term) for each in found.changes], "cuts": found.levels}
-            keys["changes"] = [
-                {"term": str(c.regressor.term), "level": c.regressor.level, "estimates": c.values}
-                for c in found.changes
-            ]
+            keys["changes"] = [term_and_level(c.regressor) | {"estimates": c.values} for c in found.changes]
         case facts.SmallSample():
             keys |= {"rows_needed": found.needed} | ({} if found.events is None else {"events": found.events})
         case Nonlinearity(power=power) if power:
@@ -96,8 +94,7 @@ def _facts(found: facts.Finding | facts.Cause) -> Json:
         case NonProportionalHazards():
             keys |= {"terms": [str(each.regressor.term) for each in found.changes], "split": found.split}
             keys["changes"] = [
-                {"term": str(c.regressor.term), "level": c.regressor.level, "early": c.early, "late": c.late}
-                for c in found.changes
+                term_and_level(c.regressor) | {"early": c.early, "late": c.late} for c in found.changes
             ]
     return keys
 

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 from regdesk.analysis.imputation.gaps import gaps_of
 from regdesk.analysis.model_analysis import Analysis
+from regdesk.cli.data_json import Json
 from regdesk.errors import InputError
 from regdesk.records.inference import Estimate
-
-Json = dict[str, Any]
 
 
 def of_estimate(e: Estimate) -> Json:

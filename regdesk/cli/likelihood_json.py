@@ -21,11 +21,10 @@ from regdesk.cli import survival_json
 from regdesk.cli.cases_json import likelihood_cases
 from regdesk.cli.data_json import Json
 from regdesk.cli.imputation_json import of_estimate
-from regdesk.cli.survival_json import chi2_test
+from regdesk.cli.records_json import chi2_test, measured, term_and_level
 from regdesk.errors import InputError
 from regdesk.project.terms import Term
 from regdesk.records.inference import Check, Estimate
-from regdesk.records.performance import Concordance
 
 
 def fit(analysis: Analysis, with_cases: bool) -> Json:
@@ -41,7 +40,7 @@ def fit(analysis: Analysis, with_cases: bool) -> Json:
     if levels := model.design.outcome.events:
         answer |= {"event": ", ".join(levels), "event_levels": levels}
     if model.concordance:
-        answer[model.family.performance] = _concordance(model.concordance)
+        answer[model.family.performance] = measured(model.concordance)
     answer |= {"cases": likelihood_cases(model)} if with_cases else {}
     return answer | (own(analysis) if (own := _OWN.get(type(model.diagnosed))) else {})
 
@@ -119,9 +118,7 @@ def _cox(analysis: CoxAnalysis) -> Json:
         answer[key] = None
         with suppress(InputError):
             estimates = model.counterpart.estimates.items()
-            answer[key] = [
-                {"term": str(each.term), "level": each.level} | estimate(e) for each, e in estimates
-            ]
+            answer[key] = [term_and_level(each) | estimate(e) for each, e in estimates]
     return answer
 
 
@@ -140,7 +137,3 @@ _OWN: dict[type, Callable[[AnalysisOf[Any]], Json]] = {
     CoxModel: _cox,
     FineGrayModel: _cox,
 }
-
-
-def _concordance(found: Concordance) -> Json:
-    return {"estimate": found.estimate, "se": found.se, "ci_low": found.low, "ci_high": found.high}

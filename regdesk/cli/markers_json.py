@@ -3,6 +3,7 @@
 from regdesk.analysis.markers import Marker, Markers
 from regdesk.cli import data_json
 from regdesk.cli.data_json import Json
+from regdesk.cli.records_json import measured
 
 
 def markers(found: Markers) -> Json:
@@ -19,14 +20,13 @@ def markers(found: Markers) -> Json:
 
 
 def _marker(marker: Marker) -> Json:
-    auc = marker.auc
     shares = {name: getattr(marker, name) for name in ("sensitivity", "specificity", "ppv", "npv")}
     return {
         "name": marker.column.name,
         "n": marker.design.n,
         "events": marker.design.event_count,
         "direction": "higher" if marker.higher else "lower",
-        "auc": {"estimate": auc.estimate, "se": auc.se, "ci_low": auc.low, "ci_high": auc.high},
+        "auc": measured(marker.auc),
         "cutoff": marker.cutoff(marker.best),
         **{name: share for name, (share, _low, _high) in shares.items()},
         "intervals": {name: {"ci_low": low, "ci_high": high} for name, (_share, low, high) in shares.items()},

@@ -11,11 +11,11 @@ from regdesk.analysis.predictions import Origin
 from regdesk.cli import data_json, effects_json, findings_json, imputation_json, likelihood_json
 from regdesk.cli.cases_json import by_row
 from regdesk.cli.data_json import Json
-from regdesk.project.families import Family
+from regdesk.cli.records_json import joint_test, term_and_level
 from regdesk.project.terms import CONSTANT
 from regdesk.project.usable import unused_columns
 from regdesk.records.criteria import Scores
-from regdesk.records.inference import Estimate, JointTest
+from regdesk.records.inference import Estimate
 
 
 def fit(analysis: Analysis, with_cases: bool) -> Json:
@@ -63,9 +63,10 @@ def coefficients(effects: Effects, unadjusted: Mapping[Regressor, Estimate]) -> 
     for regressor, e in {Regressor(CONSTANT): model.constant, **model.estimates}.items():
         if e:
             beta = {"beta": model.betas.get(regressor)} if linear else {}
-            rows.append({**_regressor(regressor), **described(e), **beta})
+            rows.append({**term_and_level(regressor), **described(e), **beta})
             rows[-1] |= effects_json.of_coefficient(effects, regressor, e)
-            rows[-1] |= {"unadjusted": described(alone)} if (alone := unadjusted.get(regressor)) else {}
+            if alone := unadjusted.get(regressor):
+                rows[-1]["unadjusted"] = described(alone)
     return rows
 
 
@@ -74,16 +75,6 @@ def scores(s: Scores) -> Json:
     if math.isnan(s.deviance):
         own = {"rss": s.rss, "r2": s.r2, "mse": s.mse, "adj_r2": s.adj_r2, "cp": s.cp}
     return {"size": s.size, **own, "aic": s.aic, "bic": s.bic}
-
-
-def statistic_key(family: Family) -> str:
-    """The key of a joint test's statistic."""
-    return "f" if family.least_squares else "chi2"
-
-
-def joint_test(test: JointTest, family: Family) -> Json:
-    squares = {"ss": test.deviance} if family.least_squares else {}
-    return {"df": test.df, **squares, statistic_key(family): test.statistic, "p": test.p}
 
 
 def _linear(model: LinearModel, with_cases: bool) -> Json:
@@ -115,10 +106,6 @@ def _linear(model: LinearModel, with_cases: bool) -> Json:
     return answer | ({"cases": _cases(model)} if with_cases else {})
 
 
-def _regressor(regressor: Regressor) -> Json:
-    return {"term": str(regressor.term), "level": regressor.level}
-
-
 def _estimate(e: Estimate) -> Json:
     answer = {"estimate": e.value, "se": e.se, "t": e.statistic, "p": e.p, "ci_low": e.low, "ci_high": e.high}
     return answer | imputation_json.of_estimate(e)
@@ -128,10 +115,10 @@ def _tests(analysis: Analysis) -> Iterator[Json]:
     key = "t" if analysis.fit.family.least_squares else "z"
     for term, value in analysis.model.queries.tests.items():
         if term in analysis.untested:
-            yield {**_regressor(Regressor(term)), "value": value, key: None, "p": None}
+            yield {**term_and_level(Regressor(term)), "value": value, key: None, "p": None}
         for regressor, _value, e in analysis.tests:
             if regressor.term == term:
-                yield {**_regressor(regressor), "value": value, key: e.statistic, "p": e.p}
+                yield {**term_and_level(regressor), "value": value, key: e.statistic, "p": e.p}
 
 
 def _predictions(analysis: Analysis) -> Iterator[Json]:

@@ -1,15 +1,14 @@
-"""A nomogram's points."""
-
-from typing import Any
+"""The JSON of a nomogram's points."""
 
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.prediction.equation import equation_of
 from regdesk.analysis.prediction.nomogram import Nomogram
 from regdesk.analysis.prediction.outputs import outputs_of
 from regdesk.analysis.prediction.times import times_of
+from regdesk.cli.data_json import Json
 
 
-def nomogram(analysis: Analysis) -> dict[str, Any]:
+def nomogram(analysis: Analysis) -> Json:
     """Terms that share an axis are one entry, named by their sum."""
     found = Nomogram(equation := equation_of(analysis))
     design = equation.design

@@ -11,6 +11,7 @@ from regdesk.data.names import find_column
 from regdesk.errors import InputError
 from regdesk.i18n import _, alternatives
 from regdesk.project import outcomes
+from regdesk.project.families import Family
 from regdesk.project.outcomes import MODELS, Outcome
 from regdesk.project.specification import Model, ModelSpec, Queries
 from regdesk.project.terms import Term, parse_term
@@ -19,7 +20,7 @@ from regdesk.records.rules import Ties
 
 
 def bare_model(data: Dataset, given: Namespace) -> ModelSpec:
-    """An option of another family is refused."""
+    """The model with no predictors yet. An option of another family is refused."""
     column = partial(find_column, names=data.by_name)
     settings = _follow_up(data, given) | {
         "person_time": given.person_time and column(given.person_time),
@@ -32,16 +33,19 @@ def bare_model(data: Dataset, given: Namespace) -> ModelSpec:
         intercept=not given.no_intercept,
         robust=given.robust,
     )
-    settings |= {"times": given.times, "cutoff": given.cutoff is not None}
-    settings |= {"aic_form": given.aic == AicForm.TEXTBOOK}
+    _require_own_options(spec.outcome_in(data).family, settings, given)
+    return spec
+
+
+def _require_own_options(family: Family, settings: dict[str, Any], given: Namespace) -> None:
+    stated = settings | {"times": given.times, "cutoff": given.cutoff is not None}
+    stated |= {"aic_form": given.aic == AicForm.TEXTBOOK}
     options = {"events": "--event", "aic_form": "--aic textbook"}
-    family = spec.outcome_in(data).family
-    for setting in (name for name, value in settings.items() if value and name not in family.settings):
+    for setting in (name for name, value in stated.items() if value and name not in family.settings):
         owners = [name for name, (outcome, _label) in MODELS.items() if setting in outcome.family.settings]
         option = options.get(setting, "--" + setting.replace("_", "-"))
         message = _("{option} is for --model {owner}, and this model is {family}.")
         raise InputError(message.format(option=option, owner=alternatives(owners), family=family.name))
-    return spec
 
 
 def curves(data: Dataset, given: Namespace) -> Model:
@@ -77,8 +81,9 @@ def _spec(data: Dataset, given: Namespace, outcome: Outcome | None) -> ModelSpec
 def _follow_up(data: Dataset, given: Namespace) -> dict[str, Any]:
     column = partial(find_column, names=data.by_name)
     return {
-        role: name and column(name) for role in ("status", "entry", "subject") for name in [vars(given)[role]]
-    } | {
+        "status": given.status and column(given.status),
+        "entry": given.entry and column(given.entry),
+        "subject": given.subject and column(given.subject),
         "events": tuple(given.event),
         "censored": tuple(given.censored),
         "no_entry": given.no_entry,

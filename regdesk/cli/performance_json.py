@@ -7,7 +7,8 @@ from regdesk.analysis.prediction.cohorts import Cohort
 from regdesk.analysis.prediction.comparison import Contest, side_by_side
 from regdesk.analysis.prediction.risk_groups import RiskGroups, risk_groups
 from regdesk.cli.data_json import Json
-from regdesk.records.performance import Measured, Metric, Performance
+from regdesk.cli.records_json import measured
+from regdesk.records.performance import Metric, Performance
 
 _OVERALL = Metric.R2, Metric.RMSE, Metric.SLOPE, Metric.INTERCEPT
 _AT_CUTOFF = Metric.SENSITIVITY, Metric.SPECIFICITY, Metric.PPV, Metric.NPV
@@ -101,28 +102,20 @@ def _performance(found: Performance) -> Json:
         times = [
             {"time": time} | _risks(found, place) for place, time in enumerate(found.grid.times.tolist())
         ]
-        return answer | {"concordance": _with_interval(found.of(Metric.CONCORDANCE)), "times": times}
+        return answer | {"concordance": measured(found.of(Metric.CONCORDANCE)), "times": times}
     if found.rocs:
         answer |= _risks(found, 0) | {"cutoff": found.grid.cutoff} | _numbers(found, _AT_CUTOFF, 0)
     return answer
 
 
 def _risks(found: Performance, time: int) -> Json:
-    benefits = [
-        {
-            "threshold": threshold,
-            "model": own.estimate,
-            "ci_low": own.low,
-            "ci_high": own.high,
-            "all": everyone,
-        }
-        for place, (threshold, everyone) in enumerate(
-            zip(found.grid.stated, found.treating_all(time), strict=False)
-        )
-        for own in [found.of(Metric.NET_BENEFIT, time, place)]
-    ]
+    benefits, treating_all = [], found.treating_all(time)
+    for place, threshold in enumerate(found.grid.stated):
+        own = found.of(Metric.NET_BENEFIT, time, place)
+        model = {"model": own.estimate, "ci_low": own.low, "ci_high": own.high}
+        benefits.append({"threshold": threshold, **model, "all": treating_all[place]})
     return {
-        "auc": _with_interval(found.of(Metric.AUC, time)),
+        "auc": measured(found.of(Metric.AUC, time)),
         **_numbers(found, (Metric.BRIER, Metric.OBSERVED), time),
         "expected": found.of(Metric.EXPECTED, time).estimate,
         "net_benefit": benefits,
@@ -136,12 +129,3 @@ def _numbers(found: Performance, metrics: tuple[Metric, ...], *place: int) -> Js
         own = found.of(metric, *place)
         answer |= {metric.value: own.estimate, f"{metric}_ci": [own.low, own.high]}
     return answer
-
-
-def _with_interval(measured: Measured) -> Json:
-    return {
-        "estimate": measured.estimate,
-        "se": measured.se,
-        "ci_low": measured.low,
-        "ci_high": measured.high,
-    }

@@ -66,6 +66,6 @@ def prediction_outputs(
     for text in saved:
         name, _sign, which = text.partition("=")
         project = with_saved(project, analysis, name, which.strip())
-    return project, [
-        partial(write_calculator, calculator(analysis, project.report.language), path)
-    ] if path else []
+    if not path:
+        return project, []
+    return project, [partial(write_calculator, calculator(analysis, project.report.language), path)]

@@ -7,6 +7,7 @@ from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.selection import Selection
 from regdesk.cli import model_json
 from regdesk.cli.data_json import Json
+from regdesk.cli.records_json import statistic_key, term_and_level
 from regdesk.errors import InputError
 from regdesk.project.specification import Method
 from regdesk.records.selection import LassoResult, Move, Screening, Search, Stability, StepwiseResult, Subset
@@ -55,7 +56,7 @@ def _names(selection: Selection, model: Subset | tuple[int, ...]) -> list[str]:
 
 
 def _path(analysis: Analysis, selection: Selection, path: StepwiseResult) -> Json:
-    overall, key = path.overall, model_json.statistic_key(selection.design.outcome.family)
+    overall, key = path.overall, statistic_key(selection.design.outcome.family)
 
     def test(move: Move) -> Json:
         return {
@@ -92,7 +93,7 @@ def _search(analysis: Analysis, selection: Selection, search: Search) -> Json:
 
 
 def _screening(selection: Selection, found: Screening) -> Json:
-    key, kept = model_json.statistic_key(selection.design.outcome.family), set(found.kept)
+    key, kept = statistic_key(selection.design.outcome.family), set(found.kept)
     other = "f" if selection.design.family.least_squares else "likelihood-ratio"
     terms = [
         {
@@ -110,20 +111,12 @@ def _screening(selection: Selection, found: Screening) -> Json:
 
 def _lasso(analysis: Analysis, selection: Selection, result: LassoResult) -> Json:
     path, validation = result.path, result.path.validation
-    losses = (
-        dict(zip(validation.lambdas, zip(validation.loss, validation.se, strict=True), strict=True))
-        if validation
-        else {}
-    )
-    steps = [
-        {
-            "lambda": penalty,
-            "size": int(size),
-            **dict(zip(("loss", "se"), losses.get(penalty, (None, None)), strict=True)),
-        }
-        for penalty, size in zip(path.lambdas, path.sizes, strict=True)
-        if penalty in losses or not losses
-    ]
+    sizes = zip(path.lambdas, path.sizes.tolist(), strict=True)
+    steps = [{"lambda": penalty, "size": size, "loss": None, "se": None} for penalty, size in sizes]
+    if validation:
+        tried = zip(validation.lambdas, validation.loss, validation.se, strict=True)
+        losses = {penalty: {"loss": loss, "se": se} for penalty, loss, se in tried}
+        steps = [step | losses[step["lambda"]] for step in steps if step["lambda"] in losses]
     slopes = zip(selection.design.coding.regressors, path.slopes[path.chosen], strict=True)
     lasso = {
         "lambda": path.penalty,
@@ -131,9 +124,7 @@ def _lasso(analysis: Analysis, selection: Selection, result: LassoResult) -> Jso
         "lambda_1se": validation and validation.lambdas[validation.within_se],
         "folds": validation and validation.folds,
         "intercept": path.intercepts[path.chosen] if analysis.fit.has_constant else None,
-        "coefficients": [
-            {"term": str(each.term), "level": each.level, "estimate": slope} for each, slope in slopes
-        ],
+        "coefficients": [term_and_level(each) | {"estimate": slope} for each, slope in slopes],
         "path": steps,
     }
     return {"lasso": lasso}

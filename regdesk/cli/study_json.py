@@ -11,6 +11,7 @@ from regdesk.cli import model_json, selection_json
 from regdesk.cli.data_json import Json
 from regdesk.cli.nomogram_json import nomogram
 from regdesk.cli.performance_json import compared_performance, performance_json
+from regdesk.cli.records_json import joint_test, statistic_key
 from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.specification import Aim, Method, Model
@@ -72,7 +73,7 @@ def _compared(comparison: Comparison, current: Analysis) -> Json:
             "coefficients": model_json.coefficients(replace(each.effects, fit=fit), {}),
         }
         block |= model_json.scores(fit.scores)
-        change = step and {"df": step.df, model_json.statistic_key(fit.family): step.statistic, "p": step.p}
+        change = step and {"df": step.df, statistic_key(fit.family): step.statistic, "p": step.p}
         if change and "r2" in block:
             change["r2"] = fit.scores.r2 - blocks[-1]["r2"]
         blocks.append(block | {"change": change})
@@ -89,6 +90,6 @@ def _compared(comparison: Comparison, current: Analysis) -> Json:
         "n": comparison.n,
         "pinned": pinned,
         "current": own,
-        "test": test and model_json.joint_test(test, current.fit.family),
+        "test": test and joint_test(test, current.fit.family),
     }
     return found | {"pinned": sides}

@@ -6,7 +6,7 @@ from regdesk.analysis.design.building import Design
 from regdesk.analysis.observed_survival import Group, ObservedSurvival
 from regdesk.arrays import Floats
 from regdesk.cli.data_json import Json
-from regdesk.records.inference import Check, JointTest
+from regdesk.cli.records_json import chi2_test
 
 
 def follow_up(design: Design) -> Json:
@@ -45,10 +45,6 @@ def with_limits(key: str, labels: Iterable[object], values: Floats) -> list[Json
         {key: label, "fit": fit, "low": low, "high": high}
         for label, (fit, low, high) in zip(labels, values.T.tolist(), strict=True)
     ]
-
-
-def chi2_test(test: JointTest | Check) -> Json:
-    return {"chi2": test.statistic, "df": test.df, "p": test.p}
 
 
 def _group(found: ObservedSurvival, group: Group) -> Json:

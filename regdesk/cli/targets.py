@@ -35,9 +35,8 @@ def require_safe_targets(given: Namespace) -> None:
 def figure_format(given: Namespace) -> FigureFormat:
     suffix = given.figure_format and f".{given.figure_format}"
     options = {"suffix": suffix, "width": given.figure_width, "dpi": given.dpi}
-    if (
-        stated := {name: value for name, value in options.items() if value is not None}
-    ) and not given.figures:
+    stated = {name: value for name, value in options.items() if value is not None}
+    if stated and not given.figures:
         raise InputError(_("Name a folder for the figures with --figures."))
     return FigureFormat(**stated)
 
