@@ -32,7 +32,7 @@ class Cloud(pg.GraphicsObject):  # type: ignore[misc]
 
     def __init__(self, x: Coordinates, y: Coordinates, colour: QColor, theme: Theme, crowd: int) -> None:
         super().__init__()
-        self._x, self._y, self._others = x, y, crowd / max(len(x), 1)
+        self._x, self._y, self._crowd_per_dot = x, y, crowd / max(len(x), 1)
         self._colours = [theme.tint(colour, strength) for strength in (0.58, 0.72, 0.86, 1)]
         self._drawn_for: object = None
 
@@ -57,7 +57,7 @@ class Cloud(pg.GraphicsObject):  # type: ignore[misc]
     def _dots(self, x: Coordinates, y: Coordinates, area: QRect) -> Callable[[QPainter], None]:
         """What paints those of these pixels that lie in the area."""
         seen = np.flatnonzero((x >= 0) & (x < area.width()) & (y >= 0) & (y < area.height()))
-        x, y, crowd = x.take(seen), y.take(seen), len(seen) * self._others
+        x, y, crowd = x.take(seen), y.take(seen), len(seen) * self._crowd_per_dot
         size = dot_size(crowd, area)
         cells = (y / size).astype(np.intp) * int(area.width() / size + 1) + (x / size).astype(np.intp)
         shades = _SHADES.take(np.bincount(cells).take(cells), mode="clip")

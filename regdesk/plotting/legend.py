@@ -33,7 +33,8 @@ class Legend:
         self._entries: list[tuple[QRectF, list[Mark], Label]] = []
         line = theme.line
         x = y = 0.0
-        for text, marks in _labelled(figure).items() if figure.legend is not LegendPlace.NONE else ():
+        entries = {} if figure.legend is LegendPlace.NONE else _labelled(figure)
+        for text, marks in entries.items():
             label = Label(text, theme.font, room - 2.2 * line, most_lines=3)
             if x and (figure.legend in CORNERS or x + 2.1 * line + label.width > room):
                 x, y = 0, self.bounds.bottom() + 0.2 * line

@@ -119,8 +119,8 @@ def _band(band: Band, frame: Frame, colour: QColor, opacity: float) -> Iterator[
     area.setPen(Qt.PenStyle.NoPen)
     area.setBrush(faded(colour, 0.3 * opacity if is_prediction else opacity))
     yield area
-    for edge in (low, high) if is_prediction else ():
-        yield _curve(x, edge, _line_pen(band, colour))
+    if is_prediction:
+        yield from (_curve(x, edge, _line_pen(band, colour)) for edge in (low, high))
 
 
 def _bars(mark: Bars, frame: Frame, colour: QColor) -> QGraphicsItem:

@@ -49,9 +49,8 @@ def page_sized(figure: Figure, width: float, height: float) -> Iterator[Drawing]
     whole, height = drawing_for_paper(figure, width), height / points_per_pixel(figure)
     if whole.height > height and (rulers := whole.panels[0].rulers):
         for marks in rulers.pages(height - (whole.height - rulers.height)):
-            yield drawing_for_paper(
-                replace(figure, plots=(replace(whole.panels[0].plot, marks=marks),)), width
-            )
+            plot = replace(whole.panels[0].plot, marks=marks)
+            yield drawing_for_paper(replace(figure, plots=(plot,)), width)
         return
     rows = math.ceil(len(figure.plots) / figure.columns)
     count = rows if rows > 1 else min((len(plot.y.categories) for plot in figure.plots if plot), default=0)
@@ -94,8 +93,7 @@ def paint(drawing: Drawing, device: QPaintDevice) -> Iterator[None]:
                 # One at a time, since an SVG would go on clipping to a plot what is painted after it.
                 for item in items:
                     item.show()
-                    for each in (item, *(item.childGroup.childItems() if isinstance(item, PlotBox) else ())):
-                        _prepare(each)
+                    _prepare(item)
                     canvas.scene().render(painter, page, page)
                     item.hide()
                 yield
@@ -104,8 +102,11 @@ def paint(drawing: Drawing, device: QPaintDevice) -> Iterator[None]:
 
 
 def _prepare(item: QGraphicsItem) -> None:
-    """Otherwise each symbol would be a bitmap, and lines would keep their width however large the print."""
-    if isinstance(item, pg.ScatterPlotItem):
+    """Set it up for print: symbols as vectors and not bitmaps, and lines that scale with the page."""
+    if isinstance(item, PlotBox):
+        for child in item.childGroup.childItems():
+            _prepare(child)
+    elif isinstance(item, pg.ScatterPlotItem):
         item.setExportMode(True)
         # One shape moved about, to places of few digits, compresses well in a PDF.
         for axis in "xy":
@@ -146,6 +147,11 @@ def _texts(figure: Figure) -> Iterator[Text]:
         yield from (plot.title, plot.x.label, plot.y.label, *plot.x.categories, *plot.y.categories)
         yield from (text for column in plot.y.columns for text in (column.header, *column.cells))
         for mark in plot.marks:
-            yield from mark.texts if isinstance(mark, Boxes) else ()
-            yield from (mark.name, *(text for _at, text in mark.levels)) if isinstance(mark, Ruler) else ()
-            yield from (mark.label, *(mark.names if isinstance(mark, Points) else ()))
+            yield mark.label
+            match mark:
+                case Boxes():
+                    yield from mark.texts
+                case Ruler():
+                    yield from (mark.name, *(text for _at, text in mark.levels))
+                case Points():
+                    yield from mark.names

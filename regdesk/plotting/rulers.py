@@ -102,18 +102,18 @@ class Rulers:
             return sum(row.bottom - row.top + self._space_before(row) for row in rows)
 
         page: list[Row] = []
-        leading: list[Row] = []
+        repeated: list[Row] = []
         for row in self.rows:
             if row.ruler.role is Role.REFERENCE:
-                leading = [row]
+                repeated = [row]
             elif row.ruler.is_heading:
-                leading = [*leading[:1], row]
+                repeated = [*repeated[:1], row]
             else:
-                leading = leading if row.ruler.indented else leading[:1]
-                added = [*(each for each in leading if each not in page), row]
+                repeated = repeated if row.ruler.indented else repeated[:1]
+                added = [*(each for each in repeated if each not in page), row]
                 if page and needed([*page, *added]) > height:
                     yield tuple(each.ruler for each in page)
-                    page, added = [], [*leading, row]
+                    page, added = [], [*repeated, row]
                 page += added
         yield tuple(each.ruler for each in page)
 
@@ -148,7 +148,7 @@ class Rulers:
         places = np.array([self._across(place) for place, _text in ticks])
         if places[0] > self._left + _FAR * self._line:
             row.guides.append(QLineF(self._left, 0, places[0] - _GAP * self._line, 0))
-        lanes = next(n for n in count(1) if self._fit(places, labels, n))
+        lanes = next(n for n in count(1) if self._fits_in_lanes(places, labels, n))
         sides = (_ABOVE, _BELOW) if ruler.role is Role.REFERENCE else (_BELOW, _ABOVE)
         for first in range(0, lanes, 2):
             axis = Row(ruler, lines=[QLineF(places[0], 0, places[-1], 0)])
@@ -162,7 +162,8 @@ class Rulers:
             row.lines += axis.lines
             row.leaders += axis.leaders
 
-    def _fit(self, places: Coordinates, labels: Sequence[Label], lanes: int) -> bool:
+    def _fits_in_lanes(self, places: Coordinates, labels: Sequence[Label], lanes: int) -> bool:
+        """Whether the labels have room near their ticks, if they take turns among so many lines of text."""
         allowed = (_NEAR if lanes == 1 and len(labels) > 2 else _FAR) * self._line
 
         def fits(places: Coordinates, labels: Sequence[Label]) -> bool:
