@@ -28,7 +28,10 @@ _SETTINGS = {"label": Setting.LABEL, "unit": Setting.UNIT, "level_names": Settin
 
 
 class ColumnOptions:
-    """`column` finds a column, typed or yet to be computed, by its name as given."""
+    """The options about columns, checked and ready to apply.
+
+    `column` finds a column, typed or yet to be computed, by its name as given.
+    """
 
     def __init__(self, given: Namespace, column: Callable[[str], str]) -> None:
         def choices(option: str, allowed: Mapping[str, T]) -> dict[str, T]:
@@ -50,7 +53,7 @@ class ColumnOptions:
         self._orders = pairs(given.order, column)
 
     def applied(self, project: Project, names: Collection[str]) -> Project:
-        """Those that concern the named columns."""
+        """The project with the options that concern the named columns."""
 
         def own(stated: Mapping[str, T]) -> Iterator[tuple[str, T]]:
             return ((name, value) for name, value in stated.items() if name in names)

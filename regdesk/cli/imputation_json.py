@@ -15,7 +15,7 @@ def of_estimate(e: Estimate) -> Json:
 
 
 def of_model(analysis: Analysis, described: Callable[[Analysis], Json]) -> Json:
-    """The complete cases are `described` as any fit is. Checks and cases are of one imputation."""
+    """The imputation, and the complete cases `described` as any fit is. Checks are of one imputation."""
     if not analysis.fit.is_pooled:
         return {}
     gaps = gaps_of(analysis.fit)

@@ -12,7 +12,10 @@ from regdesk.project.specification import Project
 
 
 def with_new_data(project: Project, data: Dataset, given: Namespace) -> Project:
-    """What the window would show first goes to standard error, which leaves the results as they are."""
+    """The project with these data in place of its own.
+
+    What the window would show first goes to standard error, which leaves the results as they are.
+    """
     with Progress(_("Reading")) as progress:
         old_file = earlier_file(project, given.data, progress)
     found = replace_data(project, data, old_file, corrected=not given.no_corrections)

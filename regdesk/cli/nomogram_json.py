@@ -9,7 +9,7 @@ from regdesk.cli.data_json import Json
 
 
 def nomogram(analysis: Analysis) -> Json:
-    """Terms that share an axis are one entry, named by their sum."""
+    """Each axis's greatest points, and any baseline hazards. Terms that share an axis are one entry."""
     found = Nomogram(equation := equation_of(analysis))
     design = equation.design
     terms = [

@@ -11,7 +11,10 @@ from regdesk.i18n import _
 
 
 def write(stream: IO[str] | None, pieces: Iterable[str]) -> None:
-    """A reader that has had enough, as `head` and `more` do, is no fault. Nor is having none, in pythonw."""
+    """Write and flush.
+
+    A reader that has had enough, as `head` and `more` do, is no fault. Nor is having none, in pythonw.
+    """
     if stream is None:
         return
     try:

@@ -15,7 +15,10 @@ _AT_CUTOFF = Metric.SENSITIVITY, Metric.SPECIFICITY, Metric.PPV, Metric.NPV
 
 
 def performance_json(analysis: Analysis) -> Json:
-    """Raises InputError if rows were set aside that cannot validate the model."""
+    """The model's performance in its own cases, corrected, and in the validation rows.
+
+    Raises InputError if rows were set aside that cannot validate the model.
+    """
     found = assessment_of(analysis)
     if found.problem:
         raise found.problem
@@ -31,7 +34,7 @@ def performance_json(analysis: Analysis) -> Json:
 
 
 def compared_performance(comparison: Comparison, current: Analysis) -> Json:
-    """Of the models side by side, in their order, on the cases that they share."""
+    """The performance of the models side by side, in their order, on the cases that they share."""
     found = side_by_side(comparison, current)
     return {
         "apparent": _contest(found.apparent),

@@ -24,7 +24,7 @@ def follow_up(design: Design) -> Json:
 
 
 def observed(found: ObservedSurvival) -> Json:
-    """One of the two kinds of curve is null."""
+    """The Kaplan–Meier curves and the cumulative incidences, of which one kind is null."""
     groups = [
         {"level": level if found.by else None} | _group(found, each) for level, each in found.groups.items()
     ]
@@ -40,7 +40,10 @@ def observed(found: ObservedSurvival) -> Json:
 
 
 def with_limits(key: str, labels: Iterable[object], values: Floats) -> list[Json]:
-    """`values` has rows of the estimates and of their two limits, and a column for each label."""
+    """An entry for each label, with its estimate and limits.
+
+    `values` has rows of the estimates and of their two limits, and a column for each label.
+    """
     return [
         {key: label, "fit": fit, "low": low, "high": high}
         for label, (fit, low, high) in zip(labels, values.T.tolist(), strict=True)

@@ -26,9 +26,10 @@ _NARROWEST_CELL, _NARROWEST_PLOT = 11, 4
 
 
 class Drawing:
-    """No plot is higher than `tallest` or `aspect` times its width, unless its categories need the room.
+    """A figure's panels and legend, each in its place.
 
-    Where the width is too little for the lettering, `width` is the least that will do.
+    No plot is higher than `tallest` or `aspect` times its width, unless its categories need the room. Where
+    the width is too little for the lettering, `width` is the least that will do.
     """
 
     def __init__(
@@ -153,7 +154,7 @@ class Drawing:
 
 
 def filling(figure: Figure, theme: Theme, width: float, height: float) -> Drawing:
-    """About as high as this. Plots of names are as high as their rows need."""
+    """A drawing about as high as this. Plots of names are as high as their rows need."""
     short, tall = (Drawing(figure, theme, width, tallest, aspect=9) for tallest in (100, 200))
     growth = (tall.height - short.height) / 100
     if growth <= 0:

@@ -26,7 +26,7 @@ _UNIT = Scale(Axis(), 0, 1)
 
 
 class Legend:
-    """It is no wider than `room`. Whoever places it moves its `bounds`."""
+    """A figure's legend, no wider than `room`. Whoever places it moves its `bounds`."""
 
     def __init__(self, figure: Figure, theme: Theme, room: float) -> None:
         self._theme, self.bounds = theme, QRectF()

@@ -25,7 +25,7 @@ _GUIDE = (4, 3)
 
 
 def items_of(marks: Iterable[Mark], frame: Frame, theme: Theme) -> Iterator[QGraphicsItem]:
-    """From the lowest to the uppermost."""
+    """The items that draw these marks, from the lowest to the uppermost."""
     marks = sorted((mark for mark in marks if mark.shown), key=_layer)
     crowd = sum(len(mark.x) for mark in marks if isinstance(mark, Points) and mark.role is Role.DATA)
     for mark in marks:

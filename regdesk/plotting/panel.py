@@ -19,6 +19,8 @@ from regdesk.plotting.theme import Theme
 
 @dataclass(frozen=True)
 class Panel:
+    """A plot with its frame, its axes and its other lettering."""
+
     plot: Plot
     frame: Frame
     y_labels: AxisLabels

@@ -70,6 +70,8 @@ def _in_full(mark: Mark) -> Mark:
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
+    """A view that holds a Drawing's plots and its legend."""
+
     def __init__(self) -> None:
         super().__init__(background=None)
         self.boxes: list[PlotBox] = []

@@ -1,4 +1,4 @@
-"""How well a logistic or Cox model discriminates and is calibrated, and survival curves."""
+"""How well a model predicts, and the curves of survival and of cumulative incidence."""
 
 import math
 from collections.abc import Mapping
@@ -156,10 +156,11 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Performance:
-    """The last axis of each metric holds the four numbers of `Measured`.
+    """Every measure of a model's predictions for one set of cases.
 
-    For each time there are the `predicted` outcomes at the points of calibration, and a ROC curve unless it
-    is undefined. A yes/no outcome also has its `deciles`.
+    The last axis of each metric holds the four numbers of `Measured`. For each time there are the `predicted`
+    outcomes at the points of calibration, and a ROC curve unless it is undefined. A yes/no outcome also has
+    its `deciles`.
     """
 
     n: int

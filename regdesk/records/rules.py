@@ -82,9 +82,10 @@ class SearchRules:
 
 @dataclass(frozen=True)
 class LassoRules:
-    """`penalty` is λ. Otherwise that has the least cross-validated loss, or is the largest `within_se` of it.
+    """How the lasso chooses λ.
 
-    No `threads` means every core.
+    `penalty` is λ. Otherwise that has the least cross-validated loss, or is the largest `within_se` of it. No
+    `threads` means every core.
     """
 
     penalty: float | None = None

@@ -126,7 +126,7 @@ class CrossValidation:
 
 @dataclass(frozen=True, eq=False)
 class LassoPath:
-    """A row for each λ, from the largest. `slopes` are by design column, in the data's units.
+    """The lasso's fits, a row for each λ from the largest. `slopes` are by column, in the data's units.
 
     `standardized` is by term: the norm of its coefficients on orthonormal columns, with a single one's sign.
     """
@@ -155,7 +155,7 @@ class LassoPath:
 
 @dataclass(frozen=True)
 class LassoResult:
-    """`selected` is the ordinary refit of the lasso's terms and their parents."""
+    """A lasso's path, and as `selected` the ordinary refit of its terms and their parents."""
 
     path: LassoPath
     selected: Subset

@@ -21,10 +21,12 @@ BEST_PREDICTORS = 50
 
 
 class Chains:
-    """`x` is by [chain, column, row]: a constant, the variables, the derived columns and the outcomes.
+    """The present state of several chains of imputations.
 
-    A variable is predicted from all the other columns, or else drawn compatibly, as smcfcs does (Bartlett
-    and others 2015): its candidates come from its regression on the other variables, and are weighed by the
+    `x` is by [chain, column, row]: a constant, the variables, the derived columns and the outcomes.
+
+    A variable is predicted from all the other columns, or else drawn compatibly, as smcfcs does (Bartlett and
+    others 2015): its candidates come from its regression on the other variables, and are weighed by the
     outcome's likelihood under the analysis model.
     """
 
@@ -75,7 +77,7 @@ class Chains:
             self._fill(v, np.take_along_axis(candidates, chosen, axis=2)[..., 0])
 
     def _numbers(self, v: int) -> Indices:
-        """Donors by [chain, gap, candidate].
+        """The candidate donors of a numeric variable, by [chain, gap, candidate].
 
         Without the outcome among the predictors, the observed rows are no fair sample. So a compatible draw
         is made from all the rows as they stand. Keeping the present value among its candidates makes the draw
@@ -139,6 +141,7 @@ class Chains:
     def _log_likelihoods(
         self, v: int, candidates: Indices, models: Sequence[tuple[Floats, LogLikelihood]]
     ) -> Floats:
+        """The log-likelihood of each gap's outcome, with each of its candidates filled in."""
         gaps = self._problem.variables[v].gaps
         places, columns = self._columns_with(v, candidates)
         rest, total = self._x[:, :, gaps], np.zeros(candidates.shape)
@@ -149,6 +152,7 @@ class Chains:
         return total
 
     def _fill(self, v: int, donors: Indices) -> None:
+        """Put these donors' values in a variable's gaps, and in the columns derived from it."""
         variable, sources = self._problem.variables[v], self._sources[v]
         sources[:, variable.gaps] = donors
         if variable.leaders is not None:

@@ -20,6 +20,8 @@ LogLikelihood = Callable[[Indices, Floats], Floats]
 
 
 class Outcome(Protocol):
+    """The analysis model's outcome, as imputation needs it."""
+
     @property
     def columns(self) -> list[Floats]:
         """What stands for it among the predictors of a gap."""
@@ -32,7 +34,7 @@ class Outcome(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
-    """`weights` are precision weights."""
+    """A continuous outcome, with precision `weights`."""
 
     y: Floats
     weights: Floats
@@ -54,7 +56,7 @@ class Measurement:
 
 @dataclass(frozen=True, eq=False)
 class Event:
-    """Yes or no, as 1 or 0, among the rows that are `included`."""
+    """A yes/no outcome, as 1 or 0, among the rows that are `included`."""
 
     y: Floats
     included: Floats
@@ -76,7 +78,7 @@ class Event:
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """By quasi-likelihood, with the variance a multiple of the mean."""
+    """A count, modelled by quasi-likelihood with the variance a multiple of the mean."""
 
     y: Floats
     person_time: Floats
@@ -98,7 +100,7 @@ class Counts:
 
 @dataclass(frozen=True, eq=False)
 class EventTimes:
-    """Of one kind of event, with proportional hazards. Any other kind ends the follow-up."""
+    """The time to one kind of event, with proportional hazards. Any other kind ends the follow-up."""
 
     sets: RiskSets
 

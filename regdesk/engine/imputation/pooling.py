@@ -21,7 +21,7 @@ SINGULAR = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class PooledValues:
-    """`fmi` is the fraction of missing information."""
+    """Estimates pooled by Rubin's rules. `fmi` is the fraction of missing information."""
 
     value: Floats
     se: Floats
@@ -81,7 +81,10 @@ def d1(values: Floats, covariances: Floats, complete_df: float) -> tuple[float, 
 
 
 def _reiter_df(r: float, k: int, m: int, nu: float) -> float:
-    """Reiter's (2007). It is undefined unless k(m − 1) > 4 and ν is large enough, and Li's then serves."""
+    """Reiter's (2007) denominator df of D1.
+
+    It is undefined unless k(m − 1) > 4 and ν is large enough, and Li's then serves.
+    """
     t = k * (m - 1)
     if t <= 4:
         return t * (1 + 1 / k) * (1 + 1 / r) ** 2 / 2 if r else nu
@@ -96,7 +99,7 @@ def _reiter_df(r: float, k: int, m: int, nu: float) -> float:
 
 
 def pooled_concordance(found: Sequence[Concordance], complete_df: float, level: float) -> Concordance:
-    """On the logit scale. If one is 0 or 1, they have only a mean."""
+    """The AUC or C, pooled on the logit scale. If one is 0 or 1, they have only a mean."""
     shares, errors = np.array([(each.estimate, each.se) for each in found]).T
     if not ((shares > 0) & (shares < 1)).all():
         return Concordance(float(shares.mean()), math.nan, math.nan, math.nan)

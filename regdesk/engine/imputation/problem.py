@@ -17,9 +17,10 @@ POINT_MASS = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """`values` has NaN for a gap. If it has `levels`, they are numbered from 0, and all occur.
+    """A column that is imputed, or that predicts those that are.
 
-    A variable that is constant within subjects has `leaders`: for each row, that of its subject to copy.
+    `values` has NaN for a gap. If it has `levels`, they are numbered from 0, and all occur. A variable that
+    is constant within subjects has `leaders`: for each row, that of its subject to copy.
     """
 
     values: Floats
@@ -81,7 +82,7 @@ class Derived:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """The likelihood of a row is the product of those of the `outcomes`."""
+    """The variables, the columns derived from them, and the outcomes, whose likelihoods multiply."""
 
     variables: tuple[Variable, ...]
     derived: tuple[Derived, ...]

@@ -27,7 +27,7 @@ Moments = Callable[[Floats], tuple[Floats, Floats]]
 
 @dataclass(frozen=True, eq=False)
 class Draw:
-    """By [chain, column]: the posterior's mode, and the coefficients drawn."""
+    """A regression's coefficients by [chain, column]: the posterior's mode, and those drawn."""
 
     mode: Floats
     drawn: Floats
@@ -50,7 +50,10 @@ def predicted(x: Floats, coefficients: Floats) -> Floats:
 
 
 def draw_linear(x: Floats, y: Floats, count: int, prior: Floats, rng: Generator) -> tuple[Draw, Floats]:
-    """With σ² = RSS/χ², and b from N(b̂, σ²(XᵀX)⁻¹). All but `count` rows are zero in x and y."""
+    """Draw a linear regression's coefficients and variance.
+
+    With σ² = RSS/χ², and b from N(b̂, σ²(XᵀX)⁻¹). All but `count` rows are zero in x and y.
+    """
     products = np.matvec(x, y)
     mode, noise = _solved(x @ x.mT + prior, products, rng)
     rss = (np.vecdot(y, y) - np.vecdot(mode, products)).clip(LEAST_RIDGE)
@@ -61,7 +64,7 @@ def draw_linear(x: Floats, y: Floats, count: int, prior: Floats, rng: Generator)
 def draw_generalized(
     x: Floats, y: Floats, moments: Moments, start: Floats, prior: Floats, rng: Generator
 ) -> Draw:
-    """From the normal approximation at the mode, for a canonical link.
+    """Draw a canonical-link model's coefficients, from the normal approximation at the mode.
 
     Newton's method stops after a step that is no longer than a draw is likely to be. From the mode of the
     round before, the first step usually is.
@@ -81,7 +84,10 @@ def draw_generalized(
 def draw_logistic(
     x: Floats, event: Floats, included: Floats, last: Draw | None, covariance: Floats, rng: Generator
 ) -> Draw:
-    """Of the `included` rows, which have 1 where the others have 0. An `event` is 1, and always included."""
+    """Draw a logistic regression's coefficients.
+
+    The `included` rows have 1 where the others have 0. An `event` is 1, and always included.
+    """
 
     def moments(eta: Floats) -> tuple[Floats, Floats]:
         risks = expit(eta) * included

@@ -39,7 +39,7 @@ class Trace:
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """By incomplete variable: its donors by [imputation, gap], and its trace.
+    """The result of imputing. By incomplete variable: its donors by [imputation, gap], and its trace.
 
     The `reduced` variables had too many predictors, and were imputed from those most correlated with them.
     """
@@ -50,7 +50,7 @@ class Draws:
 
 
 def impute(problem: Problem, m: int, seed: int) -> Iterator[float | Draws]:
-    """The share done, again and again, and at last the result. Chains start from random observed values."""
+    """Run the chains from random observed values. Yields the share done, often, and last the result."""
     rng, variables = np.random.default_rng(seed), {v: problem.variables[v] for v in problem.incomplete}
     donors = {v: rng.choice(each.known, (m, len(each.gaps))) for v, each in variables.items()}
     moments, reduced = {v: np.full((2, MOST_ROUNDS, m), np.nan) for v in variables}, set()
@@ -81,7 +81,10 @@ def impute(problem: Problem, m: int, seed: int) -> Iterator[float | Draws]:
 
 
 def _warmed(problem: Problem, donors: Mapping[int, Indices], rng: np.random.Generator) -> dict[int, Indices]:
-    """After rounds with the outcome as predictor. From random values, compatible draws settle slowly."""
+    """The donors after a few rounds with the outcome as predictor.
+
+    From random values, compatible draws settle slowly.
+    """
     chains = Chains(problem, donors, frozenset(), rng)
     for _round in range(WARMING_ROUNDS):
         chains.advance()

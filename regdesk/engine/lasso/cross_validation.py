@@ -50,14 +50,14 @@ def cross_validate(
         se, least = np.sqrt(shares @ (losses - loss) ** 2 / (count - 1)), int(loss.argmin())
         within = loss <= loss[least] + se[least]
         above = int(within[::-1].argmax())
-        if brief and least < done - PATIENCE and _is_past_return(grid[:done], loss):
+        if brief and least < done - PATIENCE and _cannot_recover(grid[:done], loss):
             break
     return CrossValidation(
         grid[:done] * unit, loss * unit**2, se * unit**2, least, int(within.argmax()), count
     )
 
 
-def _is_past_return(lambdas: Floats, loss: Floats) -> bool:
+def _cannot_recover(lambdas: Floats, loss: Floats) -> bool:
     """Whether the loss could not regain its least by λ = 0, at a multiple of its steepest recent slope."""
     slopes = np.diff(loss[-PATIENCE - 1 :]) / np.diff(lambdas[-PATIENCE - 1 :])
     return bool(loss[-1] - loss.min() > STEEPER * np.abs(slopes).max() * lambdas[-1])

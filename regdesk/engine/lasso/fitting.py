@@ -46,9 +46,10 @@ class TooFewFolds(ValueError):
 
 
 class Lasso:
-    """It minimises deviance/(2n) + λ Σ √df·‖β‖. With no likelihood, the deviance is the weighted RSS.
+    """The lasso of whole terms, which minimises deviance/(2n) + λ Σ √df·‖β‖.
 
-    The rows of each of the `units` share a fold. `folds` gives each row's, in place of random ones.
+    With no likelihood, the deviance is the weighted RSS. The rows of each of the `units` share a fold.
+    `folds` gives each row's, in place of random ones.
     """
 
     def __init__(
@@ -111,9 +112,9 @@ class Lasso:
     def fit(
         self, counts: Indices | None = None, eligible: Mask | None = None, brief: bool = False
     ) -> Generator[float, None, LassoPath]:
-        """With each case so many times, and only these terms. Yields the share done, often.
+        """The path with each case taken `counts` times, and only the `eligible` terms.
 
-        A `brief` fit finds only what its choice of λ needs.
+        Yields the share done, often. A `brief` fit finds only what its choice of λ needs.
         """
         while not kernel.loader.is_loaded():
             wait([kernel.loader.load()], REPORT_SECONDS)
@@ -175,7 +176,7 @@ class Lasso:
     def _paths(
         self, places: Indices, weights: Floats, eligible: Mask | None, threads: int
     ) -> tuple[Paths, int]:
-        """Of the rows at these places in the basis, and how many columns may enter."""
+        """The paths of the rows at these places in the basis, and how many columns may enter."""
         basis, rows, x = self._basis, self._order[places], self._basis.x
         if len(places) < len(self._order) or self._strata is not None:
             x = zeros(len(x), weights.shape[1])
@@ -210,7 +211,10 @@ def _grid(largest: float, depth: float) -> Floats:
 
 
 def _centre_within(x: Floats, strata: Indices) -> None:
-    """The likelihood stays the same, and its curvatures then describe it well. The rows are by stratum."""
+    """Centre each row of x within the strata, in place. The cases are in order of stratum.
+
+    The likelihood stays the same, and its curvatures then describe it well.
+    """
     firsts = np.flatnonzero(np.diff(strata, prepend=-1))
     sizes = np.diff(firsts, append=len(strata))
     for row in x:

@@ -21,12 +21,15 @@ from regdesk.records.rules import Ties
 
 
 class UnknownLikelihood(TypeError):
-    """The kernel has no code for it."""
+    """A likelihood that the kernel has no code for."""
 
 
 @dataclass(frozen=True, eq=False)
 class Response:
-    """The kernel's η is the model's less `origin`, over `unit`. With no likelihood it is least squares."""
+    """An outcome on the kernel's scale.
+
+    The kernel's η is the model's less `origin`, over `unit`. With no likelihood it is least squares.
+    """
 
     family: int
     y: Floats
@@ -35,7 +38,7 @@ class Response:
     unit: float = 1.0
 
     def laid_out(self, rows: Indices, weights: Floats) -> Outcomes:
-        """For fits that give these rows these weights, which are padded."""
+        """The kernel's arrays, for fits that give these rows these weights, which are padded."""
         likelihood, values = self.likelihood, np.zeros((2, weights.shape[1]))
         values[RESPONSE, : len(rows)] = self.y[rows]
         values[OFFSET] = 0 if likelihood is None else self.origin
@@ -95,7 +98,10 @@ def response_of(sample: ModelMatrix, likelihood: Likelihood | None) -> Response:
 
 
 def _ordered(outcomes: Outcomes) -> Outcomes:
-    """Each fit numbers the levels that it has, and starts from the thresholds of the model with no terms."""
+    """Add an ordered outcome's levels and thresholds.
+
+    Each fit numbers the levels that it has, and starts from the thresholds of the model with no terms.
+    """
     level = outcomes.values[RESPONSE].astype(np.intp)
     levels, edges = np.zeros(outcomes.weights.shape), np.full((len(outcomes.totals), level.max() + 2), np.inf)
     for own, own_edges, weights in zip(levels, edges, outcomes.weights, strict=True):
@@ -107,7 +113,7 @@ def _ordered(outcomes: Outcomes) -> Outcomes:
 
 
 def _matched(outcomes: Outcomes, sets: Indices) -> Outcomes:
-    """The rows of a set are together."""
+    """Add the bounds of the matched sets, whose rows are together."""
     firsts = np.r_[np.flatnonzero(np.diff(sets, prepend=-1)), len(sets)]
     events = np.add.reduceat(outcomes.values[RESPONSE], firsts[:-1]).astype(np.intp)
     largest = int(np.max(events * np.diff(firsts)))
@@ -115,7 +121,7 @@ def _matched(outcomes: Outcomes, sets: Indices) -> Outcomes:
 
 
 def _survival(outcomes: Outcomes, sets: RiskSets, positions: Indices, rows: Indices) -> Outcomes:
-    """The event times are numbered anew, without those that these rows lack."""
+    """Add the risk sets. The event times are numbered anew, without those that these rows lack."""
     event, positions = sets.event[rows], positions[:, rows]
     places = np.bincount(positions[2, event], minlength=len(sets.times) + 1).astype(bool).cumsum()
     (begins, enters, leaves, ends), count = places[positions], places[-1]

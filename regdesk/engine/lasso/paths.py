@@ -31,7 +31,10 @@ THREADED_CELLS = 8000
 
 
 class Paths:
-    """Step 0 has only the forced terms. Each fit is made alone, so the number of threads changes nothing."""
+    """The paths of a sample, which is fit 0, and of its training sets.
+
+    Step 0 has only the forced terms. Each fit is made alone, so the number of threads changes nothing.
+    """
 
     def __init__(self, terms: Terms, outcomes: Outcomes, steps: int, threads: int) -> None:
         self._terms, self._outcomes, self._kernel = terms, outcomes, kernel.loader.load().result()
@@ -68,12 +71,12 @@ class Paths:
         return float(np.max(norms / np.where(penalties > 0, penalties, np.inf)))
 
     def plan(self, lambdas: Floats, errors: Floats) -> None:
-        """`errors` are the largest last steps allowed, in the units of λ."""
+        """Set the λ to be taken. `errors` are the largest last steps allowed, in the units of λ."""
         steps = self._steps[:, 1 : len(lambdas) + 1]
         steps[LAMBDA], steps[TOLERANCE] = lambdas, errors**2 / self._curvature + ROUNDING
 
     def advance(self, fits: range, count: int) -> None:
-        """Until these fits have taken so many of the λ."""
+        """Run the kernel until these fits have taken `count` of the λ."""
         threads = min(self._threads, len(fits))
         limits = [fits.start + len(fits) * thread // threads for thread in range(threads + 1)]
 

@@ -11,7 +11,7 @@ from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection import resampling
 from regdesk.engine.selection.pausing import pausing
-from regdesk.engine.selection.stability import Outcomes, RestrictedReselector
+from regdesk.engine.selection.stability import RestrictedReselector, Selections
 from regdesk.engine.selection.univariable import Screener
 from regdesk.records.rules import SearchRules, StepRules
 
@@ -25,8 +25,9 @@ MOST_COLUMNS = 1000
 
 @dataclass(eq=False)
 class NarrowedReselection:
-    """`among` sets up a family's reselection by some rules, among only some terms. No rules enter them all.
+    """A reselector that first narrows each resample's terms, by screening, the lasso or both.
 
+    `among` sets up a family's reselection by some rules, among only some terms. No rules enter them all.
     Where the lasso's slopes are `shrunk`, nothing is refitted.
     """
 
@@ -55,7 +56,7 @@ class NarrowedReselection:
         lasso = self.lasso.seconds if self.lasso else 0
         return screening + lasso + self.whole.seconds_each(search_seconds)
 
-    def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Outcomes]:
+    def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Selections]:
         terms = np.ones((len(rows), len(self.candidates.columns)), bool)
         failed, present = np.zeros(len(rows), bool), resampling.presence(rows, self.n)
         intercepts, slopes = np.zeros(len(rows)), np.zeros((len(rows), len(self.sample.columns)))
@@ -71,7 +72,7 @@ class NarrowedReselection:
             terms = self._with_parents(terms)
         if self.shrunk:
             errors = list(map(self._held_out, present, intercepts, slopes)) if validate else [0.0] * len(rows)
-            found = Outcomes(terms, slopes, failed, failed, np.array(errors))
+            found = Selections(terms, slopes, failed, failed, np.array(errors))
         else:
             found = yield from self._fit(rows, terms, validate)
         lost = resampling.blank_lost_levels(found.slopes, self.whole.rare_levels, present, found.terms)
@@ -91,7 +92,7 @@ class NarrowedReselection:
         more_passed, more_failed = yield from self._screened(screener, limit, rows[len(rows) // 2 :])
         return np.vstack([passed, more_passed]), np.r_[failed, more_failed]
 
-    def _fit(self, rows: Indices, eligible: Mask, validate: bool) -> Generator[None, None, Outcomes]:
+    def _fit(self, rows: Indices, eligible: Mask, validate: bool) -> Generator[None, None, Selections]:
         """Among the terms that any of these resamples has, in halves until that is a batch of few enough."""
         used = np.flatnonzero(eligible.any(axis=0)).tolist()
         # A fit needs a candidate, even one that cannot enter.
@@ -106,7 +107,7 @@ class NarrowedReselection:
             halves = []
             for half in np.array_split(np.arange(len(rows)), 2):
                 halves.append((yield from self._fit(rows[half], eligible[half], validate)))
-            return Outcomes.join(halves)
+            return Selections.join(halves)
         found = yield from reselection.run(rows, validate, eligible[:, used])
         terms, slopes = np.zeros_like(eligible), np.zeros((len(rows), len(self.sample.columns)))
         terms[:, used], slopes[:, columns] = found.terms, found.slopes

@@ -21,10 +21,11 @@ BLOCK_CELLS = 2**18
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """`x` is by [column, case]: the constant, then each term's columns less `means`, times its matrix.
+    """The standardized design, and the way back to the data's units.
 
-    Term 0 is the constant, and term t has its columns from `starts[t]`. `groups` holds, for each width, the
-    terms that have it and their matrices. `columns` are the sample's that the others came from.
+    `x` is by [column, case]: the constant, then each term's columns less `means`, times its matrix. Term 0 is
+    the constant, and term t has its columns from `starts[t]`. `groups` holds, for each width, the terms that
+    have it and their matrices. `columns` are the sample's that the others came from.
     """
 
     x: Floats
@@ -67,7 +68,7 @@ class Basis:
         return cls(table, starts, columns, means, groups, forced)
 
     def in_fits(self, x: Floats, weights: Floats) -> Terms:
-        """For fits that give these weights to the cases of x, each standardizing its own."""
+        """The kernel's terms, standardized anew for each fit's weights of the cases of x."""
         shares, widths = weights / weights.sum(axis=1, keepdims=True), np.diff(self.starts)
         squares = np.concatenate([[0], (widths**2).cumsum()])
         transforms, penalties = np.ones((len(shares), squares[-1])), np.zeros((len(shares), len(widths)))

@@ -18,10 +18,11 @@ IMPOSSIBLE = -1e300
 
 @dataclass(frozen=True, eq=False)
 class _Recursion:
-    """Each has a row for each fit. The lists have an entry for each place in a set, by [fit, set, k − 1].
+    """What the recursion finds.
 
-    `shares` is the chance that the member in that place is marked, given that k are up to there.
-    `variances` is that mark's variance, times the chance of k.
+    Each has a row for each fit. The lists have an entry for each place in a set, by [fit, set, k − 1].
+    `shares` is the chance that the member in that place is marked, given that k are up to there. `variances`
+    is that mark's variance, times the chance of k.
     """
 
     deviances: Floats
@@ -105,7 +106,10 @@ class ConditionalLikelihood(ShiftInvariant):
         return super().leverages(self._centred(whitened, self.variances(eta)), eta)
 
     def recursion(self, eta: Floats, counts: Floats | None = None) -> _Recursion:
-        """For a row of η for each fit. `counts` says, by case, how often each fit has its set."""
+        """Run the recursion, with a row of η for each fit.
+
+        `counts` says, by case, how often each fit has its set.
+        """
         counts = np.ones_like(eta) if counts is None else counts
         eta, of_sets = eta * self._signs, counts[:, self._places[0]]
         wanted = np.arange(self._marks.max(initial=0) + 1) == self._marks[:, None]
@@ -151,7 +155,7 @@ class ConditionalLikelihood(ShiftInvariant):
 
 
 class ConditionalBatch(Batch):
-    """Its resamples hold whole sets."""
+    """The conditional likelihoods of many fits, to resamples that hold whole sets."""
 
     _likelihood: ConditionalLikelihood
 

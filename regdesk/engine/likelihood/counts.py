@@ -25,7 +25,7 @@ MARKED_THETA, SAME_MAXIMUM = 1.0, 1e-6
 
 
 class Poisson(IndependentCases):
-    """A count y has the mean and the variance μ = exp(η + offset)."""
+    """The likelihood of a count y whose mean and variance are μ = exp(η + offset)."""
 
     self_concordant = True
 
@@ -81,7 +81,10 @@ class Poisson(IndependentCases):
 
 
 class NegativeBinomial(Poisson):
-    """Its variance is μ + μ²/θ. θ is held fixed, as in the errors and tests of R's glm.nb."""
+    """The likelihood of a count whose variance is μ + μ²/θ.
+
+    θ is held fixed, as in the errors and tests of R's glm.nb.
+    """
 
     dispersion_parameters: ClassVar[int] = 1
 

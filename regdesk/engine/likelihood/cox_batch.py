@@ -12,7 +12,9 @@ from regdesk.records.rules import Ties
 
 
 class CoxBatch(Batch):
-    """Rows are put latest first, and censored first within a time, so a risk set's sum is a running total.
+    """The partial likelihoods of many fits, by running totals.
+
+    Rows are put latest first, and censored first within a time, so a risk set's sum is a running total.
 
     A case is a row where its spell ends, and another that is subtracted where it starts late. By Efron's rule
     the sum is a weighted mean of two totals: those before and after its tied events. Every resample has as

@@ -8,7 +8,10 @@ from regdesk.engine.likelihood.interface import LARGEST_EXPONENT
 
 
 class FineGray(PartialLikelihood):
-    """Its risk sets keep the competing cases, and have Breslow's ties and no entry times."""
+    """The partial likelihood of subdistribution hazards.
+
+    Its risk sets keep the competing cases, and have Breslow's ties and no entry times.
+    """
 
     cost = 4
 

@@ -11,9 +11,10 @@ from regdesk.engine.likelihood.newton import Derivatives, cross_products
 
 
 class IndependentCases(Likelihood):
-    """The functions of η give a value for each row, and take several fits' η at once as rows of a matrix.
+    """A likelihood that is a product over the cases.
 
-    With `counts`, each row stands for so many cases.
+    The functions of η give a value for each row, and take several fits' η at once as rows of a matrix. With
+    `counts`, each row stands for so many cases.
     """
 
     intercept = True
@@ -48,6 +49,8 @@ class IndependentCases(Likelihood):
 
 
 class IndependentBatch(Batch):
+    """The likelihoods of many fits to independent cases, from matrix products."""
+
     def __init__(self, likelihood: IndependentCases, z: Floats, rows: Indices | None) -> None:
         super().__init__(likelihood, z, rows)
         self._cases = likelihood

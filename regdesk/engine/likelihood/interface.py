@@ -55,7 +55,7 @@ class Likelihood(ABC):
 
     @abstractmethod
     def take(self, rows: Indices) -> Self:
-        """With one case for each of these rows."""
+        """The likelihood with one case for each of these rows."""
 
     @abstractmethod
     def deviance(self, eta: Floats) -> float: ...
@@ -85,7 +85,7 @@ class Likelihood(ABC):
 
     @property
     def saturated_deviance(self) -> float:
-        """That of a model with a coefficient for each case."""
+        """The deviance of a model with a coefficient for each case."""
         return 0.0
 
     def is_informative(self, rows: Indices) -> Mask:
@@ -93,7 +93,7 @@ class Likelihood(ABC):
         return np.asarray(self.event[rows].any(axis=-1))
 
     def batch(self, z: Floats, rows: Indices | None = None) -> "Batch":
-        """Of these resamples, which must be informative, or of the sample itself."""
+        """The likelihoods of these resamples, which must be informative, or of the sample itself."""
         return Batch(self, z, rows)
 
     def counted(self, rows: Indices, counts: Indices) -> Self | None:
@@ -143,7 +143,7 @@ class Likelihood(ABC):
         return self.score_residuals(x, eta)
 
     def variances(self, eta: Floats) -> Floats:
-        """Of the residuals: by default their squares."""
+        """The residuals' variances: by default their squares."""
         return self.residuals(eta) ** 2
 
     def residual_scales(self, eta: Floats) -> Floats | float:

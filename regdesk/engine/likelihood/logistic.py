@@ -66,6 +66,8 @@ class Bernoulli(IndependentCases):
 
 
 class BernoulliBatch(Batch):
+    """The logistic likelihoods of many fits, with one exponential for each case."""
+
     def __init__(self, likelihood: Likelihood, z: Floats, rows: Indices | None) -> None:
         super().__init__(likelihood, z, rows)
         rows, self._against = self.rows, z * np.where(likelihood.event, -1.0, 1.0)[:, None]

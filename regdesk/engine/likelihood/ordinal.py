@@ -25,10 +25,11 @@ FLATTENING = 0.346
 
 @dataclass(frozen=True, eq=False)
 class Thresholds:
-    """Each has a row for each fit. `score` and `information` are the thresholds', at fixed η.
+    """The thresholds of several fits, and the likelihood at them.
 
-    `above` and `below` are each row's chances of a level above its own and below it, and `upper` and `lower`
-    their variances, times its cases.
+    Each has a row for each fit. `score` and `information` are the thresholds', at fixed η. `above` and
+    `below` are each row's chances of a level above its own and below it, and `upper` and `lower` their
+    variances, times its cases.
     """
 
     values: Floats
@@ -42,9 +43,10 @@ class Thresholds:
 
 
 class CumulativeLogit(ShiftInvariant):
-    """logit P(Y ≤ j) = θⱼ − η. Every function of η is at the thresholds θ that are best for it.
+    """The likelihood of an ordered outcome, with logit P(Y ≤ j) = θⱼ − η.
 
-    A level's chance is (1 − above)(1 − below)(1 − exp(−gap)), for the gap between its two thresholds.
+    Every function of η is at the thresholds θ that are best for it. A level's chance is (1 − above)(1 −
+    below)(1 − exp(−gap)), for the gap between its two thresholds.
     """
 
     cost = 12
@@ -104,7 +106,7 @@ class CumulativeLogit(ShiftInvariant):
         return np.asarray(at.upper[0] * upper + at.lower[0] * lower)
 
     def chances(self, eta: Floats) -> Floats:
-        """Of each level, by [case, level]."""
+        """The chance of each level, by [case, level]."""
         at_most = 1 / (1 + _odds(eta[:, None] - self.best_for(eta).values)[0])
         return np.diff(at_most, prepend=0, append=1)
 
@@ -130,7 +132,7 @@ class CumulativeLogit(ShiftInvariant):
     def profile(
         self, x: Floats, coefficients: Floats, counts: Floats, tolerance: float = CONVERGED
     ) -> tuple[Thresholds, Floats, Floats]:
-        """For each fit, with the deviance and score that the thresholds' last step would give.
+        """Each fit's best thresholds, with the deviance and score that their last step would give.
 
         Without that step, the error in the score would hide the little that is left of it under separation.
         """
@@ -188,7 +190,10 @@ class CumulativeLogit(ShiftInvariant):
 
 
 class OrdinalBatch(Batch):
-    """A resample that lacks a level has fewer thresholds, and is fitted by itself."""
+    """The ordinal likelihoods of many fits.
+
+    A resample that lacks a level has fewer thresholds, and is fitted by itself.
+    """
 
     _likelihood: CumulativeLogit
 

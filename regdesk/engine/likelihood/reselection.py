@@ -12,7 +12,7 @@ from regdesk.engine.likelihood.fitting import ordinary_fit
 from regdesk.engine.likelihood.interface import Likelihood
 from regdesk.engine.likelihood.likelihood_ratio import LikelihoodRatio
 from regdesk.engine.likelihood.newton import NotConverged
-from regdesk.engine.likelihood.screening import ScreenedLikelihoodRatio
+from regdesk.engine.likelihood.pruning import PrunedLikelihoodRatio
 from regdesk.engine.likelihood.submodels import Design
 from regdesk.engine.likelihood.subsets import NoWinner, search, winner
 from regdesk.engine.likelihood.subsets.compiled_problem import is_compiled
@@ -22,7 +22,7 @@ from regdesk.engine.linear.partial_f import PartialF
 from regdesk.engine.linear.reselection import models_of
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection import resampling, stepwise
-from regdesk.engine.selection.stability import Outcomes
+from regdesk.engine.selection.stability import Selections
 from regdesk.records.rules import Candidates, SearchRules, StepRules
 from regdesk.records.selection import Subset
 
@@ -41,6 +41,8 @@ PER_SEARCH = 4e-3
 
 
 class Reselection:
+    """The reselector of a likelihood model."""
+
     def __init__(
         self,
         likelihood: Likelihood,
@@ -112,7 +114,7 @@ class Reselection:
 
     def run(
         self, rows: Indices, validate: bool = False, eligible: Mask | None = None
-    ) -> Generator[None, None, Outcomes]:
+    ) -> Generator[None, None, Selections]:
         """Select on each resample, pausing often.
 
         One fails if it has no event or only one class, if the method cannot start, if a fit does not
@@ -128,11 +130,11 @@ class Reselection:
         halves = []
         for half in np.array_split(np.arange(len(rows)), 2):
             halves.append((yield from self.run(rows[half], validate, eligible[half])))
-        return Outcomes.join(halves)
+        return Selections.join(halves)
 
     def _run(
         self, rows: Indices, usable: Mask, validate: bool, eligible: Mask
-    ) -> Generator[None, None, Outcomes]:
+    ) -> Generator[None, None, Selections]:
         present = resampling.presence(rows, self.n)
         terms, failed = np.zeros((len(rows), len(self.candidates.columns)), bool), ~usable
         slopes, pairs = np.zeros((len(rows), len(self._sample.columns))), np.zeros((len(rows), 2))
@@ -147,7 +149,7 @@ class Reselection:
                     held_out = np.flatnonzero(~present[i])
                     pairs[i] = self.held_out(held_out, self.design.z[held_out] @ coefficients)
         lost_level = resampling.blank_lost_levels(slopes, self.rare_levels, present, terms)
-        return Outcomes(terms, slopes, lost_level, failed, pairs)
+        return Selections(terms, slopes, lost_level, failed, pairs)
 
     def _select(self, rows: Indices, eligible: Mask) -> Generator[None, None, tuple[LikelihoodRatio, Mask]]:
         """The selected models, and which resamples allowed a selection."""
@@ -159,7 +161,7 @@ class Reselection:
         if isinstance(rules, StepRules):
             tested = self.design, rows, linear, candidates
             bounded = self._likelihood.self_concordant
-            models = ScreenedLikelihoodRatio(*tested, rules) if bounded else LikelihoodRatio(*tested)
+            models = PrunedLikelihoodRatio(*tested, rules) if bounded else LikelihoodRatio(*tested)
             possible = stepwise.begin(models, rules)
             yield
             for _round in stepwise.walk(models, rules):

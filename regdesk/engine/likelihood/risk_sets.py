@@ -13,9 +13,10 @@ from regdesk.records.rules import Ties
 
 @dataclass(frozen=True, eq=False)
 class Spells:
-    """Each of `cases` is at risk, with a weight, at the event times from `starts` up to `ends`.
+    """The stretches of event times over which cases are at risk.
 
-    The spells after a competing event follow the others, and number the event times on from the last.
+    Each of `cases` is at risk, with a weight, at the event times from `starts` up to `ends`. The spells after
+    a competing event follow the others, and number the event times on from the last.
     """
 
     cases: Indices
@@ -26,10 +27,12 @@ class Spells:
 
 @dataclass(frozen=True, eq=False)
 class RiskSets:
-    """A case is at risk on (entry, time], within its stratum. With `counts`, a row stands for so many.
+    """The cases' follow-up, and who is at risk at each event time.
 
-    The `competing` cases stay at risk after their time T, with Fine and Gray's weight G(t−)/G(T−), where G
-    is the Kaplan–Meier estimate of remaining uncensored in their stratum.
+    A case is at risk on (entry, time], within its stratum. With `counts`, a row stands for so many.
+
+    The `competing` cases stay at risk after their time T, with Fine and Gray's weight G(t−)/G(T−), where G is
+    the Kaplan–Meier estimate of remaining uncensored in their stratum.
 
     The distinct event `times` run stratum by stratum, and the events are in that order in `event_rows`.
     """

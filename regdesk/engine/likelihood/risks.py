@@ -20,9 +20,10 @@ NOBODY = -1e300
 
 
 class Risks(ABC):
-    """η is measured from the `origins` of the event times, so that nothing overflows.
+    """The sums of the relative risks, at one linear predictor.
 
-    `own` is each case's risk at its last event time, and `totals` the risk in each event's risk set.
+    η is measured from the `origins` of the event times, so that nothing overflows. `own` is each case's risk
+    at its last event time, and `totals` the risk in each event's risk set.
     """
 
     def __init__(self, sets: RiskSets, origins: Floats, own: Floats) -> None:
@@ -45,7 +46,7 @@ class Risks(ABC):
 
 
 def risks_of(sets: RiskSets, eta: Floats) -> Risks:
-    """By running totals, unless the risks are so far apart that those lose their digits."""
+    """The risks by running totals, or by a tree if they are so far apart that totals lose their digits."""
     quick = RunningRisks(sets, eta)
     return quick if keeps_digits(sets, quick.totals, len(eta)) else TreeRisks(sets, eta)
 
@@ -58,7 +59,10 @@ def keeps_digits(sets: RiskSets, totals: Floats, n: int) -> Mask:
 
 
 class RunningRisks(Risks):
-    """Going back in time, a risk is added where its spell ends and subtracted where it starts."""
+    """Risks summed by running totals.
+
+    Going back in time, a risk is added where its spell ends and subtracted where it starts.
+    """
 
     def __init__(self, sets: RiskSets, eta: Floats) -> None:
         origin = eta[sets.spells.cases].max()
@@ -74,7 +78,7 @@ class RunningRisks(Risks):
 
 
 class TreeRisks(Risks):
-    """By a segment tree over the event times, which only adds and has an origin in each node.
+    """Risks summed by a segment tree over the event times, which only adds and has an origin in each node.
 
     Node j has the children 2j and 2j + 1. A spell is held by the few nodes that together cover it.
     """

@@ -14,7 +14,10 @@ RIDGE = 1e-13
 
 
 class Subspaces(ABC):
-    """Each has a basis D, whose columns are orthonormal or zero and span the null model too."""
+    """A subspace of the coefficients for each of many fits.
+
+    Each has a basis D, whose columns are orthonormal or zero and span the null model too.
+    """
 
     @abstractmethod
     def take(self, fits: Mask) -> Self: ...
@@ -45,7 +48,7 @@ class Subspaces(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Dense(Subspaces):
-    """`bases` is indexed [fit, coefficient, coordinate]."""
+    """Subspaces whose `bases` are held in full, by [fit, coefficient, coordinate]."""
 
     bases: Floats
 
@@ -72,7 +75,7 @@ class Dense(Subspaces):
 
 @dataclass(frozen=True, eq=False)
 class Bordered(Subspaces):
-    """In one resample, the `shared` columns of a model and then a few of each fit's `own`, held as rows."""
+    """Subspaces in one resample: a model's `shared` columns, then a few of each fit's `own`, as rows."""
 
     shared: Floats
     own: Floats

@@ -14,7 +14,10 @@ from regdesk.records.rules import Candidates
 
 
 class UnivariableChiSquared(Univariable):
-    """An infinite coefficient has no Wald test, which would call the strongest predictor the weakest."""
+    """The univariable tests of a likelihood model.
+
+    An infinite coefficient has no Wald test, which would call the strongest predictor the weakest.
+    """
 
     def __init__(self, likelihood: Likelihood, sample: ModelMatrix, candidates: Candidates) -> None:
         super().__init__(sample, candidates, likelihood.cost)

@@ -17,7 +17,7 @@ from regdesk.engine.linear.updating import UpdatedQR
 from regdesk.engine.model_matrix import ModelMatrix
 from regdesk.engine.selection import resampling, stepwise
 from regdesk.engine.selection.resampling import last_winner, take_winners
-from regdesk.engine.selection.stability import Outcomes
+from regdesk.engine.selection.stability import Selections
 from regdesk.records.rules import Candidates, SearchRules, StepRules
 from regdesk.records.selection import Subset
 
@@ -34,7 +34,7 @@ PER_SEARCH = 4e-4
 def models_of(
     upper: Floats, n: int, intercept: bool, candidates: Candidates, eligible: Mask | None
 ) -> PartialF:
-    """From the resamples' R factors of [1 X y]."""
+    """Each resample's model of the forced terms, from its R factor of [1 X y]."""
     models = PartialF(
         UpdatedQR(upper[:, 1:, 1:], np.linalg.norm(upper[:, :, 1:], axis=1), n, intercept), candidates
     )
@@ -44,6 +44,8 @@ def models_of(
 
 
 class Reselection:
+    """The reselector of least squares."""
+
     def __init__(
         self,
         sample: ModelMatrix,
@@ -96,7 +98,7 @@ class Reselection:
 
     def run(
         self, rows: Indices, validate: bool = False, eligible: Mask | None = None
-    ) -> Generator[None, None, Outcomes]:
+    ) -> Generator[None, None, Selections]:
         """Select on each resample, pausing often.
 
         One fails if the method cannot start, or if its model has a coefficient for each distinct row.
@@ -123,7 +125,7 @@ class Reselection:
         failed = ~possible | resampling.is_saturated(present, models.fits.rank + sample.intercept)
         errors = self._held_out_errors(upper[:, 0], slopes, present) if validate else np.zeros(len(rows))
         lost_level = resampling.blank_lost_levels(slopes, self.rare_levels, present, models.terms)
-        return Outcomes(models.terms, slopes, lost_level, failed, errors)
+        return Selections(models.terms, slopes, lost_level, failed, errors)
 
     def _winner(self, qr: QRFactor, rules: SearchRules) -> Generator[None, None, Subset | None]:
         if len(self.candidates.columns) <= QUICK_SEARCH_TERMS:

@@ -13,6 +13,8 @@ ROUNDING = 1e-15
 
 
 class UnivariableF(Univariable):
+    """The univariable tests of least squares."""
+
     def __init__(self, sample: ModelMatrix, candidates: Candidates) -> None:
         super().__init__(sample, candidates, cost=0.2)
 

@@ -36,6 +36,7 @@ def on_one_thread(work: Generator[Pause, None, Result]) -> Generator[Pause, None
 
 
 def finished(work: Generator[Pause, None, Result]) -> Result:
+    """Do the work without pausing, and give its result."""
     while True:
         try:
             next(work)

@@ -31,7 +31,7 @@ LISTED_MODELS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
+class Selections:
     """By resample: the terms chosen, and their slopes, which are NaN where they refer to a lost level.
 
     `held_out_error` is the loss on the rows left out, if that was asked for: a sum, or a row of sums.
@@ -44,7 +44,7 @@ class Outcomes:
     held_out_error: Floats
 
     @classmethod
-    def join(cls, batches: Sequence["Outcomes"]) -> "Outcomes":
+    def join(cls, batches: Sequence["Selections"]) -> "Selections":
         names = (field.name for field in fields(cls))
         return cls(*(np.concatenate([getattr(batch, name) for batch in batches]) for name in names))
 
@@ -67,7 +67,7 @@ class Reselector(Protocol):
     batch: int
     candidates: Candidates
 
-    def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Outcomes]:
+    def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Selections]:
         """Select on each resample, pausing often."""
 
     def full_model(self) -> tuple[Floats, Floats]:
@@ -81,14 +81,14 @@ class Reselector(Protocol):
 
 
 class RestrictedReselector(Reselector, Protocol):
-    """One that can also keep each resample to its own `eligible` terms."""
+    """A reselector that can also keep each resample to its own `eligible` terms."""
 
     @property
     def rare_levels(self) -> list[Level]: ...
 
     def run(
         self, rows: Indices, validate: bool = False, eligible: Mask | None = None
-    ) -> Generator[None, None, Outcomes]: ...
+    ) -> Generator[None, None, Selections]: ...
 
     def held_out(self, rows: Indices, eta: Floats) -> Floats:
         """The loss of these predictions for these rows."""
@@ -120,7 +120,7 @@ def resample(
     total, work = 2 * resamples + folds * repeats, in_threads(jobs, threads)
     found = yield from pausing(work, lambda done: sum(len(each.failed) for each in done) / total)
     kinds = np.minimum((np.cumsum([len(each.failed) for each in found]) - 1) // resamples, 2)
-    bootstrap, subsample, validation = (Outcomes.join([*compress(found, kinds == k)]) for k in range(3))
+    bootstrap, subsample, validation = (Selections.join([*compress(found, kinds == k)]) for k in range(3))
     yield 1.0
     yield _summarise(reselection, selected, bootstrap, subsample, validation, started)
 
@@ -143,9 +143,9 @@ def _validation(n: int, resamples: int) -> tuple[int, int]:
 def _summarise(
     reselection: Reselector,
     selected: tuple[int, ...],
-    bootstrap: Outcomes,
-    subsample: Outcomes,
-    validation: Outcomes,
+    bootstrap: Selections,
+    subsample: Selections,
+    validation: Selections,
     started: float,
 ) -> Stability:
     """With b and SE from the full model, and b* from the bootstrap, 0 where the term was not selected:

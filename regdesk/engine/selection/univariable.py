@@ -19,7 +19,7 @@ PER_ROW = 1e-7
 
 
 class Tests(NamedTuple):
-    """As in a `Screening`, for each resample."""
+    """The tests that a `Screening` holds, for each resample."""
 
     df: Indices
     statistic: Floats
@@ -34,14 +34,17 @@ class Tests(NamedTuple):
 
 
 class Screener(ABC):
-    """`cost` is the rough time of a fit, against a logistic one's."""
+    """The univariable tests of every candidate, in the sample or in its resamples.
+
+    `cost` is the rough time of a fit, against a logistic one's.
+    """
 
     def __init__(self, candidates: Candidates, n: int, cost: float) -> None:
         self._candidates, self._n, self.cost = candidates, n, cost
 
     @abstractmethod
     def tests(self, rows: Indices) -> Generator[float, None, Tests]:
-        """By [resample, term]. Yields the share done."""
+        """The tests by [resample, term]. Yields the share done."""
 
     @property
     def seconds(self) -> float:
@@ -49,13 +52,13 @@ class Screener(ABC):
         return len(self._candidates.columns) * (PER_TEST + self._n * PER_ROW * self.cost)
 
     def screening(self, limit: float) -> Generator[float, None, Screening]:
-        """Of the sample itself. Yields the share done."""
+        """Screen the sample itself. Yields the share done."""
         df, statistic, p, wald = yield from self.tests(np.arange(self._n)[None])
         return Screening.of(self._candidates, limit, df[0], statistic[0], p[0], wald[0])
 
 
 class Univariable(Screener):
-    """A term at a time, in one sample."""
+    """A screener that tests a term at a time, in one set of data."""
 
     def __init__(self, sample: ModelMatrix, candidates: Candidates, cost: float) -> None:
         super().__init__(candidates, sample.n, cost)
@@ -63,7 +66,7 @@ class Univariable(Screener):
 
     @abstractmethod
     def of_columns(self, z: Floats, lower: int, rows: Indices) -> Tests:
-        """Of the columns of z after the first `lower`. They are orthonormal, and lead with any constant."""
+        """Test the columns of z after the first `lower`. All are orthonormal, and any constant leads."""
 
     def tests(self, rows: Indices) -> Generator[float, None, Tests]:
         found, count = [], len(self._candidates.columns)

@@ -9,16 +9,16 @@ from regdesk.arrays import Floats, Indices
 from regdesk.engine.selection.pausing import pausing
 from regdesk.engine.selection.resampling import POOLED_DRAWS, bootstraps, of_clusters
 from regdesk.engine.threads import in_threads
-from regdesk.engine.validation.measures import Gaps, Measures, varies
+from regdesk.engine.validation.measures import ByMetric, Measures, varies
 from regdesk.engine.validation.refitting import Refitter
 from regdesk.records.performance import Grid, Optimism
 
 
 @dataclass(frozen=True, eq=False)
 class Assessed:
-    """A batch: the gaps of the resamples that did not fail, and `counts` in the order that `Optimism` has."""
+    """A batch: the optimism of each resample that did not fail, and the `counts` that end an `Optimism`."""
 
-    gaps: Gaps
+    optimism: ByMetric
     counts: tuple[int, ...]
 
 
@@ -40,11 +40,10 @@ def assess(
 
 
 def optimism(batches: Sequence[Assessed], grid: Grid, n: int) -> Optimism:
-    """Each mean is over the resamples in which its measure is defined."""
-    gaps = [each.gaps for each in batches if each.gaps]
-    means = (
-        {metric: _mean(np.concatenate([each[metric] for each in gaps])) for metric in gaps[0]} if gaps else {}
-    )
+    """Each measure's mean optimism, over the resamples in which it is defined."""
+    found = [each.optimism for each in batches if each.optimism]
+    metrics = found[0] if found else {}
+    means = {metric: _mean(np.concatenate([each[metric] for each in found])) for metric in metrics}
     return Optimism(means, grid, n, *np.sum([each.counts for each in batches], axis=0).tolist())
 
 
@@ -54,12 +53,13 @@ def _assess(
     refits = yield from refitter.run(rows)
     yield
     usable = ~refits.failed
-    gaps = measures.gaps(rows[usable], refits.eta[usable], grid) if usable.any() else {}
+    found = measures.optimism(rows[usable], refits.eta[usable], grid) if usable.any() else {}
     flags = refits.separated, refits.lost_level, ~varies(refits.eta)
-    return Assessed(gaps, (len(rows), int(refits.failed.sum()), *(int(each[usable].sum()) for each in flags)))
+    counts = len(rows), int(refits.failed.sum()), *(int(each[usable].sum()) for each in flags)
+    return Assessed(found, counts)
 
 
-def _mean(gaps: Floats) -> Floats:
-    defined = np.isfinite(gaps)
+def _mean(values: Floats) -> Floats:
+    defined = np.isfinite(values)
     with np.errstate(invalid="ignore"):
-        return np.asarray(np.where(defined, gaps, 0).sum(axis=0) / defined.sum(axis=0))
+        return np.asarray(np.where(defined, values, 0).sum(axis=0) / defined.sum(axis=0))

@@ -6,9 +6,10 @@ from regdesk.arrays import Floats, Mask
 
 
 class FollowUp:
-    """Cases in order of time, with the censored last among ties. A competing event is no censoring.
+    """The cases' follow-up, and their censoring weights.
 
-    Kaplan and Meier's estimate of staying uncensored is then a running product over the cases.
+    They are in order of time, with the censored last among ties. A competing event is no censoring. Kaplan
+    and Meier's estimate of staying uncensored is then a running product over the cases.
     """
 
     def __init__(self, time: Floats, event: Mask, censored: Mask) -> None:
@@ -23,9 +24,10 @@ class FollowUp:
         return inverse
 
     def weights(self, counts: Floats, inverse: Floats, time: float) -> tuple[Floats, Floats]:
-        """Of the cases with the event by this time, and of the controls. Those censored before have none.
+        """The weights of the cases with the event by this time, and of the controls.
 
-        The first sum to n times the Kaplan–Meier risk, or the cumulative incidence.
+        Those censored before it have none. The cases' weights sum to n times the Kaplan–Meier risk, or the
+        cumulative incidence.
         """
         ended = self._ended(time)
         known = counts * inverse[..., ended, None]
@@ -46,7 +48,7 @@ class FollowUp:
         return np.asarray(self.weights(counts, self.inverse_chances(counts), time)[0] / max(counts.sum(), 1))
 
     def risk(self, members: Mask, time: float) -> tuple[float, Floats]:
-        """Among these cases alone, with each case's influence on it."""
+        """The risk by this time among these cases alone, and each case's influence on it."""
         counts, terms = members.astype(float), self.shares_of_risk(members, time)
         risk = float(terms.sum())
         direct = terms - risk * counts / max(counts.sum(), 1)

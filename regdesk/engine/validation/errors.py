@@ -47,13 +47,13 @@ class Errors:
         return self.around(estimate, self.se(influence))
 
     def positive(self, estimate: float, influence: Floats) -> Floats:
-        """With limits on the log scale."""
+        """A measure above zero, with its limits on the log scale."""
         se = self.se(influence)
         ratio = np.exp(self.critical * se / estimate) if estimate else np.nan
         return np.array([estimate, se, estimate / ratio, estimate * ratio])
 
     def share(self, hit: Mask, among: Mask) -> Floats:
-        """With Wilson's limits, for as many independent cases as would give its standard error."""
+        """A proportion, with Wilson's limits for as many independent cases as would give its SE."""
         if not (n := float(among.sum())):
             return UNDEFINED
         estimate = float(hit[among].mean())

@@ -30,7 +30,7 @@ def span_of(predictions: Floats) -> Floats:
 
 
 def knots_for(eta: Floats, events: int) -> tuple[float, ...]:
-    """None for a straight line."""
+    """The knots of a smooth calibration curve, and none for a straight line."""
     knots = splines.place_knots(eta, 4 if events >= EVENTS_FOR_FOUR_KNOTS else 3)
     return knots if len(knots) > 2 and dense_ranks(eta).max() + 1 >= FEWEST_FOR_SPLINE else ()
 
@@ -41,14 +41,14 @@ def curve_basis(eta: Floats, knots: tuple[float, ...]) -> Floats:
 
 
 def cuts_between(scores: Floats, groups: int) -> Floats:
-    """Those that make groups as equal as ties allow, each midway between neighbouring scores."""
+    """The cuts that make groups as equal as ties allow, each midway between neighbouring scores."""
     ordered = np.sort(scores)
     # Each place at which the ordered scores can be parted, as the number of cases before it.
-    partings = np.flatnonzero(np.diff(dense_ranks(ordered))) + 1
-    if not len(partings):
+    breaks = np.flatnonzero(np.diff(dense_ranks(ordered))) + 1
+    if not len(breaks):
         return np.empty(0)
-    nearest = [np.abs(partings - len(scores) * k / groups).argmin() for k in range(1, groups)]
-    at = np.unique(partings[nearest])
+    nearest = [np.abs(breaks - len(scores) * k / groups).argmin() for k in range(1, groups)]
+    at = np.unique(breaks[nearest])
     return np.asarray((ordered[at - 1] + ordered[at]) / 2)
 
 

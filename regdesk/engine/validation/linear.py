@@ -9,14 +9,15 @@ from regdesk.engine.distributions import t_critical
 from regdesk.engine.likelihood.concordance import dense_ranks
 from regdesk.engine.validation import grids, recalibration
 from regdesk.engine.validation.errors import UNDEFINED, Errors
-from regdesk.engine.validation.measures import Gaps, Measures, Predicted, counts_of, where_varied
+from regdesk.engine.validation.measures import ByMetric, Measures, Predicted, counts_of, where_varied
 from regdesk.records.performance import Grid, Metric, Performance
 
 
 class LinearMeasures(Measures):
-    """R² = 1 − SSE/SST about the cases' own mean, RMSE = √(SSE/n), the slope of y on ŷ, and mean(y − ŷ).
+    """The measures of predictions of a continuous outcome.
 
-    With precision weights, every mean is weighted.
+    R² = 1 − SSE/SST about the cases' own mean, RMSE = √(SSE/n), the slope of y on ŷ, and mean(y − ŷ). With
+    precision weights, every mean is weighted.
     """
 
     def __init__(self, y: Floats, weights: Floats | None, errors: Errors) -> None:
@@ -47,12 +48,12 @@ class LinearMeasures(Measures):
         }
         return Performance(len(eta), None, metrics, grid, grid.points[None])
 
-    def gaps(self, rows: Indices, eta: Floats, grid: Grid) -> Gaps:
+    def optimism(self, rows: Indices, eta: Floats, grid: Grid) -> ByMetric:
         eta, y = eta - self._centre, self._y - self._centre
         basis, residuals = grids.curve_basis(eta, grid.knots), y - eta
         points = grids.curve_basis(grid.points - self._centre, grid.knots)
 
-        def measured(weights: Floats) -> Gaps:
+        def measured(weights: Floats) -> ByMetric:
             weights = weights / weights.sum(axis=1, keepdims=True)
             mse, variance = np.vecdot(weights, residuals**2), weights @ y**2 - (weights @ y) ** 2
             line, curve = (recalibration.least_squares(each, y, weights) for each in (basis[:, :2], basis))

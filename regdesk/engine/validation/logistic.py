@@ -11,9 +11,16 @@ from regdesk.engine.likelihood import calibration, concordance
 from regdesk.engine.likelihood.logistic import Bernoulli
 from regdesk.engine.validation import grids, recalibration
 from regdesk.engine.validation.errors import Errors, without_interval
-from regdesk.engine.validation.measures import Gaps, Measures, Predicted, counts_of, regression, where_varied
+from regdesk.engine.validation.measures import (
+    ByMetric,
+    Measures,
+    Predicted,
+    counts_of,
+    regression,
+    where_varied,
+)
 from regdesk.engine.validation.ranking import Ranking
-from regdesk.engine.validation.risks import ROUNDING, Tallied, net_benefit, ranks_of
+from regdesk.engine.validation.risks import ROUNDING, Tallies, net_benefit, ranks_of
 from regdesk.records.inference import Estimate
 from regdesk.records.performance import Grid, Metric, Performance, RocCurve
 
@@ -22,9 +29,10 @@ EXTREME = 1e-15
 
 
 class LogisticMeasures(Measures):
-    """The slope is that of the outcome on η, and the intercept is fitted with that slope fixed at 1.
+    """The measures of predicted risks of a yes/no outcome.
 
-    The smooth calibration curve is the logistic regression on a restricted cubic spline of η.
+    The slope is that of the outcome on η, and the intercept is fitted with that slope fixed at 1. The smooth
+    calibration curve is the logistic regression on a restricted cubic spline of η.
     """
 
     def __init__(self, event: Mask, errors: Errors) -> None:
@@ -68,25 +76,25 @@ class LogisticMeasures(Measures):
     def observed(self, members: Mask, grid: Grid) -> Floats:
         return self.errors.share(self._event, members)[None]
 
-    def gaps(self, rows: Indices, eta: Floats, grid: Grid) -> Gaps:
+    def optimism(self, rows: Indices, eta: Floats, grid: Grid) -> ByMetric:
         event, ranking, counts = self._event, Ranking(eta), counts_of(rows, eta.shape[1])
         risks = recalibration.risks_at(ranking.in_order(eta))
         own, original = (
-            Tallied(ranking, each * event, each * ~event) for each in (counts, np.ones(len(event)))
+            Tallies(ranking, each * event, each * ~event) for each in (counts, np.ones(len(event)))
         )
         at_cutoff = _youden(own) if grid.cutoff is None else ranks_of(np.array([grid.cutoff]), risks)
         ranks, basis = ranks_of(grid.thresholds[0], risks), grids.curve_basis(eta, grid.knots)
         points = logit(grid.points)
 
-        def measured(tallied: Tallied, counts: Floats) -> Gaps:
+        def measured(tallies: Tallies, counts: Floats) -> ByMetric:
             (intercept, _settled), (line, finite), (curve, _bounded) = (
                 recalibration.logistic(each, eta, event, counts)
                 for each in (basis[:, :1], basis[:, :2], basis)
             )
-            missed, spared = (each[:, 0] for each in tallied.below(at_cutoff))
-            found, alarms = tallied.cases[:, 0] - missed, tallied.controls[:, 0] - spared
+            missed, spared = (each[:, 0] for each in tallies.below(at_cutoff))
+            found, alarms = tallies.cases[:, 0] - missed, tallies.controls[:, 0] - spared
             by_time = {
-                **tallied.measured(risks, grid.thresholds[0], ranks, float(event.mean())),
+                **tallies.measured(risks, grid.thresholds[0], ranks, float(event.mean())),
                 Metric.CALIBRATION: where_varied(
                     eta, expit(points + curve @ grids.curve_basis(points, grid.knots))
                 ),
@@ -122,7 +130,7 @@ class LogisticMeasures(Measures):
         return replace(curve, cutoffs=expit(curve.cutoffs))
 
     def _intercept(self, eta: Floats) -> Floats:
-        """By bisection, which no extreme prediction can lead astray."""
+        """The calibration intercept, by bisection, which no extreme prediction can lead astray."""
         null = self._likelihood.null_predictor
         low, high = null - eta.max(), null - eta.min()
         while low + ROUNDING < (intercept := (low + high) / 2) < high:
@@ -147,8 +155,8 @@ class LogisticMeasures(Measures):
         return self.errors.symmetric(gains.mean(), (gains - gains.mean()) / len(gains))
 
 
-def _youden(tallied: Tallied) -> Indices:
+def _youden(tallies: Tallies) -> Indices:
     """The rank of each resample's own best cut-off, which is the highest among equals."""
-    index = tallied.controls_below[:, :-1] / tallied.controls - tallied.cases_below[:, :-1] / tallied.cases
+    index = tallies.controls_below[:, :-1] / tallies.controls - tallies.cases_below[:, :-1] / tallies.cases
     highest = index.shape[1] - 1 - index[:, ::-1].round(12).argmax(axis=1)
     return np.asarray(highest[:, None])

@@ -18,8 +18,8 @@ from regdesk.engine.validation.errors import UNDEFINED, Errors
 from regdesk.records.inference import Estimate
 from regdesk.records.performance import Grid, Metric, Performance
 
-# Each measure of each resample's model, on the resample less on the original rows.
-Gaps = Mapping[Metric, Floats]
+# For each measure, an array with a row for each resample.
+ByMetric = Mapping[Metric, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Predicted:
 
 
 class Measures(ABC):
-    """Of predictions for the outcomes of some cases."""
+    """The measures of how well predictions match the outcomes of some cases."""
 
     errors: Errors
 
@@ -43,8 +43,11 @@ class Measures(ABC):
     def performance(self, predicted: Predicted, grid: Grid) -> Performance: ...
 
     @abstractmethod
-    def gaps(self, rows: Indices, eta: Floats, grid: Grid) -> Gaps:
-        """Of the linear predictors of every case that were fitted to these resamples of the rows."""
+    def optimism(self, rows: Indices, eta: Floats, grid: Grid) -> ByMetric:
+        """Each measure of each resample's model, on the resample less on the original rows.
+
+        `eta` has each model's linear predictors of all the cases.
+        """
 
     def observed(self, members: Mask, grid: Grid) -> Floats:
         """The risk among these cases at each time, if the outcome has one."""
@@ -67,7 +70,7 @@ def varies(eta: Floats) -> Mask:
 
 
 def where_varied(eta: Floats, values: Floats) -> Floats:
-    """A model with no predictors has no calibration slope or curve."""
+    """The values, with NaN for a model of no predictors, which has no calibration slope or curve."""
     return np.where(varies(eta), values.T, np.nan).T
 
 

@@ -11,7 +11,7 @@ from regdesk.records.performance import Concordance, Metric, Performance, RocCur
 
 
 def pooled(sets: Sequence[Performance], complete_df: float, level: float) -> Performance:
-    """By Rubin's rules: the AUC and C on the logit scale, and R by Fisher's z.
+    """The sets' performance pooled by Rubin's rules: the AUC and C on the logit scale, and R by Fisher's z.
 
     The deciles are the first set's.
     """

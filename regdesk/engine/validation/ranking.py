@@ -15,7 +15,7 @@ EVENTS_AT_ONCE = 16
 
 
 class Ranking:
-    """A case's rank is the number of cases with a lower score."""
+    """The cases' ranks by each of many scores. A rank is the number of cases with a lower score."""
 
     def __init__(self, scores: Floats) -> None:
         count, n = self._shape = scores.shape
@@ -56,7 +56,7 @@ def pairs_in_order(upper: Floats, lower: Floats, lower_below: Floats) -> Floats:
 
 
 class ComparablePairs:
-    """Those of Harrell's C: each event, with the cases that outlast it in its stratum."""
+    """The pairs that Harrell's C compares: each event, with the cases that outlast it in its stratum."""
 
     def __init__(self, sets: RiskSets) -> None:
         cases, when, signs, event = in_time(sets)

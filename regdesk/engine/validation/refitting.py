@@ -31,7 +31,10 @@ SUSPECT_REACH = 5
 
 @dataclass(frozen=True, eq=False)
 class Refits:
-    """By resample. Those that have not `failed` may have been `separated`, or have lacked a level."""
+    """Each resample's model, as its linear predictors of all the cases.
+
+    Those that have not `failed` may have been `separated`, or have lacked a level.
+    """
 
     eta: Floats
     failed: Mask
@@ -40,7 +43,7 @@ class Refits:
 
 
 class Refitter(ABC):
-    """With no `likelihood` the fits are by least squares."""
+    """A way to build the model again on resamples. With no `likelihood` the fits are by least squares."""
 
     def __init__(self, sample: ModelMatrix, likelihood: Likelihood | None) -> None:
         self._sample, self._likelihood, self._centre = sample, likelihood, sample.centre()[1:-1]
@@ -51,10 +54,10 @@ class Refitter(ABC):
 
     @abstractmethod
     def run(self, rows: Indices) -> Generator[None, None, Refits]:
-        """Pausing often."""
+        """Build the model on each of these resamples, pausing often."""
 
     def _linear_predictors(self, slopes: Floats) -> Floats:
-        """Of the centred columns."""
+        """The centred columns times each row of slopes."""
         used = np.flatnonzero(slopes.any(axis=0))
         eta = np.empty((len(slopes), self._sample.n))
         for cases in spans(self._sample.n):
@@ -76,7 +79,9 @@ class Refitter(ABC):
         return refits
 
     def _alone(self, rows: Indices, columns: Indices) -> tuple[Floats, bool]:
-        """A level that the rows lack is predicted as the reference. An infinite logistic fit becomes Firth's,
+        """One resample's linear predictors, and whether it was separated.
+
+        A level that the rows lack is predicted as the reference. An infinite logistic fit becomes Firth's,
         and in a survival model a column whose coefficient is infinite is left out.
         """
         rows, counts = np.sort(rows), np.unique(rows, return_counts=True)[1]
@@ -101,10 +106,11 @@ class Refitter(ABC):
 
 
 class Reselected(Refitter):
-    """By the whole selection. If that goes by another likelihood, its terms are `refitted` by this one.
+    """A refitter that repeats the whole selection.
 
-    Slopes that are `shrunken` are never refitted, and are 0 for a level that a resample lacks. Every model
-    has at least `fewest` coefficients.
+    If that goes by another likelihood, its terms are `refitted` by this one. Slopes that are `shrunken` are
+    never refitted, and are 0 for a level that a resample lacks. Every model has at least `fewest`
+    coefficients.
     """
 
     def __init__(
@@ -140,7 +146,7 @@ class Reselected(Refitter):
         return (yield from self._one_by_one(refits, rows, undefined | self._refitted, columns))
 
     def _intercepts(self, eta: Floats, counts: Floats) -> Floats:
-        """Those with which the residuals of each resample sum to 0, as they do in the lasso too."""
+        """The intercepts with which each resample's residuals sum to 0, as they do in the lasso too."""
         sample, likelihood = self._sample, self._likelihood
         if not (sample.intercept if likelihood is None else likelihood.intercept) or not len(eta):
             return np.zeros(len(eta))
@@ -152,7 +158,7 @@ class Reselected(Refitter):
 
 
 class SameTerms(Refitter):
-    """By maximum likelihood with the columns of this fit, from which each refit starts."""
+    """A refitter that keeps the columns of a maximum-likelihood fit, from which each refit starts."""
 
     def __init__(
         self,

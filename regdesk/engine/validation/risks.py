@@ -3,7 +3,7 @@
 import numpy as np
 
 from regdesk.arrays import Floats, Indices
-from regdesk.engine.validation.measures import Gaps
+from regdesk.engine.validation.measures import ByMetric
 from regdesk.engine.validation.ranking import Ranking, pairs_in_order, totals_below
 from regdesk.records.performance import Metric
 
@@ -22,7 +22,7 @@ def ranks_of(thresholds: Floats, ordered_risks: Floats) -> Indices:
     return np.array([risks.searchsorted(lowered) for risks in ordered_risks])
 
 
-class Tallied:
+class Tallies:
     """The weights of the cases with the event and of the controls, along each of many rankings."""
 
     def __init__(self, ranking: Ranking, cases: Floats, controls: Floats) -> None:
@@ -34,11 +34,12 @@ class Tallied:
         cells = ranks + self.cases_below.shape[1] * np.arange(len(ranks))[:, None]
         return self.cases_below.take(cells), self.controls_below.take(cells)
 
-    def measured(self, risks: Floats, thresholds: Floats, ranks: Indices, usual_risk: float) -> Gaps:
-        """The `risks` are in rising order, and the `ranks` are those of the thresholds.
+    def measured(self, risks: Floats, thresholds: Floats, ranks: Indices, usual_risk: float) -> ByMetric:
+        """The AUC, the Brier score and the net benefit.
 
-        Net benefit is taken beyond that of treating all, at thresholds under the `usual_risk`. That
-        strategy has no optimism, and so the noise of the resamples' own shares of events cancels.
+        The `risks` are in rising order, and the `ranks` are those of the thresholds. Net benefit is taken
+        beyond that of treating all, at thresholds under the `usual_risk`. That strategy has no optimism, and
+        so the noise of the resamples' own shares of events cancels.
         """
         total, (missed, spared) = self.cases + self.controls, self.below(ranks)
         true, false = (thresholds >= usual_risk) * self.cases, (thresholds >= usual_risk) * self.controls

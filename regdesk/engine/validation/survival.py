@@ -13,15 +13,24 @@ from regdesk.engine.likelihood.cox_batch import CoxBatch
 from regdesk.engine.validation import grids, recalibration
 from regdesk.engine.validation.censoring import FollowUp
 from regdesk.engine.validation.errors import UNDEFINED, Errors, without_interval
-from regdesk.engine.validation.measures import Gaps, Measures, Predicted, counts_of, regression, where_varied
+from regdesk.engine.validation.measures import (
+    ByMetric,
+    Measures,
+    Predicted,
+    counts_of,
+    regression,
+    where_varied,
+)
 from regdesk.engine.validation.ranking import ComparablePairs, Ranking
-from regdesk.engine.validation.risks import ROUNDING, Tallied, net_benefit, ranks_of
+from regdesk.engine.validation.risks import ROUNDING, Tallies, net_benefit, ranks_of
 from regdesk.records.inference import Estimate
 from regdesk.records.performance import Grid, Metric, Performance, RocCurve
 
 
 class SurvivalMeasures(Measures):
-    """Harrell's C and the slope compare cases within their strata. The measures at a time compare all.
+    """The measures of predicted risks of an event in time.
+
+    Harrell's C and the slope compare cases within their strata. The measures at a time compare all.
 
     At time t, the AUC sets the cases with the event by t against those who outlast t or had a competing
     event. It and the Brier score are weighted by the inverse Kaplan–Meier estimate of censoring. The observed
@@ -66,18 +75,18 @@ class SurvivalMeasures(Measures):
     def observed(self, members: Mask, grid: Grid) -> Floats:
         return np.array([self._observed(members[self._order], time) for time in grid.times])
 
-    def gaps(self, rows: Indices, eta: Floats, grid: Grid) -> Gaps:
-        """A resample's model has the baseline hazard of that resample.
+    def optimism(self, rows: Indices, eta: Floats, grid: Grid) -> ByMetric:
+        """The optimism of each resample's model, which has the baseline hazard of that resample.
 
-        The gaps in net benefit and in groups use the censoring weights of all the cases, and not those of
-        each subset, which would take a Kaplan–Meier curve for every threshold of every resample.
+        Net benefit and the groups use the censoring weights of all the cases, and not those of each subset,
+        which would take a Kaplan–Meier curve for every threshold of every resample.
         """
         likelihood, n = self._likelihood, self._likelihood.n
         eta, counts, each = eta - eta.mean(axis=1, keepdims=True), counts_of(rows, n), np.arange(len(rows))
         batch = CoxBatch(likelihood, likelihood.sets, np.empty((n, 0)), rows)
         own_slopes = recalibration.cox_slopes(batch, each, eta)
         slopes = own_slopes - recalibration.cox_slopes(self._original, 0 * each, eta)
-        by_time = list(self._gaps_by_time(batch, counts, eta, grid))
+        by_time = list(self._optimism_by_time(batch, counts, eta, grid))
         return {
             Metric.CONCORDANCE: np.subtract(*self._pairs.concordances(eta, counts)),
             Metric.SLOPE: where_varied(eta, slopes),
@@ -128,7 +137,7 @@ class SurvivalMeasures(Measures):
         return found if self._is_measurable(risks, time) else {m: v * np.nan for m, v in found.items()}
 
     def _auc(self, risks: Floats, time: float) -> tuple[float, Floats]:
-        """With each case's influence on it."""
+        """The AUC at this time, and each case's influence on it."""
         cases, controls = self._weights(time)
         if not (cases.any() and self._is_measurable(risks, time)):
             return np.nan, self._once * np.nan
@@ -145,7 +154,10 @@ class SurvivalMeasures(Measures):
         return concordance.weighted_roc_curve(risks, cases, controls)
 
     def _observed(self, members: Mask, time: float) -> Floats:
-        """With limits on the log scale of survival, or of the cumulative incidence, as the curves have."""
+        """The risk among these cases by this time.
+
+        Its limits are on the log scale of survival, or of the cumulative incidence, as the curves' are.
+        """
         if not members.any():
             return UNDEFINED
         risk, influence = self._follow_up.risk(members, time)
@@ -166,7 +178,9 @@ class SurvivalMeasures(Measures):
         influence = (positive - share) * gain / len(risks) + share * of_risk / (1 - threshold)
         return self._ordered_errors.symmetric(share * gain, influence)
 
-    def _gaps_by_time(self, batch: CoxBatch, counts: Floats, eta: Floats, grid: Grid) -> Iterator[Gaps]:
+    def _optimism_by_time(
+        self, batch: CoxBatch, counts: Floats, eta: Floats, grid: Grid
+    ) -> Iterator[ByMetric]:
         sets, follow_up, relative = self._likelihood.sets, self._follow_up, recalibration.relative_risks(eta)
         jumps = batch.real / batch.sums(np.arange(len(eta)), relative)[0]
         counts, relative = counts.take(self._order, axis=1), relative.take(self._order, axis=1)
@@ -188,9 +202,9 @@ class SurvivalMeasures(Measures):
             ranks, groups = np.hsplit(ranks_of(np.r_[thresholds, cuts], risks), [len(thresholds)])
             found = []
             for weights in (follow_up.weights(counts, inverse, time), original):
-                tallied = Tallied(ranking, *weights)
-                excess, sizes = tallied.miscalibration(risks, groups)
-                shared = tallied.measured(risks, thresholds, ranks, original[0].mean())
+                tallies = Tallies(ranking, *weights)
+                excess, sizes = tallies.miscalibration(risks, groups)
+                shared = tallies.measured(risks, thresholds, ranks, original[0].mean())
                 found.append(
                     {**shared, Metric.CALIBRATION: np.where(sizes > ROUNDING, excess / sizes, np.nan)}
                 )

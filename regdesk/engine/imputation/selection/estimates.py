@@ -22,7 +22,10 @@ class Moments(NamedTuple):
 
 
 class LinearEstimates:
-    """`linear` holds the models, and decides the df and which moves are allowed."""
+    """One imputed set's least-squares models, in a batch of resamples.
+
+    `linear` holds the models, and decides the df and which moves are allowed.
+    """
 
     def __init__(self, linear: PartialF) -> None:
         self.linear = linear
@@ -31,7 +34,7 @@ class LinearEstimates:
         self.linear.become(terms)
 
     def moments(self, models: Indices, terms: Mask) -> Moments:
-        """Of these models with these terms."""
+        """The estimates that these models would have with these terms."""
         fits = self._refitted(models, terms)
         rows = fits.duals[:, :-1] * (fits.norms[:, -1:] / fits.norms[:, :-1])[:, :, None]
         variances = fits.rss / fits.residual_df.clip(1)
@@ -48,7 +51,7 @@ class LinearEstimates:
 
 
 class LikelihoodEstimates(LinearEstimates, Submodels):
-    """In a Cox or a conditional model, ν counts the events."""
+    """One imputed set's likelihood models. In a Cox or a conditional model, ν counts the events."""
 
     def __init__(self, design: Design, rows: Indices, linear: PartialF) -> None:
         LinearEstimates.__init__(self, linear)

@@ -16,7 +16,7 @@ from regdesk.engine.likelihood.newton import NotConverged
 from regdesk.engine.linear import reselection as linear
 from regdesk.engine.selection import stepwise
 from regdesk.engine.selection.resampling import Level
-from regdesk.engine.selection.stability import Outcomes
+from regdesk.engine.selection.stability import Selections
 from regdesk.records.rules import SearchRules, StepRules
 from regdesk.records.selection import Subset
 
@@ -25,7 +25,10 @@ Member = linear.Reselection | likelihood.Reselection
 
 @dataclass(eq=False)
 class PooledReselection:
-    """`members` refit each set, and the slopes are their means. A search is of the `stacked` sets."""
+    """A reselector that chooses one model for all the imputed sets.
+
+    `members` refit each set, and the slopes are their means. A search is of the `stacked` sets.
+    """
 
     members: Sequence[Member]
     rules: StepRules | SearchRules | None
@@ -70,7 +73,7 @@ class PooledReselection:
 
     def run(
         self, rows: Indices, validate: bool = False, eligible: Mask | None = None
-    ) -> Generator[None, None, Outcomes]:
+    ) -> Generator[None, None, Selections]:
         terms = (
             np.ones((len(rows), len(self.candidates.columns)), bool) if eligible is None else eligible.copy()
         )
@@ -85,7 +88,7 @@ class PooledReselection:
         refits = []
         for member in self.members:
             refits.append((yield from member.run(rows, validate, terms)))
-        return Outcomes(
+        return Selections(
             terms,
             np.mean([each.slopes for each in refits], axis=0),
             reduce(np.logical_or, (each.lost_level for each in refits)),

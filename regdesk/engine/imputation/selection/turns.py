@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 from regdesk.arrays import Floats, Indices
-from regdesk.engine.selection.stability import Outcomes, Reselector
+from regdesk.engine.selection.stability import Reselector, Selections
 
 # Many resamples average the imputations' noise away, so each needs only so many sets.
 SETS_PER_RESAMPLE = 5
@@ -14,7 +14,10 @@ LARGEST_BATCH = 64
 
 @dataclass(eq=False)
 class InTurns:
-    """`whole` has all the sets, and each of the `groups` a few. A batch's own rows decide which it gets."""
+    """A reselector that gives each batch of resamples to one group of the imputed sets.
+
+    `whole` has all the sets, and each of the `groups` a few. A batch's own rows decide which it gets.
+    """
 
     whole: Reselector
     groups: Sequence[Reselector]
@@ -23,7 +26,7 @@ class InTurns:
         self.n, self.clusters, self.candidates = self.whole.n, self.whole.clusters, self.whole.candidates
         self.batch = min(LARGEST_BATCH, self.groups[0].batch)
 
-    def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Outcomes]:
+    def run(self, rows: Indices, validate: bool = False) -> Generator[None, None, Selections]:
         return self.groups[int(rows.sum()) % len(self.groups)].run(rows, validate)
 
     def full_model(self) -> tuple[Floats, Floats]:

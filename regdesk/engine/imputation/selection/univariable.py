@@ -16,7 +16,10 @@ TERMS_AT_ONCE = 12
 
 
 class PooledScreener(Screener):
-    """`among` sets up the sets with only these terms, as these candidates."""
+    """Univariable tests, pooled over the imputed sets.
+
+    `among` sets up the sets with only these terms, as these candidates.
+    """
 
     def __init__(
         self,

@@ -17,7 +17,10 @@ from regdesk.records.selection import Subset
 
 @dataclass(frozen=True, eq=False)
 class PooledTests(TermTests):
-    """The statistic is D1's F, or outside least squares k·F. `wald` is false where that had to give way."""
+    """Each term's test, pooled over the imputed sets. `logs` holds ln P.
+
+    The statistic is D1's F, or outside least squares k·F. `wald` is false where that had to give way.
+    """
 
     logs: Floats
     wald: Mask
@@ -37,7 +40,9 @@ class PooledTests(TermTests):
 
 
 class PooledWald(TermTester):
-    """A term is tested by D1 in the larger model. If a slope of it is infinite in any set, Wald's test says
+    """The term tester of imputed sets.
+
+    A term is tested by D1 in the larger model. If a slope of it is infinite in any set, Wald's test says
     nothing, and the median of the sets' likelihood ratios stands in (Eekhout and others 2017).
 
     `subset_of` gives the size and deviance of some terms.

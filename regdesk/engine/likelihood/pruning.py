@@ -23,8 +23,11 @@ from regdesk.records.rules import Candidates, StepRules
 MARGIN = 0.003
 
 
-class ScreenedLikelihoodRatio(LikelihoodRatio):
-    """A move that cannot be chosen under these rules is not `allowed`, and has no statistic."""
+class PrunedLikelihoodRatio(LikelihoodRatio):
+    """Likelihood-ratio tests of only the moves that could be chosen.
+
+    A move that cannot be chosen under these rules is not `allowed`, and has no statistic.
+    """
 
     tolerance = 1e-6
 
