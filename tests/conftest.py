@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from itertools import groupby
 
 import pytest
 from hypothesis import settings
@@ -16,6 +17,22 @@ os.environ["LANGUAGE"] = "en"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+QUICK_STRIDE = 30
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help=f"run each file's first test and every {QUICK_STRIDE}th after it"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        files = [list(tests) for _, tests in groupby(items, lambda item: item.path)]
+        sample = [test for tests in files for test in tests[::QUICK_STRIDE]]
+        config.hook.pytest_deselected(items=list(set(items) - set(sample)))
+        items[:] = sample
 
 
 @pytest.fixture(autouse=True)
