@@ -16,7 +16,7 @@ from regdesk.gui.preparation.variable_dialog import VariableDialog, new_variable
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
-from regdesk.gui.widgets.controls import button, caption, menu_button, tip
+from regdesk.gui.widgets.controls import button, caption, menu_button, set_caption, tip
 from regdesk.gui.widgets.icons import icon
 from regdesk.gui.widgets.menu_items import add_command
 from regdesk.gui.widgets.problem_note import ProblemNote
@@ -42,6 +42,7 @@ class TermChooser(QWidget):
         self.response.setToolTip(
             tip(_("The dependent variable: the number, event, count or survival time to explain or predict."))
         )
+        self._response_caption = caption(_("&Response (Y)"), self.response, bold=True)
         self.outcome = OutcomeForm(editor)
         self._to_response = _arrow("add", _("Use as the response"), self._selection_to_response)
         self._to_predictors = _arrow("add", _("Add to the predictors"), self._add_selection)
@@ -74,6 +75,8 @@ class TermChooser(QWidget):
         self.predictors.display(predictor_entries(project.data, self._editor.model, dropped))
         self.response.offer({None: _("Choose…")} | {name: name for name in project.data.by_name})
         self.response.display(response.columns[0] if response else None)
+        timed = isinstance(spec.outcome, Survival)
+        set_caption(self._response_caption, _("Su&rvival time (Y)") if timed else _("&Response (Y)"))
         self._enable_arrows()
 
     def _dropped(self) -> set[Term]:
@@ -117,7 +120,7 @@ class TermChooser(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
         grid.addLayout(left, 0, 0, 7, 1)
-        grid.addWidget(caption(_("&Response (Y)"), self.response, bold=True), 0, 2)
+        grid.addWidget(self._response_caption, 0, 2)
         grid.addWidget(self._to_response, 1, 1)
         grid.addWidget(self.response, 1, 2)
         grid.addWidget(self.outcome, 2, 2)

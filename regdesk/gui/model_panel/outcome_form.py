@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 from regdesk.data.dataset import Dataset
 from regdesk.data.outcomes import codes_of, person_time_columns, status_columns
 from regdesk.gui.model_panel.events_dialog import EventsDialog
+from regdesk.gui.model_panel.outcome_kind import set_kind
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, button, caption, tip
 from regdesk.gui.widgets.dialogs import show
@@ -16,7 +17,7 @@ from regdesk.gui.widgets.follow_up_form import FollowUpDialog, design_in_force
 from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import N_, _, alternatives
 from regdesk.project.edits.model_edits import of_spec, set_outcome
-from regdesk.project.outcomes import MODELS, ROLES, as_model, model_of, with_column, with_events
+from regdesk.project.outcomes import MODELS, ROLES, model_of, with_column, with_events
 from regdesk.project.terms import Term, Transform
 
 # For each role: its help, its words for no column, and the columns that are named like it.
@@ -70,7 +71,7 @@ class OutcomeForm(QWidget):
     def _follow(self) -> None:
         data, spec, outcome = self._editor.project.data, self._editor.spec, self._editor.outcome
         response, settings = spec.response, outcome.family.settings
-        self.setVisible(response is not None)
+        self.setVisible(response is not None or spec.outcome is not None)
         self.kind.display(model_of(outcome))
         self.transform.display(response.parts[0].transform if response else "")
         self._rows.setRowVisible(self.transform, "transform" in settings)
@@ -97,8 +98,8 @@ class OutcomeForm(QWidget):
             self.event_level.display(outcome.events)
 
     def _set_kind(self, kind: str) -> None:
-        if kind != model_of(before := self._editor.outcome):
-            edit = partial(set_outcome, outcome=as_model(before, kind))
+        if kind != model_of(self._editor.outcome):
+            edit = partial(set_kind, data=self._editor.project.data, kind=kind)
             self._editor.edit(_("Change the outcome"), edit, "response")
 
     def _set_transform(self, transform: Transform) -> None:

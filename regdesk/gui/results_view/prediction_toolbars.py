@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from regdesk.errors import InputError
 from regdesk.gui.results_view.saving_dialog import SavingDialog
-from regdesk.gui.results_view.times_field import thresholds_field, times_field
+from regdesk.gui.results_view.times_field import thresholds_field, times_controls
 from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
@@ -21,6 +21,7 @@ from regdesk.gui.widgets.controls import (
     caption,
     captioned,
     menu_button,
+    set_caption,
     tip,
     whole_numbers,
 )
@@ -68,7 +69,7 @@ class NomogramToolbar(TabToolbar):
         bind(editor, MODEL, "bootstraps", _("Resamples"), self._bootstraps)
         for field, digits in ((self._groups, 4), (self._bootstraps, 7)):
             field.setFixedWidth(field.fontMetrics().horizontalAdvance("0" * digits) + 8)
-        self._of_times = captioned(_("Times"), times_field(editor))
+        self._of_times = times_controls(editor)
         self._of_cutoff = captioned(_("Cut-off"), self._cutoff)
         self._of_risks = (
             *captioned(_("Thresholds"), thresholds_field(editor)),
@@ -126,11 +127,10 @@ class NomogramToolbar(TabToolbar):
 class SurvivalToolbar(TabToolbar):
     def __init__(self, editor: Editor, results: Results) -> None:
         super().__init__(editor, results)
-        self._by, self._times = Choice(), times_field(editor)
+        self._by = Choice()
         self._by.setToolTip(tip(_("The variable whose groups each get a curve.")))
         bind(editor, QUERIES, "along", _("Curves by"), self._by)
-        fields = *captioned(_("Curves by"), self._by), *captioned(_("Times"), self._times)
-        self.lay_out([*fields], "along", "times")
+        self.lay_out([*captioned(_("Curves by"), self._by), *times_controls(editor)], "along", "times")
 
     def follow(self) -> None:
         outcome = self._editor.spec.outcome_columns
@@ -153,15 +153,13 @@ class PredictionToolbar(TabToolbar):
         from_file = button(_("Predict &a file…"), choose_new_cases, about)
         from_file.clicked.connect(self.asked)
         self._remove = menu_button(_("Remove"), self._list_cases)
-        self._times = times_field(editor)
-        self._times_caption = caption(_("Times"), self._times)
+        self._of_times = times_controls(editor)
         self._along_caption = caption(_("Line along"), self._along)
         controls = [
             self._predict,
             from_file,
             self._remove,
-            self._times_caption,
-            self._times,
+            *self._of_times,
             self._along_caption,
             self._along,
             self._hold,
@@ -181,9 +179,9 @@ class PredictionToolbar(TabToolbar):
         self._predict.setEnabled(bool(columns))
         self._remove.setVisible(removable)
         timed = "times" in self._editor.outcome.family.settings
-        self._times.setVisible(timed)
-        self._times_caption.setVisible(timed)
-        self._along_caption.setText(_("Curves by") if timed else _("Line along"))
+        for widget in self._of_times:
+            widget.setVisible(timed)
+        set_caption(self._along_caption, _("Curves by") if timed else _("Line along"))
 
     def _ask_held(self) -> None:
         held, label = self._editor.model.queries.held, _("Hold the other predictors")

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from regdesk.data.cells import is_broken_number, parse_number, split_numbers
 from regdesk.data.dataset import number_text
 from regdesk.gui.state.editor import Editor, undo_label
-from regdesk.gui.widgets.controls import tip
+from regdesk.gui.widgets.controls import set_caption, tip
+from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import of_queries
 
@@ -42,11 +44,27 @@ class TimesField(QLineEdit):
             self._editor.edit(self._undo, of_queries(lambda old: replace(old, **changed)))
 
 
-def times_field(editor: Editor) -> TimesField:
+class _TimesCaption(QLabel):
+    def __init__(self, editor: Editor, field: TimesField) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setToolTip(field.toolTip())
+        self._editor = editor
+        self.setBuddy(field)
+        set_caption(self, _("Times"))
+        editor.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        time = self._editor.project.data.by_name.get(str(self._editor.spec.response))
+        unit = literal(time.shown_unit) if time is not None else ""
+        set_caption(self, _("Times ({unit})").format(unit=unit) if unit else _("Times"))
+
+
+def times_controls(editor: Editor) -> tuple[QLabel, QWidget]:
+    """The field of times, and a caption that gives their unit."""
     request = _("Type times of zero or more, such as 12, 36, 60.")
     field = TimesField(editor, "times", parse_times, request, _("Change the times"))
     field.setToolTip(tip(_("When to state survival, in the unit of the time column, such as 12, 36, 60.")))
-    return field
+    return _TimesCaption(editor, field), field
 
 
 def thresholds_field(editor: Editor) -> TimesField:

@@ -75,14 +75,20 @@ def menu_button(text: str, fill: Callable[[QMenu], None], explanation: str = "")
 
 def caption(text: str, buddy: QWidget, *, bold: bool = False) -> QLabel:
     """A label whose shortcut leads to `buddy`, and which names it for screen readers."""
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    label = QLabel(textFormat=Qt.TextFormat.PlainText)
     label.setToolTip(buddy.toolTip())
     label.setBuddy(buddy)
-    buddy.setAccessibleName(text.replace("&", ""))
+    set_caption(label, text)
     font = label.font()
     font.setBold(bold)
     label.setFont(font)
     return label
+
+
+def set_caption(label: QLabel, text: str) -> None:
+    """Change a caption, and with it the name of its control."""
+    label.setText(text)
+    label.buddy().setAccessibleName(text.replace("&", ""))
 
 
 def captioned(text: str, control: QWidget) -> tuple[QLabel, QWidget]:
