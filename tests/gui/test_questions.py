@@ -1,5 +1,6 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QPushButton
 
 from tests.gui.user import wait_until
 from tests.projects import example
@@ -43,3 +44,13 @@ def test_dragging_a_level_to_the_top_makes_it_the_reference(user, write_csv):
     user.wait()
     assert user.project.data["race"].factor.levels == ("white", "other", "black")
     assert [column.level for column in user.results.analysis.fit.estimates] == ["other", "black"]
+
+
+def test_a_value_below_a_limit_is_settled_beside_its_refusal(user, write_csv):
+    opened(user, write_csv, lwt=["<80", *example("birthwt").lwt[1:]]).add("lwt")
+    assert "“<80” is not a number" in user.problem()
+    menu = user.find("Use the limit", QPushButton).menu()
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if "Half" in action.text()).trigger()
+    assert user.problem().strip() == ""
+    assert user.project.data["lwt"].values[0] == 40

@@ -17,8 +17,8 @@ from regdesk.gui.data_panel.table_view import Table
 from regdesk.gui.data_panel.variable_sheet import VariableSheet
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.widgets import dialogs
-from regdesk.gui.widgets.menu_items import add_check, literal
-from regdesk.i18n import _, listed
+from regdesk.gui.widgets.limit_menu import fill_limit_menu
+from regdesk.i18n import _
 from regdesk.project.edits.cleaning_edits import set_below_limit, takes_limits
 
 
@@ -62,17 +62,8 @@ class Cleaning(QObject):
         return selected or [column for column in numeric if not column.below_limit] or numeric
 
     def _list_choices(self) -> None:
-        columns = self._with_limits()
-        names = [column.name for column in columns]
         self._choices.clear()
-        self._choices.addAction(literal(listed(names, most=3))).setEnabled(False)
-        for choice, text in (
-            (Substitution.HALF, _("&Half the limit (<0.5 is 0.25, >100 is 100)")),
-            (Substitution.LIMIT, _("The &limit (<0.5 is 0.5, >100 is 100)")),
-            (None, _("Leave as &text")),
-        ):
-            chosen = all(column.below_limit is choice for column in columns)
-            add_check(self._choices, text, chosen, partial(self._substitute, names, choice))
+        fill_limit_menu(self._choices, self._with_limits(), self._substitute)
 
     def _substitute(self, names: list[str], choice: Substitution | None) -> None:
         self._table.commit_edit()
