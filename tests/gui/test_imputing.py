@@ -63,7 +63,7 @@ def test_a_model_can_have_more_tabs_than_there_are_digits(user, write_csv):
     imputing(user, write_csv).click("Add a model")
     user.read("effects")
     user.choose("Exposure", "smoke")
-    user.click("Predict")
+    user.click("Predict (nomogram)")
     shown = [action for action in user.workspace.view_actions if action and action.isVisible()]
     assert len(shown) > 10
     assert "Corrected" in read(user, "prediction")

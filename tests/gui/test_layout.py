@@ -1,5 +1,7 @@
 """What stands where in the window, and when."""
 
+from itertools import combinations
+
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint, QRect, Qt
@@ -10,7 +12,9 @@ from regdesk.data.units import with_label
 from regdesk.document.blocks import Callout, Tone
 from regdesk.document.figure import Figure
 from regdesk.gui.model_panel.lists import Entry, fitted_texts
+from regdesk.gui.results_view.page.blocks import CalloutBlock
 from regdesk.gui.results_view.toolbars import TabToolbar
+from regdesk.gui.shell.start_page import StartPage
 from regdesk.project.edits.data_edits import with_columns
 from regdesk.project.terms import Term
 from tests.gui.user import wait_until
@@ -271,3 +275,99 @@ def test_a_workspace_built_ahead_takes_the_language_and_keeps_the_panes(launch, 
     assert (user.workspace.model_panel.size(), user.workspace.tabs.size()) == sizes
     assert sizes[0].width() == 520
     assert "Coefficients" in titles(user.workspace.tabs.bar)
+
+
+def test_a_role_shrinks_to_a_mark_where_the_name_needs_the_room(user):
+    user.open_example("Cement")
+    entry, metrics = entries(user.terms.variables)["y"], user.window.fontMetrics()
+    assert fitted_texts(entry, metrics, 200) == ("y", "response")
+    assert fitted_texts(entry, metrics, metrics.horizontalAdvance("response")) == ("y", "Y")
+
+
+def test_the_aim_and_the_method_keep_to_one_column(user):
+    def lefts(*names):
+        user.wait()
+        return {user.find(name).mapTo(user.window, QPoint()).x() for name in names}
+
+    user.open_example("Cement")
+    column = lefts("Method")
+    assert lefts("Explain") == column
+    user.choose("Method", "Backward elimination")
+    user.click("Predict (nomogram)")
+    assert lefts("Explain", "Validate by", "Method", "Remove if P >") == column
+
+
+def test_a_menu_lists_the_tabs_where_they_do_not_fit(user):
+    user.open_example("Lung cancer")
+    assert not is_shown(user, "All tabs")
+    user.window.resize(800, 600)
+    user.wait()
+    user.click("All tabs")
+    menu = QApplication.activePopupWidget()
+    assert [action.text() for action in menu.actions()] == titles(user.workspace.tabs.bar)
+    menu.actions()[-1].trigger()
+    menu.close()
+    assert user.workspace.tabs.key == "effects"
+
+
+def test_the_answers_to_a_question_stay_inside_its_card(user, write_csv):
+    user.open(write_csv("a.csv", {"x": range(30), "y": ["apple", "banana", "cherry"] * 10}))
+    user.choose("Response (Y)", "y")
+    user.add("x")
+    for width in range(1000, 1366, 30):
+        user.window.resize(width, 700)
+        user.read("summary")
+        card = user.page.widget().findChild(CalloutBlock)
+        room = card.rect().marginsRemoved(card.layout().contentsMargins())
+        places = [each.geometry() for each in card.findChildren(QAbstractButton)]
+        assert len(places) == 4
+        assert all(map(room.contains, places))
+        assert not any(one.intersects(other) for one, other in combinations(places, 2))
+
+
+def test_the_cursor_stays_in_sight_when_the_first_results_shrink_the_table(user, write_csv):
+    user.open(write_csv("a.csv", {"x": range(14), "y": [x * x for x in range(14)]}))
+    user.workspace.data.show_cell("y", 12)
+    table = user.workspace.data.table
+    height = table.height()
+    user.click("Predict y from x")
+    user.wait()
+    assert table.height() < height / 2
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))
+
+
+def test_showing_a_row_leaves_the_same_columns_in_sight(user):
+    user.open_example("Liver disease")
+    data = user.workspace.data
+    data.show_cell(user.project.data.columns[6].name, 0)
+    across = data.table.horizontalScrollBar().value()
+    data.show_rows([200])
+    assert data.table.horizontalScrollBar().value() == across
+
+
+def test_an_exported_report_can_be_opened_until_the_next_edit(user, tmp_path):
+    user.open_example("Stopping distance")
+    user.pick("File", "Export PDF")
+    user.give_path(tmp_path / "a.pdf")
+    user.wait()
+    user.window.statusBar().clearMessage()
+    assert is_shown(user, "Open the report")
+    user.choose("Transform", "Logarithm")
+    assert not is_shown(user, "Open the report")
+
+
+def test_the_start_page_needs_no_scrolling_on_a_laptop(user):
+    user.wait()
+    assert not user.window.findChild(StartPage).verticalScrollBar().isVisible()
+
+
+def test_a_narrow_window_keeps_most_of_its_width_for_the_results(user):
+    user.open_example("Cement")
+    panel = user.workspace.model_panel
+    usual = panel.width()
+    user.window.resize(800, 600)
+    user.wait()
+    assert panel.width() < user.workspace.tabs.width()
+    user.window.resize(1366, 700)
+    user.wait()
+    assert panel.width() == usual

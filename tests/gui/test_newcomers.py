@@ -125,3 +125,10 @@ def test_a_file_without_a_column_of_the_model_replaces_nothing(trial, write_csv)
     assert "lack columns that the model uses: z" in replace_data(trial, path)
     trial.answer("Close")
     assert trial.project is before
+
+
+def test_the_range_of_a_long_number_is_written_out(user, write_csv):
+    user.open(write_csv("a.csv", {"record": range(2018001, 2018031), "y": range(30)}))
+    user.pick("Data", "All variables")
+    model = user.find("All variables", QTableView).model()
+    assert model.index(0, model.titles.index("Values")).data() == "2018001 … 2018030"

@@ -12,7 +12,7 @@ BIRTHS = example("birthwt").sample(frac=1, random_state=0).reset_index(drop=True
 
 def predicting(user, write_csv, table=BIRTHS):
     opened(user, write_csv, table, "low", "lwt", "race", "smoke").read("summary")
-    user.click("Predict")
+    user.click("Predict (nomogram)")
     user.wait()
     return user
 

@@ -4,8 +4,16 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QItemSelectionRange, QModelIndex, Qt
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QMouseEvent
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QModelIndex,
+    QPoint,
+    QRect,
+    Qt,
+)
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from regdesk.arrays import Indices, Mask
@@ -93,9 +101,11 @@ class Table(QTableView):
 
     def select_lines(self, lines: Indices) -> None:
         """Select whole lines, given from the top down, and bring the first into sight."""
+        across = self.horizontalScrollBar().value()
         self.go_to(int(lines[0]), max(0, self.currentIndex().column()))
         select_rows(self, lines.tolist(), self._model.columnCount() - 1)
         self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+        self.horizontalScrollBar().setValue(across)
 
     def point_at(self, header: QHeaderView, section: int) -> None:
         """Before a header's menu: select its column or row, unless that is selected already."""
@@ -155,6 +165,13 @@ class Table(QTableView):
         elif action not in (_Move.MoveNext, _Move.MovePrevious):
             self._first_tabbed = None
         return super().moveCursor(action, modifiers)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A cursor that was in sight stays so, as when the first results take the table's room."""
+        cursor = self.visualRect(self.currentIndex())
+        super().resizeEvent(event)
+        if QRect(QPoint(), event.oldSize()).contains(cursor):
+            self.scrollTo(self.currentIndex())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._first_tabbed = None

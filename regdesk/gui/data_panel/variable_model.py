@@ -11,6 +11,7 @@ from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.level_names import few_cells
 from regdesk.gui.data_panel.style import muted
 from regdesk.gui.widgets.controls import Index, tip
+from regdesk.gui.widgets.column_figures import figure
 from regdesk.i18n import _, listed, pgettext
 from regdesk.project.edits.cleaning_edits import Setting
 
@@ -97,5 +98,5 @@ def _values(column: Column) -> str:
     if (cells := few_cells(column)) is not None and (len(cells) <= 6 or column.kind is not Kind.NUMERIC):
         return listed(cells)
     if column.kind is Kind.NUMERIC and not np.isnan(low := np.fmin.reduce(column.values)):
-        return f"{low:.6g} … {np.fmax.reduce(column.values):.6g}"
+        return f"{figure(low, 6)} … {figure(np.fmax.reduce(column.values), 6)}"
     return listed([*column.texts[:3], "…"])

@@ -51,7 +51,7 @@ class Exporter(QObject):
         window.statusBar().addPermanentWidget(self._activity)
         window.statusBar().addPermanentWidget(self._open)
         self._open.hide()
-        window.statusBar().messageChanged.connect(self._open.hide)
+        controller.project_changed.connect(self._open.hide)
         results.changed.connect(self._write_when_ready)
         controller.opened.connect(self._give_up_waiting)
 
@@ -102,6 +102,7 @@ class Exporter(QObject):
         except InputError as error:
             self._fail(error)
             return
+        self._open.hide()
         self._waiting, self._manuscript_only = path, manuscript_only
         self._write_when_ready()
         self._show_progress()

@@ -26,7 +26,10 @@ class AimForm(QWidget):
     def __init__(self, editor: Editor, choose_file: Callable[[], None]) -> None:
         super().__init__()
         self._editor, self._choose_file = editor, choose_file
-        self._aims = {Aim.EXPLAIN: QRadioButton(_("Explain")), Aim.PREDICT: QRadioButton(_("Predict"))}
+        self._aims = {
+            Aim.EXPLAIN: QRadioButton(_("Explain")),
+            Aim.PREDICT: QRadioButton(_("Predict (nomogram)")),
+        }
         self._aims[Aim.EXPLAIN].setToolTip(tip(_("Estimate each variable's association with the outcome.")))
         self._aims[Aim.PREDICT].setToolTip(tip(_("Build a nomogram, and validate its predictions.")))
         row = QHBoxLayout()
@@ -37,14 +40,14 @@ class AimForm(QWidget):
         about = _("The bootstrap always runs. Rows that are set aside test the model as well.")
         self._validation = menu_button("", self._list_ways, about)
         self._validation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._rows = QFormLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
-        self._rows.setVerticalSpacing(4)
-        self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._rows.addRow(caption(_("Aim"), self._aims[Aim.EXPLAIN], bold=True), row)
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setVerticalSpacing(4)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.rows.addRow(caption(_("Aim"), self._aims[Aim.EXPLAIN], bold=True), row)
         self._aims[Aim.EXPLAIN].setAccessibleName("")
-        self._rows.addRow(caption(_("Validate by"), self._validation), self._validation)
-        self._rows.addRow(ProblemNote(editor, "aim", "validation"))
+        self.rows.addRow(caption(_("Validate by"), self._validation), self._validation)
+        self.rows.addRow(ProblemNote(editor, "aim", "validation"))
         self.hide()
         editor.changed.connect(self._follow)
 
@@ -52,7 +55,7 @@ class AimForm(QWidget):
         project = self._editor.project
         self._aims[project.aim].setChecked(True)
         self._validation.setText(literal(_way(project.validation)))
-        self._rows.setRowVisible(self._validation, project.aim is Aim.PREDICT)
+        self.rows.setRowVisible(self._validation, project.aim is Aim.PREDICT)
         self.setVisible(project.aim is Aim.PREDICT or can_select(self._editor.spec))
 
     def _set_aim(self, aim: Aim) -> None:

@@ -21,6 +21,8 @@ def variable_entries(data: Dataset, spec: ModelSpec, wanted: str) -> list[Entry]
     roles |= {name: _(ROLES[role]).lower() for name, role in spec.design_columns.items()}
     if spec.response:
         roles[spec.response.columns[0]] = _("response")
+    marks = {name: "•" for name, role in roles.items() if role != "✓"}
+    marks |= dict.fromkeys(spec.outcome_columns, "Y")
     wanted = wanted.strip().casefold()
     return [
         Entry(
@@ -29,6 +31,7 @@ def variable_entries(data: Dataset, spec: ModelSpec, wanted: str) -> list[Entry]
             roles.get(column.name, ""),
             formula_caption(column) or column.kind.label,
             column.description,
+            short_note=marks.get(column.name, ""),
         )
         for column in data.columns
         if wanted in column.name.casefold() or wanted in column.description.casefold()

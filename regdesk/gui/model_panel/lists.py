@@ -29,7 +29,10 @@ _TEXT_INDENT = 23
 
 @dataclass(frozen=True)
 class Entry:
-    """`note` is shown in grey beside the name, `label` under it, and `about` in the tool tip."""
+    """`note` is shown in grey beside the name, `label` under it, and `about` in the tool tip.
+
+    A `short_note` takes the note's place where the name needs the room.
+    """
 
     term: Term
     icon: str
@@ -37,6 +40,7 @@ class Entry:
     about: str = ""
     label: str = ""
     dropped: bool = False
+    short_note: str = ""
 
 
 class TermList(QListView):
@@ -224,7 +228,9 @@ class _EntryDelegate(QStyledItemDelegate):
 def fitted_texts(entry: Entry, metrics: QFontMetrics, width: int) -> tuple[str, str]:
     """The name and the note that share this width. The name keeps a third of it, if it needs as much."""
     name, gap = str(entry.term), metrics.horizontalAdvance(" ") * 2
+    crowded = metrics.horizontalAdvance(name + entry.note) + gap > width
+    note = entry.short_note if crowded and entry.short_note else entry.note
     kept = min(metrics.horizontalAdvance(name), width // 3)
-    note = metrics.elidedText(entry.note, Qt.TextElideMode.ElideRight, width - kept - gap)
+    note = metrics.elidedText(note, Qt.TextElideMode.ElideRight, width - kept - gap)
     room = width - metrics.horizontalAdvance(note) - gap if note else width
     return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room + 1), note

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from regdesk.errors import InputError
 from regdesk.gui.model_panel.aim import AimForm
@@ -30,7 +30,9 @@ class ModelPanel(QScrollArea):
         self.models = ModelBar(editor, results)
         self.terms = TermChooser(editor, results)
         self.gaps = GapsForm(editor, results)
-        self._method, self._options = MethodForm(editor), OptionsForm(editor)
+        aim, method = AimForm(editor, choose_validation_file), MethodForm(editor)
+        _align_captions(aim.rows, method.rows)
+        self._options = OptionsForm(editor)
         self._more = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._more.setIconSize(QSize(10, 10))
         self._more.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -44,7 +46,7 @@ class ModelPanel(QScrollArea):
         column.addWidget(CasesBar(editor))
         column.addWidget(self.gaps)
         column.addWidget(QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken))
-        for widget in (AimForm(editor, choose_validation_file), self._method, self._more, self._options):
+        for widget in (aim, method, self._more, self._options):
             column.addWidget(widget)
         self.setWidget(self._sheet)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -80,3 +82,14 @@ class ModelPanel(QScrollArea):
     def _scroll_to(self, widget: QWidget) -> None:
         """Once the layout has made room for it."""
         QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(widget, 0, 4))
+
+
+def _align_captions(*forms: QFormLayout) -> None:
+    """Hidden rows count too, so that no control moves sideways when one appears."""
+    items = (
+        form.itemAt(row, QFormLayout.ItemRole.LabelRole) for form in forms for row in range(form.rowCount())
+    )
+    captions = [widget for item in items if item and (widget := item.widget())]
+    width = max(each.sizeHint().width() for each in captions)
+    for each in captions:
+        each.setMinimumWidth(width)

@@ -31,7 +31,7 @@ class GroupsForm(Form):
         self._groups = Choice({**ways, None: _("At cut points")})
         self._groups.edited.connect(self._forget_lines)
         self.add(_("&Groups"), self._groups)
-        self._points = self.add(_("&Cut points"), QLineEdit(placeholderText="45, 60"))
+        self._points = self.add(_("&Cut points"), QLineEdit(placeholderText=_("such as 45, 60")))
         self._points.textEdited.connect(self._use_points)
         self.histogram = CutHistogram()
         self.histogram.clicked.connect(self._toggle)

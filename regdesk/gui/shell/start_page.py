@@ -23,7 +23,7 @@ from regdesk.gui.widgets.icons import icon
 from regdesk.i18n import _
 from regdesk.project.examples import EXAMPLES
 
-WIDTH = 980
+WIDTH = 1120
 RECENT_SHOWN = 4
 
 
@@ -71,7 +71,7 @@ class _Entry(QToolButton):
         self.setAccessibleName(title)
         self.setAccessibleDescription(detail)
         self.setAutoRaise(True)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: act())
 

@@ -67,7 +67,7 @@ class ResultStatus(QObject):
     def _report(self, activity: str, run: ResamplingRun[Any]) -> None:
         minutes = round((run.seconds_left or 0) / 60)
         left = _("about {minutes} min left").format(minutes=minutes) if minutes else f"{run.share:.0%}"
-        self._activity.report(f"{activity} {left}", run.share, _("Stop"))
+        self._activity.report(f"{activity} {left}", run.share or None, _("Stop"))
 
     def _rows_text(self) -> str:
         project, analysis = self._controller.project, self._results.analysis

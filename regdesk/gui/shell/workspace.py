@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from regdesk.gui.data_panel.panel import DataPanel
@@ -30,7 +30,9 @@ from regdesk.questions import Unanswered
 from regdesk.report.entries import Needs, Place
 from regdesk.report.registry import TABS
 
-PANEL_WIDTH = 390
+PANEL_WIDTH = 415
+# Of the window's width, so that a narrow window keeps most of it for the results.
+MOST_PANEL_SHARE = 0.45
 # The data table's share of the height: beside a model, and before there is one.
 DATA_SHARE = 0.28
 DATA_SHARE_WITHOUT_MODEL = 0.7
@@ -108,6 +110,10 @@ class Workspace(QWidget):
         self._keep_layout()
         self.tabs.shut_down()
         self.results.shut_down()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        least = self.model_panel.minimumSizeHint().width()
+        self.model_panel.setMaximumWidth(max(least, round(MOST_PANEL_SHARE * self.width())))
 
     def _build(self) -> None:
         self.model_panel = ModelPanel(self.editor, self.results, self._opener.choose_validation_file)

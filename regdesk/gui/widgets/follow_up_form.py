@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from regdesk.data.dataset import Dataset, Kind
 from regdesk.data.outcomes import codes_of, is_censoring
@@ -75,6 +75,8 @@ class FollowUpForm(QWidget):
             outcome.censored,
             about,
         )
+        if self.censored.count():
+            self._rows.addRow(QLabel(about, textFormat=Qt.TextFormat.PlainText))
 
     @property
     def outcome(self) -> Survival:

@@ -1,14 +1,18 @@
 """A tab bar whose tabs are known by keys."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QStyle, QTabBar, QToolButton
+
+from regdesk.gui.widgets.menu_items import add_check
+from regdesk.i18n import _
 
 
 class TabBar(QTabBar):
-    """`chosen` is emitted for the user's choices only."""
+    """`chosen` is emitted for the user's choices only. Where the tabs do not fit, a menu lists them all."""
 
     chosen = Signal(str)
 
@@ -17,6 +21,11 @@ class TabBar(QTabBar):
         self.setAccessibleName(name)
         self.titles: Mapping[str, str] = {}
         self.currentChanged.connect(lambda position: self.chosen.emit(list(self.titles)[position]))
+        self._all = QToolButton(self, arrowType=Qt.ArrowType.DownArrow)
+        self._all.hide()
+        self._all.setToolTip(_("All tabs"))
+        self._all.setAccessibleName(_("All tabs"))
+        self._all.clicked.connect(self._list_tabs)
 
     def display(self, titles: Mapping[str, str], current: str) -> None:
         self.blockSignals(True)
@@ -30,6 +39,24 @@ class TabBar(QTabBar):
         self.titles = titles
         self.setCurrentIndex(list(titles).index(current))
         self.blockSignals(False)
+        self._place_menu_button()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_menu_button()
+
+    def _place_menu_button(self) -> None:
+        """It covers the two that scroll."""
+        width = 2 * self.style().pixelMetric(QStyle.PixelMetric.PM_TabBarScrollButtonWidth)
+        self._all.setGeometry(self.width() - width, 0, width, self.height())
+        self._all.setVisible(self.sizeHint().width() > self.width())
+
+    def _list_tabs(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for position, title in enumerate(self.titles.values()):
+            add_check(menu, title, position == self.currentIndex(), partial(self.setCurrentIndex, position))
+        menu.popup(self._all.mapToGlobal(self._all.rect().bottomLeft()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """In a dark palette, the style alone hardly tells the current tab from the others."""

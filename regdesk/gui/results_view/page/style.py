@@ -119,8 +119,8 @@ def action_buttons(actions: tuple[Action, ...], style: PageStyle) -> QVBoxLayout
     line = QHBoxLayout()
     for action in actions:
         button = _ActionButton(action, style)
-        if (used := used + button.sizeHint().width() + 6) > style.width:
-            line, used = QHBoxLayout(), button.sizeHint().width()
+        if (used := used + button.width() + 6) > style.width:
+            line, used = QHBoxLayout(), button.width()
             line.addStretch()
             lines.addLayout(line)
         line.insertWidget(line.count() - 1, button)
