@@ -106,3 +106,9 @@ def test_in_a_version_2_project_no_event_competes(tmp_path):
     made = project(example("pbc"), "time ~ sex", status="status", events=("death",))
     assert analyse(made).fit.design.competing_count == 25
     assert analyse(as_version_2(tmp_path, made)).fit.design.competing_count == 0
+
+
+@pytest.mark.parametrize("levels", [("much", "no", "some"), ("CR", "PD", "SD"), ("low", "medium", "high")])
+def test_a_version_2_project_keeps_the_order_of_its_levels(tmp_path, levels):
+    column = Column("x", Kind.FACTOR, np.full(3, np.nan), np.arange(3, dtype=np.int32), levels)
+    assert as_version_2(tmp_path, Project(Dataset((column,)))).data["x"].factor.levels == levels

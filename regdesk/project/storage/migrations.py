@@ -91,6 +91,7 @@ def project_from_version_2(project: Project) -> Project:
         inexact = map(number_text, np.unique(column.values[is_inexact(np.nan_to_num(column.values))]))
         if apart := {cell: cell for cell in inexact}:
             column = replace(column, labels=apart | dict(column.labels))
+        column = version_2.with_its_order(column)
         levels = column.factor.levels if len(column.texts) <= MAX_ORDERED else ()
         if levels and column.reference is None and (column.name in hazards or any(map(is_control, levels))):
             column = replace(column, reference=levels[0])
