@@ -58,6 +58,7 @@ def parser() -> argparse.ArgumentParser:
             _selection(command, name)
         if name in ("fit", "select", "compare", "run"):
             _stability(command)
+            _manuscript(command)
         if name == "run":
             _equation(command.add_argument_group(pgettext("options", "prediction models")))
     return top
@@ -371,6 +372,15 @@ def _selection(command: argparse.ArgumentParser, name: str) -> None:
     group.add_argument(
         "--refit", action="store_true", help=_("refit the winner on all the rows that it can use")
     )
+
+
+def _manuscript(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(pgettext("options", "the manuscript"))
+    group.add_argument("--event-name", metavar="TEXT", help=_("what the text calls the event"))
+    group.add_argument("--main-model", type=int, metavar="N", help=_("the model that the paper is about"))
+    move = _("move tables or figures there, such as forest or roc.figure1")
+    group.add_argument("--to-manuscript", metavar="NAME", help=move, **_MANY)
+    group.add_argument("--to-appendix", metavar="NAME", help=move, **_MANY)
 
 
 def _stability(command: argparse.ArgumentParser) -> None:

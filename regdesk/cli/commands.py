@@ -22,6 +22,7 @@ from regdesk.analysis.selection import Selection
 from regdesk.analysis.study import Runner, Study
 from regdesk.analysis.survival import require_groups
 from regdesk.cli import data_json, json_text, markers_json, study_json, survival_json, tables
+from regdesk.cli.manuscript_options import require_exhibits
 from regdesk.cli.output import write
 from regdesk.cli.prediction_options import prediction_outputs
 from regdesk.cli.progress import Progress
@@ -194,6 +195,7 @@ def _analyse(project: Project, given: Namespace) -> _Result:
     study.comparison(model)
     study.analysis(model).effects.require_answerable()
     require_groups(study.analysis(model))
+    require_exhibits(study, given)
     if project.aim is Aim.PREDICT and (problem := assessment_of(study.analysis(model)).problem):
         raise problem
     for found in study.analysis(model).predictions:

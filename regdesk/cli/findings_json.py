@@ -76,6 +76,8 @@ def _facts(found: facts.Finding | facts.Cause) -> Json:
         case facts.UnusedStrata():
             keys |= {"terms": found.columns, "levels": found.labels, "count": found.count}
             keys |= {"rows": [row + 1 for row in found.rows]}
+        case facts.IgnoredCensoring():
+            keys |= {"time": found.time, "status": found.status}
         case facts.CompetingCodes():
             keys |= {"term": found.column, "levels": found.levels}
         case NonProportionalOdds():

@@ -10,6 +10,7 @@ from typing import Any
 from regdesk.analysis.value_questions import require_settled_dates
 from regdesk.cli.column_options import ColumnOptions
 from regdesk.cli.effect_options import with_effects
+from regdesk.cli.manuscript_options import with_manuscript
 from regdesk.cli.new_data import with_new_data
 from regdesk.cli.outcome_options import bare_model, curves, markers
 from regdesk.cli.pairs import QUOTED, number, pairs, quoting
@@ -67,6 +68,7 @@ def build_project(given: Namespace) -> Project:
     report = _stated(given, "title", "author", "paper", "decimals", "compact", "collinearity")
     report |= {"language": given.lang} if given.lang else {}
     project = replace(project, report=replace(project.report, **report))
+    project = with_manuscript(project, given) if "main_model" in given else project
     return _with_contents(project, given) if given.sections else project
 
 

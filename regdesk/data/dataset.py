@@ -138,7 +138,8 @@ class Column:
     cases each row stands for. With no `unit` stated, the name may hold one. With `below_limit`, a text
     such as <0.5 in a numeric column stands for a number. `source_name` is its name in the data file, if the
     user has renamed it, and "" if the user has added it. Where `blank` says no, an empty cell is 0, or
-    among words the text `NO`. One that is `predicted` holds a model's predictions.
+    among words the text `NO`. One that is `predicted` holds a model's predictions. `event_names`
+    has the user's words for levels that are an event, such as death for 1.
     """
 
     name: str
@@ -161,6 +162,7 @@ class Column:
     date_order: DateOrder | None = None
     blank: Blank | None = None
     predicted: bool = False
+    event_names: Mapping[tuple[str, ...], str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.numbers.setflags(write=False)

@@ -66,6 +66,7 @@ def understood_as(new: Column, old: Column, kind: Kind) -> Column:
         below_limit=old.below_limit,
         unit=new.unit if old.unit is None else old.unit,
         description=old.description or new.description,
+        event_names=old.event_names,
     )
     return new if old.reference is None else replace(new, reference=find_level(new, old.reference))
 

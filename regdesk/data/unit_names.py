@@ -1,4 +1,4 @@
-"""Telling a unit from the other things that a column's name may end in."""
+"""Telling a unit from the other things that a column's name may end in, and setting it for print."""
 
 import re
 import unicodedata
@@ -27,6 +27,11 @@ _FORMS = [
     re.compile(r"(?P<label>.+?)[/／](?P<unit>.+)"),
 ]
 _RAISED = re.compile("[⁻⁰¹²³⁴-⁹]+")
+# A superscript that was lost leaves 109/L.
+_POWER_OF_TEN = re.compile(r"^[xX×*]? ?10(?:[\^*eE]|(?=(?:3|6|9|12)/|[⁰¹²³⁴-⁹]))(?P<power>[\d⁰¹²³⁴-⁹]+)")
+_EXPONENT = re.compile(r"(?<=[A-Za-z])\^?(?P<power>-?[123])(?![\dOo.])")
+_MICRO = re.compile(r"\bu(?=(g|mol|[lLm]|I?U)\b)")
+_RAISE = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_UNIT = 30
 _LONGEST_NAME = 300
 
@@ -35,6 +40,15 @@ def is_unit(text: str) -> bool:
     plain = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", text)).replace("−", "-")
     plain = plain.replace("(", "").replace(")", "") if plain.count("(") == plain.count(")") else plain
     return len(plain) <= _LONGEST_UNIT and bool(_UNIT.fullmatch(plain)) and not _LOOKALIKE.fullmatch(plain)
+
+
+def typeset(unit: str) -> str:
+    """With its powers raised, and the signs that a keyboard lacks: ×10⁹/L for 10^9/L, μg/m³ for ug/m3."""
+    if not is_unit(unit):
+        return unit
+    unit = _POWER_OF_TEN.sub(lambda found: "×10" + found["power"].translate(_RAISE), unit)
+    unit = _EXPONENT.sub(lambda found: found["power"].translate(_RAISE), unit)
+    return _MICRO.sub("μ", unit)
 
 
 def split_unit(name: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from regdesk.data.codebook import split_codes
 from regdesk.data.dataset import Column
-from regdesk.data.unit_names import is_unit, split_unit
+from regdesk.data.unit_names import is_unit, split_unit, typeset
 
 __all__ = ["label_of", "split_unit", "unit_of", "with_label", "with_unit"]
 
@@ -19,7 +19,8 @@ def label_of(column: Column) -> str:
 
 
 def unit_of(column: Column) -> str:
-    return column.shown_unit
+    """As it is printed, such as kg/m² for kg/m2."""
+    return typeset(column.shown_unit)
 
 
 def with_label(column: Column, text: str) -> Column:

@@ -11,7 +11,10 @@ from regdesk.document.text import Text
 
 @dataclass(frozen=True)
 class Heading:
+    """A `minor` one stands under another on the same page of the window."""
+
     text: Text
+    minor: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,10 @@ from dataclasses import dataclass, replace
 
 _TOKEN = re.compile(r"<(/?)(i|b|sub|sup)>|\{(\w+)\}")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
+_SYMBOL = r"[A-Za-zμ\d⁰¹²³⁴-⁹]"
+_COMPOUND_UNIT = re.compile(
+    rf"((?<!{_SYMBOL})(?<!/)×?{_SYMBOL}{{1,6}}(?:/[A-Za-zμ]{_SYMBOL}{{0,5}}){{1,2}})(?!{_SYMBOL}|/)"
+)
 _LEFT_TO_RIGHT_MARK = "\u200e"
 _RAISABLE = "0123456789−-+abc*†"
 _RAISED = str.maketrans(_RAISABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ᵃᵇᶜ*†")
@@ -15,7 +19,7 @@ _RAISED = str.maketrans(_RAISABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ᵃᵇ�
 
 @dataclass(frozen=True)
 class Span:
-    """`styles` holds any of "i", "b", "sub" and "sup". A citation `refers` to the anchor of a caption."""
+    """`styles` holds any of "i", "b", "sub", "sup" and "nobr". A citation `refers` to a caption's anchor."""
 
     text: str
     styles: frozenset[str] = frozenset()
@@ -90,6 +94,18 @@ def printable(text: Text) -> Text:
     if isinstance(text, str):
         return _CONTROLS.sub(" ", text)
     return Rich(tuple(replace(span, text=_CONTROLS.sub(" ", span.text)) for span in text.spans))
+
+
+def with_units_whole(text: Text) -> Rich:
+    """With such as kg/m² marked as unbreakable, since a line may otherwise end at its slash."""
+    return Rich(
+        tuple(
+            replace(span, text=piece, styles=span.styles | {"nobr"} if place % 2 else span.styles)
+            for span in spans(text)
+            for place, piece in enumerate(_COMPOUND_UNIT.split(span.text))
+            if piece
+        )
+    )
 
 
 def plain(text: Text) -> str:

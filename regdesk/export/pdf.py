@@ -13,7 +13,7 @@ from regdesk.document.grid import Grid
 from regdesk.document.measure import printed_width, words
 from regdesk.document.segments import PlacedCell, TableSegment, lay_out_table
 from regdesk.document.table import Table
-from regdesk.document.text import Text, isolated, plain, printable, spans
+from regdesk.document.text import Text, isolated, plain, printable, spans, with_units_whole
 from regdesk.export.rendering import MARGIN, TABLE_TYPE, RenderedDocument
 from regdesk.export.typesetter import typeset
 from regdesk.plotting.fonts import CHINESE_SANS, CHINESE_SERIF, SANS, SERIF
@@ -63,7 +63,7 @@ def _block(block: Block, rendered: RenderedDocument, captions: Mapping[Table | F
         case Heading():
             return {"kind": "heading", "text": _runs(block.text)}
         case Paragraph():
-            return {"kind": "paragraph", "text": _runs(block.text)}
+            return {"kind": "paragraph", "text": _runs(with_units_whole(block.text))}
         case Working():
             return {"kind": "working", "lines": [_runs(line) for line in block.lines]}
         case Equation():

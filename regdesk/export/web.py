@@ -11,7 +11,7 @@ from regdesk.document.figure import Figure
 from regdesk.document.grid import Grid
 from regdesk.document.segments import lay_out_table
 from regdesk.document.table import Table
-from regdesk.document.text import Text, as_html, plain
+from regdesk.document.text import Text, as_html, plain, with_units_whole
 from regdesk.export.markup import table_html
 from regdesk.export.rendering import RenderedDocument
 from regdesk.export.typesetter import TEMPLATES, as_images
@@ -89,7 +89,7 @@ class _Page:
 
 
 def _element(tag: str, text: Text, attributes: str = "") -> str:
-    return f"<{tag}{attributes}>{as_html(text)}</{tag}>"
+    return f"<{tag}{attributes}>{as_html(with_units_whole(text))}</{tag}>"
 
 
 def _paragraph(kind: str, text: Text) -> str:

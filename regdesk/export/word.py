@@ -12,7 +12,7 @@ from regdesk.document.figure import Figure
 from regdesk.document.grid import Grid
 from regdesk.document.segments import lay_out_table
 from regdesk.document.table import Table
-from regdesk.document.text import isolated, plain
+from regdesk.document.text import isolated, plain, with_units_whole
 from regdesk.export import word_xml
 from regdesk.export.rendering import TABLE_TYPE, Picture, RenderedDocument
 from regdesk.export.typesetter import as_images
@@ -61,7 +61,9 @@ class _Body:
             case Heading():
                 self.paragraph(runs(block.text), "Heading 2")
             case Paragraph():
-                self.paragraph(runs(block.text), "Normal")
+                # Only amid Chinese does a word processor break a line at a unit's slash.
+                is_chinese = self._rendered.document.language != "en"
+                self.paragraph(runs(with_units_whole(block.text) if is_chinese else block.text), "Normal")
             case Working():
                 for line in block.lines:
                     self.paragraph(runs(line), "Working")

@@ -1,5 +1,6 @@
 """Word's XML for tables, fields and equations, for which python-docx has no calls or only slow ones."""
 
+import re
 import secrets
 import zlib
 from collections.abc import Iterable, Iterator
@@ -19,9 +20,12 @@ _TWIPS_AN_EM = TABLE_TYPE * 20
 _HEAVY, _LIGHT = 'w:val="single" w:sz="10" w:color="000000"', 'w:val="single" w:sz="4" w:color="000000"'
 # A longer table may run over the end of a page.
 _MOST_KEPT_TOGETHER = 20
+# A word joiner, too small to be seen where a font has only a box for it.
+_JOINER = '<w:r><w:rPr><w:sz w:val="2"/></w:rPr><w:t>\u2060</w:t></w:r>'
 _RUN_PROPERTIES = {
     "b": "<w:b/>",
     "i": "<w:i/>",
+    "nobr": "",
     "sub": '<w:vertAlign w:val="subscript"/>',
     "sup": '<w:vertAlign w:val="superscript"/>',
 }
@@ -36,7 +40,11 @@ def runs(text: Text, bold: bool = False) -> str:
     for span in spans(printable(text)):
         styles = sorted(span.styles | {"b"} if bold else span.styles)
         properties = "".join(_RUN_PROPERTIES[style] for style in styles)
-        run = f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(span.text)}</w:t></w:r>'
+        parts = re.split("(?<=/)", span.text) if "nobr" in styles else [span.text]
+        run = _JOINER.join(
+            f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(part)}</w:t></w:r>'
+            for part in parts
+        )
         # As a cross-reference, a citation follows its table when Word numbers that anew.
         cited = f'<w:fldSimple w:instr=" REF _Ref{span.refers} \\h \\* MERGEFORMAT ">{run}</w:fldSimple>'
         pieces.append(cited if span.refers else run)

@@ -1,6 +1,6 @@
 """What the user has chosen for the report: its contents, layout and figures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
@@ -42,6 +42,8 @@ class ReportSpec:
     figures: tuple[FigureSettings, ...] = ()
     # That of every figure which has none of its own.
     look: Look = field(default_factory=Look)
+    # The tables and figures that the user has moved, by a section's key or a name such as roc.figure1.
+    in_manuscript: Mapping[str, bool] = field(default_factory=dict)
 
     def figure(self, key: FigureKey) -> FigureSettings:
         return next((each for each in self.figures if each.key == key), FigureSettings(key))

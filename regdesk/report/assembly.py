@@ -16,16 +16,18 @@ from regdesk.document.text import Text, without
 from regdesk.i18n import _, current_language, language
 from regdesk.project.reports import Contents
 from regdesk.project.specification import Aim, Model, Project
+from regdesk.report import placement
 from regdesk.report.contents import offered_contents
 from regdesk.report.dataset import describing, description
-from regdesk.report.entries import Entry, Place, Subject
+from regdesk.report.entries import Entry, Subject
 from regdesk.report.linear import exercise
 from regdesk.report.lists import enumeration
 from regdesk.report.manuscript import pages
 from regdesk.report.model import rows
+from regdesk.report.model.account import titled
 from regdesk.report.model.cautions import inference_notes
 from regdesk.report.names import sentence_case
-from regdesk.report.registry import report_sections
+from regdesk.report.registry import manuscript, report_sections
 from regdesk.report.terminology import WORDS, subject
 from regdesk.report.words import sentences
 
@@ -42,7 +44,7 @@ def document(study: Study) -> Document:
         contents = project.report.contents_among(offered_contents(project))
         if contents is Contents.EXERCISE:
             return assemble(project, _title(study), _exercises(study))
-        sections = list(pages.sections(study))
+        sections = manuscript(study)
         shown = {str(block.title) for each in sections for block in each.blocks if isinstance(block, Figure)}
         for model in project.detailed_models if contents is Contents.ALL else ():
             sections += _appendix(pages.reported(study), model, shown)
@@ -104,33 +106,32 @@ def _exercises(study: Study) -> Iterator[Section]:
     for model in project.detailed_models:
         analysis = cast(LinearAnalysis, study.analysis(model))
         for section in exercise.sections(analysis, project.report, _source(project, model)):
-            yield replace(section, title=pages.titled(project, model, section.title))
+            yield replace(section, title=titled(project, model, section.title))
 
 
 def _sections(study: Study, model: Model, entries: Iterable[Entry]) -> Iterator[Section]:
     """The source and the rows used come first, and cannot be omitted."""
     project, analysis = study.project, study.analysis(model)
     source = _source(project, model)
-    yield Section("data", pages.titled(project, model, _("Data")), tuple(rows.blocks(analysis, source)))
+    yield Section("data", titled(project, model, _("Data")), tuple(rows.blocks(analysis, source)))
     for entry in (entry for entry in entries if entry.applies(project, model)):
         blocks = entry.blocks(Subject(project, model, analysis, study))
-        yield Section(entry.key, pages.titled(project, model, _(entry.title)), blocks)
+        yield Section(entry.key, titled(project, model, _(entry.title)), blocks)
 
 
 def _appendix(study: Study, model: Model, shown: Collection[str]) -> Iterator[Section]:
     """What holds for all of its tables is said once, at its head. No figure is `shown` twice."""
     project, notes = study.project, list(inference_notes(study.analysis(model)))
-    entries = (
-        e
-        for e in report_sections(project)
-        if Place.APPENDIX in e.place and e.key not in project.report.omitted
-    )
-    for section in _sections(study, model, entries):
-        blocks = [
-            _less(block, notes)
-            for block in section.blocks
-            if not (isinstance(block, Figure) and str(block.title) in shown)
-        ]
+    entries = {
+        entry.key: entry
+        for entry in report_sections(project)
+        if not placement.is_usually_in_manuscript(entry) and entry.key not in project.report.omitted
+    }
+    for section in _sections(study, model, entries.values()):
+        own = section.blocks
+        if entry := entries.get(section.key):
+            own = tuple(e.block for e in placement.placed(entry, own, project.report) if not e.in_manuscript)
+        blocks = [_less(block, notes) for block in own if not pages.repeats(block, shown)]
         if section.key == "data" and notes:
             blocks.append(Paragraph(sentences(_("The following holds throughout this appendix."), *notes)))
         yield replace(section, blocks=tuple(blocks), division=Division.APPENDIX)

@@ -31,12 +31,16 @@ class Subject:
 
 
 class Place(Flag):
-    """A TAB is one model's, whereas a STUDY_TAB tells of the data or of all the models."""
+    """A TAB is one model's, whereas a STUDY_TAB tells of the data or of all the models.
+
+    Chinese journals print in the text some tables that others leave to an appendix.
+    """
 
     TAB = auto()
     STUDY_TAB = auto()
     MANUSCRIPT = auto()
     APPENDIX = auto()
+    CHINESE_MANUSCRIPT = auto()
     BOTH = TAB | APPENDIX
 
 

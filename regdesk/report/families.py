@@ -59,13 +59,15 @@ def _nothing(_about: object) -> tuple[()]:
 class Narrative:
     """The family's sentences, by where they stand."""
 
-    # In the results: what was observed, and how well the model fits.
+    # In the results: how many had the outcome, and how well the model fits.
     outcome: Callable[[Account], Text]
     fit: Sentences = _nothing
     # In the methods: after the model, after the further analyses, and after the checks.
     estimation: Sentences = _nothing
     further: Sentences = _nothing
     checks: Sentences = _nothing
+    # In the results, before any model: its observed curves.
+    observed: Sentences = _nothing
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,9 @@ RATIOS = {
     "findings": with_decimals(likelihood_findings.blocks),
     "table": with_report(ratios.table),
     "coefficients": of_analysis(likelihood_coefficients.blocks),
-    "coefficient_details": of_analysis(likelihood_coefficients.blocks),
+    "wald": of_analysis(likelihood_coefficients.coefficient_table),
+    "forest": with_decimals(ratios.forest),
+    "coefficient_details": of_analysis(likelihood_coefficients.details),
     "predictions": of_analysis(likelihood_predictions.blocks),
     "checks": of_analysis(likelihood_residuals.checks_and_plots),
     "cases": of_analysis(likelihood_residuals.cases),
@@ -125,7 +129,9 @@ _COX = {
     "checks": of_analysis(cox_residuals.checks_and_plots),
     "cases": of_analysis(cox_residuals.cases),
 }
-_COX_TEXT = Narrative(cox_text.outcome, cox_text.fit, cox_text.estimation, cox_text.further, cox_text.checks)
+_COX_TEXT = Narrative(
+    cox_text.outcome, cox_text.fit, cox_text.estimation, cox_text.further, cox_text.checks, cox_text.observed
+)
 _COMPETING = Sections(RATIOS | _COX | {"competing": with_report(cox_competing.table)}, _COX_TEXT)
 _ORDINAL = {
     "findings": with_decimals(ordinal_residuals.findings),

@@ -37,7 +37,10 @@ def enumeration(items: Sequence[Text], kind: Items = Items.NAMES) -> Text:
 
 def nouns(data: Dataset, columns: Sequence[str], most: int = 30, first: Sequence[str] = ()) -> Text:
     """The columns' nouns, after any words that come `first`."""
-    shown = [*first, *(names.noun(data[name]) for name in columns[:most])]
-    if len(columns) > most:
-        shown.append(_("{count} others").format(count=len(columns) - most))
-    return enumeration(shown)
+    return some_of([*first, *(names.noun(data[name]) for name in columns)], most + len(first))
+
+
+def some_of(items: Sequence[Text], most: int = 30) -> Text:
+    """Past `most`, the rest are counted."""
+    rest = [_("{count} others").format(count=len(items) - most)] if len(items) > most else []
+    return enumeration([*items[:most], *rest])

@@ -26,8 +26,11 @@ _CLASSIFYING = re.compile(
 )
 # Names that say nothing of what happened.
 _VAGUE = re.compile(
-    r"(vital |final )?(status|fu?stat|event|outcome|type|class|group|cens\w*|delta|y)"
-    r"|.{0,2}(状态|结局|事件|分组|组别|转归)"
+    r"(vital |final )?(status|fu?stat|event|outcome|type|class|group|cases?|cens\w*|delta|y)"
+    r"|.{0,2}(状态|结局|事件|分组|组别|转归)|病例组?"
+)
+_NOUN = re.compile(
+    r"[a-z ]*([st]ion|[ae]nce|ure|ment|sis|itis|emia|oma|relapse|stroke|cancer|disease|diabetes)"
 )
 _PROPER = re.compile(
     r"(Alzheimer|Apgar|Barthel|Beck|Breslow|Charlson|Child-|Clark|Crohn|Cushing|Doppler|Down|Duke|Framingham"
@@ -218,11 +221,19 @@ def in_words(column: Column, level: str) -> str:
     return level
 
 
+def event_level(column: Column, level: str) -> str:
+    """The user's name for it, if it is a bare code of an event."""
+    words = column.event_names.get((level,))
+    return sentence_case(words) if words and parse_number(level) is not None else level
+
+
 def outcome(design: Design) -> str:
     """What the model explains, as it stands in a sentence: the response, or the event."""
     if not (events := design.outcome.events) or design.event_column is None:
         return noun(design.response_column)
     column = design.data[design.event_column]
+    if words := column.event_names.get(events):
+        return mid_sentence(words)
     name, said = without_question(noun(column)), answer(column, events[0])
     if said is None and all(parse_number(event) is None for event in events):
         return alternatives([*dict.fromkeys(_named_event(name, event) for event in events)])
@@ -231,8 +242,16 @@ def outcome(design: Design) -> str:
     return _("death") if _is_death(name) else _("the event") if is_vague(name) else name
 
 
+def has_named_event(design: Design) -> bool:
+    """Whether `outcome` has real words for it, and not a code, a quoted level or "the event"."""
+    said = outcome(design)
+    return design.outcome.events in design.data[design.event_column or ""].event_names or not any(
+        sign in said for sign in (_("the event"), " = ", "“")
+    )
+
+
 def _named_event(name: str, level: str) -> str:
-    """An English level may be any part of speech, so it is quoted."""
+    """An English level may be any part of speech, so it is quoted unless it ends as a noun does."""
     word = mid_sentence(level)
     if is_vague(word):
         return _("the event")
@@ -240,9 +259,9 @@ def _named_event(name: str, level: str) -> str:
         return _("death")
     if word.casefold() in ("positive", "negative", "abnormal", "high", "low", "poor", "good"):
         return f"{word} {name}"
-    if word in ("阳性", "阴性", "异常"):
+    if word in ("阳性", "阴性", "异常", "不良", "良好"):
         return name + word
-    return f"“{word}”" if word.isascii() else word
+    return f"“{word}”" if word.isascii() and not _NOUN.fullmatch(word.casefold()) else word
 
 
 def is_vague(name: str) -> bool:

@@ -39,6 +39,7 @@ from regdesk.report.linear.line_offer import line_offer
 from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
 from regdesk.report.model import comparison
+from regdesk.report.placement import Placed
 from regdesk.report.prediction import comparison as predictions_compared
 from regdesk.report.prediction import nomogram, performance
 from regdesk.report.prediction import tab as prediction
@@ -181,7 +182,7 @@ SECTIONS = (
         "manuscript",
         N_("Manuscript"),
         Place.STUDY_TAB,
-        _answered(lambda study, _model: pages.on_screen(study)),
+        _answered(lambda study, _model: pages.on_screen(manuscript(study))),
         Needs.STUDY,
         effects.applies,
     ),
@@ -196,6 +197,18 @@ def report_sections(project: Project) -> list[Entry]:
     if not models:
         return [e for e in printed if e.needs is Needs.DATA and e.applies(project, project.models[-1])]
     return [entry for entry in printed if any(entry.applies(project, model) for model in models)]
+
+
+def manuscript(study: Study) -> list[Section]:
+    study.require_reportable()
+    return list(pages.sections(study, report_sections(study.project)))
+
+
+def exhibits(study: Study) -> list[Placed]:
+    """Every table and figure of the report, where it now stands. Several models' share a name."""
+    study.require_reportable()
+    parts = pages.built(pages.reported(study), report_sections(study.project))
+    return list({each.name: each for part in parts for each in part.blocks if each.name}.values())
 
 
 def tab(key: str, subject: Subject) -> Section:

@@ -1,6 +1,7 @@
 """Each family's words: for its method, its effect and its scale, in the tables and texts that all have."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -30,6 +31,7 @@ from regdesk.report import names, stats
 from regdesk.report.stats import Statistic
 from regdesk.report.words import p_clause, statistic
 
+_NAMES_SURVIVAL = re.compile(r"(?i:surviv)|生存|\b(OS|PFS|DFS|RFS|EFS)\b")
 _AIC = N_("AIC = −2 ln <i>L</i> + 2<i>k</i> for <i>k</i> coefficients; BIC has ln <i>n</i> for the 2.")
 
 
@@ -271,11 +273,13 @@ def subject(design: Design) -> str:
     """What a title says the model is of: the response with its unit, or the event if that has a name."""
     if design.event_column is None:
         return names.response_noun(design)
-    event = names.outcome(design)
-    if event == _("the event"):
-        return names.term_noun(design.data, design.response)
-    # A title says whose level it is.
-    return event_name(design) if "“" in event else event
+    event, response = names.outcome(design), names.term_noun(design.data, design.response)
+    if event != _("the event"):
+        # A title says whose level it is.
+        return event_name(design) if "“" in event else event
+    if isinstance(design.outcome, Survival):
+        return response if _NAMES_SURVIVAL.search(response) else _("time to the event")
+    return event if names.is_vague(response) else response
 
 
 def model_title(fit: FittedModel, template: str = "") -> str:
@@ -287,17 +291,12 @@ def model_title(fit: FittedModel, template: str = "") -> str:
 
 def event_name(design: Design) -> str:
     """Such as "low birth weight", "death", "tumour (malignant)" or "status = 2". A count's is its own."""
-    if design.event_column is None:
+    if design.event_column is None or names.has_named_event(design):
         return names.outcome(design)
     column, event = design.data[design.event_column], alternatives(design.outcome.events)
-    name = names.without_question(names.noun(column))
     if any(parse_number(each) is not None for each in design.outcome.events):
         return f"{names.noun(column)} = {event}"
-    if names.answer(column, event) and not names.is_vague(name):
-        return name
-    if names.outcome(design) == _("death"):
-        return _("death")
-    speaks = names.is_vague(name) and all(map(is_harm, design.outcome.events))
+    speaks = names.is_vague(names.noun(column)) and all(map(is_harm, design.outcome.events))
     return event if speaks else names.qualified(names.noun(column), event)
 
 
@@ -317,21 +316,29 @@ def event_sentence(design: Design) -> str:
         )
     elif not others:
         message = _("The event is {event}, and no time is censored.")
-    elif parse_number(event) is None and names.answer(column, event):
+    elif names.answer(column, event) and (parse_number(event) is None or names.has_named_event(design)):
         message = _("The event is {event}.")
     elif isinstance(design.outcome, Survival):
         message = _("The event is {event}; censored: {others}.")
     else:
         message = _("The event is {event}, against {others}.")
     rest = {"others": levels_of_status(design, others), "competing": levels_of_status(design, competing)}
-    return message.format(event=event_name(design), **rest)
+    named = event_name(design)
+    # Whoever checks the analysis must see which code it is.
+    if names.has_named_event(design) and (
+        parse_number(event) is not None or design.outcome.events in column.event_names
+    ):
+        named = names.qualified(named, levels_of_status(design, design.outcome.events))
+    return message.format(event=named, **rest)
 
 
 def levels_of_status(design: Design, levels: Sequence[str]) -> str:
-    """Such as "alive, lost", or "status = 0, 1"."""
-    if all(parse_number(level) is not None for level in levels):
-        return f"{names.noun(design.data[design.event_column or ''])} = {listed(levels)}"
-    return listed(levels)
+    """Such as "alive, lost", "status = 0, 1", or "coded 0" where the event has a name."""
+    if not all(parse_number(level) is not None for level in levels):
+        return listed(levels)
+    if names.has_named_event(design):
+        return _("coded {levels}").format(levels=listed(levels))
+    return f"{names.noun(design.data[design.event_column or ''])} = {listed(levels)}"
 
 
 def order_of(design: Design) -> str:

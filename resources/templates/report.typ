@@ -17,7 +17,7 @@
   show regex("\p{Han}+"): set text(stroke: 0.02em)
   text(weight: "bold", body)
 }
-#let looks = (i: text.with(style: "italic"), b: heavy, sub: sub, sup: super, box: box)
+#let looks = (i: text.with(style: "italic"), b: heavy, sub: sub, sup: super, box: box, nobr: box)
 #let styled(runs) = for (words, styles) in runs {
   styles.fold(text(words), (body, style) => looks.at(style)(body))
 }

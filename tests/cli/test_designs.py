@@ -328,5 +328,5 @@ def test_table_1_leaves_out_what_nobody_has_at_the_first_interval(said):
     cut = whole[whole.time > 50]
     parts = whole[whole.time <= 50], cut.assign(time=50, status=0), cut.assign(start=50, treated=cut.trt - 1)
     text = said("fit", pd.concat(parts), f"{LUNG} --entry start -x karno treated --sections manuscript")
-    table_1 = text[text.index("Characteristics of the sample") : text.index("Variable coding")]
+    table_1 = text[text.index("Characteristics of the sample") : text.index("Univariable and multivariable")]
     assert "n = 137" in table_1 and "karno" in table_1 and "treated" not in table_1

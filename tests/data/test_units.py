@@ -4,7 +4,7 @@ from regdesk.data.codebook import names_text, parse_names, split_codes
 from regdesk.data.dataset import Kind
 from regdesk.data.levels import with_kind
 from regdesk.data.readers import read_text
-from regdesk.data.unit_names import split_unit
+from regdesk.data.unit_names import split_unit, typeset
 from regdesk.data.units import label_of, unit_of, with_label, with_unit
 from regdesk.errors import InputError
 
@@ -100,3 +100,19 @@ def test_level_names_read_back_from_their_text():
     assert parse_names("0 = No, never，1 = Yes;") == [("0", "No, never"), ("1", "Yes")]
     with pytest.raises(InputError, match="code=name"):
         parse_names("No, Yes")
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        *((each, "×10⁹/L") for each in ("10^9/L", "x10^9/L", "×10*9/L", "10E9/L", "109/L", "10⁹/L")),
+        ("1012/L", "×10¹²/L"),
+        ("kg/m2", "kg/m²"),
+        ("mL/min/1.73m^2", "mL/min/1.73m²"),
+        ("ug/m3", "μg/m³"),
+        ("mg·L-1", "mg·L⁻¹"),
+        *((each, each) for each in ("cmH2O", "U/L", "g/100mL", "/1000d", "100/mL", "mg/24h", "usd", "HbA1c")),
+    ],
+)
+def test_a_unit_is_typeset(typed, printed):
+    assert typeset(typed) == printed

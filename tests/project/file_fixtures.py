@@ -40,6 +40,7 @@ from tests.project.table_fixture import current_table
 
 # Never save these files again: they stand for the projects that users already have.
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.regdesk"
+VERSION_3 = VERSION_1.with_name("version-3.regdesk")
 VERSION_2 = VERSION_1.with_name("version-2.regdesk")
 
 
@@ -164,6 +165,7 @@ def current_project():
         FigureKey("survival", ("年龄",)), "<b>", axes, LegendPlace.NONE, look, False, True
     )
     report = replace(project.report, exercise=True, figures=(figure,), look=look)
+    report = replace(report, in_manuscript={"forest": True, "describe.table1": False})
     return _predicting(replace(project, models=(first, last), no_counts=True, curves=last, report=report))
 
 
@@ -176,7 +178,9 @@ def _predicting(project):
     )
     first = replace(first, spec=replace(first.spec, selection=SelectionSpec(penalty=LambdaRule.MIN)))
     aside = Validation("[age<65] = 2", "age<65", 0.3, 5, "验证.csv", ("R&D",), ("ward",))
-    project = data_edits.with_columns(project, replace(project.data["=1+1"], predicted=True))
+    project = data_edits.with_columns(
+        project, replace(project.data["=1+1"], predicted=True, event_names={("1", "2"): "复发"})
+    )
     project = replace(project, models=(first, last), markers=first, imputed="age<65", no_imputed=True)
     return replace(project, aim=Aim.PREDICT, validation=aside)
 

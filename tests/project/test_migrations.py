@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from zipfile import ZipFile
 
 import numpy as np
@@ -14,11 +15,14 @@ from regdesk.project.specification import (
     Project,
 )
 from regdesk.project.storage.file import load, save
+from regdesk.project.storage.migrations import project_from_version_2
 from tests import projects
 from tests.project.file_fixtures import (
     VERSION_1,
     VERSION_2,
+    VERSION_3,
     altered,
+    current_project,
     manifest_with,
     plain,
     version_1_project,
@@ -29,6 +33,16 @@ from tests.projects import analyse, example, project
 
 def test_a_version_1_file_opens_whole():
     assert plain(load(VERSION_1)) == plain(version_1_project())
+
+
+def test_a_version_3_file_opens_whole():
+    assert plain(load(VERSION_3)) == plain(current_project())
+
+
+def test_the_parts_of_a_section_that_version_2_omitted_stay_omitted():
+    old = version_2_project()
+    old = replace(old, report=replace(old.report, omitted=("details", "coefficients")))
+    assert project_from_version_2(old).report.omitted == ("details", "coefficients", "forest", "wald")
 
 
 def test_a_version_2_file_opens_whole():

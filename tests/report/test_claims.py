@@ -13,6 +13,7 @@ from scipy import stats
 from statsmodels.duration.survfunc import survdiff
 
 from regdesk.analysis.findings.facts import rows_named
+from regdesk.document.blocks import Document, Heading
 from regdesk.project.edits import effect_edits
 from regdesk.project.terms import Term
 from regdesk.report import assembly
@@ -87,7 +88,20 @@ class Written:
     used: pd.DataFrame
     told: list[str]
     unusual: list[int]
-    text: str
+    document: Document
+
+    @property
+    def text(self):
+        return adjusted_results(self.document)
+
+
+def adjusted_results(document):
+    """Without the subsection of unadjusted associations, whose verdicts may differ."""
+    methods, told, *rest = document.sections
+    starts = [place for place, block in enumerate(told.blocks) if isinstance(block, Heading)]
+    assert "Unadjusted" in told.blocks[starts[1]].text
+    kept = replace(told, blocks=told.blocks[: starts[1]] + told.blocks[starts[2] :])
+    return results(replace(document, sections=(methods, kept, *rest)))
 
 
 @cache
@@ -98,7 +112,7 @@ def written(family, seed):
     whole = study(replace(made, report=replace(made.report, appendix=False)))
     unusual = sorted(rows_named(whole.analysis(made.models[0]).findings))
     told = [exposure] if exposure else list(COLUMNS)
-    return Written(table, table.dropna(), told, unusual, results(assembly.document(whole)))
+    return Written(table, table.dropna(), told, unusual, assembly.document(whole))
 
 
 def sentence(text, opening):
@@ -129,7 +143,7 @@ def test_significance_and_direction(family, seed):
     unclear = named(sentence(found.text, "no clear evidence of an association")) - {"y"}
     assert unclear == {name for name in found.told if expected[name][0] >= 0.05}
     # The word that last precedes the variable's figures gives its direction.
-    claims = re.sub(r"with higher|The result for .*?\)\.|Without adjustment.*?\)\.", "", found.text)
+    claims = re.sub(r"The result for .*?\)\.|Without adjustment.*?\)\.", "", found.text)
     places = {"dose": [r"dose \("], "load": [r"load \("], "fever": ["in those with fever"]}
     places["ward"] = ["in those with ward q", "in those with ward r"]
     for name in set(found.told) - unclear:
@@ -211,10 +225,10 @@ def test_the_exposures_curve_is_told_when_its_own_test_fails():
 def test_curves_say_when_every_row_would_give_another_conclusion():
     seen = Counter()
     for seed, found in ((seed, written("cox", seed)) for seed in SEEDS):
-        if "Kaplan–Meier curves" in found.text:
+        if "Kaplan–Meier curves" in (whole := results(found.document)):
             by = "ward" if seed % 3 == 2 else "fever"
             own, every = (survdiff(t.y, t.died, t[by])[1] < 0.05 for t in (found.used, found.table))
-            said = sentence(found.text, f"among all {len(found.table)} with follow-up and {by} recorded")
+            said = sentence(whole, f"among all {len(found.table)} with follow-up and {by} recorded")
             assert (bool(said), "the groups differed" in said) == (own != every, every and not own)
             seen[own != every] += 1
     assert seen[True]

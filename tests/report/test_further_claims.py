@@ -14,7 +14,7 @@ from regdesk.document.captions import captions_of
 from regdesk.document.figure import Figure
 from regdesk.document.text import plain
 from regdesk.project.terms import Term
-from regdesk.report.manuscript import pages
+from regdesk.report import registry
 from tests.oracle import RESPONSES, Oracle, cardinal, dummies
 from tests.projects import project, study
 
@@ -60,7 +60,7 @@ def text_of(sections):
 
 @cache
 def manuscript(family, seed):
-    return list(pages.sections(study(planned(family, seed, exposure=Term.of("x"), **ASKED))))
+    return list(registry.manuscript(study(planned(family, seed, exposure=Term.of("x"), **ASKED))))
 
 
 def sentence(sections, opening):
@@ -187,7 +187,7 @@ def test_added_terms_improve_the_fit_only_by_their_test(family):
     met = set()
     for seed in SEEDS[:8]:
         table = cohort(seed)
-        sections = pages.sections(study(planned(family, seed, earlier=[["x", "z", "w"]])))
+        sections = registry.manuscript(study(planned(family, seed, earlier=[["x", "z", "w"]])))
         full, fewer = (Oracle(table, family, *others(table, *without)) for without in ((), ("dose",)))
         met.add(improved := full.p_against(fewer) < ALPHA)
         expected = "2 improved the fit" if improved else "2 did not clearly improve"
@@ -197,19 +197,19 @@ def test_added_terms_improve_the_fit_only_by_their_test(family):
 
 def test_an_added_interaction_is_not_told_as_its_variables():
     both = project(cohort(1), "y ~ x + w + x:w", earlier=[["x", "w"]])
-    assert "Adding x × w in Model 2" in text_of(pages.sections(study(both)))
+    assert "Adding x × w in Model 2" in text_of(registry.manuscript(study(both)))
 
 
 def test_an_effect_per_doubling_is_not_set_beside_one_per_unit():
     table = cohort(1).assign(x=lambda t: t.x + 5)
     models = project(table, "y ~ x + z + w", earlier=[["log(x)"], ["x", "z"]], exposure=Term.of("x"))
-    said = sentence(pages.sections(study(models)), "For x, the")
+    said = sentence(registry.manuscript(study(models)), "For x, the")
     assert re.findall(r"Model \d", said) == ["Model 2"]
 
 
 def test_groups_that_ties_have_merged_are_not_called_quartiles():
     table = cohort(1).assign(x=lambda t: t.x.clip(lower=0.4))
-    sections = list(pages.sections(study(project(table, "y ~ x + z", trend=("x",)))))
+    sections = list(registry.manuscript(study(project(table, "y ~ x + z", trend=("x",)))))
     assert sentence(sections, "Across the levels of x")
     assert not sentence(sections, "highest quartile")
 
@@ -224,7 +224,7 @@ def test_the_trend_told_is_that_of_the_model_reported():
     models = replace(crude, queries=adjusted.queries), adjusted
     for model, expected in ((crude, "rising"), (adjusted, "falling")):
         one = replace(both, models=models, report=replace(both.report, detailed=(model.id,)))
-        assert expected in sentence(pages.sections(study(one)), "Across quartiles")
+        assert expected in sentence(registry.manuscript(study(one)), "Across quartiles")
 
 
 def test_the_histogram_under_a_curve_does_not_call_participants_cases():

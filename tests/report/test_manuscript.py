@@ -20,6 +20,7 @@ from regdesk.document.text import plain
 from regdesk.export.text import render
 from regdesk.i18n import language
 from regdesk.project.edits import data_edits, effect_edits, formula_edits
+from regdesk.project.edits.report_edits import move_exhibits
 from regdesk.project.specification import Per
 from regdesk.project.terms import parse_term
 from regdesk.report import assembly
@@ -138,9 +139,9 @@ def numbers(printed):
 def test_each_estimate_and_p_value_in_the_text_is_printed_so_in_a_table(name, lang, settings):
     document = manuscript(name, lang, **settings)
     printed = [numbers(row) for row in rows(document)]
-    # These come from checks, whose tables are in the appendix.
-    untabled = r"without which|Without adjustment|Hosmer|C index|not proportional|curved|Breusch"
-    untabled += "|剔除后|未作调整时|C指数|比例风险|存在非线性"
+    # These come from checks and observed curves, whose tables are in the appendix.
+    untabled = r"without which|Without adjustment|Hosmer|C index|not proportional|curved|Breusch|edian time"
+    untabled += "|剔除后|未作调整时|C指数|比例风险|存在非线性|中位时间"
     told = [s for s in re.split(r"(?<=\.) |。", results(document)) if not re.search(untabled, s)]
     estimate = r"(−?\d+\.\d+)%?(?: per [^,]+)?[,，（( ]+95% CI[ ：](−?\d+\.\d+)%?(?: to |～)(−?\d+\.\d+)"
     intervals = [set(found) for sentence in told for found in re.findall(estimate, sentence)]
@@ -207,7 +208,7 @@ def test_rows_that_reverse_a_sign_are_told_right_after_it():
     (place,) = [
         place for place, sentence in enumerate(sentences) if "lower for each additional unit of x" in sentence
     ]
-    assert "(rows 5, 17), without which its direction was reversed" in sentences[place + 1]
+    assert "2 unusual observations, without which its direction was reversed" in sentences[place + 1]
     assert f"B = {without:.3f}" in sentences[place + 1]
 
 
@@ -216,13 +217,14 @@ def test_after_selection_no_overall_test_is_cited_and_the_exposure_is_the_full_m
     full = smf.logit(f"low ~ {EVERY}", example("birthwt")).fit(disp=0)
     said = results(manuscript("selected exposure"))
     assert f"OR = {np.exp(full.params.age):.3f} per year" in said
-    assert said.count("OR =") == 1
+    assert said.partition("The selected model")[2].count("OR =") == 1
 
 
 def test_a_refit_gives_one_r_squared():
     table = example("birthwt")
     table.loc[:30, "ftv"] = np.nan
     refitted = project(table, f"bwt ~ {EVERY}", "stepwise", refit_on_all_rows=True, resamples=20)
+    refitted = move_exhibits(refitted, {"stability.table2": True})
     said = results(assembly.document(study(refitted, stability=True)))
     assert (len(re.findall(r"\(R² =", said)), "apparent" in said, "cross-validated" in said) == (
         1,
@@ -241,7 +243,6 @@ def test_a_refit_gives_one_r_squared():
         ("logistic", "describe", "median (Q1, Q3)"),
         ("linear", "univariable", "univariable analyses"),
         ("linear", "means", "Adjusted estimates"),
-        ("linear", "variables", "coded"),
         ("cox", "survival", "Kaplan–Meier curves"),
     ],
 )
@@ -301,8 +302,8 @@ def test_the_flow_accounts_for_every_case():
     rest = table.drop([100, 101])
     failing, kept = (rest.ptl > 0).sum(), rest[rest.ptl == 0]
     assert results(ruled).startswith(
-        f"Of 189 participants, 2 were excluded by the investigators, {failing} did not meet the criterion"
-        f" ptl = 0, 10 could not be assessed for the criterion ptl = 0 and"
+        f"Of 189 participants, 2 were excluded by the investigators, {failing} did not meet the inclusion"
+        f" criteria, 10 lacked the data for the inclusion criteria and"
         f" {kept.lwt.isna().sum()} had missing values, leaving"
         f" {kept.lwt.count()} for analysis (Figure 1)."
     )

@@ -16,6 +16,7 @@ from regdesk.document.figure import Figure
 from regdesk.document.text import plain
 from regdesk.export.text import render
 from regdesk.project.edits import effect_edits
+from regdesk.project.edits.report_edits import move_exhibits
 from regdesk.project.tables import Shown
 from regdesk.project.terms import Term
 from regdesk.report import assembly
@@ -97,7 +98,7 @@ def test_a_selection_is_told_with_its_rows_where_another_model_narrows_them():
 
 def test_each_auc_names_its_rows():
     made = project(with_gaps(), f"low ~ {EVERY}", "backward", refit_on_all_rows=True, resamples=10)
-    said = printed(made, stability=True)
+    said = printed(move_exhibits(made, {"stability": True}), stability=True)
     assert "Among the 126 participants used for selection, with selection repeated in each fold" in said
     assert re.search("Both are of the 126 cases used for selection, not of the 18[69] ", said)
 
@@ -169,13 +170,13 @@ def test_no_grammar_is_guessed_from_the_outcomes_name(name, levels, events, expe
 
 @pytest.mark.parametrize(
     ("levels", "expected"),
-    [(["well", "relapse", "died"], "“relapse” or death"), ([0, 1, 2], "course = 1 or 2")],
+    [(["well", "relapse", "died"], "Relapse or death"), ([0, 1, 2], "Course = 1 or 2")],
 )
 def test_an_event_of_several_levels_names_each(levels, expected):
     table = example("birthwt")
     table["course"] = np.array(levels)[table.low * (1 + table.smoke)]
     made = project(table, "course ~ lwt", events=tuple(map(str, levels[1:])))
-    assert f"The outcome, {expected}, occurred in 59" in results(made)
+    assert f"{expected} occurred in 59" in results(made)
 
 
 def test_a_vague_name_is_not_the_event():
@@ -294,4 +295,4 @@ def test_a_row_that_hides_an_interaction_between_subgroups_is_said_to():
     p = [smf.ols("y ~ x * w", rows).fit().pvalues["x:w"] for rows in (table, table.drop(1))]
     assert p[1] < 0.05 < p[0]
     said = results(project(table, "y ~ x", exposure=Term.of("x"), subgroups=("w",)))
-    assert "(row 2), without which it differed by w (interaction" in said
+    assert "1 unusual observation, without which it differed by w (interaction" in said

@@ -1,16 +1,20 @@
-"""What a matched, stratified or competing design leaves unused or unsaid."""
+"""What a matched, stratified or censored design leaves unused or unsaid."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from regdesk.analysis.design.building import Design
-from regdesk.analysis.findings.facts import CompetingCodes, UnusedStrata
+from regdesk.analysis.findings.facts import CompetingCodes, IgnoredCensoring, UnusedStrata
 from regdesk.data.cells import parse_number
+from regdesk.data.designs import censoring_columns
 from regdesk.data.identifiers import is_private, subject_names
-from regdesk.project.outcomes import Survival
+from regdesk.data.outcomes import is_named_follow_up
+from regdesk.project.outcomes import Binary, Count, Ordered, Survival
 
 MOST_NAMED = 8
+# Follow-up matters if this share of those with no event left it before the latest event.
+CENSORED_EARLY = 0.1
 
 
 def unused_strata(design: Design) -> Iterator[UnusedStrata]:
@@ -43,3 +47,18 @@ def competing_codes(design: Design) -> Iterator[CompetingCodes]:
     bare = tuple(level for level in design.competing_levels if parse_number(level) is not None)
     if bare and isinstance(outcome, Survival) and not (outcome.censored or outcome.fine_gray):
         yield CompetingCodes(outcome.status or "", bare)
+
+
+def ignored_censoring(design: Design) -> Iterator[IgnoredCensoring]:
+    """A status fitted as yes or no despite unequal follow-up, or a time fitted as a count or as grades."""
+    response = design.response_column
+    if isinstance(design.outcome, Count | Ordered):
+        yield from (
+            IgnoredCensoring(response.name, each) for each in censoring_columns(response, design.data)[:1]
+        )
+    elif isinstance(design.outcome, Binary):
+        for column in (each for each in design.data.columns if is_named_follow_up(each, response)):
+            times, event = column.values[design.rows], design.events == 1
+            if np.mean(times[~event] < np.fmax.reduce(times[event])) >= CENSORED_EARLY:
+                yield IgnoredCensoring(column.name, response.name)
+                return

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from regdesk.analysis.design.rows import RowUse
 from regdesk.analysis.findings import anomalies, assumptions, dependence
-from regdesk.analysis.findings.design import competing_codes, unused_strata
+from regdesk.analysis.findings.design import competing_codes, ignored_censoring, unused_strata
 from regdesk.analysis.findings.evidence import Evidence
 from regdesk.analysis.findings.facts import Finding, rows_named
 from regdesk.analysis.findings.missing import missing_data
@@ -22,6 +22,7 @@ _ANOMALIES: tuple[Detector, ...] = (
 
 def detect(evidence: Evidence, use: RowUse) -> tuple[Finding, ...]:
     found: list[Finding] = [*response_kind(evidence.fit.design), *evidence.fit.not_estimable]
+    found += ignored_censoring(evidence.fit.design)
     found += (*competing_codes(evidence.fit.design), *unused_strata(evidence.fit.design))
     found += (*dependence.repeated_rows(evidence.fit), *dependence.few_clusters(evidence.fit))
     if separation := evidence.diagnostics.separation:

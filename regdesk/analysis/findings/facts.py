@@ -227,6 +227,15 @@ class CompetingCodes:
 
 
 @dataclass(frozen=True)
+class IgnoredCensoring:
+    """The data have a follow-up `time` with its `status`, and the model takes only one of them."""
+
+    code: ClassVar = "ignored_censoring"
+    time: str
+    status: str
+
+
+@dataclass(frozen=True)
 class BinaryResponse:
     code: ClassVar = "binary_response"
     values: tuple[str, ...]
@@ -263,6 +272,7 @@ Finding = (
     | FewClusters
     | UnusedStrata
     | CompetingCodes
+    | IgnoredCensoring
     | ResponseKind
 )
 

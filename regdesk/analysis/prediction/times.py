@@ -1,5 +1,6 @@
 """The times at which a model of survival is asked to predict."""
 
+from regdesk.analysis.design.building import Design
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.data.periods import Period, period_of
 from regdesk.project.outcomes import Survival
@@ -20,13 +21,18 @@ _FEWEST_EVENTS, _FEWEST_AT_RISK, _LEAST_SHARE_AT_RISK = 5, 10, 0.05
 
 
 def times_of(analysis: Analysis) -> tuple[float, ...]:
-    """The user's or, with the aim of prediction, the first usual ones that the follow-up can bear.
-
-    That takes five events by the first, and ten cases and a twentieth of all still followed after the last.
-    """
+    """The user's or, with the aim of prediction, the usual ones."""
     design, stated = analysis.fit.design, analysis.model.queries.times
     if stated or analysis.project.aim is not Aim.PREDICT or not isinstance(design.outcome, Survival):
         return stated
+    return usual_times(design)
+
+
+def usual_times(design: Design) -> tuple[float, ...]:
+    """The first of those that papers report which the follow-up can bear. None if its unit is unknown.
+
+    That takes five events by the first, and ten cases and a twentieth of all still followed after the last.
+    """
     at_risk = max(_FEWEST_AT_RISK, _LEAST_SHARE_AT_RISK * design.subject_count)
     for times in _USUAL.get(period_of(design.response_column), ()):
         events = (design.y[design.events == 1] <= times[0]).sum()

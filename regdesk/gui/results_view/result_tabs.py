@@ -13,6 +13,7 @@ from regdesk.errors import InputError
 from regdesk.gui.results_view.describe_toolbar import DescribeToolbar
 from regdesk.gui.results_view.effects_toolbar import EffectsToolbar
 from regdesk.gui.results_view.imputation_toolbar import ImputationToolbar
+from regdesk.gui.results_view.manuscript_toolbar import ManuscriptToolbar
 from regdesk.gui.results_view.page.page import Page
 from regdesk.gui.results_view.prediction_toolbars import (
     CutoffToolbar,
@@ -21,7 +22,6 @@ from regdesk.gui.results_view.prediction_toolbars import (
     SurvivalToolbar,
 )
 from regdesk.gui.results_view.toolbars import (
-    ManuscriptToolbar,
     ModelsToolbar,
     StabilityToolbar,
     TabToolbar,

@@ -1,12 +1,11 @@
 """The rows of controls above the tabs that need input."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
@@ -41,12 +40,14 @@ class TabToolbar(QWidget):
         self._editor, self._results = editor, results
         results.changed.connect(self.follow)
 
-    def lay_out(self, controls: Sequence[QWidget], *fields: str) -> None:
+    def lay_out(self, controls: Sequence[QWidget], *fields: str, below: QWidget | None = None) -> None:
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 5, 10, 5)
         column.addLayout(row := FlowLayout())
         for control in controls:
             row.addWidget(control)
+        if below:
+            column.addWidget(below)
         column.addWidget(ProblemNote(self._editor, *fields))
 
     def follow(self) -> None:
@@ -55,16 +56,6 @@ class TabToolbar(QWidget):
     @property
     def model_terms(self) -> tuple[Term, ...]:
         return self._results.analysis.terms if self._results.analysis else ()
-
-
-class ManuscriptToolbar(TabToolbar):
-    def __init__(self, editor: Editor, results: Results, export: Callable[[], None]) -> None:
-        super().__init__(editor, results)
-        self._export = button(_("Export to Word…"), export)
-        self.lay_out([self._export, _hint(_("Right-click a paragraph to copy it."))])
-
-    def follow(self) -> None:
-        self._export.setEnabled(self._results.exportable is not None)
 
 
 class ModelsToolbar(TabToolbar):
@@ -159,9 +150,3 @@ class StabilityToolbar(TabToolbar):
             or (resampling.busy and not resampling.by_itself)
         )
         self._again.setVisible(selecting.stopped)
-
-
-def _hint(text: str) -> QLabel:
-    hint = QLabel(text)
-    hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-    return hint

@@ -226,7 +226,9 @@ def with_data(project: Project, data: Dataset, excluded: frozenset[int] | None =
     old, models = project.data, project.models
     for column in data.columns:
         if column.name in old and column.kind is not old[column.name].kind:
-            models = tuple(references.rekinded(m, column.name, column.kind is Kind.NUMERIC) for m in models)
+            models = tuple(
+                references.after_kind_change(m, column.name, column.kind is Kind.NUMERIC) for m in models
+            )
     return replace(
         project, data=data, models=models, excluded=project.excluded if excluded is None else excluded
     )

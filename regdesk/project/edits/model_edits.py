@@ -79,6 +79,11 @@ def set_outcome(model: Model, outcome: Outcome | None) -> Model:
     return replace(model, spec=replace(spec, outcome=outcome), queries=queries)
 
 
+def set_survival(model: Model, time: str, outcome: Survival) -> Model:
+    """Make it a model of this follow-up time."""
+    return set_outcome(set_response(model, Term.of(time)), outcome)
+
+
 def of_survival(**changes: Any) -> ModelEdit:
     """Change these settings of a survival time."""
 

@@ -138,7 +138,7 @@ def _validation(validation: Validation, rename: Rename) -> Validation | None:
     return replace(validation, condition=condition, column=column and rename(column), lacking=lacking)
 
 
-def rekinded(model: Model, name: str, numeric: bool) -> Model:
+def after_kind_change(model: Model, name: str, numeric: bool) -> Model:
     """The column's coefficients now mean something else, and only numbers have powers and logs.
 
     The response and the weights stay, so that the user is told why they no longer serve.

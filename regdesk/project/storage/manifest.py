@@ -1,5 +1,6 @@
 """The JSON of a project file (docs/developers/project-file.md): each part beside its way there and back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from itertools import chain
 from typing import Any, Self
@@ -31,6 +32,7 @@ class ColumnEntry:
     date_order: DateOrder | None = None
     blank: Blank | None = None
     predicted: bool = False
+    event_names: Mapping[tuple[str, ...], str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, column: Column) -> Self:

@@ -1,5 +1,6 @@
 """Bringing a project of an earlier version up to this one, with nothing lost."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,14 +11,16 @@ from regdesk.data.dataset import Blank, Column, Kind, is_control, number_text
 from regdesk.data.level_order import MAX_ORDERED
 from regdesk.data.source import Changes
 from regdesk.project.outcomes import Continuous, Survival
+from regdesk.project.reports import ReportSpec
 from regdesk.project.specification import Project
 from regdesk.project.storage import version_2
 from regdesk.project.storage.codec import Malformed
 from regdesk.project.terms import columns_of
 from regdesk.rounding import is_inexact
 
-# Sections of version 1, with the others that now hold some of their tables.
-_SPLIT_SECTIONS = {"variables": ("describe", "univariable"), "model": ("details",), "intervals": ("figures",)}
+# Sections of versions 1 and 2, with the others that now hold some of their tables.
+_SPLIT_SINCE_1 = {"variables": ("describe", "univariable"), "model": ("details",), "intervals": ("figures",)}
+_SPLIT_SINCE_2 = {"details": ("forest",), "coefficients": ("wald",)}
 
 
 def manifest_from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
@@ -42,11 +45,12 @@ def manifest_from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
 def project_from_version_1(project: Project) -> Project:
     """Every model was linear, also where the response has two values. An omitted section's parts stay out."""
     models = (replace(model, spec=replace(model.spec, outcome=Continuous())) for model in project.models)
-    omitted = project.report.omitted
-    offshoots = (key for old in omitted for key in _SPLIT_SECTIONS.get(old, ()))
-    return replace(
-        project, models=tuple(models), report=replace(project.report, omitted=(*omitted, *offshoots))
-    )
+    return replace(project, models=tuple(models), report=_with_parts_omitted(project.report, _SPLIT_SINCE_1))
+
+
+def _with_parts_omitted(report: ReportSpec, split: Mapping[str, tuple[str, ...]]) -> ReportSpec:
+    parts = (key for old in report.omitted for key in split.get(old, ()))
+    return replace(report, omitted=(*report.omitted, *parts))
 
 
 def column_from_version_1(column: Column) -> Column:
@@ -103,4 +107,5 @@ def project_from_version_2(project: Project) -> Project:
         replace(m, spec=replace(m.spec, outcome=version_2.outcome(m.spec, data))) for m in project.models
     )
     data = replace(data, source=replace(data.source, changes=Changes(complete=False)))
-    return replace(project, data=data, models=tuple(models))
+    report = _with_parts_omitted(project.report, _SPLIT_SINCE_2)
+    return replace(project, data=data, models=tuple(models), report=report)

@@ -10,7 +10,6 @@ from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Format, Table
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _, listed
-from regdesk.report import names
 from regdesk.report.likelihood import residuals, text
 from regdesk.report.model.account import Account
 from regdesk.report.stats import Statistic
@@ -28,15 +27,13 @@ def outcome(account: Account) -> Text:
         _("{count} of {ratio}").format(count=count, ratio=f"{events}:{others}")
         for (events, others), count in model.set_shapes.items()
     ]
-    message = _(
-        "The {events} with {outcome} and the {others} without formed {count} matched sets ({shapes})."
-    )
+    message = _("The {events} cases and {others} controls formed {count} matched sets ({shapes}).")
     counts = {
         "events": model.events,
         "others": model.n - model.events,
         "count": sum(model.set_shapes.values()),
     }
-    return rich(message, outcome=names.outcome(model.design), shapes=listed(shapes, MOST_SHAPES), **counts)
+    return rich(message, shapes=listed(shapes, MOST_SHAPES), **counts)
 
 
 def estimation(account: Account) -> Iterator[Text]:

@@ -165,7 +165,7 @@ def _censoring(groups: list[Group]) -> Iterator[Points]:
 
 def _groups(observed: ObservedSurvival, about: Text) -> Table:
     def reached(time: float) -> Value:
-        return _("NR") if math.isnan(time) else as_given(time)
+        return _("NR") if math.isnan(time) else names.short(time)
 
     groups = observed.groups.values()
     counts = (

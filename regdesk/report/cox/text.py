@@ -9,6 +9,7 @@ import numpy as np
 from regdesk.analysis.model_analysis import CoxAnalysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.observed_survival import median_follow_up
+from regdesk.analysis.prediction.times import times_of
 from regdesk.analysis.survival import grouping_column, observed_survival
 from regdesk.document.blocks import Block
 from regdesk.document.text import Text, rich
@@ -17,7 +18,7 @@ from regdesk.project.families import FINE_GRAY
 from regdesk.project.reports import ReportSpec
 from regdesk.project.terms import columns_of
 from regdesk.report import names
-from regdesk.report.cox import competing, survival_tab
+from regdesk.report.cox import competing, observed_text, survival_tab
 from regdesk.report.dataset.summary_cells import counted_share
 from regdesk.report.likelihood import text
 from regdesk.report.lists import nouns
@@ -68,17 +69,17 @@ def further(account: Account) -> Iterator[Text]:
         )
     if not account.cite("figures"):
         return
-    if not design.competing_count:
-        yield _(
-            "Survival was estimated by the Kaplan–Meier method, and any groups compared by the log-rank test."
+    yield (
+        _("Cumulative incidence was estimated by the Aalen–Johansen method.")
+        if design.competing_count
+        else _("Survival was estimated by the Kaplan–Meier method.")
+    )
+    if (found := observed_survival(cast(CoxAnalysis, account.analysis))).test.df:
+        yield (
+            _("Groups were compared by Gray's test.")
+            if found.is_incidence
+            else _("Groups were compared by the log-rank test.")
         )
-    elif design.observed.entry is None:
-        yield _(
-            "Cumulative incidence was estimated by the Aalen–Johansen method, and any groups compared by"
-            " Gray's test."
-        )
-    else:
-        yield _("Cumulative incidence was estimated by the Aalen–Johansen method.")
 
 
 def checks(account: Account) -> Iterator[Text]:
@@ -102,6 +103,10 @@ def fit(account: Account) -> Iterator[Text]:
             yield rich(message, names=nouns(account.project.data, columns_of(terms), most=8))
     if account.tells_performance():
         yield from text.concordance(account)
+
+
+def observed(account: Account) -> Iterator[Text]:
+    analysis = cast(CoxAnalysis, account.analysis)
     if cited := account.cite("figures"):
         found = observed_survival(analysis)
         message = (
@@ -110,6 +115,7 @@ def fit(account: Account) -> Iterator[Text]:
             else _("{figure} shows the unadjusted Kaplan–Meier curves.")
         )
         yield rich(message, figure=cited)
+        yield from observed_text.sentences(found, times_of(analysis), account.decimals)
         yield survival_tab.other_conclusion(analysis, found, account.decimals)
 
 

@@ -138,7 +138,7 @@ def _rows(variable: Described) -> Iterator[_Row]:
     else:
         yield _Row(_title(variable), [None] * len(summaries), variable)
         for level, _count in variable.overall.levels:
-            yield _Row(level, [counted(each, level) for each in summaries])
+            yield _Row(names.event_level(column, level), [counted(each, level) for each in summaries])
 
 
 def _title(variable: Described) -> str:

@@ -81,8 +81,13 @@ def variables(data: Dataset, inclusion: Inclusion, columns: Iterable[str]) -> It
             yield _("{name} was computed as {formula}.").format(
                 name=label_of(column), formula=formula_text(column.formula, data)
             )
-            if not _identifies(data, columns_in(column.formula)):
-                yield from outcome_of(column, column.computation)
+            yield from particulars(column, data)
+
+
+def particulars(column: Column, data: Dataset) -> Iterator[str]:
+    """As `outcome_of`, unless the formula draws on a column that may identify a person."""
+    if column.computation and not _identifies(data, columns_in(column.formula)):
+        yield from outcome_of(column, column.computation)
 
 
 def outcome_of(column: Column, computation: Computation) -> Iterator[str]:

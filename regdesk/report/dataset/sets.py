@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _, listed
 from regdesk.project.specification import ModelSpec, Project
-from regdesk.report.dataset.preparation import formula_text
+from regdesk.report.dataset import conditions
 from regdesk.report.words import percent
 
 _MOST_NAMED = 12
@@ -25,7 +25,7 @@ def procedure(project: Project, spec: ModelSpec) -> Iterator[Text]:
     elif aside.file is not None:
         yield _("A separate data set served as the validation set.")
     else:
-        rule = formula_text(aside.condition, project.data)
+        rule = conditions.in_words(aside.condition, project.data)
         yield rich(_("The cases with {rule} were set aside as a validation set."), rule=rule)
     if project.imputed and aside.file is None:
         yield _(

@@ -100,8 +100,10 @@ def _rows(found: Subgroups, measure: Measure) -> Iterator[_Row]:
 
 def _title(found: Subgroups, measure: Measure) -> str:
     design, step = measure.design, found.steps[0]
+    column = design.data[step.column]
+    is_plain = len(found.steps) > 1 or names.answer(column, names.level_name(design, step.column, step.end))
     name = names.qualified(
-        names.noun(design.data[step.column]), step_name(design, step) if len(found.steps) == 1 else ""
+        names.without_question(names.noun(column)), "" if is_plain else step_name(design, step)
     )
     return _("Association of {name} with {response} in subgroups").format(
         name=name, response=names.outcome(design)

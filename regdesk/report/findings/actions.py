@@ -12,6 +12,7 @@ from regdesk.analysis.findings.facts import (
     CompetingCodes,
     CountResponse,
     Finding,
+    IgnoredCensoring,
     InfluentialRows,
     MissingData,
     NotSelected,
@@ -44,8 +45,9 @@ from regdesk.project.edits.model_edits import (
     remove_predictors,
     set_outcome,
     set_response,
+    set_survival,
 )
-from regdesk.project.outcomes import Binary, Count, Ordered, Outcome
+from regdesk.project.outcomes import Binary, Count, Ordered, Outcome, Survival
 from regdesk.project.terms import Term
 from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings import separation
@@ -73,6 +75,11 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
                 yield outcome_action(label, analysis, Binary(above))
         case UnusedStrata(rows=rows):
             yield show_rows(rows)
+        case IgnoredCensoring(time=time, status=status):
+            cox = partial(
+                set_survival, time=time, outcome=Survival(status, analysis.fit.design.outcome.events)
+            )
+            yield Action(_("Fit Cox regression"), partial(edit_peers, model_id=analysis.model.id, edit=cox))
         case CompetingCodes(levels=levels):
             label = _("Count {levels} as censored").format(levels=listed(levels))
             yield Action(

@@ -1,13 +1,21 @@
-"""What a matched, stratified or competing design leaves unused or unsaid, in words."""
+"""What a matched, stratified or censored design leaves unused or unsaid, in words."""
 
-from regdesk.analysis.findings.facts import CompetingCodes, UnusedStrata
+from regdesk.analysis.findings.facts import CompetingCodes, IgnoredCensoring, UnusedStrata
 from regdesk.document.text import Text
 from regdesk.i18n import _, listed
 from regdesk.report.findings.scale import Scale
 from regdesk.report.names import qualified
 
 
-def statement(finding: UnusedStrata | CompetingCodes, scale: Scale) -> tuple[str, Text]:
+def statement(finding: UnusedStrata | CompetingCodes | IgnoredCensoring, scale: Scale) -> tuple[str, Text]:
+    if isinstance(finding, IgnoredCensoring):
+        message = _(
+            "{time} looks like a follow-up time, and {status} like its status. This model uses only one of"
+            " them, so it cannot allow for those whose follow-up ended with no event, and its ratios may"
+            " mislead. Cox regression uses both."
+        )
+        text = message.format(time=scale.name(finding.time), status=scale.name(finding.status))
+        return _("Censoring is ignored"), text
     if isinstance(finding, CompetingCodes):
         message = _(
             "Besides the event and censoring, {name} holds {levels}. That is taken for a competing event,"

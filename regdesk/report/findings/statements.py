@@ -10,6 +10,7 @@ from regdesk.analysis.findings.facts import (
     CountResponse,
     FewClusters,
     Finding,
+    IgnoredCensoring,
     InfluentialRows,
     MissingData,
     NothingSignificant,
@@ -84,7 +85,7 @@ def statement(finding: Finding, analysis: Analysis, scale: Scale | None = None) 
             return separation.statement(finding, scale, analysis.fit.firth)
         case RepeatedRows() | FewClusters():
             return dependence.statement(finding, scale)
-        case UnusedStrata() | CompetingCodes():
+        case UnusedStrata() | CompetingCodes() | IgnoredCensoring():
             return design.statement(finding, scale)
         case MissingData():
             return missing.statement(finding, scale)

@@ -1,12 +1,13 @@
 """The Coefficients tab: estimates on the model's own scale, and tests of the terms."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
 from regdesk.document.blocks import Block
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import rich
-from regdesk.i18n import N_, _
+from regdesk.i18n import N_, _, pgettext
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import names, stats
 from regdesk.report.likelihood import ratios
@@ -25,13 +26,22 @@ from regdesk.report.terminology import model_title
 from regdesk.report.words import sentences
 
 WALD = Statistic(
-    N_("Wald <i>χ</i><sup>2</sup>"), Format.STATISTIC, N_("The square of z = B/SE, as SPSS prints it.")
+    N_("Wald <i>χ</i><sup>2</sup>"),
+    Format.STATISTIC,
+    N_("The square of the coefficient over its SE, as SPSS prints it."),
 )
 
 
 def blocks(analysis: LikelihoodAnalysis) -> Iterator[Block]:
     yield from stated_tests(analysis)
     yield from coefficient_table(analysis)
+    if analysis.fit.terms:
+        yield _tests(analysis)
+
+
+def details(analysis: LikelihoodAnalysis) -> Iterator[Block]:
+    """A report has the table of coefficients as a section of its own."""
+    yield from stated_tests(analysis)
     if analysis.fit.terms:
         yield _tests(analysis)
 
@@ -52,9 +62,11 @@ def coefficient_table(analysis: LikelihoodAnalysis, draft: bool = False) -> Iter
         statistic = stats.T(of_each(cells, lambda e: e.statistic))
     else:
         statistic = (stats.CHI2 if fit.firth else WALD)(of_each(cells, lambda e: e.statistic**2))
+    coefficients, errors = estimate_columns.coefficients(fit, cells)
     columns = (
         rows.labels,
-        *estimate_columns.coefficients(fit, cells),
+        replace(coefficients, header=rich(pgettext("of a ratio", "<i>B</i>"))),
+        errors,
         statistic,
         stats.P(rows.p_values(cells, overall)),
         *estimate_columns.with_limits(fit, list(as_ratios)),
@@ -62,7 +74,7 @@ def coefficient_table(analysis: LikelihoodAnalysis, draft: bool = False) -> Iter
     pieces = _("The pieces of a spline mean nothing singly: they serve to compute its curve.")
     notes = sentences(
         ratios.counts_sentence(fit),
-        rich(_("<i>B</i>, coefficient; <i>SE</i>, standard error.")),
+        rich(pgettext("of a ratio", "<i>B</i>, coefficient; <i>SE</i>, standard error.")),
         *ratios.reading(fit, as_ratios),
         *whole_term_notes(fit, rows.rows, overall),
         pieces if any(term.has_spline for term in fit.terms) else "",

@@ -9,7 +9,7 @@ from regdesk.arrays import Indices, Mask
 from regdesk.document.figure import Figure, SideColumn
 from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
-from regdesk.i18n import _
+from regdesk.i18n import _, pgettext
 from regdesk.project.reports import ReportSpec
 from regdesk.records.inference import Estimate
 from regdesk.records.rules import Ties
@@ -61,8 +61,10 @@ def table(analysis: LikelihoodAnalysis, report: ReportSpec, *, marked: bool = Fa
     said = [counts_sentence(fit), event_sentence(fit.design)]
     if len(fit.term_groups) + len(passed_over) > 1:
         estimates, tests = unadjusted(analysis)
-        crude, group, overall = rows.cells(estimates), _("Adjusted"), overall | tests
-        columns += estimate_columns.side(fit, crude, rows.p_values(crude, tests), report, _("Unadjusted"))
+        crude, group, overall = rows.cells(estimates), pgettext("each variable", "Adjusted"), overall | tests
+        columns += estimate_columns.side(
+            fit, crude, rows.p_values(crude, tests), report, pgettext("each variable", "Unadjusted")
+        )
         said += (*estimate_columns.sides_notes(analysis, report), *_penalised(analysis))
         title = model_title(fit, _("Univariable and multivariable {method} of {response}"))
     columns += estimate_columns.side(fit, cells, p, report, group)

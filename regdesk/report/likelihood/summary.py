@@ -46,7 +46,6 @@ def details(analysis: LikelihoodAnalysis, decimals: int) -> Iterator[Block]:
     """What a report's appendix adds to the model's table."""
     yield from _equation(analysis)
     yield from cautions(analysis)
-    yield from ratios.forest(analysis, decimals)
     yield _fit_table(analysis, decimals)
 
 

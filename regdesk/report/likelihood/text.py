@@ -16,12 +16,7 @@ from regdesk.report.words import percent, statistic
 
 def occurred(fit: FittedModel) -> Text:
     """A clause: how many had the event."""
-    name = names.outcome(fit.design)
-    message = (
-        _("{outcome} occurred in {events} ({share})")
-        if name == _("the event")
-        else _("the outcome, {outcome}, occurred in {events} ({share})")
-    )
+    message, name = _("{outcome} occurred in {events} ({share})"), names.outcome(fit.design)
     return rich(message, outcome=name, events=fit.events, share=counted_share(fit.events, fit.n))
 
 

@@ -10,7 +10,7 @@ from regdesk.analysis.models.linear import LinearModel
 from regdesk.document.blocks import Block
 from regdesk.document.table import Format, Table, TableColumn
 from regdesk.document.text import Text, rich
-from regdesk.i18n import N_, _, listed
+from regdesk.i18n import N_, _, listed, pgettext
 from regdesk.project.reports import ReportSpec
 from regdesk.project.specification import Aim
 from regdesk.project.terms import Term
@@ -169,8 +169,8 @@ def unadjusted_table(analysis: LinearAnalysis, report: ReportSpec) -> Table:
     estimates, overall = unadjusted(analysis)
     columns = [rows.labels]
     for cells, tests, group in (
-        (rows.cells(estimates), overall, _("Unadjusted")),
-        (estimate_columns.adjusted_cells(fit, rows), overall_p(fit), _("Adjusted")),
+        (rows.cells(estimates), overall, pgettext("each variable", "Unadjusted")),
+        (estimate_columns.adjusted_cells(fit, rows), overall_p(fit), pgettext("each variable", "Adjusted")),
     ):
         columns += estimate_columns.side(fit, cells, rows.p_values(cells, tests), report, group)
     note = sentences(

@@ -9,13 +9,14 @@ from regdesk.analysis.effects import contrasts
 from regdesk.analysis.effects.contrasts import Effect, Shape
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.caching import cached_property
-from regdesk.document.text import Text, joined, rich
-from regdesk.i18n import _, pgettext
+from regdesk.document.text import Text, rich
+from regdesk.i18n import _
 from regdesk.project.terms import Term
 from regdesk.records.inference import Estimate, JointTest
 from regdesk.report import names
 from regdesk.report.effects.measure import Measure, step_name
 from regdesk.report.lists import Items, enumeration, nouns
+from regdesk.report.manuscript import curves
 from regdesk.report.manuscript.estimates import claim, explained, figures
 from regdesk.report.model import phrases
 from regdesk.report.words import p_clause
@@ -99,6 +100,8 @@ class Association:
             yield together([self])
         elif self.is_clear:
             yield self._shape()
+            if self.bend and self.bend.p < self.analysis.fit.alpha:
+                yield curves.shape(self.analysis.fit, self.name)
             if len(self.estimated) <= MOST_ESTIMATES:
                 yield phrases.sentence(self._against_reference(self.estimated))
         elif math.isnan(self.p):
@@ -111,10 +114,13 @@ class Association:
         if effect:
             return rich(_("{name} ({figures})"), name=self.noun, figures=self.labelled(effect))
         told = [self.located(each) for each in self.estimated if len(self.estimated) < MOST_ESTIMATES]
-        told = told if self.is_single else [*filter(None, [self._overall, *told, self.figure])]
-        return rich(
-            _("{name} ({figures})"), name=self.noun, figures=joined(told, pgettext("between clauses", "; "))
-        )
+        told = told if self.is_single else [self._overall, *told, self.figure]
+        return rich(_("{name} ({figures})"), name=self.noun, figures=phrases.in_turn(told))
+
+    def with_test(self) -> Text:
+        """Its name, with its P in brackets."""
+        test = p_clause(self.p, self.decimals) if self.is_single else self._overall
+        return rich(_("{name} ({figures})"), name=self.noun, figures=test)
 
     def labelled(self, effect: Effect) -> Text:
         """The figures, with what they compare unless that is plain."""
@@ -140,7 +146,7 @@ class Association:
 
     @property
     def _overall(self) -> Text:
-        return rich(_("overall {p}"), p=p_clause(self.p, self.decimals))
+        return phrases.overall(self.p, self.decimals)
 
     def _figures(self, effect: Effect, per: str = "") -> Text:
         return figures(
@@ -159,7 +165,7 @@ class Association:
                 "There was an association between {name} and {outcome}, with no clear sign of a curve"
                 " ({tests})."
             )
-        tests = joined(filter(None, [self._overall, curved, self.figure]), pgettext("between clauses", "; "))
+        tests = phrases.in_turn([self._overall, curved, self.figure])
         name, outcome, design = self.noun, explained(self.measure), fit.design
         # A line is straight only on the scale that was fitted.
         if bend and (transform := design.coding.parts_of(self.name)[0].transform):
@@ -237,7 +243,7 @@ class Association:
                 else _("{claim} in {group} than in {reference} ({figures})")
             )
         elif measure.is_ratio:
-            message, parts = _("{claim} with higher {names}"), {"names": self.in_brief(effect)}
+            message, parts = _("{claim} with increasing {names}"), {"names": self.in_brief(effect)}
         elif step.shape is Shape.LOGARITHM:
             message = _("{claim} for each doubling of {name} ({figures})")
         else:
@@ -278,7 +284,7 @@ class Association:
             if curve
             else phrases.group(design, self.name, first.step.start)
         )
-        differences = joined(clauses, pgettext("between clauses", "; "))
+        differences = phrases.in_turn(clauses)
         return rich(
             _("compared with {reference}, {differences}"), reference=reference, differences=differences
         )
@@ -303,7 +309,7 @@ def together(associations: Sequence[Association]) -> Text:
         if others:
             said = claim(measure, first.estimated[0].estimate, brief=place > 0)
             listed = enumeration([each.in_brief() for each in (first, *others)])
-            clauses.append(rich(_("{claim} with higher {names}"), claim=said, names=listed))
+            clauses.append(rich(_("{claim} with increasing {names}"), claim=said, names=listed))
         else:
             clauses.append(first.clause(first.estimated[0], brief=place > 0))
     return phrases.sentence(enumeration(clauses, Items.STATEMENTS))

@@ -172,6 +172,8 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
             return _("With only {count} clusters, the intervals may be too narrow.").format(
                 count=finding.count
             )
+        case facts.IgnoredCensoring():
+            return _("The model did not allow for censored follow-up, which may bias its estimates.")
         case facts.BinaryResponse():
             message = _(
                 "Although {outcome} had only two values, it was analysed as continuous, so the results are"

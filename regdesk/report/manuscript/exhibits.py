@@ -1,4 +1,4 @@
-"""The manuscript's tables and figures, in the order in which its text cites them."""
+"""The tables and figures that the manuscript's text can cite."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -27,7 +27,7 @@ from regdesk.report.entries import (
     with_decimals,
     with_report,
 )
-from regdesk.report.families import part
+from regdesk.report.families import has_part, part
 from regdesk.report.imputation import complete_cases
 from regdesk.report.manuscript import flow, prediction
 from regdesk.report.model import comparison, variables
@@ -100,6 +100,7 @@ def _exhibit(key: str, title: str, build: Builder, applies: Applies = lambda pro
     return Entry(key, title, Place.MANUSCRIPT, build, applies=applies)
 
 
+_IN_CHINESE_TEXT = Place.APPENDIX | Place.CHINESE_MANUSCRIPT
 # It cannot be omitted, so that every report tells of excluded rows.
 FLOW = _exhibit("flow", N_("Flow of cases"), of_analysis(flow.figure))
 EXHIBITS = (
@@ -127,11 +128,15 @@ EXHIBITS = (
         Needs.DATA,
         lambda project, model: project.markers is not None,
     ),
-    _exhibit("variables", N_("Variable coding"), of_analysis(variables.blocks)),
+    Entry("variables", N_("Variable coding"), _IN_CHINESE_TEXT, of_analysis(variables.blocks)),
     _exhibit(
         "lasso", N_("Lasso"), of_analysis(lasso.blocks), lambda p, m: m.spec.selection.method is Method.LASSO
     ),
     _exhibit("model", N_("The model"), _model),
+    Entry(
+        "wald", N_("Coefficients and their tests"), _IN_CHINESE_TEXT, part("wald"), applies=has_part("wald")
+    ),
+    Entry("forest", N_("Forest plot"), Place.APPENDIX, part("forest"), applies=has_part("forest")),
     _exhibit("competing", N_("Competing events"), part("competing"), _has_competing),
     _exhibit(
         "full_model",

@@ -14,13 +14,15 @@ from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed, ngettext
 from regdesk.report import names
-from regdesk.report.dataset import preparation
+from regdesk.report.dataset import conditions
 from regdesk.report.lists import Items, enumeration
 from regdesk.report.model import phrases
 from regdesk.report.model.rows import weightless_clause
 from regdesk.report.styling import figure_key
 
 _LEFT, _RIGHT, _WIDTH = 0.22, 0.72, 0.44
+# The gaps of more variables than this are left to the appendix.
+_MOST_GAPS = 8
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,6 @@ def figure(analysis: Analysis) -> Iterator[Figure]:
     yield Figure(
         _("Flow from the data to the analysis"),
         (plot,),
-        note=preparation.excluded_rows(analysis.project),
         key=figure_key(analysis.fit.design, "flow"),
     )
 
@@ -87,13 +88,16 @@ def _losses(analysis: Analysis) -> list[_Loss]:
         "{count} was excluded by the investigators", "{count} were excluded by the investigators", count
     )
     found = [_Loss(count, message.format(count=count))]
-    for step in use.inclusion.steps:
-        rule = preparation.formula_text(step.rule, data)
-        failed = _("{count} did not meet the criterion {rule}").format(count=step.failed, rule=rule)
-        unknown = _("{count} could not be assessed for the criterion {rule}").format(
-            count=step.unknown, rule=rule
+    for number, step in enumerate(use.inclusion.steps, 1):
+        rule = conditions.in_words(step.rule, data)
+        which = (
+            _("criterion {number}").format(number=number)
+            if use.inclusion.steps[1:]
+            else _("the inclusion criteria")
         )
-        found += [_Loss(step.failed, failed), _Loss(step.unknown, unknown)]
+        failed = _("{count} did not meet {criterion}").format(count=step.failed, criterion=which)
+        unknown = _("{count} lacked the data for {criterion}").format(count=step.unknown, criterion=which)
+        found += [_Loss(step.failed, failed, rule), _Loss(step.unknown, unknown, "" if step.failed else rule)]
     if sets := use.inclusion.division:
         unknown = _("{count} could be assigned to neither set").format(count=sets.unknown)
         aside = _("{count} were set aside for validation").format(count=sets.failed)
@@ -101,7 +105,11 @@ def _losses(analysis: Analysis) -> list[_Loss]:
     found.append(_Loss(use.weightless, weightless_clause(analysis.model.spec, use)))
     count, gaps = use.incomplete, most_first(use.gaps)
     each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
-    detail = listed((each.format(name=names.noun(data[name]), text=n) for name, n in gaps), most=6)
+    detail = (
+        ""
+        if gaps[_MOST_GAPS:]
+        else listed(each.format(name=names.noun(data[name]), text=n) for name, n in gaps)
+    )
     found.append(_Loss(count, _("{count} had missing values").format(count=count), detail))
     return [loss for loss in found if loss.count]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from regdesk import __version__
+from regdesk.analysis.descriptive.tables import SKEWED
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.violations import Fault, NonNormal
 from regdesk.document.text import Text, rich
@@ -11,13 +12,13 @@ from regdesk.project.tables import Shown
 from regdesk.project.terms import Part, columns_of
 from regdesk.project.usable import Unusable, unused_columns
 from regdesk.report import markers, names
-from regdesk.report.dataset import describing, preparation, sets
+from regdesk.report.dataset import describing, sets
 from regdesk.report.dataset.group_tests import test_name
 from regdesk.report.dataset.summary_cells import form_of
 from regdesk.report.families import sections_of
 from regdesk.report.imputation import text as imputation
 from regdesk.report.lists import Items, enumeration, nouns
-from regdesk.report.manuscript import further, prediction
+from regdesk.report.manuscript import data_methods, further, prediction
 from regdesk.report.model import clusters, comparison, phrases
 from regdesk.report.model.account import Account
 from regdesk.report.model.all_clear import checked_for
@@ -64,12 +65,8 @@ def paragraphs(accounts: Sequence[Account]) -> Iterator[list[Text]]:
 def _data(account: Account) -> Iterator[Text]:
     project, analysis = account.project, account.analysis
     described = account.cite("describe") or account.cite("sets")
-    if counts := project.data.counts:
-        yield _("The data were a frequency table, with the counts in “{name}”.").format(
-            name=names.noun(counts)
-        )
     columns = (*analysis.model.spec.columns, *(describing.described_columns(project) if described else ()))
-    yield from preparation.variables(project.data, analysis.use.inclusion, columns)
+    yield from data_methods.sentences(project.data, analysis.use.inclusion, columns)
     yield from sets.procedure(project, analysis.model.spec)
 
 
@@ -83,7 +80,13 @@ def _description(accounts: Sequence[Account]) -> Iterator[Text]:
     measured = [
         form_of(shown) for shown in (Shown.MEAN, Shown.MEDIAN) if any(v.shown is shown for v in variables)
     ]
-    if measured:
+    if measured and not any(variable.column.name in project.table.shown for variable in variables):
+        message = _(
+            "Continuous variables are given as {mean} if roughly symmetric, and as {median} if skewed"
+            " (absolute skewness above {limit})."
+        )
+        yield rich(message, mean=form_of(Shown.MEAN), median=form_of(Shown.MEDIAN), limit=SKEWED)
+    elif measured:
         yield rich(
             _("Continuous variables are given as {forms}."), forms=enumeration(measured, Items.ALTERNATIVES)
         )
@@ -171,7 +174,7 @@ def _model(account: Account) -> Iterator[Text]:
     yield from clusters.procedure(analysis)
     if spec.robust and not spec.cluster:
         yield _("The final model's standard errors were heteroscedasticity-consistent (HC3).")
-    if analysis.stability and account.is_ticked("stability"):
+    if analysis.stability and account.cites_any("stability"):
         yield stability.procedure(analysis, analysis.stability)
     if account.cite("models"):
         yield comparison.procedure(account.study, account.model)

@@ -1,25 +1,37 @@
 """The manuscript put together: its tables and figures first, so that the text can cite their numbers."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from regdesk.analysis.study import Study
-from regdesk.document.blocks import Block, Division, Heading, Paragraph, Section
-from regdesk.document.captions import captions_of
+from regdesk.document.blocks import Block, Division, Heading, Section
+from regdesk.document.captions import GAP, Caption, captions_of, chapters
 from regdesk.document.figure import Figure
 from regdesk.document.table import Table
-from regdesk.document.text import Text, rich
-from regdesk.i18n import N_, _
+from regdesk.document.text import Text, plain, rich
+from regdesk.i18n import N_, _, pgettext
 from regdesk.project.specification import Model, Project
+from regdesk.report import names, placement
 from regdesk.report.entries import Entry, Place, Subject
-from regdesk.report.families import sections_of
-from regdesk.report.manuscript import flow, methods, prediction, results, sample
-from regdesk.report.manuscript.exhibits import EXHIBITS, FLOW
-from regdesk.report.model.account import Account
-from regdesk.report.words import sentences
+from regdesk.report.lists import enumeration
+from regdesk.report.manuscript import flow, methods, numbering, outline
+from regdesk.report.manuscript.exhibits import FLOW
+from regdesk.report.model.account import Account, titled
+from regdesk.report.placement import Placed
 
 # It is written from the other sections, and so has nothing to build by itself.
 TEXT = Entry("text", N_("Methods and results"), Place.MANUSCRIPT, lambda subject: ())
+# Their titles say whose they are.
+_SELF_NAMING = ("univariable", "models", "compared")
+
+
+@dataclass(frozen=True)
+class Built:
+    """The blocks of one section, for one model."""
+
+    entry: Entry
+    model: Model
+    blocks: list[Placed]
 
 
 def reported(study: Study) -> Study:
@@ -27,74 +39,93 @@ def reported(study: Study) -> Study:
     return study if "models" in study.project.report.omitted else study.on_shared_rows
 
 
-def sections(whole: Study) -> Iterator[Section]:
+def sections(whole: Study, entries: Sequence[Entry]) -> Iterator[Section]:
+    """The text, its tables and figures, and those of them that the user has moved to the appendix."""
     study = reported(whole)
     project = study.project
-    models = project.detailed_models
-    shared = _shared(study)
-    exhibits = {model.id: list(_exhibits(study, model, shared)) for model in models}
-    every = sorted(
-        (each for own in exhibits.values() for each in own),
-        key=lambda each: shared.index(each.key) if each.key in shared else len(shared),
-    )
-    captions = captions_of(every)
+    wanted = [entry for entry in entries if placement.has_any_in_manuscript(entry, project.report)]
+    parts = list(built(study, wanted))
+    exhibits = [
+        section
+        for in_manuscript in (True, False)
+        for part in parts
+        if (section := _section(project, part, in_manuscript)).blocks
+    ]
+    if TEXT.key in project.report.omitted:
+        return iter(exhibits)
+    captions, shared = captions_of(exhibits), _shared(study)
     accounts = []
-    for model in models:
+    for model in project.detailed_models:
         citations = {
-            section.key: [
-                captions[b].citation if isinstance(b, Table | Figure) else "" for b in section.blocks
-            ]
-            for section in (*(each for each in every if each.key in shared), *exhibits[model.id])
+            part.entry.key: [_citation(each.block, captions) for each in part.blocks]
+            for part in parts
+            if part.model == model or part.entry.key in shared
         }
         unshared = whole.analysis(model)
         accounts.append(
             Account(study, model, citations, None if unshared is study.analysis(model) else unshared)
         )
-    if TEXT.key not in project.report.omitted:
-        yield Section(TEXT.key, _("Statistical methods"), tuple(_paragraphs(methods.paragraphs(accounts))))
-        yield Section(TEXT.key, _("Results"), tuple(_results(accounts, FLOW.key in shared)))
-    yield from every
+    results = list(outline.subsections(accounts, FLOW.key in shared))
+    results.append(_uncited(results, captions))
+    text = (
+        Section(TEXT.key, _("Statistical methods"), outline.paragraphs(methods.paragraphs(accounts))),
+        Section(TEXT.key, _("Results"), tuple(outline.numbered(results))),
+    )
+    return numbering.in_order_of_citation(text, exhibits)
 
 
-def on_screen(study: Study) -> Iterator[Block]:
+def on_screen(parts: Sequence[Section]) -> Iterator[Block]:
     """With the numbers that the text cites."""
-    study.require_reportable()
-    parts = list(sections(study))
     captions = captions_of(parts)
-    for section in parts:
-        if section.division is Division.TEXT:
-            yield Heading(section.title)
-        for block in section.blocks:
+    for chapter in chapters(parts):
+        if chapter.opens:
+            yield Heading(chapter.opens)
+        yield Heading(f"{chapter.number}{GAP}{chapter.title}", minor=not chapter.number.isdecimal())
+        for block in chapter.blocks:
             yield replace(block, title=captions[block].text) if isinstance(block, Table | Figure) else block
 
 
-def titled(project: Project, model: Model, title: str) -> str:
-    """With the model's name, where the report describes several."""
-    named = _("{name}: {text}").format(name=project.name_of(model), text=title)
-    return named if len(project.detailed_models) > 1 else title
+def built(study: Study, entries: Sequence[Entry]) -> Iterator[Built]:
+    """Those that are ticked and apply. No figure comes twice for one model."""
+    project, shared = study.project, _shared(study)
+    ticked = FLOW, *(entry for entry in entries if entry.key not in project.report.omitted)
+    for model in project.detailed_models:
+        subject, shown = Subject(project, model, study.analysis(model), study), set[str]()
+        for entry in ticked:
+            wanted = entry.key not in shared or model == project.described_model
+            if not (wanted and entry.applies(project, model)):
+                continue
+            blocks = placement.placed(entry, entry.blocks(subject), project.report)
+            blocks = [each for each in blocks if not repeats(each.block, shown)]
+            shown |= {str(each.block.title) for each in blocks if isinstance(each.block, Figure)}
+            if len(project.detailed_models) > 1 and entry.key not in (*shared, *_SELF_NAMING):
+                blocks = [replace(each, block=_named(each.block, project.name_of(model))) for each in blocks]
+            yield Built(entry, model, blocks)
+
+
+def repeats(block: Block, figures: Collection[str]) -> bool:
+    """Whether it is one of the figures with these titles."""
+    return isinstance(block, Figure) and str(block.title) in figures
+
+
+def _section(project: Project, part: Built, in_manuscript: bool) -> Section:
+    """The appendix builds the sections that are usually its own."""
+    entry = part.entry
+    wanted = in_manuscript or placement.is_usually_in_manuscript(entry)
+    blocks = tuple(each.block for each in part.blocks if wanted and each.in_manuscript is in_manuscript)
+    division = Division.EXHIBIT if in_manuscript else Division.APPENDIX
+    return Section(entry.key, titled(project, part.model, _(entry.title)), blocks, division)
+
+
+def _citation(block: Block, captions: dict[Table | Figure, Caption]) -> Text:
+    return captions[block].citation if isinstance(block, Table | Figure) and block in captions else ""
 
 
 def _shared(study: Study) -> tuple[str, ...]:
-    """The exhibits that hold for every model, which stand once and lead."""
+    """The exhibits that hold for every model, which stand once."""
     flows = {str(flow.sentence(study.analysis(model), "")) for model in study.project.detailed_models}
     rows = {study.analysis(model).use.rows.tobytes() for model in study.project.detailed_models}
     return (FLOW.key, "sets", "describe") if len(flows) == len(rows) == 1 else ("sets", "describe")
-
-
-def _exhibits(study: Study, model: Model, shared: Sequence[str]) -> Iterator[Section]:
-    project = study.project
-    subject = Subject(project, model, study.analysis(model), study)
-    for entry in (FLOW, *(each for each in EXHIBITS if each.key not in project.report.omitted)):
-        wanted = entry.key not in shared or model == project.described_model
-        if wanted and entry.applies(project, model) and (blocks := entry.blocks(subject)):
-            if len(project.detailed_models) > 1 and entry.key not in (
-                *shared,
-                "univariable",
-                "models",
-                "compared",
-            ):
-                blocks = tuple(_named(block, project.name_of(model)) for block in blocks)
-            yield Section(entry.key, titled(project, model, _(entry.title)), blocks, Division.EXHIBIT)
 
 
 def _named(block: Block, model: str) -> Block:
@@ -103,32 +134,15 @@ def _named(block: Block, model: str) -> Block:
     return block
 
 
-def _results(accounts: Sequence[Account], one_flow: bool) -> Iterator[Block]:
-    if len(accounts) == 1:
-        (only,) = accounts
-        opening = [
-            sample.cases(only),
-            sections_of(only.analysis).text.outcome(only),
-            *sample.baseline(only),
-            *sample.univariable(only),
-            *sample.curves(only),
-        ]
-        yield from _paragraphs([opening, *results.paragraphs(only)])
-        yield from prediction.results(only)
-        return
-    described = next(each for each in accounts if each.model == each.project.described_model)
-    yield from _paragraphs([[sample.cases(described) if one_flow else "", *sample.baseline(described)]])
-    for each in accounts:
-        yield Heading(each.project.name_of(each.model))
-        opening = [
-            "" if one_flow else sample.cases(each),
-            sections_of(each.analysis).text.outcome(each),
-            *sample.univariable(each),
-            *sample.curves(each),
-        ]
-        yield from _paragraphs([opening, *results.paragraphs(each)])
-        yield from prediction.results(each)
-
-
-def _paragraphs(groups: Iterable[list[Text]]) -> Iterator[Paragraph]:
-    return (Paragraph(text) for group in groups if str(text := sentences(*group)))
+def _uncited(
+    results: Sequence[outline.Subsection], captions: dict[Table | Figure, Caption]
+) -> outline.Subsection:
+    """A journal prints nothing that the text does not cite."""
+    cited = numbering.cited_anchors([block for each in results for block in each.blocks])
+    rest = [
+        rich(_("{name} ({figures})"), name=each.citation, figures=names.mid_sentence(plain(each.title)))
+        for each in captions.values()
+        if each.anchor not in cited
+    ]
+    said = rich(_("Further results are in {citations}."), citations=enumeration(rest)) if rest else ""
+    return outline.Subsection(pgettext("subheading", "Further results"), outline.paragraphs([[said]]))

@@ -22,19 +22,21 @@ def methods(account: Account) -> Iterator[Text]:
         yield _("The models' performance was compared on the same cases.")
 
 
-def results(account: Account) -> Iterator[Block]:
-    if not account.predicts:
-        return
+def specification(account: Account) -> Iterator[Block]:
     message = _(
         "{figure} gives the model as a nomogram: each variable's value earns points, and their total gives"
         " the prediction."
     )
     nomogram = rich(message, figure=figure) if (figure := account.cite("nomogram")) else ""
-    yield Paragraph(sentences(_sample_size(account), nomogram))
+    if str(said := sentences(_sample_size(account), nomogram)):
+        yield Paragraph(said)
     if account.is_ticked("equation"):
         yield from (block for block in equation.blocks(account.analysis) if not isinstance(block, Table))
     if table := account.cite("equation"):
         yield Paragraph(rich(_("{table} gives each stratum's baseline."), table=table))
+
+
+def performance(account: Account) -> Iterator[Block]:
     yield from map(Paragraph, manuscript.results(account))
     if table := account.cite("compared"):
         yield Paragraph(rich(_("{table} compares the models' performance."), table=table))

@@ -1,7 +1,8 @@
 """The results, with every number as its table prints it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.document.text import Text, rich
@@ -11,9 +12,10 @@ from regdesk.records.selection import StepwiseResult
 from regdesk.report import names
 from regdesk.report.families import sections_of
 from regdesk.report.imputation import text as imputation
-from regdesk.report.lists import enumeration, nouns
+from regdesk.report.lists import enumeration, nouns, some_of
 from regdesk.report.manuscript import caveats, further
 from regdesk.report.manuscript.associations import Association, together, unclear
+from regdesk.report.manuscript.estimates import explained
 from regdesk.report.manuscript.sensitivity import Sensitivity
 from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
@@ -21,7 +23,7 @@ from regdesk.report.model.phrases import citing
 from regdesk.report.selection.outcome import results as narrowing
 from regdesk.report.selection.stability import UNSTABLE_SHARE
 from regdesk.report.selection.steps import overall_stop
-from regdesk.report.terminology import terminology
+from regdesk.report.terminology import WORDS, terminology
 from regdesk.report.words import share, statistic
 
 MOST_TOLD = 8
@@ -29,26 +31,39 @@ MOST_UNCLEAR = 8
 IN_A_SENTENCE = 3
 
 
-def paragraphs(account: Account) -> Iterator[list[Text]]:
-    analysis, decimals = account.analysis, account.decimals
+@dataclass(frozen=True)
+class Written:
+    """Paragraphs, each a list of sentences, by the subheading that they go under."""
+
+    main: Sequence[list[Text]]
+    further: Sequence[list[Text]] = ()
+    checks: Sequence[list[Text]] = ()
+
+
+def written(account: Account) -> Written:
+    analysis = account.analysis
     if analysis.fit.exact:
-        yield [*_what_was_fitted(account), _("The model fitted the data exactly, so no test could be made.")]
-        return
+        exact = _("The model fitted the data exactly, so no test could be made.")
+        return Written([[*_what_was_fitted(account), exact]])
     told = _associations(account)
     sensitivity = Sensitivity(told[0].analysis if told else analysis)
     changes = {each: sensitivity.of(each) for each in told}
-    yield [
-        *_what_was_fitted(account),
-        *_tell(account, told, changes),
-        *_other_curves(account, told),
-        *sections_of(analysis).text.fit(account),
-    ]
-    yield list(further.sentences(account, told))
+    opening = [*_what_was_fitted(account)]
+    details = [*_tell(account, told, changes), *_other_curves(account, told)]
+    main = [[*opening, named], details] if (named := _independent(account, told)) else [opening + details]
+    main.append([*sections_of(analysis).text.fit(account)])
+    unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise(told)
+    checks = _checks(account, told, sensitivity.analysis, unchanged)
+    return Written(main, [[*further.sentences(account, told)]], list(checks))
+
+
+def _checks(
+    account: Account, told: list[Association], checked: Analysis, unchanged: Text
+) -> Iterator[list[Text]]:
+    analysis, decimals = account.analysis, account.decimals
     concluding = told[0].analysis if told and not account.predicts else analysis
     cited = account.cite("complete_cases") if concluding.terms == analysis.terms else ""
     yield list(imputation.sensitivity(concluding, decimals, cited))
-    unchanged = "" if any(map(str, changes.values())) else sensitivity.otherwise(told)
-    checked = sensitivity.analysis
     found = [*caveats.of_exposure(checked, decimals), unchanged, *caveats.others(checked, decimals)]
     # The appendix has the checks of the selected model, whose figures differ.
     apart = any(map(str, found)) and _is_other_model(checked, analysis)
@@ -63,14 +78,11 @@ def paragraphs(account: Account) -> Iterator[list[Text]]:
 def _what_was_fitted(account: Account) -> Iterator[Text]:
     analysis, data = account.analysis, account.project.data
     fit, selection = analysis.fit, analysis.selection
-    coding, table = account.cite("variables"), account.cite("model", -1)
-    if coding and table and not selection:
-        yield rich(
-            _("{coding} shows how the variables were coded, and {table} the regression estimates."),
-            coding=coding,
-            table=table,
-        )
-    elif coding:
+    # Where the table of coefficients is in the text, it is the one that a reader looks for.
+    table = enumeration(
+        [*filter(str, (account.cite("wald") or account.cite("model", -1), account.cite("forest")))]
+    )
+    if coding := account.cite("variables"):
         yield rich(_("{coding} shows how the variables were coded."), coding=coding)
     if selection:
         outcome = selection.outcomes[selection.method]
@@ -93,8 +105,8 @@ def _what_was_fitted(account: Account) -> Iterator[Text]:
         yield citing(rich(message, names=kept), table)
         if full := account.cite("full_model"):
             yield rich(_("{table} sets it beside the model with every candidate."), table=full)
-    elif table and not coding:
-        yield rich(_("{table} gives the regression estimates."), table=table)
+    elif str(table):
+        yield rich(_("The regression estimates are in {table}."), table=table)
     if sizes := account.cite("effects"):
         yield rich(_("{table} gives the comparisons that follow from them."), table=sizes)
     if redundant := [t for t in fit.design.terms if t not in fit.terms and t not in fit.inseparable]:
@@ -123,6 +135,21 @@ def _associations(account: Account) -> list[Association]:
         Association(analysis.for_conclusions(name), name, account.decimals, figures.get(name, ""))
         for name in told
     ]
+
+
+def _independent(account: Account, told: list[Association]) -> Text:
+    """All the variables that are clearly associated, in one sentence."""
+    fit = account.analysis.fit
+    clear = [each.noun for each in told if each.estimated and each.is_clear]
+    if fit.spec.exposure or len(clear) < 2 or _is_other_model(told[0].analysis, account.analysis):
+        return ""
+    return rich(
+        _("In multivariable {method}, {names} were each independently associated with {outcome} ({bound})."),
+        method=_(WORDS[fit.family].method),
+        names=some_of(clear),
+        outcome=explained(told[0].measure),
+        bound=phrases.below_alpha(fit),
+    )
 
 
 def _tell(account: Account, told: list[Association], changes: dict[Association, Text]) -> Iterator[Text]:
@@ -169,16 +196,21 @@ def _associations_told(
             crossed.add(pair)
             yield each.interaction()
         yield from (*each.sentences(), caveats.reversal(each), changes[each])
-    if rest := [each.name for each in ahead[MOST_TOLD:] if each.is_clear]:
-        yield rich(_("There were also associations with {names}."), names=nouns(data, rest))
+    if rest := [each for each in ahead[MOST_TOLD:] if each.is_clear]:
+        yield rich(_("There were also associations with {names}."), names=_tested(rest))
     yield unclear(brief[:MOST_UNCLEAR])
-    if rest := [each.name for each in brief[MOST_UNCLEAR:]]:
-        yield rich(_("Nor was there for {names}."), names=nouns(data, rest))
+    if rest := brief[MOST_UNCLEAR:]:
+        yield rich(_("Nor was there for {names}."), names=_tested(rest))
     yield from (changes[each] for each in (*ahead[MOST_TOLD:], *brief))
     if lost := [each.name for each in told if not each.estimated]:
         yield rich(_("No separate estimate was possible for {names}."), names=nouns(data, lost))
     if lost := [each.name for each in estimated if len(each.estimated) < len(each.effects)]:
         yield rich(_("Not every comparison could be estimated for {names}."), names=nouns(data, lost))
+
+
+def _tested(associations: Sequence[Association]) -> Text:
+    """Their names, each with its P."""
+    return some_of([each.with_test() for each in associations])
 
 
 def _other_curves(account: Account, told: list[Association]) -> Iterator[Text]:
@@ -196,13 +228,13 @@ def _after_selection(account: Account, told: list[Association]) -> Iterator[Text
     yield rich(
         _("As the model was selected on these data, its <i>P</i> values and intervals are optimistic.")
     )
-    if (full := None if account.predicts else analysis.full_model) and (
-        doubted := [a.name for a in told if a.is_clear and not _on(full, a).is_clear]
-    ):
+    full = None if account.predicts else analysis.full_model
+    in_full = [_on(full, each) for each in told if each.is_clear] if full else []
+    if doubted := [each for each in in_full if not each.is_clear]:
         message = _("{where}, there was no clear association with {names}.")
-        yield rich(message, where=_in_full_model(analysis), names=nouns(account.project.data, doubted))
+        yield rich(message, where=_in_full_model(analysis), names=_tested(doubted))
     found = analysis.stability
-    if found and account.is_ticked("stability") and not analysis.adopted:
+    if found and account.cites_any("stability") and not analysis.adopted:
         if not math.isnan(found.selected_share):
             yield rich(
                 _("The selection was unstable: only {share} of half-size subsamples chose the same model.")

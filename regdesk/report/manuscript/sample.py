@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from regdesk.analysis.descriptive.tables import Described
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
-from regdesk.report import markers, names
+from regdesk.report import names
 from regdesk.report.dataset import describing
 from regdesk.report.imputation.text import imputed
 from regdesk.report.lists import nouns
 from regdesk.report.manuscript import flow
 from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
-from regdesk.report.words import as_given, sentences
+from regdesk.report.words import sentences
 
 
 def cases(account: Account) -> Text:
@@ -47,22 +47,22 @@ def baseline(account: Account) -> Iterator[Text]:
     if differing := _significant(
         account, (v for v in study.baseline.variables if v.column.name not in timed)
     ):
-        yield rich(_("The groups differed in {names} ({bound})."), names=differing, bound=_bound(account))
+        yield rich(
+            _("The groups differed in {names} ({bound})."),
+            names=differing,
+            bound=phrases.below_alpha(account.analysis.fit),
+        )
 
 
 def _sets(account: Account, table: Text) -> Iterator[Text]:
     yield rich(_("{table} compares the development and validation sets."), table=table)
     found = account.study.by_set
     if found and (differing := _significant(account, found.variables)):
-        yield rich(_("The sets differed in {names} ({bound})."), names=differing, bound=_bound(account))
-
-
-def curves(account: Account) -> Iterator[Text]:
-    """Those that need no model."""
-    if figure := account.cite("observed", 1):
-        yield rich(_("{figure} shows the observed curves of all who had their variables."), figure=figure)
-    if citations := account.citations.get("markers"):
-        yield from markers.results(account.project, citations)
+        yield rich(
+            _("The sets differed in {names} ({bound})."),
+            names=differing,
+            bound=phrases.below_alpha(account.analysis.fit),
+        )
 
 
 def univariable(account: Account) -> Iterator[Text]:
@@ -74,7 +74,13 @@ def univariable(account: Account) -> Iterator[Text]:
             else _("{table} gives the univariable analyses of {outcome}.")
         )
         response = names.noun(found.response.column)
-        yield rich(message, table=table, outcome=response, names=related, bound=_bound(account))
+        yield rich(
+            message,
+            table=table,
+            outcome=response,
+            names=related,
+            bound=phrases.below_alpha(account.analysis.fit),
+        )
 
 
 def _significant(account: Account, variables: Iterable[Described]) -> Text:
@@ -83,7 +89,3 @@ def _significant(account: Account, variables: Iterable[Described]) -> Text:
     return (
         nouns(account.project.data, found) if found and describing.printed_spec(account.project).tests else ""
     )
-
-
-def _bound(account: Account) -> Text:
-    return rich("<i>P</i>\u00a0<\u00a0{alpha}", alpha=as_given(round(account.analysis.fit.alpha, 10)))

@@ -22,7 +22,7 @@ from regdesk.records.inference import Estimate
 from regdesk.report import names
 from regdesk.report.lists import Items, enumeration
 from regdesk.report.manuscript.associations import MOST_ESTIMATES, Association
-from regdesk.report.words import p_clause, row_numbers
+from regdesk.report.words import p_clause
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +74,9 @@ class Sensitivity:
     @property
     def _named(self) -> str:
         count = int(np.isin(self.analysis.fit.design.rows, self._rows).sum())
-        message = ngettext(
-            "{count} unusual observation ({rows})", "{count} unusual observations ({rows})", count
+        return ngettext("{count} unusual observation", "{count} unusual observations", count).format(
+            count=count
         )
-        return message.format(count=count, rows=row_numbers(self._rows, most=5))
 
 
 def _estimate(fit: FittedModel, effect: contrasts.Effect) -> Estimate:

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.study import Study
 from regdesk.document.text import Text
+from regdesk.i18n import _
 from regdesk.project.specification import Aim, Model, Project
+
+
+def titled(project: Project, model: Model, title: str) -> str:
+    """With the model's name, where the report describes several."""
+    named = _("{name}: {text}").format(name=project.name_of(model), text=title)
+    return named if len(project.detailed_models) > 1 else title
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +47,12 @@ class Account:
     def cite(self, key: str, place: int = 0) -> Text:
         """Empty if the report lacks it, and then the text does not speak of it."""
         return next(iter(self.citations.get(key, ())[place:]), "")
+
+    def cites_any(self, key: str) -> bool:
+        return any(self.citations.get(key, ()))
+
+    def titled(self, title: str) -> str:
+        return titled(self.project, self.model, title)
 
     def is_ticked(self, key: str) -> bool:
         return key not in self.project.report.omitted

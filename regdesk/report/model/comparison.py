@@ -51,7 +51,8 @@ def blocks(study: Study, model: Model) -> Iterator[Block]:
         yield from questions.in_place_of_result(error, _("The models cannot be compared"))
     else:
         alone = _(
-            "Models stand side by side if they have the same response and event. No other has this one's."
+            "Models stand side by side if they have the same response, kind of outcome, event and inclusion"
+            " criteria. No other has this one's."
         )
         yield _table(study.project, comparison, model) if comparison else Paragraph(alone)
 

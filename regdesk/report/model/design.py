@@ -22,8 +22,8 @@ def design_sentences(project: Project, design: Design) -> Iterator[Text]:
     def noun(name: str) -> str:
         return names.noun(data[name])
 
-    if matched := spec.roles.get("matched"):
-        yield _("Comparisons were made within the matched sets of {name}.").format(name=noun(matched))
+    if "matched" in spec.roles:
+        yield _("Comparisons were made within matched sets.")
     if entry := spec.roles.get("entry"):
         message = _("Each row was at risk from {entry} to {time}.")
         yield message.format(entry=noun(entry), time=noun(design.response_column.name))
@@ -75,8 +75,8 @@ def _declined(project: Project, design: Design) -> Iterator[Text]:
 def design_notes(design: Design) -> Iterator[Text]:
     """Under a table of the model's estimates."""
     data, spec = design.data, design.spec
-    if matched := spec.roles.get("matched"):
-        yield _("Conditional on the matched sets of {name}.").format(name=names.noun(data[matched]))
+    if "matched" in spec.roles:
+        yield _("Conditional on the matched sets.")
     if spec.strata:
         yield rich(_("Stratified by {names}."), names=nouns(data, spec.strata))
     if entry := spec.roles.get("entry"):

@@ -1,7 +1,7 @@
 """Variables, groups and amounts as they stand in a sentence."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -9,15 +9,17 @@ import numpy as np
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.effects.contrasts import Setting, Step
 from regdesk.analysis.model_analysis import Analysis
+from regdesk.analysis.models.interface import FittedModel
 from regdesk.data.dataset import Column
 from regdesk.data.identifiers import is_identifier, name_words, subject_names
 from regdesk.data.outcomes import codes_of
 from regdesk.data.units import unit_of
-from regdesk.document.text import Rich, Text, rich, spans
+from regdesk.document.text import Rich, Text, joined, rich, spans
 from regdesk.i18n import _, ngettext, pgettext
 from regdesk.report import names
 from regdesk.report.lists import enumeration
 from regdesk.report.terminology import terminology
+from regdesk.report.words import as_given, p_clause
 
 _OF_PEOPLE = re.compile(r"\b(sex|gender|patient|bmi|smok\w+|race)\b|年[龄齡]|性[别別]|患者|吸烟")
 _SMOKING = re.compile(r"(current )?smok(e|er|es|ing)( status)?|(目前|现在)?[吸抽][烟菸](情况|状况)?")
@@ -60,6 +62,20 @@ def citing(clause: Text, *citations: Text) -> Text:
     return rich(
         _("{statement} ({citation}).") if str(cited) else _("{statement}."), statement=clause, citation=cited
     )
+
+
+def in_turn(texts: Iterable[Text]) -> Text:
+    """Those that are not empty, as they follow each other within brackets."""
+    return joined(filter(str, texts), pgettext("between clauses", "; "))
+
+
+def overall(p: float, decimals: int) -> Text:
+    """The test of a whole variable."""
+    return rich(_("overall {p}"), p=p_clause(p, decimals))
+
+
+def below_alpha(fit: FittedModel) -> Text:
+    return rich("<i>P</i>\u00a0<\u00a0{alpha}", alpha=as_given(round(fit.alpha, 10)))
 
 
 def cases(design: Design, count: int) -> str:
@@ -118,7 +134,9 @@ def level(column: Column, text: str) -> str:
     if all(_DEGREE.fullmatch(each.casefold()) for each in levels):
         return _("those with {level} {name}").format(name=noun, level=folded)
     if all(_WORD.search(each.casefold()) for each in levels):
-        return _("the {level} group").format(level=f"“{text}”" if folded in ("other", "others") else text)
+        return _("the {level} group").format(
+            level=f"“{text}”" if folded in ("other", "others", "其他", "其它") else text
+        )
     return _("those with {name} {level}").format(name=noun, level=text)
 
 

@@ -26,7 +26,7 @@ from regdesk.report.prediction.measures import (
     time_names,
 )
 from regdesk.report.prediction.plots import net_benefits
-from regdesk.report.words import percent, sentences, share, statistic
+from regdesk.report.words import percent, sentences, share
 
 Builder = Callable[[Analysis, int], Iterable[Block]]
 
@@ -294,11 +294,10 @@ class _Results:
             VALIDATION: _("In the validation set, the AUC at {times} was {values}."),
         }
         for kind, own in self._shown.items():
-            aucs = zip(
-                time_names(self._exhibits.design, own), own.metrics[Metric.AUC][:, 0].tolist(), strict=True
-            )
             known = {
-                time: statistic(auc, self._exhibits.decimals) for time, auc in aucs if not math.isnan(auc)
+                name: self._value(kind, Metric.AUC, time)
+                for time, name in enumerate(time_names(self._exhibits.design, own))
+                if not math.isnan(own.of(Metric.AUC, time).estimate)
             }
             if known and kind in messages:
                 yield rich(messages[kind], times=enumeration([*known]), values=enumeration([*known.values()]))
