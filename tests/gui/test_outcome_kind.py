@@ -42,3 +42,9 @@ def test_the_times_are_asked_for_in_the_unit_of_the_follow_up(user, write_csv):
     user.read("survival")
     user.enter("Times (days)", "90")
     assert user.project.models[0].queries.times == (90,)
+
+
+def test_the_follow_up_design_says_which_levels_compete(user):
+    user.open_example("Liver disease")
+    user.workspace.model_panel.terms.outcome.design.click()
+    assert "not ticked is a competing event" in user.labels()

@@ -1,6 +1,7 @@
 """A prediction model in the window: its aim, its validation rows, and markers beside it."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar
 
 from regdesk.project.specification import Aim
 from tests.gui.test_designs import opened, read
@@ -66,3 +67,9 @@ def test_markers_need_no_model(user, write_csv):
     user.click("ROC curves…")
     user.click("Remove")
     assert "≤ 111" not in read(user, "describe")
+
+
+def test_the_bootstrap_shows_a_busy_bar_until_it_has_a_share_to_tell(user, write_csv):
+    predicting(user, write_csv).results.active.validating.start()
+    bars = user.window.statusBar().findChildren(QProgressBar)
+    assert [bar.maximum() for bar in bars if bar.accessibleName().startswith("Validating")] == [0]
