@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QMessageBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMessageBox, QVBoxLayout, QWidget
 
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.arrays import Indices
@@ -23,7 +23,7 @@ from regdesk.gui.data_panel.table_model import TableModel
 from regdesk.gui.data_panel.table_view import Table
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.widgets import dialogs
-from regdesk.gui.widgets.menu_items import add_all
+from regdesk.gui.widgets.menu_items import add_all, context_menu
 from regdesk.i18n import _
 
 
@@ -161,8 +161,7 @@ class DataPanel(QWidget):
         def pop_up(point: QPoint) -> None:
             if isinstance(widget, QHeaderView):
                 self.table.point_at(widget, widget.logicalIndexAt(point))
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = context_menu(self)
             add_all(menu, (action for action in actions if action is None or action.isEnabled()))
             menu.popup(widget.viewport().mapToGlobal(point))
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QGuiApplication
 from regdesk.data.dataset import Column, Dataset, Kind
 from regdesk.data.level_names import few_cells
 from regdesk.gui.data_panel.style import muted
-from regdesk.gui.widgets.controls import Index, tip
 from regdesk.gui.widgets.column_figures import figure
+from regdesk.gui.widgets.controls import Index, tip
 from regdesk.i18n import _, listed, pgettext
 from regdesk.project.edits.cleaning_edits import Setting
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QMenu, QRadioButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QRadioButton, QSizePolicy, QWidget
 
 from regdesk.gui.preparation.validation_dialogs import ConditionDialog, SplitDialog
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import caption, menu_button, tip
+from regdesk.gui.widgets.layouts import form_in
 from regdesk.gui.widgets.menu_items import add_check, literal
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.i18n import _
@@ -40,10 +41,7 @@ class AimForm(QWidget):
         about = _("The bootstrap always runs. Rows that are set aside test the model as well.")
         self._validation = menu_button("", self._list_ways, about)
         self._validation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.rows = QFormLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setVerticalSpacing(4)
-        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.rows = form_in(self, 4)
         self.rows.addRow(caption(_("Aim"), self._aims[Aim.EXPLAIN], bold=True), row)
         self._aims[Aim.EXPLAIN].setAccessibleName("")
         self.rows.addRow(caption(_("Validate by"), self._validation), self._validation)

@@ -1,13 +1,14 @@
 """The inclusion criteria and case counts in force, each a way into its dialog."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from regdesk.gui.preparation.counts_dialog import CountsDialog
 from regdesk.gui.preparation.rules_dialog import RulesDialog
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import button, tip
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.gui.widgets.menu_items import literal
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.i18n import _, listed
@@ -22,9 +23,7 @@ class CasesBar(QWidget):
         self._editor = editor
         self._rules = button("", self._edit_rules)
         self._counts = button("", lambda: dialogs.show(CountsDialog(self, editor)))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
+        column = column_in(self, 4)
         for each in (self._rules, self._counts):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             column.addWidget(each)

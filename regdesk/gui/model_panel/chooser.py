@@ -18,7 +18,7 @@ from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import button, caption, menu_button, set_caption, tip
 from regdesk.gui.widgets.icons import icon
-from regdesk.gui.widgets.menu_items import add_command
+from regdesk.gui.widgets.menu_items import add_command, context_menu
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.i18n import _, listed
 from regdesk.project.edits import model_edits
@@ -198,8 +198,7 @@ class TermChooser(QWidget):
         source = self.predictors if self.sender() is self.predictors else self.variables
         if not source.selection:
             return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = context_menu(self)
         if source is self.predictors:
             add_command(menu, _("Remove from the predictors"), self._remove_selection)
             menu.addSeparator()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLabel, QVBoxLayout, QWidget
 
 from regdesk.gui.widgets.dialogs import ok_and_cancel
+from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import _
 
 
@@ -18,7 +19,7 @@ class EventsDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Event"))
-        self._boxes = {level: QCheckBox(level.replace("&", "&&")) for level in levels}
+        self._boxes = {level: QCheckBox(literal(level)) for level in levels}
         self._buttons = ok_and_cancel(self)
         layout = QVBoxLayout(self)
         layout.addWidget(QLabel(_("Tick every value that counts as the event.")))

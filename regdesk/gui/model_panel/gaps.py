@@ -3,11 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets.controls import Switch, button, tip
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.gui.widgets.menu_items import literal
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.i18n import _
@@ -25,9 +26,7 @@ class GapsForm(QWidget):
         self._switch = Switch()
         self._switch.edited.connect(self._set)
         self._again = button(_("Impute again"), lambda: results.active.refresh())
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
+        column = column_in(self, 4)
         for widget in (self._switch, ProblemNote(editor, "imputation", "imputed"), self._again):
             column.addWidget(widget)
         self.hide()

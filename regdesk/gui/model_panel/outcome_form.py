@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from regdesk.data.dataset import Dataset
 from regdesk.data.outcomes import codes_of, person_time_columns, status_columns
@@ -14,6 +14,7 @@ from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, button, caption, tip
 from regdesk.gui.widgets.dialogs import show
 from regdesk.gui.widgets.follow_up_form import FollowUpDialog, design_in_force
+from regdesk.gui.widgets.layouts import form_in
 from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import N_, _, alternatives
 from regdesk.project.edits.model_edits import of_spec, set_outcome
@@ -48,10 +49,8 @@ class OutcomeForm(QWidget):
         self.kind.setToolTip(tip(about))
         self.transform.setToolTip(tip(_("Fit the response's natural logarithm or square root in its place.")))
         self.event_level.setToolTip(tip(_("The value that is the event.")))
-        self._rows = QFormLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
-        self._rows.setSpacing(4)
-        self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._rows = form_in(self, 4)
+        self._rows.setHorizontalSpacing(4)
         self._rows.addRow(caption(_("Kind of outcome"), self.kind))
         self._rows.addRow(self.kind)
         self._rows.addRow(caption(_("Transform"), self.transform), self.transform)

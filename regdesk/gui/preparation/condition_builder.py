@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from regdesk.data.dataset import Column, Kind
 from regdesk.data.formulas.syntax import name_literal
 from regdesk.gui.preparation import choices
 from regdesk.gui.widgets.controls import Choice, button, menu_button
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.gui.widgets.menu_items import add_check, literal
 from regdesk.i18n import _, listed
 
@@ -34,8 +35,7 @@ class ConditionBuilder(QWidget):
         foot.addWidget(self._more)
         foot.addWidget(self._joint)
         foot.addStretch()
-        self._rows = QVBoxLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows = column_in(self)
         self._rows.addLayout(foot)
         self._rows.addStretch()
         self._add(wanted)

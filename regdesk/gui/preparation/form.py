@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from regdesk.data.dataset import Column
 from regdesk.gui.preparation.preview import FormulaPreview
 from regdesk.gui.widgets.controls import Choice, caption
+from regdesk.gui.widgets.layouts import form_in
 
 W = TypeVar("W", bound=QWidget)
 
@@ -20,9 +21,7 @@ class Form(QWidget):
 
     def __init__(self, columns: Sequence[Column], wanted: str | None) -> None:
         super().__init__()
-        self.rows = QFormLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.rows = form_in(self)
         self.build(columns, wanted)
 
     def build(self, columns: Sequence[Column], wanted: str | None) -> None:

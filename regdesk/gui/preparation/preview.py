@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidgetItem, QWidget
 
 from regdesk.analysis.design.rows import require_sound
 from regdesk.arrays import Floats
@@ -16,6 +16,7 @@ from regdesk.gui.preparation.choices import plain_table
 from regdesk.gui.widgets.column_figures import Summary, figure, summary_of
 from regdesk.gui.widgets.controls import caption, tip
 from regdesk.gui.widgets.histogram import Histogram
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.i18n import _
 from regdesk.project.specification import Project
 from regdesk.report.dataset.preparation import outcome_of
@@ -81,8 +82,7 @@ class PreviewPane(QWidget):
         self.table.verticalHeader().show()
         self.figures, self.histogram = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True), Histogram()
         self.histogram.setFixedHeight(5 * (self.fontMetrics().height() + 2))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = column_in(self)
         for widget in (caption(_("Preview"), self.table), self.table, self.figures, self.histogram):
             layout.addWidget(widget)
 

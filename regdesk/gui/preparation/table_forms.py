@@ -55,8 +55,8 @@ class RecodeForm(Form):
         return {"kind": Kind.FACTOR, "labels": column.labels if only_gaps else {}}
 
     def _changes(self) -> dict[str, str]:
-        news = {old: box.currentText().strip() for old, box in self._boxes.items()}
-        return {old: new for old, new in news.items() if new != old}
+        typed = {old: box.currentText().strip() for old, box in self._boxes.items()}
+        return {old: new for old, new in typed.items() if new != old}
 
     def _literal(self, new: str) -> str:
         if new in self._boxes:

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QLineEdit, QVBoxLayout, QWidget
 
 from regdesk.data.dataset import Dataset, Kind, number_text
-from regdesk.data.outcomes import codes_of, plain_event, status_columns
+from regdesk.data.outcomes import status_columns
 from regdesk.gui.results_view.times_field import parse_times
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, button, caption, tip
 from regdesk.gui.widgets.dialogs import ok_and_cancel
+from regdesk.gui.widgets.event_choice import EventChoice
 from regdesk.gui.widgets.follow_up_form import FollowUpForm
-from regdesk.i18n import _, alternatives
+from regdesk.i18n import _
 from regdesk.project.edits.study_edits import set_curves
 from regdesk.project.outcomes import Survival, with_events
 from regdesk.project.specification import Model, ModelSpec, Queries
@@ -30,7 +31,7 @@ class CurvesDialog(QDialog):
         spec, names = start.spec, {name: name for name in self._data.by_name}
         numbers = {c.name: c.name for c in self._data.columns if c.kind is Kind.NUMERIC}
         self.time, self.status = (Choice({None: _("Choose…")} | each) for each in (numbers, names))
-        self.event_level, self.by = Choice(), Choice({None: _("No groups")} | names)
+        self.event_level, self.by = EventChoice(), Choice({None: _("No groups")} | names)
         self.times = QLineEdit(
             ", ".join(map(number_text, start.queries.times)), placeholderText=_("automatic")
         )
@@ -81,11 +82,7 @@ class CurvesDialog(QDialog):
 
     def _offer_events(self, events: tuple[str, ...]) -> None:
         status = self._data.by_name.get(self.status.value or "")
-        plain = plain_event(status, True) if status else None
-        events = events or ((plain,) if plain else ())
-        offers = {(level,): level for level in (codes_of(status) if status else ())}
-        self.event_level.offer({events: alternatives(events) or _("Choose…")} | offers)
-        self.event_level.display(events)
+        self.event_level.offer_levels(status, events, is_status=True)
 
     def _follow(self) -> None:
         form = FollowUpForm(self._data, self._spec)

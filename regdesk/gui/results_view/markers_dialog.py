@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QListWidge
 
 from regdesk.analysis.markers import is_marker
 from regdesk.data.dataset import Dataset
-from regdesk.data.outcomes import codes_of, is_binary, plain_event
+from regdesk.data.outcomes import is_binary
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, button, caption
 from regdesk.gui.widgets.dialogs import ok_and_cancel
-from regdesk.i18n import _, alternatives
+from regdesk.gui.widgets.event_choice import EventChoice
+from regdesk.i18n import _
 from regdesk.project.edits.study_edits import set_markers
 from regdesk.project.outcomes import Binary, YesNo
 from regdesk.project.specification import Model, ModelSpec
@@ -28,7 +29,7 @@ class MarkersDialog(QDialog):
         self._start = start = (editor.project.markers or _first_guess(self._data, editor.spec)).spec
         self.outcome = Choice({None: _("Choose…")} | {name: name for name in self._data.by_name})
         self.outcome.display(start.response and str(start.response))
-        self.event_level, self.markers = Choice(), QListWidget()
+        self.event_level, self.markers = EventChoice(), QListWidget()
         self.markers.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         chosen = columns_of(start.predictors)
         usable = (c for c in self._data.columns if not c.counts and not why_unusable(c, self._data))
@@ -57,11 +58,7 @@ class MarkersDialog(QDialog):
 
     def _offer_events(self, events: tuple[str, ...]) -> None:
         column = self._data.by_name.get(self.outcome.value or "")
-        plain = plain_event(column, False) if column else None
-        events = events or ((plain,) if plain else ())
-        offers = {(level,): level for level in (codes_of(column) if column else ())}
-        self.event_level.offer({events: alternatives(events) or _("Choose…")} | offers)
-        self.event_level.display(events)
+        self.event_level.offer_levels(column, events, is_status=False)
         for item in map(self.markers.item, range(self.markers.count())):
             item.setHidden(item.text() == self.outcome.value)
         self._enable()

@@ -1,9 +1,10 @@
 """The data table under a bar that folds it away."""
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from regdesk.gui.widgets.controls import tip
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.i18n import _
 
 
@@ -25,9 +26,7 @@ class DataFold(QWidget):
         bar = QHBoxLayout()
         bar.addWidget(self._button, 0, Qt.AlignmentFlag.AlignLeft)
         bar.addWidget(notes, 1)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
+        column = column_in(self, 0)
         column.addLayout(bar)
         column.addWidget(table, 1)
         self.set_folded(False)

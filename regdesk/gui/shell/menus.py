@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from regdesk.gui.shell.workspace import Workspace
 
 
-class Commands(Protocol):
+class WindowCommands(Protocol):
     """What the menus need of the main window."""
 
     controller: Controller
@@ -50,7 +50,7 @@ class Commands(Protocol):
 class Menus(QMenuBar):
     """Built afresh when the language changes, and when the workspace first brings its own commands."""
 
-    def __init__(self, window: Commands) -> None:
+    def __init__(self, window: WindowCommands) -> None:
         super().__init__()
         self._window, self._workspace = window, window.workspace
         self._needing_project: list[QAction] = []

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from regdesk.gui.data_panel.panel import DataPanel
 from regdesk.gui.files.calculator_export import export_calculator
@@ -24,6 +24,7 @@ from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.preferences import Preferences
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets.controls import NumberField
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.i18n import _
 from regdesk.project.specification import Aim, Method, Model
 from regdesk.questions import Unanswered
@@ -61,8 +62,7 @@ class Workspace(QWidget):
         self._methods: dict[int, tuple[Method, bool]] = {}
         self._aim = Aim.EXPLAIN
         self._usual_heights: QByteArray | None = None
-        self._frame = QVBoxLayout(self)
-        self._frame.setContentsMargins(0, 0, 0, 0)
+        self._frame = column_in(self)
         self._build()
         self.editor.changed.connect(self._follow)
         self.results.changed.connect(self._make_room_for_results)

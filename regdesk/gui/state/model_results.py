@@ -93,12 +93,13 @@ class ModelResults(QObject):
         self.validating.stop()
 
     def _fit(self) -> None:
-        inputs = self._project, self._model, self.selecting.selection, self.resampling.result
+        project, model = self._project, self._model
+        selection, stability = self.selecting.selection, self.resampling.result
 
         def work(report: Report) -> tuple[Analysis, Mapping[str, HeldValue]]:
-            for share in impute_ahead(inputs[0], inputs[1].spec):
+            for share in impute_ahead(project, model.spec):
                 report(share)
-            analysis = analyse(*inputs)
+            analysis = analyse(project, model, selection, stability)
             report(None)
             return analysis, profile_columns(analysis)
 

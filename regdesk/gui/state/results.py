@@ -96,7 +96,7 @@ class Results(QObject):
     def search_again(self, model: Model | None = None) -> None:
         model = model or self.model
         self.of(model).selecting.start(self.project, model.spec)
-        self._tell(self.of(model).selecting, ModelResults.refresh)
+        self._update_models_of(self.of(model).selecting, ModelResults.refresh)
 
     def retranslate(self) -> None:
         """A problem is a finished sentence, so it must be raised again."""
@@ -132,9 +132,9 @@ class Results(QObject):
         self._model_id = _model_in_focus(before, self.project, self._model_id)
         # Listeners are told once every model has its results.
         self.blockSignals(True)
-        for gone in self._by_id.keys() - {model.id for model in models}:
-            self._by_id[gone].cancel()
-            self._by_id.pop(gone).deleteLater()
+        for deleted_id in self._by_id.keys() - {model.id for model in models}:
+            self._by_id[deleted_id].cancel()
+            self._by_id.pop(deleted_id).deleteLater()
         for model in models:
             run = self._run_for(model.spec)
             if model.id not in self._by_id:
@@ -148,8 +148,8 @@ class Results(QObject):
     def _run_for(self, spec: ModelSpec) -> SelectionRun:
         if (key := selection_key(self.project, spec)) not in self._runs:
             run = self._runs[key] = SelectionRun(self, key)
-            run.advanced.connect(partial(self._tell, run, ModelResults.show_best_so_far))
-            run.ended.connect(partial(self._tell, run, ModelResults.refresh))
+            run.advanced.connect(partial(self._update_models_of, run, ModelResults.show_best_so_far))
+            run.ended.connect(partial(self._update_models_of, run, ModelResults.refresh))
             if key is not None:
                 run.start(self.project, spec)
         elif isinstance(self._runs[key].problem, Unanswered):
@@ -167,10 +167,10 @@ class Results(QObject):
                 run.cancel()
                 self._runs.pop(run.key).deleteLater()
 
-    def _tell(self, run: SelectionRun, news: Callable[[ModelResults], None]) -> None:
+    def _update_models_of(self, run: SelectionRun, update: Callable[[ModelResults], None]) -> None:
         for results in self._by_id.values():
             if results.selecting is run:
-                news(results)
+                update(results)
         self.changed.emit()
 
 

@@ -67,11 +67,11 @@ class FollowUpForm(QWidget):
             if status and outcome.events
             else []
         )
-        open_ = [level for level in others if status and others[1:] and not is_censoring(status, level)]
+        undecided = [level for level in others if status and others[1:] and not is_censoring(status, level)]
         about = _("A level of the status that is not ticked is a competing event.")
         self.censored = self._ticks(
             _("Also censored"),
-            list(dict.fromkeys((*open_, *spec.competing_in(data), *outcome.censored))),
+            list(dict.fromkeys((*undecided, *spec.competing_in(data), *outcome.censored))),
             outcome.censored,
             about,
         )

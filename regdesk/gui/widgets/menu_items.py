@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 Key = QKeySequence.StandardKey
 
@@ -12,6 +12,13 @@ Key = QKeySequence.StandardKey
 def literal(text: str) -> str:
     """Users' text for a menu or a button, where a lone & would make a shortcut."""
     return text.replace("&", "&&")
+
+
+def context_menu(parent: QWidget) -> QMenu:
+    """A menu that is deleted once it has been used."""
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
 
 
 def add_command(menu: QMenu, text: str, act: Callable[[], object], *keys: Key | str) -> QAction:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.widgets.controls import Choice, NumberField, Switch, caption, tip
+from regdesk.gui.widgets.layouts import form_in
 from regdesk.project.edits.model_edits import edit_model, set_outcome
 from regdesk.project.outcomes import Survival
 from regdesk.project.specification import Conventions, Model, ModelSpec, Project, Queries, SelectionSpec
@@ -52,10 +53,7 @@ class SettingForm(QWidget):
         self._editor = editor
         self._settings: list[tuple[Lens[Any], Choice | NumberField | Switch]] = []
         self._conditions: dict[QWidget, Callable[[ModelSpec], bool]] = {}
-        self.rows = QFormLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setVerticalSpacing(4)
-        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.rows = form_in(self, 4)
         editor.changed.connect(self.follow)
 
     def add(

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QMenu, QStyle, QTabBar, QToolButton
+from PySide6.QtWidgets import QStyle, QTabBar, QToolButton
 
-from regdesk.gui.widgets.menu_items import add_check
+from regdesk.gui.widgets.menu_items import add_check, context_menu
 from regdesk.i18n import _
 
 
@@ -52,8 +52,7 @@ class TabBar(QTabBar):
         self._all.setVisible(self.sizeHint().width() > self.width())
 
     def _list_tabs(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = context_menu(self)
         for position, title in enumerate(self.titles.values()):
             add_check(menu, title, position == self.currentIndex(), partial(self.setCurrentIndex, position))
         menu.popup(self._all.mapToGlobal(self._all.rect().bottomLeft()))

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
 from regdesk.data.readers.formats.decoding import encoding_name
 from regdesk.data.readers.preview import FilePreview
 from regdesk.data.source import ReadOptions
 from regdesk.gui.widgets.controls import Choice, caption
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.i18n import _
 
 _HEADER_ROWS = 100
@@ -40,8 +41,7 @@ class OptionForm(QWidget):
             choice = self.choices[field] = Choice(letters=22 if field in ("sheet", "encoding") else 17)
             choice.edited.connect(partial(self.choose, field))
             box = self._boxes[field] = QWidget()
-            column = QVBoxLayout(box)
-            column.setContentsMargins(0, 0, 0, 0)
+            column = column_in(box)
             column.addWidget(caption(title, choice))
             column.addWidget(choice)
             row.addWidget(box)

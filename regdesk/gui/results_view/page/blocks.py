@@ -14,8 +14,9 @@ from regdesk.document.table import Table
 from regdesk.document.text import plain
 from regdesk.gui.results_view.page.paragraph import ParagraphBlock
 from regdesk.gui.results_view.page.plot import FigureBlock, PagePlot
-from regdesk.gui.results_view.page.style import PageStyle, TextLabel, action_buttons, column_in
+from regdesk.gui.results_view.page.style import PageStyle, TextLabel, action_buttons
 from regdesk.gui.results_view.page.table_block import TableBlock
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.plotting.fonts import SERIF
 from regdesk.plotting.label import CENTRE, Label, bold
 

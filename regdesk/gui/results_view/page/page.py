@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QApplication, QFrame, QLayout, QScrollArea, QStyle
 
 from regdesk.document.blocks import Block, Section
 from regdesk.gui.results_view.page.blocks import add_block
-from regdesk.gui.results_view.page.style import PageStyle, Requests, SortState, TextLabel, column_in
+from regdesk.gui.results_view.page.style import PageStyle, Requests, SortState, TextLabel
 from regdesk.gui.results_view.plots.selection import RowSelection
 from regdesk.gui.tasks.slices import Slices
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.plotting.fonts import load_bundled
 from regdesk.plotting.theme import screen_theme
 
@@ -147,7 +148,7 @@ class Page(QScrollArea):
         column.setContentsMargins(_MARGIN, _MARGIN * 2 // 3, _MARGIN, _MARGIN)
         column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         column.addStrut(style.width)
-        known, news = [*map(_title, self.section.blocks if self.section else ())], None
+        known, first_new = [*map(_title, self.section.blocks if self.section else ())], None
         if isinstance(content, str):
             message = TextLabel(content, theme.scaled(1.1).font, theme.muted, style.width)
             message.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -156,14 +157,14 @@ class Page(QScrollArea):
         else:
             for block in content.blocks:
                 yield from add_block(column, block, style)
-                if not news and _title(block) not in (None, *known):
-                    news = column.itemAt(column.count() - 1)
+                if not first_new and _title(block) not in (None, *known):
+                    first_new = column.itemAt(column.count() - 1)
         answered = self._answering and content is not self.section
         self._swap_in(sheet, content if isinstance(content, Section) else None)
         if answered:
             self._answering = False
-            if news:
-                self.verticalScrollBar().setValue(news.geometry().top() - style.em // 2)
+            if first_new:
+                self.verticalScrollBar().setValue(first_new.geometry().top() - style.em // 2)
 
     def _swap_in(self, sheet: QWidget, section: Section | None) -> None:
         bar, old = self.verticalScrollBar(), self.widget()

@@ -4,7 +4,8 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 
 from regdesk.document.text import Text, as_html, plain
-from regdesk.gui.results_view.page.style import PageStyle, TextLabel, context_menu
+from regdesk.gui.results_view.page.style import PageStyle, TextLabel
+from regdesk.gui.widgets.menu_items import context_menu
 from regdesk.i18n import _
 
 

@@ -12,15 +12,15 @@ from regdesk.document.figure import Figure
 from regdesk.document.text import plain
 from regdesk.gui.results_view.page.style import (
     PageStyle,
-    caption,
-    column_in,
-    context_menu,
     is_copy,
     note,
     offer_row,
+    title_row,
     tool,
 )
 from regdesk.gui.results_view.plots.view import PlotView
+from regdesk.gui.widgets.layouts import column_in
+from regdesk.gui.widgets.menu_items import context_menu
 from regdesk.i18n import _, pgettext
 from regdesk.plotting.cloud import Cloud
 from regdesk.plotting.drawing import Drawing
@@ -37,7 +37,7 @@ class FigureBlock(QWidget):
         about = _("{name}: {text}")
         tools = [tool(name, about.format(name=name, text=title), act) for name, act in view.commands.items()]
         column = column_in(self, 4)
-        column.addLayout(caption(figure.title, tools, style))
+        column.addLayout(title_row(figure.title, tools, style))
         column.addWidget(view)
         if str(figure.note):
             column.addWidget(note(figure.note, style))

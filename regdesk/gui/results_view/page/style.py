@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontInfo, QKeyEvent, QKeySequence, QPalette
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QToolButton, QVBoxLayout
 
 from regdesk.document.action import Action
 from regdesk.document.text import Text, as_html, plain
@@ -71,14 +71,7 @@ class TextLabel(QLabel):
         self.setFixedSize(width, self.heightForWidth(width))
 
 
-def column_in(widget: QWidget, spacing: int) -> QVBoxLayout:
-    column = QVBoxLayout(widget)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(spacing)
-    return column
-
-
-def caption(title: Text, tools: list[QToolButton], style: PageStyle) -> QHBoxLayout:
+def title_row(title: Text, tools: list[QToolButton], style: PageStyle) -> QHBoxLayout:
     """A title with its buttons beside it."""
     font = bold(style.theme.font)
     room = style.width - sum(each.sizeHint().width() + 4 for each in tools)
@@ -125,13 +118,6 @@ def action_buttons(actions: tuple[Action, ...], style: PageStyle) -> QVBoxLayout
             lines.addLayout(line)
         line.insertWidget(line.count() - 1, button)
     return lines
-
-
-def context_menu(parent: QWidget) -> QMenu:
-    """A menu that is deleted once it has been used."""
-    menu = QMenu(parent)
-    menu.aboutToHide.connect(menu.deleteLater)
-    return menu
 
 
 def offer_row(menu: QMenu, row: int, style: PageStyle) -> None:

@@ -17,13 +17,13 @@ from regdesk.gui.results_view.page.style import (
     PageStyle,
     SortState,
     action_buttons,
-    caption,
-    column_in,
-    context_menu,
     note,
     offer_row,
+    title_row,
     tool,
 )
+from regdesk.gui.widgets.layouts import column_in
+from regdesk.gui.widgets.menu_items import context_menu
 from regdesk.i18n import _, pgettext
 from regdesk.plotting.label import measurer
 
@@ -51,7 +51,7 @@ class TableBlock(QWidget):
             self._copy_text, _("Copy the table “{title}”").format(title=plain(table.title)), self.copy
         )
         column = column_in(self, 4)
-        column.addLayout(caption(table.title, [copy], style))
+        column.addLayout(title_row(table.title, [copy], style))
         parts = QWidget()
         self._parts = column_in(parts, style.em)
         column.addWidget(parts)
