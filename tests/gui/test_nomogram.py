@@ -2,13 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollArea
 
 from regdesk.document.figure import Axis
 from regdesk.errors import InputError
 from regdesk.gui.results_view.plots.axis_fields import AxisFields
 from regdesk.gui.results_view.plots.large import LargePlot
-from regdesk.gui.results_view.prediction_toolbars import NomogramToolbar
 from regdesk.project.specification import Aim
 from regdesk.project.storage import file
 from regdesk.project.usable import usable_predictors
@@ -39,8 +38,9 @@ def test_the_toolbar_sets_times_and_thresholds_in_one_line(user):
 
 def test_the_bootstrap_can_be_stopped_and_started_again(user):
     predicting(user, "logistic", 100_000)
-    toolbar = user.window.findChild(NomogramToolbar)
-    stop = next(each for each in toolbar.findChildren(QPushButton) if each.text().startswith("Stop"))
+    stop = next(
+        each for each in user.window.statusBar().findChildren(QAbstractButton) if each.text() == "Stop"
+    )
     wait_until(stop.isVisible)
     stop.click()
     assert not (user.results.active.validating.busy or stop.isVisible())

@@ -83,7 +83,6 @@ class NomogramToolbar(TabToolbar):
             ),
             button(_("Save as variable…"), self._ask_variable, _("Add each row’s prediction to the data.")),
         )
-        self._stop = button("", results.stop)
         about = _("Run the bootstrap that corrects the apparent performance.")
         self._start = button(_("Validate"), lambda: results.active.validating.start(by_itself=True), about)
         controls = [
@@ -92,7 +91,6 @@ class NomogramToolbar(TabToolbar):
             *self._of_cutoff,
             *captioned(_("Resamples"), self._bootstraps),
             *self._buttons,
-            self._stop,
             self._start,
         ]
         self.lay_out(controls, "times", "thresholds", "cutoff", "risk_groups", "bootstraps", "saved")
@@ -110,8 +108,6 @@ class NomogramToolbar(TabToolbar):
             widget.setVisible(not family.least_squares)
         for each in self._buttons:
             each.setEnabled(bool(self._results.analysis) and active.current and not active.selecting.busy)
-        self._stop.setText(_("Stop ({share:.0%})").format(share=active.validating.share))
-        self._stop.setVisible(active.validating.busy)
         self._start.setVisible(
             active.current and active.validating.can_start and not active.validating.problem
         )
