@@ -264,7 +264,7 @@ def _validate(spec: SelectionSpec) -> None:
         if not all(0 < level <= 1 for level in levels.values()):
             message = _("The levels to enter ({enter}) and to remove ({remove}) must lie between 0 and 1.")
             raise InputError(message.format(**levels), field="enter")
-        if spec.enter > spec.remove:
+        if spec.enter > spec.remove and spec.method in (Method.STEPWISE, Method.COMPARE):
             message = _(
                 "The level to enter ({enter}) is looser than the level to remove ({remove}), so a term could"
                 " enter and leave for ever. Make it no larger."

@@ -99,3 +99,13 @@ def test_an_interaction_with_a_factor_has_no_test_ahead_of_its_parents():
     excluded = {move.term: move.statistic for move in selection.outcomes[Method.FORWARD].excluded}
     assert np.isfinite(excluded[0])
     assert np.isnan(excluded[2])
+
+
+@pytest.mark.parametrize(
+    ("method", "levels", "chosen"),
+    [("forward", {"enter": 0.2}, ["x1", "x2", "x4"]), ("backward", {"remove": 0.01}, ["x1", "x2"])],
+)
+def test_the_level_that_a_method_does_not_use_does_not_limit_the_other(method, levels, chosen):
+    """Hald's cement, whose paths are in Draper and Smith."""
+    found = analyse(project(example("cement"), "y ~ x1 + x2 + x3 + x4", method, levels))
+    assert sorted(map(str, found.terms)) == chosen

@@ -150,7 +150,10 @@ def _events(data: Dataset, spec: ModelSpec, outcome: Outcome, rows: Indices) -> 
         "most": MAX_CODES,
     }
     if not levels:
-        message = _("{name} has over {most} different values, so it does not say whether an event happened.")
+        message = _(
+            "{name} has over {most} different values, so it does not say whether an event happened. Choose"
+            " another column, or another kind of outcome."
+        )
         raise InputError(message.format(**facts), field=setting)
     if not outcome.events:
         message = _("{name} is {levels} in every row, so no event can be told from the other cases.")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from regdesk.gui.results_view.exhibits_dialog import ExhibitsDialog
@@ -17,6 +18,8 @@ from regdesk.project.edits.report_edits import set_main_model
 from regdesk.report.manuscript.wording import Word, words
 
 MOST_ASKED = 5
+# Of a question, and of its field, in pixels.
+_WIDEST = 320
 
 
 class ManuscriptToolbar(TabToolbar):
@@ -33,8 +36,10 @@ class ManuscriptToolbar(TabToolbar):
         self._model.edited.connect(self._set_model)
         self._choosing = captioned(_("The paper is about"), self._model)
         self._form = WordsForm(editor)
+        hint = QLabel(_("Right-click a paragraph to copy it."))
+        hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.lay_out(
-            [self._export, self._arrange, self._reword, *self._choosing], "wording", below=self._form
+            [self._export, self._arrange, self._reword, *self._choosing, hint], "wording", below=self._form
         )
 
     def follow(self) -> None:
@@ -91,10 +96,11 @@ class WordsForm(QWidget):
 
     def _add(self, question: str) -> QLineEdit:
         field = self._fields[question] = QLineEdit(maxLength=100)
-        field.setMaximumWidth(320)
+        field.setMaximumWidth(_WIDEST)
         field.setAccessibleName(question)
         field.editingFinished.connect(partial(self._answer, question))
-        self._rows.addRow(QLabel(question, textFormat=Qt.TextFormat.PlainText, wordWrap=True), field)
+        label = self.fontMetrics().elidedText(question, Qt.TextElideMode.ElideMiddle, _WIDEST)
+        self._rows.addRow(QLabel(label, textFormat=Qt.TextFormat.PlainText), field)
         return field
 
     def _answer(self, question: str) -> None:
