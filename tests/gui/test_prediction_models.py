@@ -1,8 +1,12 @@
 """A prediction model in the window: its aim, its validation rows, and markers beside it."""
 
+from itertools import repeat
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar
 
+from regdesk.analysis.prediction import assessment
+from regdesk.gui.tasks.jobs import threads_ended
 from regdesk.project.specification import Aim
 from tests.gui.test_designs import opened, read
 from tests.gui.user import wait_until
@@ -73,3 +77,18 @@ def test_the_bootstrap_shows_a_busy_bar_until_it_has_a_share_to_tell(user, write
     predicting(user, write_csv).results.active.validating.start()
     bars = user.window.statusBar().findChildren(QProgressBar)
     assert [bar.maximum() for bar in bars if bar.accessibleName().startswith("Validating")] == [0]
+
+
+def test_a_bootstrap_that_is_run_again_for_the_comparison_is_shown_and_can_be_stopped(
+    user, write_csv, monkeypatch
+):
+    predicting(user, write_csv, BIRTHS.assign(age=["", "", *BIRTHS.age[2:]])).click("Add a model")
+    user.add("age")
+    user.wait()
+    monkeypatch.setattr(assessment, "validate", lambda _analysis: repeat(0.4))
+    user.workspace.tabs.show_tab("models")
+    wait_until(lambda: "Validating the compared models… 40%" in user.labels())
+    user.click("Stop")
+    user.wait()
+    assert user.workspace.tabs.key == "prediction"
+    wait_until(lambda: threads_ended(0))

@@ -11,6 +11,7 @@ from regdesk.analysis.prediction.cohorts import Cohort, Mismatch, SetAside
 from regdesk.analysis.prediction.equation import Equation
 from regdesk.caching import cached_on_argument
 from regdesk.errors import InputError
+from regdesk.progress import listener
 from regdesk.records.performance import Grid, Optimism, Performance
 
 # With fewer events than this, a validation sample's figures are too uncertain to judge a model by.
@@ -109,7 +110,10 @@ def _optimism(analysis: Analysis, asked: Grid) -> Optimism | None:
     same_rows = repeated_selection(analysis) or optimism.n == analysis.fit.design.n
     if same_rows and np.array_equal(optimism.grid.times, asked.times):
         return optimism
-    return next(each for each in validate(analysis) if isinstance(each, Optimism))
+    steps = validate(analysis)
+    while not isinstance(step := next(steps), Optimism):
+        listener.get()(step)
+    return step
 
 
 def validated(cohort: Cohort, apparent: Performance) -> Performance:

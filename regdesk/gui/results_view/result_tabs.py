@@ -120,6 +120,11 @@ class ResultTabs(QWidget):
     def busy(self) -> bool:
         return self._workers[self.key].busy or self._counter.busy
 
+    @property
+    def share(self) -> float | None:
+        """Of a bootstrap that the tab in sight has had to run again."""
+        return self._workers[self.key].share
+
     def show_tab(self, key: str) -> None:
         if key == self.key or not self._applies(key):
             return

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStatusBar
 
 from regdesk.data.inclusion import Inclusion
@@ -17,24 +17,28 @@ from regdesk.report.selection.methods import underway
 
 
 class ResultStatus(QObject):
+    stop_requested = Signal()
+
     def __init__(self, bar: QStatusBar, controller: Controller, results: Results) -> None:
         super().__init__(bar)
         self._controller, self._results = controller, results
         self._drawing = False
+        self._tab_share: float | None = None
         self._rows = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
         self._rows.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._row_status = RowStatusWatcher(self)
         self._row_status.changed.connect(self._follow)
         self._activity = Activity()
         self._activity.stop_requested.connect(results.stop)
+        self._activity.stop_requested.connect(self.stop_requested)
         bar.addWidget(self._rows, 1)
         bar.addPermanentWidget(self._activity)
         # A message takes its place, and Qt would paint the two over each other.
         bar.messageChanged.connect(lambda message: self._rows.setVisible(not message))
         results.changed.connect(self._follow)
 
-    def set_drawing(self, drawing: bool) -> None:
-        self._drawing = drawing
+    def set_drawing(self, drawing: bool, share: float | None) -> None:
+        self._drawing, self._tab_share = drawing, share
         self._follow()
 
     def _follow(self) -> None:
@@ -59,6 +63,9 @@ class ResultStatus(QObject):
             self._report(_("Validating…"), validating)
         elif resampling.busy:
             self._report(_("Checking stability…"), resampling)
+        elif self._tab_share is not None:
+            text = _("Validating the compared models… {share:.0%}").format(share=self._tab_share)
+            self._activity.report(text, self._tab_share or None, _("Stop"))
         elif self._results.pending or self._drawing:
             self._activity.report(_("Working…"))
         else:

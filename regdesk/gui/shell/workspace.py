@@ -59,6 +59,7 @@ class Workspace(QWidget):
         self.figures = Figures(window, self.editor, self.figure_exporter)
         self.figures.undo_requested.connect(controller.undo)
         self._status = ResultStatus(window.statusBar(), controller, self.results)
+        self._status.stop_requested.connect(self._stop_tab)
         self._methods: dict[int, tuple[Method, bool]] = {}
         self._aim = Aim.EXPLAIN
         self._usual_heights: QByteArray | None = None
@@ -217,7 +218,12 @@ class Workspace(QWidget):
             action.setShortcut(QKeySequence(next(keys, "") if applies else ""))
 
     def _show_drawing(self) -> None:
-        self._status.set_drawing(self.tabs.busy)
+        self._status.set_drawing(self.tabs.busy, self.tabs.share)
+
+    def _stop_tab(self) -> None:
+        """A tab's work ends when the tab is left."""
+        if self.tabs.share is not None:
+            self.tabs.show_tab("prediction")
 
     def _toggle_data(self) -> None:
         self._preferences.data_folded = folded = not self._fold.folded

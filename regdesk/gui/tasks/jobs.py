@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from regdesk.errors import InputError
 from regdesk.i18n import _
+from regdesk.progress import listener
 
 T = TypeVar("T")
 Report = Callable[[Any], None]
@@ -32,7 +33,7 @@ class Worker(QObject):
     Its thread lives only while there is work, and deleting the worker cancels the job.
     """
 
-    changed = Signal()  # `busy` may have changed
+    changed = Signal()  # `busy` or `share` may have changed
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -49,6 +50,11 @@ class Worker(QObject):
     @property
     def busy(self) -> bool:
         return self._job is not None
+
+    @property
+    def share(self) -> float | None:
+        """What the job has told its thread's listener, if anything."""
+        return self._job.share if self._job else None
 
     def start(
         self,
@@ -74,6 +80,8 @@ class Worker(QObject):
         """Hand over the latest progress now."""
         if self._job and (reported := self._job.take_progress()):
             self._progress(*reported)
+        if self.share is not None:
+            self.changed.emit()
 
     def cancel(self) -> None:
         """Drop the job at once. Its thread winds down by itself."""
@@ -124,12 +132,14 @@ class _Job:
         self.cancelled = False
         self.result: object = None
         self.error: Exception | None = None
+        self.share: float | None = None
         self._work = work
         self._lock = threading.Lock()
         self._reported: tuple[object, ...] = ()
         self._rested = time.monotonic()
 
     def run(self) -> None:
+        listener.set(self._note_share)
         try:
             self.result = self._work(self._report)
         except Cancelled:
@@ -141,6 +151,11 @@ class _Job:
         with self._lock:
             reported, self._reported = self._reported, ()
         return reported
+
+    def _note_share(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = share
 
     def _report(self, value: object) -> None:
         if self.cancelled:
