@@ -8,7 +8,7 @@ from regdesk.analysis.correlations import correlated_variables, correlations, de
 from regdesk.analysis.study import Study, has_values
 from regdesk.document.blocks import Block, Heading, Paragraph, Section
 from regdesk.document.table import Table
-from regdesk.i18n import N_, _
+from regdesk.i18n import N_, _, language
 from regdesk.project.specification import Model, Project
 from regdesk.project.terms import Part
 from regdesk.questions import Unanswered
@@ -39,7 +39,7 @@ from regdesk.report.linear.line_offer import line_offer
 from regdesk.report.manuscript import pages
 from regdesk.report.manuscript.exhibits import EXHIBITS
 from regdesk.report.model import comparison
-from regdesk.report.placement import Placed
+from regdesk.report.placement import Placed, has_any_in_manuscript
 from regdesk.report.prediction import comparison as predictions_compared
 from regdesk.report.prediction import nomogram, performance
 from regdesk.report.prediction import tab as prediction
@@ -197,6 +197,13 @@ def report_sections(project: Project) -> list[Entry]:
     if not models:
         return [e for e in printed if e.needs is Needs.DATA and e.applies(project, project.models[-1])]
     return [entry for entry in printed if any(entry.applies(project, model) for model in models)]
+
+
+def appendix_keys(project: Project) -> list[str]:
+    """Of the sections that have no part in the manuscript. With no model there is no appendix."""
+    entries = report_sections(project) if project.detailed_models else ()
+    with language(project.report.language):
+        return [entry.key for entry in entries if not has_any_in_manuscript(entry, project.report)]
 
 
 def manuscript(study: Study) -> list[Section]:

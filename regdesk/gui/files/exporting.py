@@ -24,8 +24,7 @@ from regdesk.project.edits.data_edits import empty_project
 from regdesk.project.specification import Project
 from regdesk.report.assembly import document
 from regdesk.report.contents import offered_contents
-from regdesk.report.entries import Place
-from regdesk.report.registry import report_sections
+from regdesk.report.registry import appendix_keys, report_sections
 
 
 class Exporter(QObject):
@@ -76,7 +75,7 @@ class Exporter(QObject):
             lambda report: document(study.with_report(report)),
             offered.with_stem(_("{name} (report)").format(name=offered.stem)),
             _models(study.project),
-            [e.key for e in sections if Place.APPENDIX in e.place and study.project.detailed_models],
+            appendix_keys(study.project),
             offered_contents(study.project),
         )
 

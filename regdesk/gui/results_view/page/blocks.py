@@ -29,7 +29,8 @@ def add_block(column: QVBoxLayout, block: Block, style: PageStyle) -> Iterator[N
     match block:
         case Heading():
             column.addSpacing(style.em // 2 if column.count() else 0)
-            column.addWidget(TextLabel(block.text, bold(theme.scaled(1.25).font), theme.ink, width))
+            font = bold(theme.scaled(1.05 if block.minor else 1.25).font)
+            column.addWidget(TextLabel(block.text, font, theme.ink, width))
         case Paragraph():
             column.addWidget(ParagraphBlock(block.text, style))
         case Equation():
