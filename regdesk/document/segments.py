@@ -28,19 +28,36 @@ class PlacedCell:
 
 @dataclass(frozen=True)
 class TableSegment:
-    """A table, or one part of a wide one, ready to be set. A centred header heads a group of columns."""
+    """A table, or one part of a wide one, ready to be set. A centred header heads a group of columns.
+
+    `indented` holds the positions in the `body` of the rows that stand under a heading row.
+    """
 
     rows: Sequence[int]
     columns: tuple[int, ...]
     widths: tuple[float, ...]
     head: list[list[PlacedCell]]
     body: list[list[PlacedCell]]
+    indented: frozenset[int]
 
     @property
     def has_tall_rows(self) -> bool:
         """Whether, on paper, some row runs to so many lines that a page must be allowed to break it."""
         cells = (pair for line in self.body for pair in zip(line, self.widths, strict=True))
         return any(printed_width(cell.text) > _TALL * width for cell, width in cells)
+
+    @property
+    def kept_with_next(self) -> set[int]:
+        """The rows of the body that must not end a page.
+
+        They are those that would leave under three rows of the table on either page, and the heading rows.
+        """
+        if self.has_tall_rows:
+            return set()
+        count = len(self.body)
+        ends = {0, 1, count - 3, count - 2} if count >= 6 else set()
+        headings = {row - 1 for row in self.indented if row > 0} - self.indented
+        return ends | headings
 
 
 def lay_out_table(
@@ -75,9 +92,9 @@ def lay_out_table(
         )
         upper = [PlacedCell(text, "center", 0, 0, span=count) for text, count in header_groups(headers)]
         widths = tuple(width + slack for width in part.widths)
-        segments.append(
-            TableSegment(rows[first:], part.columns, widths, [upper, lower] if upper else [lower], body)
-        )
+        head = [upper, lower] if upper else [lower]
+        indented = frozenset(place for place, row in enumerate(cells[first:]) if row[0].indented)
+        segments.append(TableSegment(rows[first:], part.columns, widths, head, body, indented))
     return segments
 
 

@@ -125,7 +125,18 @@ def _part(segment: TableSegment, note_lines: int) -> Json:
         "long": _height(segment) + _LINE * note_lines > _KEPT_WHOLE,
         "head": [list(line(cells)) for cells in segment.head],
         "body": [list(line(cells)) for cells in segment.body],
+        "rowspans": _rowspans(segment),
     }
+
+
+def _rowspans(segment: TableSegment) -> list[int]:
+    """For each row, the length of the run of rows that it begins and no page may break, or 0 within a run."""
+    kept, rowspans, start = segment.kept_with_next, [0] * len(segment.body), 0
+    for row in range(len(segment.body)):
+        rowspans[start] += 1
+        if row not in kept:
+            start = row + 1
+    return rowspans
 
 
 def _height(segment: TableSegment) -> float:

@@ -79,9 +79,9 @@ def table(segment: TableSegment, notes_follow: bool) -> str:
         rows.append(f"<w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{cells}</w:tr>")
     whole, count = not segment.has_tall_rows, len(segment.body)
     unsplit = "<w:cantSplit/>" if whole else ""
-    for place, line in enumerate(segment.body, 1):
-        near_an_end = place <= 2 or place >= count - 2
-        with_next = notes_follow if place == count else count <= _MOST_KEPT_TOGETHER or near_an_end
+    kept = range(count) if count <= _MOST_KEPT_TOGETHER else segment.kept_with_next
+    for place, line in enumerate(segment.body):
+        with_next = notes_follow if place == count - 1 else place in kept
         rows.append(f"<w:tr><w:trPr>{unsplit}</w:trPr>{_cells(line, widths, whole and with_next)}</w:tr>")
     return (
         f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'

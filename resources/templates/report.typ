@@ -72,13 +72,8 @@
   set text(small)
   set par(leading: 0.18em)
   set table.cell(breakable: part.tall)
-  // Cells in an extra column of no width tie the first rows together, and the last, so that none is stranded.
-  let count = part.body.len()
-  let loose = part.tall or count < 6
-  let tie(row) = {
-    let rows = if loose or row in range(3, count - 3) { 1 } else if row in (0, count - 3) { 3 } else { 0 }
-    if rows > 0 { (table.cell(inset: 0pt, rowspan: rows, none),) } else { () }
-  }
+  // A cell in an extra column of no width ties together the rows that it spans.
+  let tie(rows) = if rows > 0 { (table.cell(inset: 0pt, rowspan: rows, none),) } else { () }
   [#metadata(continued)<table-edge>]
   table(
     columns: (0pt, ..part.widths.map(width => width * 1em)),
@@ -89,7 +84,7 @@
       ..part.head.last().map(cell.with(head: true)),
       table.hline(stroke: 0.5pt),
     ),
-    ..part.body.enumerate().map(((row, cells)) => tie(row) + cells.map(cell)).flatten(),
+    ..part.rowspans.zip(part.body).map(((rows, cells)) => tie(rows) + cells.map(cell)).flatten(),
   )
   [#metadata(none)<table-edge>]
 })

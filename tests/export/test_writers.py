@@ -151,6 +151,31 @@ def test_a_short_table_stays_on_one_page(qapp, tmp_path):
     assert "continued" not in pdf_text(tmp_path / "a.pdf")
 
 
+def grouped_table(groups):
+    """Each heading has from one to three levels, in no cycle that could fall in step with the pages."""
+    sizes = np.random.default_rng(0).integers(1, 4, groups)
+    labels = [label for size in sizes for label in ("Heading", *["level"] * size)]
+    levels = frozenset(row for row, label in enumerate(labels) if label == "level")
+    return Table("Groups", (TableColumn("Variable", labels),), indented=levels)
+
+
+def test_no_pdf_page_ends_with_a_heading_row(qapp, tmp_path):
+    table = grouped_table(150)
+    export.write(holding(table), tmp_path / "a.pdf")
+    pages = [page.extract_text() for page in pypdf.PdfReader(tmp_path / "a.pdf").pages]
+    rows = [re.findall("Heading|level", page) for page in pages]
+    assert len(pages) > 5 and {page[-1] for page in rows} == {"level"}
+    assert [label for page in rows for label in page] == table.columns[0].values
+
+
+def test_word_keeps_a_heading_row_with_the_next_and_may_break_after_a_level(qapp, tmp_path):
+    export.write(holding(grouped_table(20)), tmp_path / "a.docx")
+    _header, *rows = (row.cells[0].paragraphs[0] for row in docx.Document(tmp_path / "a.docx").tables[0].rows)
+    kept = [(row.text, bool(row.paragraph_format.keep_with_next)) for row in rows]
+    assert set(kept[2:-3]) == {("Heading", True), ("level", False)}
+    assert all(with_next for _label, with_next in (*kept[:2], *kept[-3:-1]))
+
+
 def test_a_name_with_no_spaces_is_broken_to_fit_its_column(qapp, tmp_path):
     name = "SystolicBloodPressureAtTheSecondVisitSeatedInMillimetresOfHg"
     numbers = (TableColumn(f"c{each}", [1234.5], Format.QUANTITY) for each in range(7))
