@@ -21,6 +21,8 @@ COMMANDS = {
     "compare": N_("the four selection methods side by side"),
     "run": N_("repeat a saved analysis, optionally on new data"),
 }
+# An option that takes one value each time it is given; several, in one list; or a list each time.
+_REPEATED: dict[str, Any] = {"action": "append", "default": []}
 _MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 _LISTS: dict[str, Any] = {"nargs": "+", "action": "append", "default": []}
 
@@ -40,6 +42,9 @@ def parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=_(purpose), description=_(purpose), allow_abbrev=False)
         command.register("type", None, _text)
         _reading(command, name)
+        _variables_and_cases(command, name)
+        if name == "correlate":
+            _correlation(command)
         _output(command)
         if name == "table":
             _table(command)
@@ -57,7 +62,7 @@ def parser() -> argparse.ArgumentParser:
         if name in ("select", "compare"):
             _selection(command, name)
         if name in ("fit", "select", "compare", "run"):
-            _stability(command)
+            _resampling(command)
             _manuscript(command)
         if name == "run":
             _equation(command.add_argument_group(pgettext("options", "prediction models")))
@@ -73,6 +78,10 @@ def window_parser() -> argparse.ArgumentParser:
 
 def _language(options: argparse._ActionsContainer) -> None:
     options.add_argument("--lang", choices=LANGUAGES, help=_("the language"))
+
+
+def _level(options: argparse._ActionsContainer) -> None:
+    options.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
 
 
 def _reading(command: argparse.ArgumentParser, name: str) -> None:
@@ -106,11 +115,15 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
     group.add_argument("--unit", metavar="COL=UNIT", help=_("such as weight=kg"), **_MANY)
     group.add_argument("--level-names", metavar="COL=CODE:NAME,...", help=_("such as sex=1:M,2:F"), **_MANY)
     group.add_argument("--below-limit", metavar="COL=half|limit|none", help=_("for cells like <0.5"), **_MANY)
+
+
+def _variables_and_cases(command: argparse.ArgumentParser, name: str) -> None:
     group = command.add_argument_group(pgettext("options", "new variables and cases"))
-    once: dict[str, Any] = {"action": "append", "default": []}
-    group.add_argument("--compute", metavar='"NAME = FORMULA"', help=_("add a column; repeatable"), **once)
     group.add_argument(
-        "--where", metavar="CONDITION", help=_("keep the rows known to meet it; repeatable"), **once
+        "--compute", metavar='"NAME = FORMULA"', help=_("add a column; repeatable"), **_REPEATED
+    )
+    group.add_argument(
+        "--where", metavar="CONDITION", help=_("keep the rows known to meet it; repeatable"), **_REPEATED
     )
     counts = group.add_mutually_exclusive_group()
     counts.add_argument("--counts", metavar="COL", help=_("how many cases each row stands for"))
@@ -125,10 +138,12 @@ def _reading(command: argparse.ArgumentParser, name: str) -> None:
         stack.add_argument(
             "--no-imputed", action="store_true", help=_("the rows are not stacked imputations")
         )
-    if name == "correlate":
-        command.add_argument("-x", metavar="COL", help=_("default: every usable numeric column"), **_MANY)
-        command.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
-        command.add_argument("--method", choices=["pearson", "spearman"], default="pearson")
+
+
+def _correlation(command: argparse.ArgumentParser) -> None:
+    command.add_argument("-x", metavar="COL", help=_("default: every usable numeric column"), **_MANY)
+    _level(command)
+    command.add_argument("--method", choices=["pearson", "spearman"], default="pearson")
 
 
 def _table(command: argparse.ArgumentParser) -> None:
@@ -152,8 +167,7 @@ def _output(command: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="FILE",
         help=_(".pdf, .docx, .xlsx or .html"),
-        action="append",
-        default=[],
+        **_REPEATED,
     )
     group.add_argument("--save", type=Path, metavar="PROJECT", help=_("save the data and the analysis"))
     _language(group)
@@ -206,7 +220,7 @@ def _model(command: argparse.ArgumentParser) -> None:
     group.add_argument("--weights", metavar="COL", help=_("precision weights"))
     group.add_argument("--no-intercept", action="store_true", help=_("fit through the origin"))
     group.add_argument("--robust", action="store_true", help=_("HC3 standard errors"))
-    group.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
+    _level(group)
     group.add_argument("--aic", choices=["spss", "textbook", "likelihood"], default="spss")
 
 
@@ -235,7 +249,7 @@ def _curves(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group(pgettext("options", "curves"))
     group.add_argument("-y", required=True, metavar="TIME", help=_("the follow-up time"))
     group.add_argument("--by", metavar="GROUP", help=_("compare the groups of this column"))
-    group.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
+    _level(group)
     _dependence(group)
     _follow_up(command)
 
@@ -245,7 +259,7 @@ def _markers(command: argparse.ArgumentParser) -> None:
     group.add_argument("-y", required=True, metavar="Y", help=_("the yes/no outcome"))
     group.add_argument("-x", required=True, metavar="MARKER", help=_("numbers, or ordered levels"), **_MANY)
     group.add_argument("--event", metavar="LEVEL", help=_("the levels that are the event"), **_MANY)
-    group.add_argument("--level", type=_number, default=0.95, help=_("confidence level (0.95)"))
+    _level(group)
     _dependence(group)
 
 
@@ -383,14 +397,14 @@ def _manuscript(command: argparse.ArgumentParser) -> None:
     group.add_argument("--to-appendix", metavar="NAME", help=move, **_MANY)
 
 
-def _stability(command: argparse.ArgumentParser) -> None:
+def _resampling(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group(pgettext("options", "resampling"))
     group.add_argument("--resamples", type=int, metavar="N", help=_("for stability and validation"))
     group.add_argument("--seed", type=int, metavar="N", help=_("for all that is random"))
 
 
 def _text(argument: str) -> str:
-    """An ASCII locale leaves the bytes of other letters undecoded. They are UTF-8, like the output."""
+    """An argument read as UTF-8, since an ASCII locale leaves the bytes of other letters undecoded."""
     return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 

@@ -2,12 +2,10 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
 
 from regdesk import export
 from regdesk.analysis.correlations import correlated_variables, correlations
@@ -15,18 +13,17 @@ from regdesk.analysis.design.rows import inclusion_of
 from regdesk.analysis.imputation.stacking import stacked_table
 from regdesk.analysis.markers import markers_of
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.observed_survival import curves_alone
 from regdesk.analysis.prediction.assessment import assessment_of
 from regdesk.analysis.predictions import Origin
-from regdesk.analysis.selection import Selection
-from regdesk.analysis.study import Runner, Study
+from regdesk.analysis.study import Study
 from regdesk.analysis.survival import require_groups
-from regdesk.cli import data_json, json_text, markers_json, study_json, survival_json, tables
+from regdesk.cli import curves_json, data_json, json_text, markers_json, study_json, table_json
+from regdesk.cli.data_json import Json
 from regdesk.cli.manuscript_options import require_exhibits
 from regdesk.cli.output import write
 from regdesk.cli.prediction_options import prediction_outputs
-from regdesk.cli.progress import Progress
 from regdesk.cli.projects import build_project
+from regdesk.cli.runner import terminal_runner
 from regdesk.cli.targets import figure_format, require_safe_targets
 from regdesk.data import writing
 from regdesk.document.blocks import Document, Paragraph, Section
@@ -39,21 +36,20 @@ from regdesk.project.specification import Aim, ModelSpec, Project
 from regdesk.project.storage.conflicts import save_if_unchanged
 from regdesk.project.tables import TableSpec
 from regdesk.project.terms import Part, parse_term
-from regdesk.records.selection import Underway
 from regdesk.report import assembly
 from regdesk.report.dataset import correlation, description, preparation
 from regdesk.report.model.predictions import problem_text
-from regdesk.report.selection.methods import underway
 from regdesk.report.words import sentences
 
-T = TypeVar("T")
 # A terminal gets the statistics, and leaves these to reports.
 _NOT_PRINTED = ("text", "describe", "univariable", "variables", "lost", "figures", "correlation")
 
 
 @dataclass(frozen=True)
 class _Result:
-    answer: Callable[[], dict[str, Any]]
+    """A command's JSON, its report and its text for the terminal, each built only if it is wanted."""
+
+    answer: Callable[[], Json]
     report: Callable[[], Document]
     printed: Callable[[], Document]
     analysis: Analysis | None = None
@@ -65,22 +61,7 @@ def run(given: Namespace) -> Iterable[str]:
     format = figure_format(given)
     replaced = checksum(given.save) if given.save else ""
     project = build_project(given)
-    if given.command == "correlate":
-        project = replace(project, table=replace(project.table, spearman=given.method == "spearman"))
-        result = _correlate(project, given)
-    elif given.command == "describe":
-        result = _describe(project)
-    elif given.command == "table":
-        project = tables.with_table(project, given)
-        result = _tabulate(project, dict)
-    elif (project.curves or project.markers) and not project.detailed_models:
-        result = _without_model(project)
-    elif given.command == "run" and not project.detailed_models:
-        # A project that asks for no table is described as it stands, strays and all.
-        described = _describe(project)
-        result = described if project.table == TableSpec() else _tabulate(project, described.answer)
-    else:
-        result = _analyse(project, given)
+    result = _result(project, given)
     printed = json_text.pieces(result.answer()) if given.json else [render(result.printed())]
     project, writes = prediction_outputs(project, result.analysis, given)
     if result.analysis and (path := getattr(given, "export_imputed", None)):
@@ -107,7 +88,7 @@ def _write_figures(
 
 
 def _attempt_all(writes: Iterable[Callable[[], object]]) -> None:
-    """A file that cannot be written must not cost the others, which may have taken a long search."""
+    """Write every file that can be written before reporting a failure, since a search may have taken long."""
     failures = []
     for attempt in writes:
         try:
@@ -116,6 +97,25 @@ def _attempt_all(writes: Iterable[Callable[[], object]]) -> None:
             failures.append(str(error))
     if failures:
         raise InputError("\n".join(dict.fromkeys(failures)))
+
+
+def _result(project: Project, given: Namespace) -> _Result:
+    if given.command == "correlate":
+        return _correlate(project, given)
+    if given.command == "describe":
+        return _describe(project)
+    if given.command == "table":
+        return _tabulate(project)
+    if (project.curves or project.markers) and not project.detailed_models:
+        return _without_model(project)
+    if given.command == "run" and not project.detailed_models:
+        described = _describe(project)
+        if project.table == TableSpec():
+            # A project that asks for no table is described as it stands, strays and all.
+            return described
+        tabulated = _tabulate(project)
+        return replace(tabulated, answer=lambda: described.answer() | tabulated.answer())
+    return _analyse(project, given)
 
 
 def _describe(project: Project) -> _Result:
@@ -128,33 +128,21 @@ def _describe(project: Project) -> _Result:
     return _Result(lambda: data_json.describe(project.data, inclusion), document, document)
 
 
-def _tabulate(project: Project, besides: Callable[[], dict[str, Any]]) -> _Result:
-    def answer() -> dict[str, Any]:
-        return besides() | tables.answer(project) | {"filtered": data_json.filtered(inclusion_of(project))}
+def _tabulate(project: Project) -> _Result:
+    def answer() -> Json:
+        return table_json.answer(project) | {"filtered": data_json.filtered(inclusion_of(project))}
 
     document = cache(lambda: assembly.document(Study(project, {})))
     return _Result(answer, document, document)
 
 
 def _without_model(project: Project) -> _Result:
-    def answer() -> dict[str, Any]:
+    def answer() -> Json:
         markers = markers_json.markers(markers_of(project)) if project.markers else {}
-        return markers | (_curves(project) if project.curves else {})
+        return markers | (curves_json.curves(project) if project.curves else {})
 
     document = cache(lambda: assembly.document(Study(project, {})))
     return _Result(answer, document, document)
-
-
-def _curves(project: Project) -> dict[str, Any]:
-    found, use = curves_alone(project)
-    design = found.design
-    counts: dict[str, Any] = {
-        "n": design.subject_count,
-        "events": design.event_count,
-        "n_left_out": use.total - len(use.rows),
-    }
-    counts |= {"missing": dict(use.gaps), "filtered": data_json.filtered(use.inclusion)}
-    return counts | survival_json.follow_up(design) | survival_json.observed(found)
 
 
 def _correlate(project: Project, given: Namespace) -> _Result:
@@ -187,8 +175,7 @@ def _variable(project: Project, text: str) -> Part:
 def _analyse(project: Project, given: Namespace) -> _Result:
     if not project.detailed_models:
         raise InputError(_("Add at least one predictor."))
-    stability = None if given.resamples is None else partial(_resample, _("Resampling"))
-    runner = Runner(_search, stability, partial(_resample, _("Validating")), _impute, _watch)
+    runner = terminal_runner(with_stability=given.resamples is not None)
     study, model = runner.study(project), project.detailed_models[-1]
     study.require_reportable()
     # What the window shows in a section is a refusal here.
@@ -202,7 +189,7 @@ def _analyse(project: Project, given: Namespace) -> _Result:
         if found.problems and found.origin is not Origin.BLANK:
             raise InputError(problem_text(found.origin, found.problems[0]))
 
-    def answer() -> dict[str, Any]:
+    def answer() -> Json:
         return study_json.answer(study, model, runner, given.cases, every_model=given.command == "run")
 
     def printed() -> Document:
@@ -211,41 +198,3 @@ def _analyse(project: Project, given: Namespace) -> _Result:
         return assembly.statistics(study, _NOT_PRINTED if given.cases else (*_NOT_PRINTED, "cases"))
 
     return _Result(answer, lambda: assembly.document(study), printed, study.analysis(model))
-
-
-@cache
-def _tell_once(text: str) -> None:
-    if sys.stderr.isatty():
-        print(text, file=sys.stderr)
-
-
-def _watch(reached: int | Underway) -> None:
-    if isinstance(reached, Underway) and reached.stage == "compiling":
-        _tell_once(underway(reached))
-
-
-def _search(steps: Iterator[Selection]) -> Selection:
-    """Ctrl-C keeps the best so far."""
-    latest = None
-    with Progress(_("Searching")) as progress, suppress(KeyboardInterrupt):
-        for latest in steps:
-            progress(latest.progress)
-    if latest is None:
-        raise KeyboardInterrupt
-    return latest.stopped()
-
-
-def _impute(shares: Iterator[float]) -> None:
-    with Progress(_("Imputing")) as progress:
-        for share in shares:
-            progress(share)
-
-
-def _resample(activity: str, steps: Iterator[float | T]) -> T | None:
-    """Ctrl-C gives it up."""
-    with Progress(activity) as progress, suppress(KeyboardInterrupt):
-        for done in steps:
-            if not isinstance(done, float | int):
-                return done
-            progress(done)
-    return None

@@ -16,6 +16,7 @@ from regdesk.cli.outcome_options import bare_model, curves, markers
 from regdesk.cli.pairs import QUOTED, number, pairs, quoting
 from regdesk.cli.prediction_options import with_aim
 from regdesk.cli.progress import Progress
+from regdesk.cli.tables import with_table
 from regdesk.data.dataset import Dataset, Kind
 from regdesk.data.names import find_column, match_column
 from regdesk.data.readers import read
@@ -60,15 +61,29 @@ def build_project(given: Namespace) -> Project:
         project = replace(project, markers=markers(project.data, given), report=alone)
     elif "y" in given:
         project = with_effects(_with_models(project, given), given)
-    resampling = _stated(given, "resamples", "seed")
-    resampling |= {"bootstraps": given.resamples} if "resamples" in resampling else {}
-    project = replace(project, models=tuple(replace(model, **resampling) for model in project.models))
+    project = _with_resampling(project, given)
     if "aim" in given:
         project = with_aim(_with_imputation(project, given), given)
-    report = _stated(given, "title", "author", "paper", "decimals", "compact", "collinearity")
-    report |= {"language": given.lang} if given.lang else {}
-    project = replace(project, report=replace(project.report, **report))
-    project = with_manuscript(project, given) if "main_model" in given else project
+    project = _with_report(project, given)
+    if given.command == "correlate":
+        return replace(project, table=replace(project.table, spearman=given.method == "spearman"))
+    return with_table(project, given) if given.command == "table" else project
+
+
+def _with_resampling(project: Project, given: Namespace) -> Project:
+    settings = _stated(given, "resamples", "seed")
+    if "resamples" in settings:
+        settings["bootstraps"] = given.resamples
+    return replace(project, models=tuple(replace(model, **settings) for model in project.models))
+
+
+def _with_report(project: Project, given: Namespace) -> Project:
+    settings = _stated(given, "title", "author", "paper", "decimals", "compact", "collinearity")
+    if given.lang:
+        settings["language"] = given.lang
+    project = replace(project, report=replace(project.report, **settings))
+    if "main_model" in given:
+        project = with_manuscript(project, given)
     return _with_contents(project, given) if given.sections else project
 
 
@@ -98,7 +113,7 @@ def _read(given: Namespace) -> Dataset:
 
 
 def _with_variables(project: Project, given: Namespace) -> Project:
-    """Each column is described as soon as it exists, since the next formula may rely on that."""
+    """Apply the formulas, and each column's options as soon as it exists, since a formula may need them."""
     formulas = [_definition(text) for text in given.compute]
     options = ColumnOptions(given, partial(find_column, names={**project.data.by_name, **dict(formulas)}))
     project = options.applied(project, project.data.by_name)
@@ -136,11 +151,12 @@ def _with_cases(project: Project, given: Namespace) -> Project:
 
 
 def _stated(given: Namespace, *names: str) -> dict[str, Any]:
+    """Those of these options that the command has and the user gave."""
     return {name: value for name in names if (value := getattr(given, name, None)) is not None}
 
 
 def _with_models(project: Project, given: Namespace) -> Project:
-    """The command is about the last model. Those before it are entered whole, and a selection keeps them."""
+    """Add the models. The command is about the last, whose selection keeps the terms of those before it."""
     names = project.data.by_name
     for name, level in pairs(given.reference, lambda text: find_column(text, names)).items():
         project = data_edits.set_reference(data_edits.set_kind(project, name, Kind.FACTOR), name, level)
