@@ -11,7 +11,7 @@ from regdesk.document.text import Text
 
 @dataclass(frozen=True)
 class Heading:
-    """A `minor` one stands under another on the same page of the window."""
+    """A heading within a section. A `minor` one stands under another on the same page of the window."""
 
     text: Text
     minor: bool = False

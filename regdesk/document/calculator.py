@@ -24,7 +24,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Factor:
-    """Of the input at a position: whether it is at a `level`, or else a power or a spline's `piece` of it."""
+    """One factor of a product: whether an `input` is at a `level`, or else its power or spline `piece`."""
 
     input: int
     level: int | None = None
@@ -46,10 +46,10 @@ class Result:
 
 @dataclass(frozen=True)
 class Calculator:
-    """`summands` are coefficients with their factors. `incomplete` is said until every input is given.
+    """A calculator's page. `summands` are coefficients with their factors.
 
-    `unavailable` is said where no result holds, or where the levels are among the `unseen`. A result that is
-    no chance has `decimals`.
+    `incomplete` is said until every input is given, and `unavailable` where no result holds or the levels
+    are among the `unseen`. A result that is not a probability has `decimals`.
     """
 
     title: str

@@ -19,7 +19,7 @@ _MOST_WHOLE = 1e7
 
 @dataclass(frozen=True)
 class Graduation:
-    """The numbers from `low` to `high`, whose `places` only rise or only fall.
+    """A scale of the numbers from `low` to `high`, whose `places` along it only rise or only fall.
 
     The `preferred` ones are the first to be given room.
     """
@@ -39,7 +39,7 @@ class Graduation:
         return f"{value:z.12g}".replace("-", MINUS)
 
     def rounded_outward(self) -> "Graduation":
-        """With ends that are just as they are printed."""
+        """The scale widened so that its ends are just as they are printed."""
         low, high = (
             float(Decimal(f"{end:.12g}").quantize(Decimal(1).scaleb(-self._decimals(end)), way, Context(999)))
             for end, way in ((self.low, ROUND_FLOOR), (self.high, ROUND_CEILING))
@@ -49,7 +49,7 @@ class Graduation:
     def round_values(
         self, pitch: float, room: Callable[[str], float], taken: tuple[float, float] = (0, 0)
     ) -> list[float]:
-        """Those between the ends that have the `room` for their texts, the roundest first served.
+        """The ticks between the ends that have the `room` for their texts, the roundest first served.
 
         Each place has the least step that is as long as the `pitch` there. The ends' own
         texts have `taken` so much of the scale.
@@ -83,7 +83,7 @@ class Graduation:
         return sorted(kept.keys() - ends.keys())
 
     def _decimals(self, end: float) -> int:
-        """An end has three digits of its own, and more where the range is narrow."""
+        """The decimals of an end: enough for three digits, and more where the range is narrow."""
         size = min(filter(None, (abs(end), self.high - self.low)), default=1)
         decimals = 2 - math.floor(math.log10(size))
         return max(decimals, 0) if size < _MOST_WHOLE else decimals
@@ -96,7 +96,7 @@ class Graduation:
             yield [Decimal(digit).scaleb(exponent) for digit in (1, 2, 5)]
 
     def _lengths(self, values: NDArray[np.float64], step: float) -> NDArray[np.float64]:
-        """Of one step at each of these values."""
+        """The length of one step at each of these values."""
         low, high = np.maximum(values - step / 2, self.low), np.minimum(values + step / 2, self.high)
         return np.asarray(np.abs(self.places(high) - self.places(low)) * step / (high - low))
 

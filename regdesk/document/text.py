@@ -97,7 +97,7 @@ def printable(text: Text) -> Text:
 
 
 def with_units_whole(text: Text) -> Rich:
-    """With such as kg/m² marked as unbreakable, since a line may otherwise end at its slash."""
+    """The text with units such as kg/m² made unbreakable, since a line may otherwise end at the slash."""
     return Rich(
         tuple(
             replace(span, text=piece, styles=span.styles | {"nobr"} if place % 2 else span.styles)

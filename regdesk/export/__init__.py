@@ -29,5 +29,6 @@ def write_figures(
     from regdesk.export.rendering import RenderedDocument, start_qt
 
     start_qt()
-    list(figures.draw(rendered := RenderedDocument(document), format))
+    rendered = RenderedDocument(document)
+    list(figures.draw(rendered, format))
     return figures.write_all(rendered, format, folder, protected).remark

@@ -30,7 +30,7 @@ _LZW = 1
 
 @dataclass(frozen=True)
 class Written:
-    """`widened` has the files whose lettering needed more width than was asked for, in millimetres."""
+    """The file or folder written. `widened` has the widths, in mm, of figures whose text needed more room."""
 
     path: Path
     widened: dict[str, float]
@@ -52,7 +52,7 @@ def file_stem(title: Text) -> str:
 
 
 def drawing_of(figure: Figure, format: FigureFormat) -> Drawing:
-    """A square plot fills the width."""
+    """A figure laid out at the format's width, which a square plot fills."""
     width = format.width * POINTS_PER_MM
     square = all(plot.square for plot in figure.plots if plot)
     return drawing_for_paper(figure, width, width if square else _TALLEST, _ASPECT)
@@ -86,7 +86,7 @@ def write_all(
     protected: Iterable[Path | str],
     progress: Progress = unwatched,
 ) -> Written:
-    """Each is named by its number in the report and its title."""
+    """Write every figure into the folder, named by its number in the report and its title."""
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
@@ -105,7 +105,7 @@ def write_all(
 
 
 def as_image(picture: Picture, dpi: int) -> QImage:
-    """With one channel if it has no colour."""
+    """The picture as pixels, with one channel if it has no colour."""
     from regdesk.export.typesetter import as_figure  # typst is slow to import
 
     QImageReader.setAllocationLimit(0)

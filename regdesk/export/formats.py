@@ -21,7 +21,7 @@ def require_report_name(path: Path) -> None:
 
 @dataclass(frozen=True)
 class FigureFormat:
-    """`width` is in millimetres, and `dpi` counts only for an image."""
+    """The format of a figure's file. `width` is in millimetres, and `dpi` counts only for an image."""
 
     suffix: str = ".pdf"
     width: float = TWO_COLUMNS

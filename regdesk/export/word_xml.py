@@ -62,7 +62,7 @@ def bookmarked(xml: str, anchor: str) -> str:
 
 
 def make_bookmarks_unique(document: Any) -> None:
-    """A thesis keeps one bookmark of each name, so a second report's citations would lead to the first's."""
+    """Give the bookmarks a random prefix, since a thesis that takes two reports keeps one of each name."""
     prefix = f"_Ref{secrets.token_hex(4)}"
     for tag, attribute in (("w:bookmarkStart", qn("w:name")), ("w:fldSimple", qn("w:instr"))):
         for element in document.iter(qn(tag)):

@@ -1,6 +1,6 @@
 """The buttons of each finding."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -48,6 +48,7 @@ from regdesk.project.edits.model_edits import (
     set_survival,
 )
 from regdesk.project.outcomes import Binary, Count, Ordered, Outcome, Survival
+from regdesk.project.specification import Model
 from regdesk.project.terms import Term
 from regdesk.report.actions import model_action, show_rows
 from regdesk.report.findings import separation
@@ -66,25 +67,17 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
         case NonProportionalHazards():
             yield from _stratify(finding, analysis)
         case NonProportionalOdds(levels=levels):
-            grades = analysis.fit.design.response_column.factor.levels
-            for level in levels if len(levels) <= MOST_OFFERED else ():
-                label, above = (
-                    _("Logistic: above {level}").format(level=level),
-                    grades[grades.index(level) + 1 :],
-                )
-                yield outcome_action(label, analysis, Binary(above))
+            yield from _dichotomize(levels, analysis)
         case UnusedStrata(rows=rows):
             yield show_rows(rows)
         case IgnoredCensoring(time=time, status=status):
             cox = partial(
                 set_survival, time=time, outcome=Survival(status, analysis.fit.design.outcome.events)
             )
-            yield Action(_("Fit Cox regression"), partial(edit_peers, model_id=analysis.model.id, edit=cox))
+            yield _peers_action(_("Fit Cox regression"), analysis, cox)
         case CompetingCodes(levels=levels):
             label = _("Count {levels} as censored").format(levels=listed(levels))
-            yield Action(
-                label, partial(edit_peers, model_id=analysis.model.id, edit=of_survival(censored=levels))
-            )
+            yield _peers_action(label, analysis, of_survival(censored=levels))
         case CountResponse():
             yield outcome_action(_("Use a count model"), analysis, Count())
         case Overdispersion():
@@ -130,7 +123,7 @@ def actions(finding: Finding, analysis: Analysis) -> Iterator[Action]:
 
 
 def _stratify(finding: NonProportionalHazards, analysis: Analysis) -> Iterator[Action]:
-    """A stratifying variable has no ratio, so the exposure is not offered. Nor is one that starts late."""
+    """Buttons to stratify, but not by the exposure, which would lose its ratio, or by what starts late."""
     design, spec = analysis.fit.design, analysis.model.spec
     for term in (change.regressor.term for change in finding.changes[:MOST_OFFERED]):
         name = term.columns[0]
@@ -141,15 +134,25 @@ def _stratify(finding: NonProportionalHazards, analysis: Analysis) -> Iterator[A
             and name not in spec.starts
         ):
             edit = of_survival(strata=(*spec.strata, name))
-            yield Action(
-                _("Stratify by {name}").format(name=name),
-                partial(edit_peers, model_id=analysis.model.id, edit=edit),
-            )
+            yield _peers_action(_("Stratify by {name}").format(name=name), analysis, edit)
+
+
+def _dichotomize(cuts: tuple[str, ...], analysis: Analysis) -> Iterator[Action]:
+    """A logistic model at each cut of an ordered outcome, unless there are too many."""
+    if len(cuts) > MOST_OFFERED:
+        return
+    levels = analysis.fit.design.response_column.factor.levels
+    for cut in cuts:
+        above = levels[levels.index(cut) + 1 :]
+        yield outcome_action(_("Logistic: above {level}").format(level=cut), analysis, Binary(above))
 
 
 def outcome_action(label: str, analysis: Analysis, outcome: Outcome) -> Action:
-    """For the model and those beside it, so that they stay comparable."""
-    edit = partial(set_outcome, outcome=outcome)
+    return _peers_action(label, analysis, partial(set_outcome, outcome=outcome))
+
+
+def _peers_action(label: str, analysis: Analysis, edit: Callable[[Model], Model]) -> Action:
+    """A button that edits the model and those beside it, so that they stay comparable."""
     return Action(label, partial(edit_peers, model_id=analysis.model.id, edit=edit))
 
 

@@ -31,7 +31,7 @@ from regdesk.report.model.coefficient_rows import Row
 
 
 def with_marks(table: Table, rows: Sequence[Row], analysis: Analysis) -> Table:
-    """A note under the table gives each letter's finding by its title."""
+    """The table with its letters, and a note that gives each letter's finding by its title."""
     concerned = [(each, found) for each in told(analysis) if (found := _rows_concerned(each, rows))]
     if not concerned:
         return table
@@ -52,7 +52,7 @@ def with_marks(table: Table, rows: Sequence[Row], analysis: Analysis) -> Table:
 
 
 def _rows_concerned(finding: Finding, rows: Sequence[Row]) -> set[int]:
-    """A coefficient has its own row, and a term its first."""
+    """The rows to mark: a coefficient's own, and a term's first."""
     about = _subjects(finding, [row.term for row in rows])
     return {
         i for i, row in enumerate(rows) if row.regressor in about or (row.term in about and not row.indented)
@@ -60,7 +60,7 @@ def _rows_concerned(finding: Finding, rows: Sequence[Row]) -> set[int]:
 
 
 def _subjects(finding: Finding, terms: Sequence[Term]) -> Collection[Term | Regressor]:
-    """None, for a finding about the model as a whole."""
+    """The terms or coefficients that a finding is about. One about the whole model has none."""
     match finding:
         case (
             Unexpected(regressor=regressor)

@@ -64,8 +64,8 @@ def blocks(
 
 def told(analysis: Analysis) -> list[Finding]:
     """The findings that each get a statement of their own."""
-    causes = {_gist(cause) for finding in analysis.findings for cause in causes_of(finding)}
-    return [finding for finding in analysis.findings if _gist(finding) not in causes]
+    causes = {_identity(cause) for finding in analysis.findings for cause in causes_of(finding)}
+    return [finding for finding in analysis.findings if _identity(finding) not in causes]
 
 
 def warning_count(analysis: Analysis) -> int:
@@ -100,15 +100,14 @@ def statement(finding: Finding, analysis: Analysis, scale: Scale | None = None) 
             harmless = _("Predictions do not suffer from it, but single coefficients do.")
             return _("Collinearity"), sentences(cause_text(finding, scale), harmless)
         case SmallSample():
-            return _("Small sample") if finding.events is None else _("Too few events"), cause_text(
-                finding, scale
-            )
+            title = _("Small sample") if finding.events is None else _("Too few events")
+            return title, cause_text(finding, scale)
         case _:
             return violations.statement(finding, scale)
 
 
-def _gist(found: Finding | Cause) -> tuple[str, object]:
-    """A finding that has been told as another's cause is not told again."""
+def _identity(found: Finding | Cause) -> tuple[str, object]:
+    """What identifies a finding, so that one told as another's cause is not told again."""
     if isinstance(found, InfluentialRows):
         return found.code, found.rows
     return found.code, found.term if isinstance(found, Collinearity) else None

@@ -59,17 +59,15 @@ _CHANGES = {
 
 
 def table(analysis: Analysis, report: ReportSpec) -> Iterator[Table]:
-    """Nothing unless the model has imputed values, and can be fitted to the complete cases."""
+    """Both fits side by side, if the model has imputed values and can be fitted to the complete cases."""
     fit = analysis.fit
     if not (fit.is_pooled and gaps_of(fit)):
         return
     try:
         complete = analysis.complete_cases.fit
         estimates = {r: e for term in fit.terms for r, e in comparable_estimates(fit, complete, term).items()}
-        tests, found = (
-            overall_p(complete),
-            {(each.term, each.regressor) for each in disagreements(fit, complete)},
-        )
+        tests = overall_p(complete)
+        differing = {(each.term, each.regressor) for each in disagreements(fit, complete)}
     except InputError:
         return
     rows, compact = CoefficientRows(Amounts.of(analysis), fit), replace(report, compact=True)
@@ -95,7 +93,7 @@ def table(analysis: Analysis, report: ReportSpec) -> Iterator[Table]:
     marked = [
         i
         for i, row in enumerate(rows.rows)
-        if (row.term, row.regressor) in found and (row.regressor or row.is_whole)
+        if (row.term, row.regressor) in differing and (row.regressor or row.is_whole)
     ]
     reading = sentences(
         effect_key(fit.design) if fit.family.is_ratio else "",
@@ -104,22 +102,15 @@ def table(analysis: Analysis, report: ReportSpec) -> Iterator[Table]:
         _("Both have the terms that were selected from the imputed data.") if analysis.selection else "",
         *whole_term_notes(fit, rows.rows, overall_p(fit)),
     )
-    notes = reading, _("Results are pooled over {m} imputations by Rubin's rules.").format(m=len(fit.fits))
-    penalised = [
-        _("The complete cases were fitted by Firth's method, because of separation.")
-    ] * complete.firth
-    emphasised = frozenset((i, 0) for i in marked)
-    yield Table(
-        _("Multiple imputation and complete-case analysis"),
-        columns,
-        (*notes, *penalised),
-        emphasised,
-        rows.indented,
-    )
+    notes = [reading, _("Results are pooled over {m} imputations by Rubin's rules.").format(m=len(fit.fits))]
+    if complete.firth:
+        notes.append(_("The complete cases were fitted by Firth's method, because of separation."))
+    title = _("Multiple imputation and complete-case analysis")
+    yield Table(title, columns, tuple(notes), frozenset((i, 0) for i in marked), rows.indented)
 
 
 def verdict(analysis: Analysis, decimals: int, cited: Text = "") -> Text:
-    """Of the exposure, if the study has one, and otherwise of every term."""
+    """Whether the complete cases agree: about the exposure if there is one, or else about every term."""
     fit, exposure = analysis.fit, analysis.model.spec.exposure
     if not gaps_of(fit):
         return _(

@@ -17,7 +17,7 @@ SHARE = Statistic("%", Format.SHARE, N_("Of all the cases included."))
 
 
 def gaps_before(analysis: Analysis) -> Gaps:
-    """In the model's variables and a selection's candidates, among all the cases included."""
+    """The gaps in the model's variables and a selection's candidates, among all the cases included."""
     use, spec = analysis.use, analysis.model.spec
     # A predictor that never starts has no time.
     used = (name for name in (*use.columns, *columns_of(spec.predictors)) if name not in spec.starts.values())

@@ -12,7 +12,7 @@ from regdesk.project.specification import Imputation
 
 
 def offer(analysis: Analysis) -> Iterator[Action]:
-    """Only where it would keep some of them."""
+    """The button that imputes, where that would keep some of those rows."""
     project, spec = analysis.project, analysis.model.spec
     if spec.imputation or project.imputed or project.data.counts or not analysis.use.incomplete:
         return

@@ -38,7 +38,7 @@ def blocks(analysis: Analysis, imputations: Imputations) -> Iterator[Block]:
     if variables:
         yield _table(variables, imputations.m)
     if measured := [each for each in variables if not _has_levels(*each[:2])]:
-        plots = tuple(_strips(*each) for each in measured[:MOST_PLOTS])
+        plots = tuple(_strip_plot(*each) for each in measured[:MOST_PLOTS])
         reading = _(
             "The observed values, and those imputed in the first {count} sets, each with its median and"
             " quartiles."
@@ -56,29 +56,29 @@ def blocks(analysis: Analysis, imputations: Imputations) -> Iterator[Block]:
 
 
 def chains(analysis: Analysis, imputations: ChainedImputations) -> Figure:
-    """Those that have not settled come first, and then the variables with most gaps."""
+    """Trace plots: first of the chains that have not settled, and then of the variables with most gaps."""
     unsettled, cells = imputations.unsettled, imputations.cells
     ranked = sorted(imputations.traces, key=lambda name: (name not in unsettled, -len(cells[name].rows)))
-    plots, most = [], MOST_TRACED
+    traced, plots = ranked[:MOST_TRACED], []
     # A number's mean and SD stand side by side.
-    for name in sorted(ranked[:most], key=lambda name: bool(imputations.plan.levels_of(name))):
+    for name in sorted(traced, key=lambda name: bool(imputations.plan.levels_of(name))):
         column, trace, plan = imputations.observed[name], imputations.traces[name], imputations.plan
         if levels := plan.levels_of(name):
-            plots.append(_traces(trace.means, _("Share"), names.setting(column, levels[0])))
+            plots.append(_trace_plot(trace.means, _("Share"), names.setting(column, levels[0])))
         else:
             title = names.term_name(imputations.observed, Term((Part(name, plan.scale_of(name)),)))
-            plots += _traces(trace.means, _("Mean"), title), _traces(trace.sds, _("SD"), title)
+            plots += _trace_plot(trace.means, _("Mean"), title), _trace_plot(trace.sds, _("SD"), title)
     note = sentences(
         _("The chains have not all settled.") if unsettled else _("The chains have settled."),
         _(
             "Each line follows the imputed values of one of the first {count} sets. Settled lines cross each"
             " other freely, with no trend."
         ).format(count=min(MOST_CHAINS, imputations.m)),
-        _("Of the {count} variables, {most} are shown.").format(most=most, count=len(ranked))
-        if ranked[most:]
+        _("Of the {count} variables, {most} are shown.").format(most=MOST_TRACED, count=len(ranked))
+        if len(ranked) > MOST_TRACED
         else "",
     )
-    key = figure_key(analysis.fit.design, "chains", *ranked[:most])
+    key = figure_key(analysis.fit.design, "chains", *traced)
     return Figure(
         _("Convergence of the imputation"),
         tuple(plots),
@@ -93,8 +93,8 @@ def _table(variables: list[tuple[Column, Indices, Indices]], m: int) -> Table:
     indented = set()
     for column, known, donors in variables:
         if not _has_levels(column, known):
-            own = (_quartiles(column.values[each]) for each in (known, donors.ravel()))
-            rows.append((names.variable(column), donors.shape[1], next(own), next(own)))
+            summaries = _quartiles(column.values[known]), _quartiles(column.values[donors.ravel()])
+            rows.append((names.variable(column), donors.shape[1], *summaries))
             continue
         rows.append((names.variable(column), donors.shape[1], None, None))
         levels, codes = column.factor.levels, column.factor.codes
@@ -124,7 +124,7 @@ def _has_levels(column: Column, known: Indices) -> bool:
 
 
 def _median_and_quartiles(values: Floats) -> Floats:
-    """At (n + 1)p, as in Table 1."""
+    """The quantiles at (n + 1)p, as in Table 1."""
     return np.quantile(values, [0.5, 0.25, 0.75], method="weibull")
 
 
@@ -132,7 +132,7 @@ def _quartiles(values: Floats) -> Text:
     return with_limits(*map(names.short, _median_and_quartiles(values).tolist()))
 
 
-def _strips(column: Column, known: Indices, donors: Indices) -> Plot:
+def _strip_plot(column: Column, known: Indices, donors: Indices) -> Plot:
     groups, rng = [column.values[rows] for rows in (known, *donors[:MOST_SETS])], np.random.default_rng(0)
     marks: list[Mark] = []
     for place, values in enumerate(groups):
@@ -146,7 +146,7 @@ def _strips(column: Column, known: Indices, donors: Indices) -> Plot:
     return Plot(Axis(_("Imputation"), places), Axis(names.variable(column)), tuple(marks))
 
 
-def _traces(values: Floats, label: str, title: str) -> Plot:
+def _trace_plot(values: Floats, label: str, title: str) -> Plot:
     rounds = np.arange(1.0, len(values) + 1)
     lines = tuple(Line(rounds, chain) for chain in values.T[:MOST_CHAINS])
     return Plot(Axis(_("Iteration"), whole_numbers=True), Axis(label), lines, title)

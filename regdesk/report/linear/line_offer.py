@@ -14,7 +14,7 @@ from regdesk.report.entries import Subject
 
 
 def line_offer(subject: Subject) -> Iterator[Callout]:
-    """Either way round, since only the user knows which is the response."""
+    """A button for either way round, since only the user knows which is the response."""
     columns, model = subject.project.data.columns, subject.model
     if len(columns) != 2 or model.spec.predictors or not all(map(is_measurement, columns)):
         return

@@ -50,7 +50,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
 
 
 def both_intervals(analysis: Analysis) -> Iterator[Block]:
-    """For the cases to predict, or else for the rows with the lowest, middle and highest fitted values."""
+    """Tables of intervals for the cases to predict, or else at the lowest, middle and highest fits."""
     tables = partial(_tables, analysis)
     for asked_for in (True, False):
         yield from predictions.blocks(analysis, tables, asked_for)
@@ -68,15 +68,13 @@ def _across_the_range(analysis: Analysis) -> Predictions:
     cases = np.argsort(design.y - analysis.diagnostics.residuals, kind="stable")[[0, fit.n // 2, -1]]
     values = {name: each[cases] for name, each in design.values.items()}
     weights = None if design.weights is None else design.weights[cases]
-    found, beyond = (
-        predict_at(fit, values, len(cases), weights, analysis.shrunken),
-        np.zeros(len(cases), bool),
-    )
+    found = predict_at(fit, values, len(cases), weights, analysis.shrunken)
+    beyond = np.zeros(len(cases), bool)
     return Predictions(Origin.BLANK, design.rows[cases], values, found, beyond, (), weights, None)
 
 
 def fitted_line(analysis: Analysis) -> Iterator[Figure]:
-    """Nothing where there is no line to draw."""
+    """The figure alone, and nothing where there is no line to draw."""
     yield from (block for block in _fitted_line(analysis, None) if isinstance(block, Figure))
 
 

@@ -27,9 +27,8 @@ def outcome(account: Account) -> Text:
     column, name = fit.design.response_column, names.outcome(fit.design)
     described = account.cite("describe") and np.array_equal(study.cases.rows, fit.design.rows)
     variables = study.baseline.variables if described and not study.baseline.ungrouped else ()
-    if (
-        own := next((v for v in variables if v.column is column and v.shown is not Shown.COUNT), None)
-    ) is None:
+    own = next((v for v in variables if v.column is column and v.shown is not Shown.COUNT), None)
+    if own is None:
         return ""
     value = measured(own.overall, own.shown, notation_of(own, own.groups))
     unit = names.with_unit("", unit_of(column))
@@ -47,7 +46,7 @@ def outcome(account: Account) -> Text:
 
 
 def fit(account: Account) -> Iterator[Text]:
-    """A study of one exposure is not about the fit, and a prediction model has its validation."""
+    """The sentences on the fit. A study of one exposure needs no R², and a prediction model has its own."""
     if account.analysis.fit.terms and not (account.model.spec.exposure or account.predicts):
         yield _explained(account.analysis, account.decimals)
     if cited := account.cite("figures"):
@@ -55,7 +54,7 @@ def fit(account: Account) -> Iterator[Text]:
 
 
 def _explained(analysis: Analysis, decimals: int) -> Text:
-    """A selected model's overall test is no evidence."""
+    """The sentence on R², with the overall test unless selection has made that no evidence."""
     fit = analysis.fit
     r2 = (
         _("<i>R</i><sup>2</sup> = {r2}, adjusted <i>R</i><sup>2</sup> = {adjusted}")
@@ -82,7 +81,7 @@ def _explained(analysis: Analysis, decimals: int) -> Text:
 
 
 def figure(analysis: LinearAnalysis, report: ReportSpec) -> Iterator[Block]:
-    """Of a single measurement, or of one whose slope differs between groups."""
+    """The fitted line of a single measurement, or of one whose slope differs between groups."""
     design, along = analysis.fit.design, along_column(analysis)
     drawn = along and not design.is_grouping(along) and along not in analysis.effects.curved
     if along and drawn and (len(design.values) == 1 or contrasts.modifiers(design, along)):

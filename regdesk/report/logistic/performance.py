@@ -56,7 +56,7 @@ def blocks(analysis: LogisticAnalysis, decimals: int) -> Iterator[Block]:
 
 
 def roc(analysis: LogisticAnalysis, decimals: int) -> Iterator[Figure]:
-    """For a paper. It marks a cut-off only if the user gave one."""
+    """The ROC curve for a paper, which marks a cut-off only if the user gave one."""
     fit, cutoff = analysis.fit, analysis.model.queries.cutoff
     if fit.terms:
         yield _roc(fit, None if cutoff is None else fit.classification(cutoff), decimals)

@@ -70,6 +70,6 @@ def risk_ratio_offer(analysis: Analysis) -> Iterator[Callout]:
 
 
 def figure(analysis: LogisticAnalysis, report: ReportSpec) -> Iterator[Block]:
-    """A study of one exposure is not about prediction."""
+    """The ROC curve, except in a study of one exposure, which is not about prediction."""
     if analysis.fit.terms and not analysis.model.spec.exposure and "roc" not in report.omitted:
         yield from performance.roc(analysis, report.decimals)

@@ -50,7 +50,7 @@ def findings(analysis: AnalysisOf[OrdinalModel], decimals: int) -> Iterator[Call
 
 
 def _of_violation(fit: OrdinalModel, violation: Violation) -> Plot:
-    """Of proportional odds: the ratio at each cut, beside the model's."""
+    """A violation's plot. That of proportional odds has the ratio at each cut, beside the model's."""
     if not isinstance(violation, NonProportionalOdds):
         return of_violation(fit, violation)
     change = violation.changes[0]

@@ -40,7 +40,7 @@ def estimation(account: Account) -> Iterator[Text]:
 
 
 def fit(account: Account) -> Iterator[Text]:
-    """A failure is told with the other findings."""
+    """The sentence on Brant's test, unless a finding tells of its failure."""
     model = cast(OrdinalModel, account.analysis.fit)
     failed = any(isinstance(each, NonProportionalOdds) for each in account.analysis.findings)
     if (test := model.proportional_odds).df and not failed:

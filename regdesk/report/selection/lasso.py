@@ -8,6 +8,7 @@ import numpy as np
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.models.interface import FittedModel
 from regdesk.analysis.selection import Selection
+from regdesk.arrays import Floats
 from regdesk.document.blocks import Block, Callout, Tone
 from regdesk.document.figure import Axis, Figure, Intervals, Line, Mark, Plot, Points, Role, Rule
 from regdesk.document.table import Table
@@ -38,7 +39,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
 
 
 def _penalty(value: float) -> Text:
-    """To four significant digits, since neighbours on the grid can share two."""
+    """A λ to four significant digits, since neighbours on the grid can share two."""
     return as_given(float(f"{value:.4g}"))
 
 
@@ -57,18 +58,8 @@ def _path(selection: Selection, path: LassoPath) -> Figure:
         for i, term in enumerate(named)
     ]
     if others.size:
-        broken = np.vstack([others, np.full(others.shape[1], np.nan)]).T.ravel()
-        marks.insert(
-            0,
-            Line(
-                np.tile(np.append(x, np.nan), others.shape[1]),
-                broken,
-                role=Role.REFERENCE,
-                label=_("Other terms"),
-            ),
-        )
+        marks.insert(0, _other_paths(x, others))
     marks.append(Rule(math.log(path.penalty), False, role=Role.REFERENCE))
-    several = any(len(columns) > 1 for columns in selection.candidates.columns)
     note = sentences(
         rich(
             _(
@@ -77,7 +68,7 @@ def _path(selection: Selection, path: LassoPath) -> Figure:
             )
         ),
         _("For a term with several coefficients, it is the standard deviation of their joint contribution.")
-        if several
+        if _has_grouped_terms(selection)
         else "",
     )
     plot = Plot(
@@ -88,6 +79,18 @@ def _path(selection: Selection, path: LassoPath) -> Figure:
     return Figure(
         _("The lasso's coefficient paths"), (plot,), note=note, key=figure_key(design, "lasso path")
     )
+
+
+def _other_paths(x: Floats, paths: Floats) -> Line:
+    """One line for all the terms that are not named, broken by a NaN after each term's column."""
+    count = paths.shape[1]
+    y = np.vstack([paths, np.full(count, np.nan)]).T.ravel()
+    return Line(np.tile(np.append(x, np.nan), count), y, role=Role.REFERENCE, label=_("Other terms"))
+
+
+def _has_grouped_terms(selection: Selection) -> bool:
+    """Whether some candidate has several coefficients."""
+    return any(len(columns) > 1 for columns in selection.candidates.columns)
 
 
 def _cross_validation(selection: Selection, path: LassoPath, found: CrossValidation) -> Figure:
@@ -102,10 +105,10 @@ def _cross_validation(selection: Selection, path: LassoPath, found: CrossValidat
         marks.append(Points(x[[step]], loss[[step]], role=Role.HIGHLIGHT, label=label, group=group))
     if design.family.least_squares:
         measure = _("Mean squared error")
+    elif "status" in design.family.settings:
+        measure = _("Partial likelihood deviance")
     else:
-        measure = (
-            _("Partial likelihood deviance") if "status" in design.family.settings else _("Mean deviance")
-        )
+        measure = _("Mean deviance")
     message = _(
         "The mean loss in {folds} folds, ± 1 standard error. <i>λ</i><sub>min</sub> has the least loss, and"
         " <i>λ</i><sub>1se</sub> is the largest <i>λ</i> within one standard error of it."
@@ -119,7 +122,7 @@ def _cross_validation(selection: Selection, path: LassoPath, found: CrossValidat
 
 
 def _coefficients(fit: FittedModel, selection: Selection, result: LassoResult) -> Table:
-    """The refit stands beside them where it is the model reported."""
+    """The shrunken coefficients, beside the refit where that is the model reported."""
     design, path = selection.design, result.path
     places = selection.candidates.columns_of(result.selected.terms)
     regressors, words = [design.coding.regressors[j] for j in places], terminology(design)
@@ -179,7 +182,7 @@ def rule(selection: Selection) -> Text:
 
 
 def procedure(selection: Selection) -> Text:
-    """For the methods of the manuscript."""
+    """The lasso's sentences in the methods of the manuscript."""
     assert selection.lasso
     spec, design, said = selection.spec, selection.design, [rule(selection)]
     if isinstance(spec.penalty, LambdaRule) and selection.lasso.path.validation:
@@ -190,7 +193,7 @@ def procedure(selection: Selection) -> Text:
             said += [message.format(seed=spec.seed), _kept_whole(selection)]
         if selection.imputations:
             said.append(_("All the imputations of a case lay within one fold."))
-    if any(len(columns) > 1 for columns in selection.candidates.columns):
+    if _has_grouped_terms(selection):
         said.append(
             _(
                 "The predictors were standardized, and a term with several coefficients entered or left"
@@ -217,7 +220,7 @@ def _kept_whole(selection: Selection) -> str:
 
 
 def result(selection: Selection, citations: Sequence[Text]) -> Text:
-    """For the results of the manuscript."""
+    """The lasso's sentence in the results of the manuscript."""
     assert selection.lasso
     path = selection.lasso.path
     if not path.penalty:

@@ -38,7 +38,7 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
 
 
 def in_appendix(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
-    """Without what the manuscript has shown."""
+    """The selection's blocks, less those that the manuscript has shown."""
     shown = analysis.selection is not None and analysis.selection.method is Method.LASSO
     return chosen(analysis, report.decimals, with_lasso=not shown or "lasso" in report.omitted)
 
@@ -47,7 +47,7 @@ def chosen(analysis: Analysis, decimals: int, with_lasso: bool = True) -> Iterat
     if (selection := analysis.selection) is None:
         return
     yield from _outcome(analysis, selection)
-    yield from map(Paragraph, _borrowed(analysis, selection))
+    yield from map(Paragraph, _basis_notes(analysis, selection))
     yield from rows.refit_offer(analysis)
     yield from screening.blocks(analysis)
     compared = selection.spec.method is Method.COMPARE
@@ -67,8 +67,8 @@ def chosen(analysis: Analysis, decimals: int, with_lasso: bool = True) -> Iterat
         yield Callout(Tone.NOTE, _(methods.NAMES[selection.method]), (_(methods.PURPOSES[selection.method]),))
 
 
-def _borrowed(analysis: Analysis, selection: Selection) -> Iterator[str]:
-    """What the selection took from another model than those it compared, or than the one reported."""
+def _basis_notes(analysis: Analysis, selection: Selection) -> Iterator[str]:
+    """What the selection was based on, where that is not simply the model reported and its data."""
     if selection.design.family is not analysis.fit.design.family:
         message = _("The terms were selected by {method}, with that model's tests and criteria.")
         yield message.format(method=_(terminology(selection.design).method))
@@ -175,7 +175,7 @@ def procedure(analysis: Analysis, selection: Selection) -> Iterator[Text]:
         )
     if selection.search and not selection.search.proven:
         yield _("The subset search was stopped early, so its model is not proven best.")
-    yield from _borrowed(analysis, selection)
+    yield from _basis_notes(analysis, selection)
     if analysis.stability or analysis.optimism:
         yield resampling_note(selection)
     yield forced_sentence(selection)

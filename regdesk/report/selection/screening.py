@@ -64,42 +64,34 @@ def rule(selection: Selection) -> Text:
 
 
 def tests(selection: Selection) -> Text:
-    """Which were used."""
+    """The sentences that say which tests were used."""
     if (found := selection.screening) is None:
         return ""
-    candidates, ratios = selection.candidates, ~found.wald & (found.df > 0)
+    has_parents = any(selection.candidates.parents)
+    beside = _("A power or interaction was tested beside its lower terms.") if has_parents else ""
+    return sentences(*map(rich, _tests_used(selection, found)), beside)
+
+
+def _tests_used(selection: Selection, found: Screening) -> Iterator[str]:
+    by_likelihood_ratio = ~found.wald & (found.df > 0)
     if selection.imputations:
-        used = [rich(_("Screening used pooled Wald tests."))]
-        if ratios.any():
-            used.append(
-                rich(
-                    _(
-                        "A term with an infinite coefficient had the median of the imputations'"
-                        " likelihood-ratio tests."
-                    )
-                )
+        yield _("Screening used pooled Wald tests.")
+        if by_likelihood_ratio.any():
+            yield _(
+                "A term with an infinite coefficient had the median of the imputations' likelihood-ratio"
+                " tests."
             )
     elif selection.design.family.least_squares:
-        used = [rich(_("Screening used <i>F</i> tests."))]
-    elif not ratios.any():
-        used = [rich(_("Screening used Wald tests."))]
-    elif (ratios & (found.df == 1)).any():
-        message = _(
+        yield _("Screening used <i>F</i> tests.")
+    elif not by_likelihood_ratio.any():
+        yield _("Screening used Wald tests.")
+    elif (by_likelihood_ratio & (found.df == 1)).any():
+        yield _(
             "Screening used Wald tests, or likelihood-ratio tests for a term with several coefficients or an"
             " infinite one."
         )
-        used = [rich(message)]
     else:
-        used = [
-            rich(
-                _(
-                    "Screening used Wald tests, or likelihood-ratio tests for a term with several"
-                    " coefficients."
-                )
-            )
-        ]
-    beside = _("A power or interaction was tested beside its lower terms.") if any(candidates.parents) else ""
-    return sentences(*used, beside)
+        yield _("Screening used Wald tests, or likelihood-ratio tests for a term with several coefficients.")
 
 
 def result(selection: Selection) -> Text:
