@@ -125,6 +125,20 @@ def test_a_mistyped_or_unsound_level_is_explained(births):
     assert births.problem().strip() == ""
 
 
+@pytest.mark.parametrize(
+    ("method", "shown"),
+    [
+        ("Forward selection", {"Enter if P <"}),
+        ("Backward elimination", {"Remove if P >"}),
+        ("Stepwise selection", {"Enter if P <", "Remove if P >"}),
+        ("Compare the methods", {"Enter if P <", "Remove if P >"}),
+    ],
+)
+def test_only_the_levels_that_a_method_uses_are_shown(births, method, shown):
+    births.choose("Method", method)
+    assert {label for label in births.labels().split(" | ") if " if P " in label} == shown
+
+
 def test_undo_works_from_within_a_field(births):
     births.click("More options")
     births.enter("Confidence (%)", "90")

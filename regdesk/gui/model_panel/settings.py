@@ -127,7 +127,7 @@ class MethodForm(SettingForm):
             _("Enter if P <"),
             _probability(),
             _("A predictor enters if its P value is below this."),
-            _steps_by_p,
+            lambda spec: _steps_by_p(spec) and spec.selection.method is not Method.BACKWARD,
         )
         self.add(
             SELECTION,
@@ -135,7 +135,7 @@ class MethodForm(SettingForm):
             _("Remove if P >"),
             _probability(),
             _("A predictor is removed if its P value is above this."),
-            _steps_by_p,
+            lambda spec: _steps_by_p(spec) and spec.selection.method is not Method.FORWARD,
         )
         about = _("The criterion whose best subset becomes the model.")
         self._criterion = self.add(
