@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from regdesk.data.writing import write
 from regdesk.project.examples import EXAMPLES
@@ -57,3 +57,16 @@ def test_the_name_offered_for_a_report_is_not_the_workbooks(user, workbook):
     dialog = wait_until(lambda: user.dialog)
     assert dialog.path.stem == "cars (report)"
     dialog.reject()
+
+
+@pytest.mark.parametrize("command", ["Export PDF", "Report"])
+def test_an_aim_that_the_model_cannot_have_is_refused_before_a_file_is_named(user, write_csv, command):
+    user.open(write_csv("visits.csv", {"y": [0, 1, 3, 2, 5, 4] * 5, "x": range(30), "z": [1, 4, 2] * 10}))
+    user.choose("Response (Y)", "y")
+    user.choose("Kind of outcome", "Count (Poisson only)")
+    user.add("x", "z")
+    user.click("Predict (nomogram)")
+    user.wait()
+    user.pick("File", command)
+    assert isinstance(user.dialog, QMessageBox)
+    assert "A Poisson model cannot have the aim of prediction" in user.labels()

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QToolButton
 
+from regdesk.analysis.prediction.cohorts import measurable
 from regdesk.analysis.study import Study
 from regdesk.errors import InputError
 from regdesk.files import require_target
@@ -21,7 +22,7 @@ from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.activity import Activity
 from regdesk.i18n import _
 from regdesk.project.edits.data_edits import empty_project
-from regdesk.project.specification import Project
+from regdesk.project.specification import Aim, Project
 from regdesk.report.assembly import document
 from regdesk.report.contents import offered_contents
 from regdesk.report.registry import appendix_keys, report_sections
@@ -59,6 +60,9 @@ class Exporter(QObject):
         return self._writer.busy or self._waiting is not None
 
     def choose_pdf(self) -> None:
+        """Results that are still being worked out are checked later, when they are written."""
+        if not self._results.pending and self._reportable() is None:
+            return
         dialogs.choose_target(self._window, _("Export PDF"), self._offered(), _("PDF documents"), self.export)
 
     def choose_report(self, *, manuscript: bool = False) -> None:
@@ -133,6 +137,7 @@ class Exporter(QObject):
         try:
             study = self._results.study or Study(empty_project(), {})
             study.require_reportable()
+            _require_possible_aim(study)
         except InputError as error:
             self._fail(error)
             return None
@@ -159,6 +164,13 @@ class Exporter(QObject):
     def _open_written(self) -> None:
         if self._written:
             open_in_viewer(self._written)
+
+
+def _require_possible_aim(study: Study) -> None:
+    """Raise InputError if the aim is to predict, and a model of the report cannot."""
+    if study.project.aim is Aim.PREDICT:
+        for model in study.project.detailed_models:
+            measurable(study.analysis(model))
 
 
 def _models(project: Project) -> dict[int, tuple[str, bool]]:
