@@ -1,5 +1,6 @@
 """Exporting the report. Only results that belong to the open project are ever written."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -35,8 +36,8 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._controller, self._preferences = window, controller, preferences
         self._results = results
-        self._waiting: Path | None = None
-        self._manuscript_only = False
+        # What was asked for while the results were behind the last edit.
+        self._waiting: Callable[[], None] | None = None
         self._written: Path | None = None
         self._suffix = ".pdf"
         self._writer = ReportJob(self)
@@ -52,7 +53,7 @@ class Exporter(QObject):
         window.statusBar().addPermanentWidget(self._open)
         self._open.hide()
         controller.project_changed.connect(self._open.hide)
-        results.changed.connect(self._write_when_ready)
+        results.changed.connect(self._continue_when_ready)
         controller.opened.connect(self._give_up_waiting)
 
     @property
@@ -67,6 +68,10 @@ class Exporter(QObject):
 
     def choose_report(self, *, manuscript: bool = False) -> None:
         """For the `manuscript`, the dialog opens at Word with no appendix."""
+        if self._results.pending and self._results.exportable is None:
+            # An export that already waits is not displaced.
+            self._when_ready(self._waiting or partial(self.choose_report, manuscript=manuscript))
+            return
         if (study := self._reportable()) is None:
             return
         # Under the data file's own name, an Excel report would ask to replace that file.
@@ -106,9 +111,7 @@ class Exporter(QObject):
             self._fail(error)
             return
         self._open.hide()
-        self._waiting, self._manuscript_only = path, manuscript_only
-        self._write_when_ready()
-        self._show_progress()
+        self._when_ready(partial(self._write, path, manuscript_only))
 
     def cancel(self) -> None:
         self._writer.cancel()
@@ -124,12 +127,21 @@ class Exporter(QObject):
             self._waiting = None
             self._fail(InputError(_("The project was closed before its results were ready.")))
 
-    def _write_when_ready(self) -> None:
+    def _when_ready(self, step: Callable[[], None]) -> None:
+        self._waiting = step
+        self._continue_when_ready()
+        self._show_progress()
+
+    def _continue_when_ready(self) -> None:
         if self._waiting is None or self._results.pending or self._writer.busy:
             return
-        path, self._waiting = self._waiting, None
+        step, self._waiting = self._waiting, None
+        step()
+        self._show_progress()
+
+    def _write(self, path: Path, manuscript_only: bool) -> None:
         if study := self._reportable():
-            if self._manuscript_only:
+            if manuscript_only:
                 study = study.with_report(replace(study.project.report, appendix=False))
             self._writer.export(partial(document, study), path)
 
@@ -154,11 +166,11 @@ class Exporter(QObject):
         self._window.statusBar().showMessage(_("Exported {file}").format(file=path), 15_000)
         self._open.setText(_("Open the report"))
         self._open.show()
-        self._write_when_ready()
+        self._continue_when_ready()
 
     def _fail(self, error: InputError) -> None:
         dialogs.warn(self._window, _("The report was not exported."), str(error))
-        self._write_when_ready()
+        self._continue_when_ready()
         self._show_progress()
 
     def _open_written(self) -> None:

@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QPushButton, QWidget
 
 from regdesk.gui.results_view.exhibits_dialog import ExhibitsDialog
 from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
-from regdesk.gui.widgets.controls import Choice, button, captioned, tip
+from regdesk.gui.widgets.controls import Choice, TypedField, button, captioned, tip
 from regdesk.i18n import _
 from regdesk.project.edits.report_edits import set_main_model
 from regdesk.report.manuscript.wording import Word, words
@@ -43,9 +43,16 @@ class ManuscriptToolbar(TabToolbar):
         )
 
     def follow(self) -> None:
-        project, study = self._editor.project, self._results.exportable
-        self._export.setEnabled(study is not None)
+        study = self._results.exportable
+        # The click itself may commit a word, whose refit must not disable the button under the pointer.
+        self._export.setEnabled(study is not None or self._results.pending)
         self._arrange.setEnabled(study is not None)
+        self._offer_models()
+        if study:
+            self._ask(words(study))
+
+    def _offer_models(self) -> None:
+        project = self._editor.project
         models: dict[int | None, str] = {each.id: project.name_of(each) for each in project.complete_models}
         for control in self._choosing:
             control.setVisible(len(models) > 1)
@@ -54,11 +61,12 @@ class ManuscriptToolbar(TabToolbar):
         self._model.offer(models)
         detailed = project.detailed_models
         self._model.display(detailed[0].id if len(detailed) == 1 else None)
-        if study:
-            every = words(study)
-            self._reword.setVisible(any(not word.is_lacking for word in every))
-            asked = [word for word in every if word.is_lacking or self._reword.isChecked()]
-            self._form.display(asked[:MOST_ASKED])
+
+    def _ask(self, every: list[Word]) -> None:
+        lacking = [word for word in every if word.is_lacking][:MOST_ASKED]
+        known = [word for word in every if not word.is_lacking][:MOST_ASKED]
+        self._reword.setVisible(bool(known))
+        self._form.display(lacking + known if self._reword.isChecked() else lacking)
 
     def _set_model(self, model_id: int | None) -> None:
         self._editor.apply(_("Choose the paper's model"), partial(set_main_model, model_id=model_id))
@@ -74,8 +82,7 @@ class WordsForm(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self._words: dict[str, Word] = {}
-        self._fields: dict[str, QLineEdit] = {}
+        self._fields: dict[str, WordField] = {}
         self._lead = QLabel(_("The text lacks these words. Type each once, and press Enter."))
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
@@ -83,29 +90,45 @@ class WordsForm(QWidget):
         self.hide()
 
     def display(self, asked: list[Word]) -> None:
-        self._words = {word.question: word for word in asked}
-        for question, word in self._words.items():
-            field = self._fields.get(question) or self._add(question)
-            field.setPlaceholderText(word.example)
-            if not field.isModified():
-                field.setText(word.given)
+        by_question = {word.question: word for word in asked}
+        for question in by_question:
+            if question not in self._fields:
+                self._add(question)
         for question, field in self._fields.items():
-            self._rows.setRowVisible(field, question in self._words)
+            field.display(by_question.get(question))
+            self._rows.setRowVisible(field, question in by_question)
         self._rows.setRowVisible(self._lead, any(word.is_lacking for word in asked))
         self.setVisible(bool(asked))
 
-    def _add(self, question: str) -> QLineEdit:
-        field = self._fields[question] = QLineEdit(maxLength=100)
-        field.setMaximumWidth(_WIDEST)
+    def _add(self, question: str) -> None:
+        field = self._fields[question] = WordField(self._editor)
         field.setAccessibleName(question)
-        field.editingFinished.connect(partial(self._answer, question))
-        label = self.fontMetrics().elidedText(question, Qt.TextElideMode.ElideMiddle, _WIDEST)
-        self._rows.addRow(QLabel(label, textFormat=Qt.TextFormat.PlainText), field)
-        return field
+        shortened = self.fontMetrics().elidedText(question, Qt.TextElideMode.ElideMiddle, _WIDEST)
+        label = QLabel(shortened, textFormat=Qt.TextFormat.PlainText)
+        label.setToolTip(tip(question))
+        self._rows.addRow(label, field)
 
-    def _answer(self, question: str) -> None:
-        field, word = self._fields[question], self._words.get(question)
-        if word and field.isModified():
-            field.setModified(False)
-            text = field.text()
+
+class WordField(TypedField):
+    """The user's answer for one word."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._word: Word | None = None
+        self.setMaxLength(100)
+        self.setMaximumWidth(_WIDEST)
+
+    def display(self, word: Word | None) -> None:
+        """None while it is not asked."""
+        self._word = word
+        if word:
+            self.setPlaceholderText(word.example)
+            if not self.isModified():
+                self.setText(word.given)
+
+    def commit(self) -> None:
+        if (word := self._word) and self.isModified():
+            self.setModified(False)
+            text = self.text()
             self._editor.apply(_("Change the wording"), lambda project: word.edit(project, text), "wording")

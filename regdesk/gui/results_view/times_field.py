@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from regdesk.data.cells import is_broken_number, parse_number, split_numbers
 from regdesk.data.dataset import number_text
 from regdesk.gui.state.editor import Editor, undo_label
-from regdesk.gui.widgets.controls import set_caption, tip
+from regdesk.gui.widgets.controls import TypedField, set_caption, tip
 from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import _
 from regdesk.project.edits.model_edits import of_queries
 
 
-class TimesField(QLineEdit):
-    """It shows and changes the query of this `name`. `request` is said of what `parse` cannot read."""
+class NumberListField(TypedField):
+    """A field for the numbers of the query of this `name`. `request` answers what `parse` cannot read."""
 
     def __init__(
         self,
@@ -27,10 +27,9 @@ class TimesField(QLineEdit):
         request: str,
         undo: str,
     ) -> None:
-        super().__init__(placeholderText=_("automatic"))
+        super().__init__(_("automatic"))
         self._editor, self._name, self._parse, self._request, self._undo = editor, name, parse, request, undo
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 15))
-        self.editingFinished.connect(self.commit)
         editor.changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -45,7 +44,7 @@ class TimesField(QLineEdit):
 
 
 class _TimesCaption(QLabel):
-    def __init__(self, editor: Editor, field: TimesField) -> None:
+    def __init__(self, editor: Editor, field: NumberListField) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setToolTip(field.toolTip())
         self._editor = editor
@@ -62,14 +61,14 @@ class _TimesCaption(QLabel):
 def times_controls(editor: Editor) -> tuple[QLabel, QWidget]:
     """The field of times, and a caption that gives their unit."""
     request = _("Type times of zero or more, such as 12, 36, 60.")
-    field = TimesField(editor, "times", parse_times, request, _("Change the times"))
+    field = NumberListField(editor, "times", parse_times, request, _("Change the times"))
     field.setToolTip(tip(_("When to state survival, in the unit of the time column, such as 12, 36, 60.")))
     return _TimesCaption(editor, field), field
 
 
-def thresholds_field(editor: Editor) -> TimesField:
+def thresholds_field(editor: Editor) -> NumberListField:
     request = _("Type risks between 0 and 1, such as 0.1, 0.2.")
-    field = TimesField(editor, "thresholds", _parse_risks, request, undo_label(_("Thresholds")))
+    field = NumberListField(editor, "thresholds", _parse_risks, request, undo_label(_("Thresholds")))
     field.setToolTip(tip(_("The risks from which one would treat. The net benefit is stated at each.")))
     return field
 

@@ -16,14 +16,13 @@ from regdesk.gui.files.opening import Opener
 from regdesk.gui.model_panel.panel import ModelPanel
 from regdesk.gui.results_view.figures import Figures
 from regdesk.gui.results_view.result_tabs import ResultTabs
-from regdesk.gui.results_view.times_field import TimesField
 from regdesk.gui.shell.data_fold import DataFold
 from regdesk.gui.shell.status import ResultStatus
 from regdesk.gui.state.controller import Controller
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.preferences import Preferences
 from regdesk.gui.state.results import Results
-from regdesk.gui.widgets.controls import NumberField
+from regdesk.gui.widgets.controls import TypedField
 from regdesk.gui.widgets.layouts import column_in
 from regdesk.i18n import _
 from regdesk.project.specification import Aim, Method, Model
@@ -90,7 +89,7 @@ class Workspace(QWidget):
     def commit_typing(self) -> None:
         QGuiApplication.inputMethod().commit()
         self.data.commit_edit()
-        if isinstance(field := QApplication.focusWidget(), NumberField | TimesField):
+        if isinstance(field := QApplication.focusWidget(), TypedField):
             field.commit()
 
     def retranslate(self) -> None:

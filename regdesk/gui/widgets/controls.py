@@ -168,26 +168,15 @@ def whole_numbers(least: int, most: int) -> NumberRule:
     return NumberRule(lambda number: least <= number <= most and number.is_integer(), request, whole=True)
 
 
-class NumberField(QLineEdit):
-    """With `blank`, the text that stands for no number, it may be left empty."""
+class TypedField(QLineEdit):
+    """A field that is committed by Enter, by leaving it, and before the project is saved or exported."""
 
-    edited = Signal(object)
-    refused = Signal(str)
-
-    def __init__(self, allowed: NumberRule, blank: str = "") -> None:
-        super().__init__(placeholderText=blank)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 10) + 8)
-        self._allowed = allowed
-        self._value: float | None = None
-        self._shown = ""
+    def __init__(self, placeholder: str = "") -> None:
+        super().__init__(placeholderText=placeholder)
         self.editingFinished.connect(self.commit)
 
-    def display(self, value: float | None) -> None:
-        """The same value again leaves alone what is being typed."""
-        if value != self._value:
-            self._value = value
-            self._shown = "" if value is None else f"{value * self._allowed.scale:.15g}"
-            self.setText(self._shown)
+    def commit(self) -> None:
+        raise NotImplementedError
 
     def event(self, event: QEvent) -> bool:
         """Unless something is being typed, Undo and Redo are the window's."""
@@ -196,6 +185,27 @@ class NumberField(QLineEdit):
             if undoing and not self.isModified():
                 return False
         return super().event(event)
+
+
+class NumberField(TypedField):
+    """A field for one number. With `blank`, the text that stands for none, it may be left empty."""
+
+    edited = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, allowed: NumberRule, blank: str = "") -> None:
+        super().__init__(blank)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 10) + 8)
+        self._allowed = allowed
+        self._value: float | None = None
+        self._shown = ""
+
+    def display(self, value: float | None) -> None:
+        """The same value again leaves alone what is being typed."""
+        if value != self._value:
+            self._value = value
+            self._shown = "" if value is None else f"{value * self._allowed.scale:.15g}"
+            self.setText(self._shown)
 
     def commit(self) -> None:
         typed, allowed = self.text().strip(), self._allowed
