@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from regdesk.data.dataset import Dataset
 from regdesk.data.outcomes import codes_of, person_time_columns, status_columns
 from regdesk.gui.model_panel.events_dialog import EventsDialog
+from regdesk.gui.model_panel.follow_up import FollowUpDialog, design_in_force
 from regdesk.gui.model_panel.outcome_kind import set_kind
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, button, caption, tip
 from regdesk.gui.widgets.dialogs import show
-from regdesk.gui.widgets.follow_up_form import FollowUpDialog, design_in_force
 from regdesk.gui.widgets.layouts import form_in
 from regdesk.gui.widgets.menu_items import literal
 from regdesk.i18n import N_, _, alternatives

@@ -10,8 +10,9 @@ from regdesk.gui.model_panel.aim import AimForm
 from regdesk.gui.model_panel.cases_bar import CasesBar
 from regdesk.gui.model_panel.chooser import TermChooser
 from regdesk.gui.model_panel.gaps import GapsForm
+from regdesk.gui.model_panel.method_form import MethodForm
 from regdesk.gui.model_panel.model_bar import ModelBar
-from regdesk.gui.model_panel.settings import MethodForm, OptionsForm, options_in_force
+from regdesk.gui.model_panel.options_form import OptionsForm, options_in_force
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets.problem_note import ProblemNote

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QL
 
 from regdesk.data.dataset import Dataset, Kind, number_text
 from regdesk.data.outcomes import status_columns
-from regdesk.gui.results_view.times_field import parse_times
+from regdesk.gui.results_view.number_lists import parse_times
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, button, caption, tip
 from regdesk.gui.widgets.dialogs import ok_and_cancel

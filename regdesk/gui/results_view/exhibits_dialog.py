@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLabel, QVBoxLayout, QWidget
 
 from regdesk.analysis.study import Study
 from regdesk.document.figure import Figure
@@ -13,6 +13,7 @@ from regdesk.errors import InputError
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.tasks.jobs import Worker
 from regdesk.gui.widgets import dialogs
+from regdesk.gui.widgets.tick_list import TickList
 from regdesk.i18n import _
 from regdesk.project.edits.report_edits import move_exhibits
 from regdesk.report.placement import Placed
@@ -20,16 +21,18 @@ from regdesk.report.registry import exhibits
 
 
 class ExhibitsDialog(QDialog):
-    """The list is made on a worker, since it takes the whole appendix."""
+    """A tick for each table and figure. A worker lists them, since that builds the whole appendix."""
 
     def __init__(self, parent: QWidget, editor: Editor, study: Study) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Tables and figures"))
         self.resize(620, 520)
         self._editor = editor
-        self._items: list[tuple[Placed, QListWidgetItem]] = []
+        self._first_ticked: set[str] = set()
         self._about = QLabel(_("Working…"), textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.list = QListWidget()
+        self.list: TickList[str] = TickList()
+        self.list.setWordWrap(True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setAccessibleName(self.windowTitle())
         column = QVBoxLayout(self)
         for widget in (self._about, self.list, dialogs.ok_and_cancel(self)):
@@ -39,8 +42,8 @@ class ExhibitsDialog(QDialog):
         self.finished.connect(self._worker.cancel)
 
     def accept(self) -> None:
-        ticked = ((each, item.checkState() == Qt.CheckState.Checked) for each, item in self._items)
-        moved = {each.name: wanted for each, wanted in ticked if wanted != each.in_manuscript}
+        ticked = set(self.list.ticked)
+        moved = {name: name in ticked for name in sorted(ticked ^ self._first_ticked)}
         self._editor.apply(_("Move tables and figures"), partial(move_exhibits, in_manuscript=moved))
         super().accept()
 
@@ -49,9 +52,8 @@ class ExhibitsDialog(QDialog):
         for each in sorted(found, key=lambda each: not each.in_manuscript):
             assert isinstance(each.block, Table | Figure)
             label = _("Table: {title}") if isinstance(each.block, Table) else _("Figure: {title}")
-            item = QListWidgetItem(label.format(title=plain(each.block.title)), self.list)
-            item.setCheckState(Qt.CheckState.Checked if each.in_manuscript else Qt.CheckState.Unchecked)
-            self._items.append((each, item))
+            self.list.add(each.name, label.format(title=plain(each.block.title)), each.in_manuscript)
+        self._first_ticked = set(self.list.ticked)
 
     def _fail(self, error: InputError) -> None:
         self._about.setText(str(error))

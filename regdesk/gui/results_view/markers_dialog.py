@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from regdesk.analysis.markers import is_marker
 from regdesk.data.dataset import Dataset
@@ -13,6 +12,7 @@ from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, button, caption
 from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.gui.widgets.event_choice import EventChoice
+from regdesk.gui.widgets.tick_list import TickList
 from regdesk.i18n import _
 from regdesk.project.edits.study_edits import set_markers
 from regdesk.project.outcomes import Binary, YesNo
@@ -29,13 +29,12 @@ class MarkersDialog(QDialog):
         self._start = start = (editor.project.markers or _first_guess(self._data, editor.spec)).spec
         self.outcome = Choice({None: _("Choose…")} | {name: name for name in self._data.by_name})
         self.outcome.display(start.response and str(start.response))
-        self.event_level, self.markers = EventChoice(), QListWidget()
-        self.markers.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.event_level = EventChoice()
         chosen = columns_of(start.predictors)
         usable = (c for c in self._data.columns if not c.counts and not why_unusable(c, self._data))
-        for name in dict.fromkeys((*chosen, *(c.name for c in usable if is_marker(c, self._data)))):
-            item = QListWidgetItem(name, self.markers)
-            item.setCheckState(Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked)
+        names = (*chosen, *(c.name for c in usable if is_marker(c, self._data)))
+        self.markers = TickList({name: name for name in names}, chosen)
+        self.markers.setSelectionMode(TickList.SelectionMode.NoSelection)
         self._buttons = ok_and_cancel(self)
         if editor.project.markers:
             self._buttons.addButton(button(_("Remove"), self._remove), QDialogButtonBox.ButtonRole.ResetRole)
@@ -53,14 +52,12 @@ class MarkersDialog(QDialog):
 
     @property
     def _ticked(self) -> list[str]:
-        items = map(self.markers.item, range(self.markers.count()))
-        return [i.text() for i in items if i.checkState() is Qt.CheckState.Checked and not i.isHidden()]
+        return [name for name in self.markers.ticked if name != self.outcome.value]
 
     def _offer_events(self, events: tuple[str, ...]) -> None:
         column = self._data.by_name.get(self.outcome.value or "")
         self.event_level.offer_levels(column, events, is_status=False)
-        for item in map(self.markers.item, range(self.markers.count())):
-            item.setHidden(item.text() == self.outcome.value)
+        self.markers.hide_only([self.outcome.value])
         self._enable()
 
     def _enable(self) -> None:

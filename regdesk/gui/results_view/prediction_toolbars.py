@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from regdesk.errors import InputError
+from regdesk.gui.results_view.number_lists import thresholds_field, times_controls
 from regdesk.gui.results_view.saving_dialog import SavingDialog
-from regdesk.gui.results_view.times_field import thresholds_field, times_controls
 from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results

@@ -2,21 +2,18 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from regdesk.data.dataset import Dataset, Kind
 from regdesk.data.outcomes import codes_of, is_censoring
-from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, caption, tip
-from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.gui.widgets.menu_items import literal
-from regdesk.i18n import _, listed
-from regdesk.project.edits.model_edits import edit_peers, set_outcome
+from regdesk.gui.widgets.tick_list import TickList
+from regdesk.i18n import _
 from regdesk.project.outcomes import Survival
 from regdesk.project.specification import ModelSpec
 from regdesk.project.terms import columns_of
@@ -25,7 +22,7 @@ MOST_STARTS, MOST_LISTED = 12, 6
 
 
 class FollowUpForm(QWidget):
-    """It changes nothing by itself: `outcome` is the spec's with what has been chosen."""
+    """The controls of the design. They edit nothing: `outcome` is the spec's with what has been chosen."""
 
     def __init__(self, data: Dataset, spec: ModelSpec) -> None:
         super().__init__()
@@ -61,17 +58,14 @@ class FollowUpForm(QWidget):
         about = _("Each stratum has its own baseline hazard, and the ticked variables get no ratio.")
         self.strata = self._ticks(_("Strata"), groups, outcome.strata, about)
 
-        status = data.by_name.get(outcome.status or "")
-        others = (
-            [level for level in codes_of(status) if level not in outcome.events]
-            if status and outcome.events
-            else []
-        )
-        undecided = [level for level in others if status and others[1:] and not is_censoring(status, level)]
         about = _("A level of the status that is not ticked is a competing event.")
         self.censored = self._ticks(
             _("Also censored"),
-            list(dict.fromkeys((*undecided, *spec.competing_in(data), *outcome.censored))),
+            list(
+                dict.fromkeys(
+                    (*_undecided_levels(data, outcome), *spec.competing_in(data), *outcome.censored)
+                )
+            ),
             outcome.censored,
             about,
         )
@@ -96,62 +90,20 @@ class FollowUpForm(QWidget):
         self._rows.addRow(caption(label, choice), choice)
         return choice
 
-    def _ticks(self, label: str, names: Sequence[str], ticked: Collection[str], about: str) -> "TickList":
-        ticks = TickList(names, ticked)
+    def _ticks(self, label: str, names: Sequence[str], ticked: Collection[str], about: str) -> TickList[str]:
+        ticks = TickList({name: name for name in names}, ticked)
+        rows = min(len(names), MOST_LISTED)
+        ticks.setFixedHeight(rows * ticks.sizeHintForRow(0) + 2 * ticks.frameWidth() + 4)
         ticks.setToolTip(tip(about))
         self._rows.addRow(caption(label, ticks), ticks)
         self._rows.setRowVisible(ticks, bool(names))
         return ticks
 
 
-class TickList(QListWidget):
-    def __init__(self, names: Sequence[str], ticked: Collection[str]) -> None:
-        super().__init__()
-        self._items = {name: QListWidgetItem(name, self) for name in names}
-        for name in names:
-            self.tick(name, name in ticked)
-        self.setFixedHeight(min(len(names), MOST_LISTED) * self.sizeHintForRow(0) + 2 * self.frameWidth() + 4)
-
-    @property
-    def ticked(self) -> tuple[str, ...]:
-        return tuple(name for name, item in self._items.items() if item.checkState() is Qt.CheckState.Checked)
-
-    def tick(self, name: str, on: bool = True) -> None:
-        self._items[name].setCheckState(Qt.CheckState.Checked if on else Qt.CheckState.Unchecked)
-
-
-class FollowUpDialog(QDialog):
-    """For the active model and those beside it, so that they stay comparable."""
-
-    def __init__(self, parent: QWidget, editor: Editor) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(_("Follow-up design"))
-        self._editor, self.form = editor, FollowUpForm(editor.project.data, editor.spec)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.form)
-        layout.addWidget(ok_and_cancel(self))
-        self.setMinimumWidth(360)
-        self.accepted.connect(self._apply)
-
-    def _apply(self) -> None:
-        if (outcome := self.form.outcome) != self._editor.outcome:
-            edit = partial(
-                edit_peers, model_id=self._editor.model.id, edit=partial(set_outcome, outcome=outcome)
-            )
-            self._editor.apply(_("Change the follow-up design"), edit, "status")
-
-
-def design_in_force(spec: ModelSpec, data: Dataset) -> list[str]:
-    """A line for each thing that sets a survival time apart from a plain one."""
-    line, outcome = _("{name}: {text}"), spec.outcome
-    if not isinstance(outcome, Survival):
+def _undecided_levels(data: Dataset, outcome: Survival) -> list[str]:
+    """The levels of the status that could be either a competing event or censoring."""
+    status = data.by_name.get(outcome.status or "")
+    if not (status and outcome.events):
         return []
-    parts = {
-        _("Entry time"): outcome.entry,
-        _("Subject"): outcome.subject,
-        _("Strata"): listed(outcome.strata),
-        _("Starts late"): listed(spec.starts),
-        _("Competing"): listed(spec.competing_in(data)),
-        _("Also censored"): listed(outcome.censored),
-    }
-    return [line.format(name=name, text=text) for name, text in parts.items() if text]
+    others = [level for level in codes_of(status) if level not in outcome.events]
+    return [level for level in others if not is_censoring(status, level)] if len(others) > 1 else []

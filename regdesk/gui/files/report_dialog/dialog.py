@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -16,8 +15,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
     QSpinBox,
     QWidget,
 )
@@ -25,6 +22,7 @@ from PySide6.QtWidgets import (
 from regdesk.document.blocks import Document
 from regdesk.gui.files.report_dialog.preview import ReportPreview
 from regdesk.gui.widgets import dialogs
+from regdesk.gui.widgets.tick_list import TickList
 from regdesk.i18n import LANGUAGES, N_, _
 from regdesk.project.reports import Contents, ReportSpec
 
@@ -40,7 +38,6 @@ _CONTENTS = {
     Contents.EXERCISE: N_("Exercise"),
 }
 _TYPING_PAUSE_MS = 350
-_KEY = Qt.ItemDataRole.UserRole
 
 
 class ReportDialog(QDialog):
@@ -66,18 +63,20 @@ class ReportDialog(QDialog):
         self.path, self._build, self._report = path, build, report
         self.title = QLineEdit(report.title, placeholderText=_("Leave empty for the usual title"))
         self.author = QLineEdit(report.author)
-        self.sections = _checklist(
-            {key: (_(title), key not in report.omitted) for key, title in sections.items()}
+        self.sections = TickList(
+            {key: _(title) for key, title in sections.items()}, sections.keys() - set(report.omitted)
         )
-        self._appendix = appendix
+        self._section_keys, self._appendix = list(sections), appendix
         self._first_contents = report.contents_among(offered)
         self.contents = _choice({each: _(_CONTENTS[each]) for each in offered}, self._first_contents)
         self.compact = QCheckBox(_("Estimate and interval in one cell"))
         self.compact.setChecked(report.compact)
         self.collinearity = QCheckBox(_("Tolerance, VIF and Durbin–Watson"))
         self.collinearity.setChecked(report.collinearity)
-        self.models = _checklist(models or {})
-        self._first_models = _ticked(self.models)
+        self.models: TickList[int] = TickList()
+        for model_id, (name, in_full) in (models or {}).items():
+            self.models.add(model_id, name, in_full)
+        self._first_models = self.models.ticked
         self.language = _choice({"": _("Same as the window"), **LANGUAGES}, report.language or "")
         self.paper = _choice({"a4": "A4", "letter": _("US Letter")}, report.paper)
         self.decimals = QSpinBox(minimum=1, maximum=8, value=report.decimals)
@@ -114,9 +113,9 @@ class ReportDialog(QDialog):
 
     @property
     def report(self) -> ReportSpec:
-        keys = [self.sections.item(row).data(_KEY) for row in range(self.sections.count())]
+        keys = self._section_keys
         unlisted = [key for key in self._report.omitted if key not in keys]
-        ticked, models = _ticked(self.sections), _ticked(self.models)
+        ticked, models = self.sections.ticked, self.models.ticked
         omitted = (*unlisted, *(key for key in keys if key not in ticked))
         # Contents that were left alone go on suiting the model.
         untouched = (self._contents, set(omitted)) == (self._first_contents, set(self._report.omitted))
@@ -179,10 +178,9 @@ class ReportDialog(QDialog):
         exercise = self._contents is Contents.EXERCISE
         self._form.setRowVisible(self.sections, not exercise)
         hidden = () if self._contents is Contents.ALL else self._appendix
-        for item in map(self.sections.item, range(self.sections.count())):
-            item.setHidden(item.data(_KEY) in hidden)
-        wanted = exercise or set(_ticked(self.sections)).difference(hidden)
-        self.export.setEnabled(bool(wanted and (_ticked(self.models) or not self.models.count())))
+        self.sections.hide_only(hidden)
+        wanted = exercise or set(self.sections.ticked).difference(hidden)
+        self.export.setEnabled(bool(wanted and (self.models.ticked or not self.models.count())))
         self.preview.expect_change()
         self._pause.start()
 
@@ -208,17 +206,3 @@ def _choice(names: Mapping[str, str], chosen: str) -> QComboBox:
         if value == chosen:
             box.setCurrentIndex(box.count() - 1)
     return box
-
-
-def _checklist(items: Mapping[Any, tuple[str, bool]]) -> QListWidget:
-    checklist = QListWidget()
-    for key, (title, ticked) in items.items():
-        item = QListWidgetItem(title, checklist)
-        item.setData(_KEY, key)
-        item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-    return checklist
-
-
-def _ticked(checklist: QListWidget) -> tuple[Any, ...]:
-    items = map(checklist.item, range(checklist.count()))
-    return tuple(item.data(_KEY) for item in items if item.checkState() == Qt.CheckState.Checked)

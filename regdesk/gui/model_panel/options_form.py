@@ -1,17 +1,17 @@
-"""The method of selection with its options, and the options of the model."""
+"""The options that are folded away under the method: of the model, the lasso and the search."""
 
 import os
 from dataclasses import dataclass, replace
 
 from regdesk.data.dataset import Kind
+from regdesk.gui.model_panel.follow_up import FollowUpDialog
+from regdesk.gui.model_panel.method_form import p_value_field, searches, shrinks, steps_by_p
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.widgets.controls import Choice, NumberField, NumberRule, Switch, button, whole_numbers
 from regdesk.gui.widgets.dialogs import show
-from regdesk.gui.widgets.follow_up_form import FollowUpDialog
 from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.gui.widgets.setting_form import CONVENTIONS, SELECTION, SPEC, SURVIVAL, Lens, SettingForm
 from regdesk.i18n import _
-from regdesk.plotting.label import bold
 from regdesk.project.edits.cluster_edits import set_cluster
 from regdesk.project.edits.model_edits import edit_model, of_selection
 from regdesk.project.specification import (
@@ -23,19 +23,14 @@ from regdesk.project.specification import (
     Project,
     SelectionSpec,
 )
-from regdesk.records.criteria import AicForm, Criterion
-from regdesk.records.rules import StepCriterion, Ties
-from regdesk.report.entries import can_select
-from regdesk.report.selection.screening import p_limit
-from regdesk.report.words import as_given
+from regdesk.records.criteria import AicForm
+from regdesk.records.rules import Ties
 
-_STEPPING = {Method.FORWARD, Method.BACKWARD, Method.STEPWISE, Method.COMPARE}
 _CLUSTER = Lens[ModelSpec](
     SPEC.read, lambda project, model_id, spec: set_cluster(project, model_id, spec.cluster)
 )
 
 
-_USUAL_SCREENS = (0.05, 0.10, 0.15, 0.20, 0.25)
 _USUAL_FOLDS = (5, 10, 20)
 
 
@@ -61,113 +56,8 @@ class _Typed:
 _TYPED = Lens[_Typed](_Typed.read, lambda project, model_id, typed: typed.write(project, model_id))
 
 
-def _probability() -> NumberField:
-    return NumberField(NumberRule(lambda p: 0 < p <= 1, _("Type a P value between 0 and 1, such as 0.05.")))
-
-
-def _shrinks(spec: ModelSpec) -> bool:
-    return spec.selection.method in (Method.LASSO, Method.COMPARE)
-
-
-def _is_lasso(spec: ModelSpec) -> bool:
-    return spec.selection.method is Method.LASSO
-
-
-def _steps(spec: ModelSpec) -> bool:
-    return spec.selection.method in _STEPPING
-
-
-def _searches(spec: ModelSpec) -> bool:
-    return spec.selection.method in (Method.SUBSETS, Method.COMPARE)
-
-
-def _steps_by_p(spec: ModelSpec) -> bool:
-    return _steps(spec) and spec.selection.step_criterion is StepCriterion.P
-
-
 def _honours(editor: Editor, setting: str) -> bool:
     return setting in editor.outcome.family.settings
-
-
-class MethodForm(SettingForm):
-    """The method, and the few options that decide what it selects."""
-
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        methods = {
-            Method.ENTER: _("Enter all predictors"),
-            Method.FORWARD: _("Forward selection"),
-            Method.BACKWARD: _("Backward elimination"),
-            Method.STEPWISE: _("Stepwise selection"),
-            Method.SUBSETS: _("Best subsets"),
-            Method.LASSO: _("Lasso"),
-            Method.COMPARE: _("Compare the methods"),
-        }
-        about = _("Keep every predictor, or let a method choose among them.")
-        label = self.rows.labelForField(self.add(SELECTION, "method", _("&Method"), Choice(methods), about))
-        label.setFont(bold(label.font()))
-
-        about = _("First keep only the candidates whose univariable P value is below a limit.")
-        self._screen = self.add(SELECTION, "screen", _("Screening"), Choice(), about)
-        about = _("λ 1se keeps fewer terms, and predicts nearly as well as λ min, which has the least loss.")
-        self._penalty = self.add(SELECTION, "penalty", _("Lasso’s λ"), Choice(), about, _shrinks)
-        about = _("Otherwise predictions use the ordinary refit of the lasso's terms.")
-        self.add(SELECTION, "shrunk", _("Predict by shrunken coefficients"), Switch(), about, _is_lasso)
-        rules = {
-            StepCriterion.P: _("P value"),
-            StepCriterion.AIC: "AIC",
-            StepCriterion.BIC: "BIC",
-        }
-        self.add(
-            SELECTION, "step_criterion", _("Step by"), Choice(rules), _("What decides each step."), _steps
-        )
-        self.add(
-            SELECTION,
-            "enter",
-            _("Enter if P <"),
-            _probability(),
-            _("A predictor enters if its P value is below this."),
-            lambda spec: _steps_by_p(spec) and spec.selection.method is not Method.BACKWARD,
-        )
-        self.add(
-            SELECTION,
-            "remove",
-            _("Remove if P >"),
-            _probability(),
-            _("A predictor is removed if its P value is above this."),
-            lambda spec: _steps_by_p(spec) and spec.selection.method is not Method.FORWARD,
-        )
-        about = _("The criterion whose best subset becomes the model.")
-        self._criterion = self.add(
-            SELECTION, "subset_criterion", _("Best subset by"), Choice(), about, _searches
-        )
-        self.rows.addRow(ProblemNote(editor, "method", "enter", "remove", "screen", "penalty", "shrunk"))
-
-    def follow(self) -> None:
-        """A criterion of another family stays listed while it is chosen, beside its refusal."""
-        chosen, own = self._editor.spec.selection.subset_criterion, self._editor.outcome.family.criteria
-        names = {
-            Criterion.ADJ_R2: _("Adjusted R²"),
-            Criterion.CP: _("Mallows’ Cp"),
-            Criterion.AIC: "AIC",
-            Criterion.BIC: "BIC",
-        }
-        self._criterion.offer({key: name for key, name in names.items() if key in own or key is chosen})
-        self._offer_limits()
-        super().follow()
-        self._criterion.display(chosen or own[0])
-        self.setVisible(can_select(self._editor.spec))
-
-    def _offer_limits(self) -> None:
-        """A number that was typed among the options is listed too."""
-        typed = _Typed.read(self._editor)
-        limits = sorted({*_USUAL_SCREENS, *filter(None, [typed.typed_screen])})
-        screens = {limit: _("Univariable P < {limit}").format(limit=p_limit(limit)) for limit in limits}
-        self._screen.offer({None: _("No screening")} | screens)
-        rules = {LambdaRule.ONE_SE: _("λ 1se (fewer terms)"), LambdaRule.MIN: _("λ min (least loss)")}
-        self._penalty.offer(
-            rules | {penalty: as_given(penalty) for penalty in filter(None, [typed.typed_penalty])}
-        )
 
 
 class OptionsForm(SettingForm):
@@ -263,16 +153,16 @@ class OptionsForm(SettingForm):
         positive = NumberField(
             NumberRule(lambda value: value > 0, _("Type a number above 0.")), _("automatic")
         )
-        self.add(_TYPED, "typed_penalty", _("Stated λ"), positive, about, _shrinks)
+        self.add(_TYPED, "typed_penalty", _("Stated λ"), positive, about, shrinks)
         about = _("How many random folds the lasso's cross-validation has, or the column that gives them.")
-        self._folds = self.add(SELECTION, "folds", _("Folds"), Choice(), about, _shrinks)
+        self._folds = self.add(SELECTION, "folds", _("Folds"), Choice(), about, shrinks)
         self.add(
             SELECTION,
             "seed",
             _("Seed of the folds"),
             NumberField(whole_numbers(0, 2**31 - 1)),
             _("The same seed gives the same folds."),
-            lambda spec: _shrinks(spec) and isinstance(spec.selection.folds, int),
+            lambda spec: shrinks(spec) and isinstance(spec.selection.folds, int),
         )
         self._add_note("typed_penalty", "folds", "seed")
 
@@ -281,7 +171,7 @@ class OptionsForm(SettingForm):
             _TYPED,
             "typed_screen",
             _("Screening: pass if P <"),
-            _probability(),
+            p_value_field(),
             _("Any limit, besides the usual ones that are listed."),
             lambda spec: spec.selection.screen is not None,
         )
@@ -292,7 +182,7 @@ class OptionsForm(SettingForm):
             _("Backward: test the full model first"),
             Switch(),
             _("Stop if the full model is not significant. SPSS goes on regardless."),
-            lambda spec: _steps_by_p(spec) and spec.selection.method in (Method.BACKWARD, Method.COMPARE),
+            lambda spec: steps_by_p(spec) and spec.selection.method in (Method.BACKWARD, Method.COMPARE),
         )
         about = _("How many of the best subsets of each size are listed.")
         self.add(
@@ -301,7 +191,7 @@ class OptionsForm(SettingForm):
             _("Subsets per size"),
             NumberField(whole_numbers(1, MAX_BEST), _("automatic")),
             about,
-            _searches,
+            searches,
         )
         about = _("The most coefficients that a subset may have, besides the intercept.")
         self.add(
@@ -310,7 +200,7 @@ class OptionsForm(SettingForm):
             _("Largest size"),
             NumberField(whole_numbers(1, 5000), _("no limit")),
             about,
-            _searches,
+            searches,
         )
         seconds = NumberRule(lambda limit: limit > 0, _("Type a number of seconds above 0."))
         about = _("After this long the search stops, and keeps the best so far.")
@@ -320,7 +210,7 @@ class OptionsForm(SettingForm):
             _("Time limit (s)"),
             NumberField(seconds, _("no limit")),
             about,
-            _searches,
+            searches,
         )
         cores = NumberField(whole_numbers(1, os.cpu_count() or 1), _("automatic"))
         self.add(
@@ -329,10 +219,10 @@ class OptionsForm(SettingForm):
             _("Processor cores"),
             cores,
             _("How many cores the search may use."),
-            _searches,
+            searches,
         )
         about = _("Find only the best subset by the chosen criterion, not the best of every size.")
-        self.add(SELECTION, "winner_only", _("Find only the winner (faster)"), Switch(), about, _searches)
+        self.add(SELECTION, "winner_only", _("Find only the winner (faster)"), Switch(), about, searches)
         self._add_note("best", "max_size", "time_limit", "threads")
 
     def _add_note(self, *fields: str) -> None:
@@ -342,7 +232,7 @@ class OptionsForm(SettingForm):
 def options_in_force(spec: ModelSpec, level: float) -> list[str]:
     """What differs from the defaults among the options that change results, so that none acts unseen."""
     usual, selection = Conventions(), spec.selection
-    limited = _searches(spec) and (selection.max_size, selection.time_limit) != (None, None)
+    limited = searches(spec) and (selection.max_size, selection.time_limit) != (None, None)
     differences = {
         _("weighted"): spec.weights is not None,
         f"{100 * level:g}%": level != usual.level,
@@ -352,7 +242,7 @@ def options_in_force(spec: ModelSpec, level: float) -> list[str]:
         "Breslow": spec.ties is Ties.BRESLOW
         and bool(spec.outcome and "ties" in spec.outcome.family.settings),
         _("limited search"): limited,
-        _("other folds"): _shrinks(spec)
+        _("other folds"): shrinks(spec)
         and (selection.folds, selection.seed) != (SelectionSpec.folds, SelectionSpec.seed),
     }
     return [name for name, differs in differences.items() if differs]
