@@ -52,8 +52,8 @@ def evaluate(outcomes: Outcomes, fit: int, work: Work) -> None:
             if family == LINEAR:
                 residual, curvature = y - load(cases, ETA, i), one
             elif family == LOGISTIC:
-                spared = one / (one + risk)
-                residual, curvature = (y - (one - y) * risk) * spared, risk * spared * spared
+                no_event = one / (one + risk)
+                residual, curvature = (y - (one - y) * risk) * no_event, risk * no_event * no_event
             else:
                 share = one / (one + dispersion * risk)
                 residual, curvature = (y - risk) * share, risk * (one + dispersion * y) * share * share
@@ -63,7 +63,7 @@ def evaluate(outcomes: Outcomes, fit: int, work: Work) -> None:
 
 @compiled
 def held_out_deviance(outcomes: Outcomes, fit: int, work: Work, moved: bool) -> float:
-    """Of the rows that a fit leaves out. For survival it is that of all rows, less that of its own.
+    """The deviance of the rows that a fit leaves out. For survival it is all rows' less the fit's own.
 
     Unless η has `moved`, what the last evaluation left is used again.
     """
@@ -125,7 +125,7 @@ def _exponentiate(outcomes: Outcomes, cases: Floats) -> None:
 
 @compiled
 def _ordinal(outcomes: Outcomes, fit: int, work: Work) -> None:
-    """At the best thresholds, found by Newton's method. Level k lies between edges k and k + 1."""
+    """The residuals at the best thresholds, by Newton's method. Level k lies between edges k and k + 1."""
     cases, edges, times = work.cases, outcomes.by_time[fit], work.times
     odds, scores, diagonal, beside, sizes = times[0], times[1], times[2], times[3], times[4]
     top = 1
@@ -148,10 +148,10 @@ def _ordinal(outcomes: Outcomes, fit: int, work: Work) -> None:
             )
         # Each gap adds to the tridiagonal information, and is eliminated at once.
         for k in range(1, top - 1):
-            pull = 1 / math.expm1(edges[k + 1] - edges[k])
-            beside[k] = sizes[k] * pull * (1 + pull)
-            scores[k], diagonal[k] = scores[k] - sizes[k] * pull, diagonal[k] + beside[k]
-            scores[k + 1] += sizes[k] * pull + beside[k] * scores[k] / diagonal[k]
+            gap_score = 1 / math.expm1(edges[k + 1] - edges[k])
+            beside[k] = sizes[k] * gap_score * (1 + gap_score)
+            scores[k], diagonal[k] = scores[k] - sizes[k] * gap_score, diagonal[k] + beside[k]
+            scores[k + 1] += sizes[k] * gap_score + beside[k] * scores[k] / diagonal[k]
             diagonal[k + 1] += beside[k] * (1 - beside[k] / diagonal[k])
         scores[top - 1] /= diagonal[top - 1]
         longest, closing = abs(scores[top - 1]), 0.0
@@ -190,11 +190,11 @@ def _matched(outcomes: Outcomes, fit: int, work: Work, held_out: bool) -> float:
         for k in range(events):
             ratios[k] = chances[k] = 0.0
         for i in range(start, stop):
-            risk, spared = cases[RISK, i], 1.0
+            risk, unmarked = cases[RISK, i], 1.0
             for k in range(events):
                 both = ratios[k] + risk
                 work.shares[(i - start) * events + k] = risk / both
-                ratios[k], spared = both * spared, ratios[k] / both
+                ratios[k], unmarked = both * unmarked, ratios[k] / both
         if held_out:
             for k in range(events):
                 deviance += 2 * weight * math.log(ratios[k])

@@ -65,7 +65,7 @@ def extend_gram(terms: Terms, fits: Fits, fit: int, work: Work, first: int, scal
 
 @compiled
 def _dots(x: Floats, columns: Indices, start: int, stop: int, cases: Floats, row: int, out: Floats) -> None:
-    """Four columns at once share each reading of the cases."""
+    """Write each column's dot product with a row of the cases. Four at once share each reading."""
     end = stop - 1
     for j in range(start, stop, 4):
         second, third, fourth = min(j + 1, end), min(j + 2, end), min(j + 3, end)

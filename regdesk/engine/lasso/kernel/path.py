@@ -46,21 +46,21 @@ MOST_ITERATIONS = 200
 # The Gram matrix is renewed after so many iterations at one λ, and one more for every so many columns.
 PATIENCE, COLUMNS_PER_ITERATION = 3, 32
 # A term joins the working set when its score is expected to reach this share of its penalty.
-NEARLY = 0.98
+ADMITTING_SHARE = 0.98
 # A step went too far if the slope at its end undoes more than half of that at its start.
 OVERSHOT = 1.5
 # A step moves the standardized coefficients by at most this, and a quarter of their norm.
 LONGEST_STEP = 0.5
 # The quadratic is solved to this share of the tolerance.
-INNER = 0.1
+INNER_SHARE = 0.1
 # A last step below this share of the tolerance leaves the loss as it was evaluated.
 NEGLIGIBLE = 0.01
 # A fit that ends with a larger step than this has not converged.
 UNSETTLED = 1e-8
 
 
-def _pasted(function: Function) -> Function:
-    """Compiled only as part of its caller. Otherwise all that it calls would be optimised once more."""
+def _inlined(function: Function) -> Function:
+    """Compile only as part of the caller. Otherwise all that it calls would be optimised once more."""
     return cast(Function, njit(inline="always")(function))
 
 
@@ -89,7 +89,7 @@ def follow(
     return 0
 
 
-@_pasted
+@_inlined
 def _solve(
     terms: Terms, outcomes: Outcomes, fits: Fits, fit: int, work: Work, steps: Floats, step: int
 ) -> tuple[int, float]:
@@ -102,7 +102,7 @@ def _solve(
     guessed, gain = True, 0.0
     while True:
         known = counts[MEMBERS]
-        needed = _admit(terms, fits, fit, penalty * (NEARLY if guessed else MARGIN))
+        needed = _admit(terms, fits, fit, penalty * (ADMITTING_SHARE if guessed else MARGIN))
         if step and counts[MEMBERS] > known:
             extend_gram(terms, fits, fit, work, known, scale)
         if needed or (not guessed and counts[MEMBERS] == known):
@@ -114,7 +114,7 @@ def _solve(
         guessed = False
 
 
-@_pasted
+@_inlined
 def _fit_members(
     terms: Terms,
     outcomes: Outcomes,
@@ -125,7 +125,7 @@ def _fit_members(
     tolerance: float,
     cold: bool,
 ) -> float:
-    """Gives the last step's gain. A `cold` start has neither a score nor a Gram matrix yet."""
+    """Fit the working set, and give the last step's gain. A `cold` start has no score or Gram matrix."""
     vectors = fits.vectors[fit]
     members = Members(fits.order[fit], fits.bounds[fit], fits.counts[fit, MEMBERS], terms.penalties[fit])
     beta, score, origin, gradient = vectors[BETA], vectors[SCORE], vectors[ORIGIN], vectors[GRADIENT]
@@ -153,7 +153,7 @@ def _fit_members(
                         beta[j] = origin[j] + share * move[j]
                     waited = patience
                     continue
-                _update(work, gradient, width, curvature)
+                _bfgs_update(work, gradient, width, curvature)
             waited += 1
             renewed = waited > patience and (cold or outcomes.family != LINEAR)
             if renewed:
@@ -169,7 +169,7 @@ def _fit_members(
             for j in range(width):
                 for k in range(0, width, LANES):
                     store(work.hessian, j, k, load(gram, j, k))
-        minimize(vectors, members, penalty, work, INNER * tolerance)
+        minimize(vectors, members, penalty, work, INNER_SHARE * tolerance)
         gain = 0.0
         for j in range(width):
             gain += (beta[j] - origin[j]) * (gradient[j] - score[j])
@@ -181,7 +181,7 @@ def _fit_members(
 
 @compiled
 def _shorten(beta: Floats, origin: Floats, width: int) -> None:
-    """Far from where it was evaluated the quadratic says nothing, and the slope alone may not show that."""
+    """Cut a long step: the quadratic says nothing far away, and the slope alone may not show that."""
     squares = 0.0
     for j in range(width):
         squares += (beta[j] - origin[j]) ** 2
@@ -192,7 +192,7 @@ def _shorten(beta: Floats, origin: Floats, width: int) -> None:
 
 
 @compiled
-def _update(work: Work, gradient: Floats, width: int, curvature: float) -> None:
+def _bfgs_update(work: Work, gradient: Floats, width: int, curvature: float) -> None:
     """BFGS: the least change to the Hessian after which it explains the fall in the score along STEP."""
     move, image, fall = work.vectors[STEP], work.vectors[IMAGE], work.vectors[RAW]
     for j in range(width + -width % LANES):
@@ -212,16 +212,17 @@ def _update(work: Work, gradient: Floats, width: int, curvature: float) -> None:
 @compiled
 def _extrapolate(vectors: Floats, step: int, ratio: float) -> None:
     """The coefficients and scores at the next λ, by a polynomial through those at up to three finite ones."""
-    last, older, oldest = 1.0, 0.0, 0.0
+    # The weights of the values one, two and three steps back.
+    w1, w2, w3 = 1.0, 0.0, 0.0
     if step == 3:
-        last, older = 1 + ratio, -ratio
+        w1, w2 = 1 + ratio, -ratio
     elif step > 3:
-        last = 1 + ratio + ratio**2
-        older, oldest = -ratio * last, ratio**3
+        w1 = 1 + ratio + ratio**2
+        w2, w3 = -ratio * w1, ratio**3
     for kind in (BETA, SCORE):
-        new, old, oldish = vectors[kind], vectors[OLDER_BETA + kind], vectors[OLDEST_BETA + kind]
-        for j in range(len(new)):
-            new[j], old[j], oldish[j] = last * new[j] + older * old[j] + oldest * oldish[j], new[j], old[j]
+        last, older, oldest = vectors[kind], vectors[OLDER_BETA + kind], vectors[OLDEST_BETA + kind]
+        for j in range(len(last)):
+            last[j], older[j], oldest[j] = w1 * last[j] + w2 * older[j] + w3 * oldest[j], last[j], older[j]
 
 
 @compiled

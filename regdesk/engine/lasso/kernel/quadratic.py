@@ -39,7 +39,7 @@ def minimize(
     work: Work,
     tolerance: float,
 ) -> None:
-    """To within about the tolerance, in the squared distance that the Hessian measures."""
+    """Minimize the penalized quadratic, to about the tolerance in the Hessian's squared distance."""
     patience = FEWEST_SWEEPS + members.bounds[members.size] // COLUMNS_PER_SWEEP
     last, waited = math.inf, 0
     for _sweep_number in range(MOST_SWEEPS):
@@ -88,8 +88,8 @@ def _sweep(
         if stop == start + 1:
             # Dividing here keeps the division off the chain from one column's move to the next.
             curvature, inverse = hessian[start, start], 1 / hessian[start, start]
-            pull = score[start] + curvature * beta[start]
-            best = (pull - math.copysign(limit, pull)) * inverse if abs(pull) > limit * MARGIN else 0.0
+            raw = score[start] + curvature * beta[start]
+            best = (raw - math.copysign(limit, raw)) * inverse if abs(raw) > limit * MARGIN else 0.0
             if best != beta[start]:
                 change, beta[start] = best - beta[start], best
                 add_row(vectors, SCORE, -change, hessian, start, width)
@@ -110,7 +110,7 @@ def _sweep(
 
 @compiled
 def _largest_row_sum(matrix: Floats, start: int, stop: int) -> float:
-    """Of a block on the diagonal. None of its eigenvalues is larger."""
+    """The largest absolute row sum of a diagonal block, which bounds its eigenvalues (Gershgorin)."""
     largest = 0.0
     for j in range(start, stop):
         row = 0.0
@@ -127,7 +127,7 @@ def _newton_step(
     penalty: float,
     work: Work,
 ) -> None:
-    """Among the terms that are in. It ends where a coefficient reaches zero, and is halved until it gains."""
+    """Take a Newton step in the nonzero terms, cut where one reaches zero and halved until it gains."""
     beta, score, step, image = vectors[BETA], vectors[SCORE], work.vectors[STEP], work.vectors[IMAGE]
     count, width = 0, members.bounds[members.size]
     for m in range(members.size):
@@ -139,13 +139,13 @@ def _newton_step(
         length = norm(beta, start, stop)
         if limit and not length:
             continue
-        bend = limit / length if limit else 0.0
+        shrink = limit / length if limit else 0.0
         for j in range(start, stop):
-            work.active[count], image[count] = j, score[j] - bend * beta[j]
+            work.active[count], image[count] = j, score[j] - shrink * beta[j]
             for k in range(count + 1):
                 work.factor[count, k] = work.hessian[j, work.active[k]]
-            for k in range(start, j + 1 if bend and stop > start + 1 else start):
-                work.factor[count, count - j + k] += bend * ((j == k) - beta[j] * beta[k] / length**2)
+            for k in range(start, j + 1 if shrink and stop > start + 1 else start):
+                work.factor[count, count - j + k] += shrink * ((j == k) - beta[j] * beta[k] / length**2)
             count += 1
     _solve(work.factor, count, image)
     for j in range(width):
@@ -177,7 +177,7 @@ def _newton_step(
 
 @compiled
 def penalty_change(beta: Floats, step: Floats, share: float, members: Members) -> float:
-    """Of Σ √df·‖β‖ on taking a share of the step, without the rounding of a difference of norms."""
+    """The change in Σ √df·‖β‖ over a share of the step, without the rounding of a difference of norms."""
     change = 0.0
     for m in range(members.size):
         before = after = gap = 0.0
@@ -192,7 +192,7 @@ def penalty_change(beta: Floats, step: Floats, share: float, members: Members) -
 
 @compiled
 def _solve(lower: Floats, count: int, vector: Floats) -> None:
-    """By Cholesky's method, in place, from the lower triangle."""
+    """Solve in place by Cholesky's method, from the matrix's lower triangle."""
     for j in range(count):
         for k in range(j):
             lower[j, k] = (lower[j, k] - _product(lower, j, k, k)) * lower[k, k]
@@ -209,7 +209,7 @@ def _solve(lower: Floats, count: int, vector: Floats) -> None:
 
 @compiled
 def _product(matrix: Floats, first: int, second: int, count: int) -> float:
-    """Of the beginnings of two rows."""
+    """The dot product of the first `count` entries of two rows."""
     whole, lanes = count - count % LANES, spread(0.0)
     for k in range(0, whole, LANES):
         lanes = lanes + load(matrix, first, k) * load(matrix, second, k)

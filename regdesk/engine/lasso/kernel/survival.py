@@ -26,7 +26,7 @@ EXTREME = 1e100
 
 @compiled
 def residuals(outcomes: Outcomes, fit: int, work: Work) -> None:
-    """The curvatures are the events expected."""
+    """Write the martingale residuals, and as curvatures the events expected."""
     sum_risks(outcomes, fit, work)
     times, cases, links, firsts = work.times, work.cases, outcomes.links, outcomes.firsts
     for s in range(len(firsts) - 1):
@@ -67,7 +67,7 @@ def residuals(outcomes: Outcomes, fit: int, work: Work) -> None:
 
 @compiled
 def deviance(outcomes: Outcomes, fit: int, work: Work) -> float:
-    """After `sum_risks`. It is measured from the saturated model, whose risk sets hold only their events."""
+    """The deviance, after `sum_risks`. The saturated model's risk sets hold only their events."""
     times, own = work.times, spread(0.0)
     for i in range(0, work.cases.shape[1], LANES):
         own = own + load(outcomes.weights, fit, i) * load(outcomes.values, RESPONSE, i) * load(
@@ -77,8 +77,9 @@ def deviance(outcomes: Outcomes, fit: int, work: Work) -> float:
     for t in range(outcomes.firsts[-1]):
         tied = outcomes.by_time[fit, t]
         for earlier in range(int(tied)):
-            gone = earlier * outcomes.efron
-            factors *= (tied * times[AT_RISK, t] - gone * times[FAILING, t]) / (tied * (tied - gone))
+            # Efron's rule takes the earlier of the tied events out of the risk set.
+            removed = earlier * outcomes.efron
+            factors *= (tied * times[AT_RISK, t] - removed * times[FAILING, t]) / (tied * (tied - removed))
             if not 1 / EXTREME < factors < EXTREME:
                 logs, factors = logs + math.log(factors), 1.0
     return 2 * (logs + math.log(factors))
@@ -86,7 +87,7 @@ def deviance(outcomes: Outcomes, fit: int, work: Work) -> float:
 
 @compiled
 def sum_risks(outcomes: Outcomes, fit: int, work: Work) -> None:
-    """For each event time, over its risk set and over its events."""
+    """Sum the risks at each event time, over its risk set and over its events."""
     times, links, firsts = work.times, outcomes.links, outcomes.firsts
     weights, risks = outcomes.weights[fit], work.cases[RISK]
     for t in range(0, firsts[-1] + 1, LANES):
