@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, self.controller, preferences, self.saver, import_workspace, rehearse)
         self.autosave = Autosave(self, self.controller)
         self.workspace: Workspace | None = None
-        self._ready: Workspace | None = None
+        self._prepared: Workspace | None = None
         self._menus: Menus | None = None
         self._start_page: StartPage | None = None
         self._painted = False
@@ -117,8 +117,8 @@ class MainWindow(QMainWindow):
         """Widgets are built again in the new language. The project, its undo steps and a search go on."""
         self.preferences.language = code
         appearance.apply_language(code)
-        if self._ready:
-            self._ready.retranslate()
+        if self._prepared:
+            self._prepared.retranslate()
         self._build_menus()
         self._show_page()
         self._show_title()
@@ -200,10 +200,8 @@ class MainWindow(QMainWindow):
 
     def _fit_tool_bar(self) -> None:
         if self._menus:
-            wide, style = (
-                self.width() >= self.fontMetrics().horizontalAdvance("0" * LABELLED_WIDTH),
-                Qt.ToolButtonStyle,
-            )
+            wide = self.width() >= self.fontMetrics().horizontalAdvance("0" * LABELLED_WIDTH)
+            style = Qt.ToolButtonStyle
             self._menus.tool_bar.setToolButtonStyle(
                 style.ToolButtonTextBesideIcon if wide else style.ToolButtonIconOnly
             )
@@ -229,14 +227,14 @@ class MainWindow(QMainWindow):
             self._menus.tool_bar.setVisible(self._start_page is None)
 
     def _prepare_workspace(self) -> Workspace:
-        """Ahead of the first project if there is time, since building it is most of the wait."""
+        """Build the workspace once, ahead of the first project if there is time: it is most of the wait."""
         # Not at the top: it brings numpy and the plots, which the opener has imported by now.
         from regdesk.gui.shell.workspace import Workspace
 
-        if self._ready is None:
-            self._ready = Workspace(self, self.controller, self.preferences, self.opener)
-            self._pages.addWidget(self._ready)
-        return self._ready
+        if self._prepared is None:
+            self._prepared = Workspace(self, self.controller, self.preferences, self.opener)
+            self._pages.addWidget(self._prepared)
+        return self._prepared
 
     def _adopt_workspace(self) -> Workspace:
         self.workspace = self._prepare_workspace()

@@ -51,10 +51,8 @@ class StrayBar(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Where the buttons would leave the message little room, they go under it."""
-        wide, direction = (
-            self.width() >= self.fontMetrics().horizontalAdvance("0" * 80),
-            QHBoxLayout.Direction,
-        )
+        wide = self.width() >= self.fontMetrics().horizontalAdvance("0" * 80)
+        direction = QHBoxLayout.Direction
         self._box.setDirection(direction.LeftToRight if wide else direction.TopToBottom)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -13,7 +13,10 @@ _TALLEST = 420
 
 
 class ChangesDialog(QDialog):
-    """The first answer is the default. A line that begins with a space is a detail of the one above."""
+    """Lists the changes under headings, above the answers, of which the first is the default.
+
+    A line that begins with a space is a detail of the one above.
+    """
 
     def __init__(
         self,

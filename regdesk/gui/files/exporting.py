@@ -61,13 +61,13 @@ class Exporter(QObject):
         return self._writer.busy or self._waiting is not None
 
     def choose_pdf(self) -> None:
-        """Results that are still being worked out are checked later, when they are written."""
+        """Ask for the PDF's file. Results that are still being worked out are checked later."""
         if not self._results.pending and self._reportable() is None:
             return
         dialogs.choose_target(self._window, _("Export PDF"), self._offered(), _("PDF documents"), self.export)
 
     def choose_report(self, *, manuscript: bool = False) -> None:
-        """For the `manuscript`, the dialog opens at Word with no appendix."""
+        """Open the report's dialog. For the `manuscript`, it starts at Word with no appendix."""
         if self._results.pending and self._results.exportable is None:
             # An export that already waits is not displaced.
             self._when_ready(self._waiting or partial(self.choose_report, manuscript=manuscript))

@@ -34,7 +34,7 @@ _COPIED = FigureFormat(".png", 160, 300)
 
 
 class FigureExporter(QObject):
-    """It remembers the last format and folder."""
+    """Copies and saves figures, and remembers the last format and folder."""
 
     def __init__(
         self, window: QMainWindow, controller: Controller, preferences: Preferences, results: Results
@@ -62,7 +62,7 @@ class FigureExporter(QObject):
         )
 
     def choose(self, figure: Figure | None = None) -> None:
-        """With no figure, all those of the report."""
+        """Ask how and where to export a figure, or with none, all those of the report."""
         parent, study = QApplication.activeWindow() or self._window, self._results.exportable
         dialog = FigureDialog(parent, self._format, one=figure is not None, every=study is not None)
 
@@ -82,7 +82,7 @@ class FigureExporter(QObject):
         return self._folder / offered.name if self._folder else offered
 
     def _choose_file(self, parent: QWidget, figure: Figure) -> None:
-        """A name that ends like another format is given that one."""
+        """Ask for the figure's file. A name that ends like another format is given that one."""
 
         def chosen(path: Path) -> None:
             format = replace(self._format, suffix=path.suffix.lower())
@@ -98,7 +98,7 @@ class FigureExporter(QObject):
         dialogs.choose_target(parent, _("Save the figure"), offered, _("Figures"), chosen, FIGURE_SUFFIXES)
 
     def _choose_folder(self, parent: QWidget, build: Callable[[], Document]) -> None:
-        """They go into a new folder within it, so that none is mixed with or replaces an earlier one."""
+        """Ask where to make a new folder for the figures, so that none mixes with earlier ones."""
 
         def chosen(name: str) -> None:
             stem, format = _("{name} (figures)").format(name=self._offered.stem), self._format

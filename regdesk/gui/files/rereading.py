@@ -38,7 +38,8 @@ class Reading:
 def read_again(
     project: Project, options: ReadOptions, old_file: Dataset | None, progress: Progress
 ) -> Reading:
-    """For a worker. The imports bring numpy, which must wait until the start page is painted."""
+    """Read the project's data file again with these options. It runs on a worker."""
+    # Not at the top: it brings numpy, which must wait until the start page is painted.
     from regdesk.project.edits import rereading
 
     source = project.data.source
@@ -54,7 +55,7 @@ def read_again(
 def read_other(
     project: Project, path: Path, options: ReadOptions | None, old_file: Dataset | None, progress: Progress
 ) -> Reading:
-    """For a worker."""
+    """Read another file in place of the project's. It runs on a worker."""
     from regdesk.project.edits import rereading
 
     data = read(path, options, part_of(progress, 0, 0.45))
@@ -63,6 +64,8 @@ def read_other(
 
 
 class Rereader(QObject):
+    """Puts a Reading into the project, and remembers the file's table for comparing with the next."""
+
     def __init__(self, window: QMainWindow, controller: Controller) -> None:
         super().__init__(window)
         self._window, self._controller = window, controller
@@ -80,7 +83,7 @@ class Rereader(QObject):
         self._last_read = data
 
     def apply(self, reading: Reading) -> None:
-        """Ask only if work is at stake."""
+        """Take another reading of the same file, asking first only if work is at stake."""
         found, label = reading.replacement, _("Read the file again")
         if found.losses or found.unsure:
             self._ask(_("Read {file} again?"), label, reading)

@@ -22,7 +22,7 @@ from regdesk.report.words import percent
 
 
 class AimForm(QWidget):
-    """A model of one predictor is spared the question."""
+    """The choice of aim and of validation. A model of one predictor is spared the question."""
 
     def __init__(self, editor: Editor, choose_file: Callable[[], None]) -> None:
         super().__init__()

@@ -61,10 +61,9 @@ class TermChooser(QWidget):
         response, queries = spec.response, self._editor.model.queries
         dropped = self._dropped()
         marks = spec.exposure, spec.selection.forced, queries.important, queries.expectations, dropped
+        shown = project.data, response, spec.predictors, spec.weights, spec.outcome, marks
         # Listing thousands of columns takes a moment, which other edits need not wait for.
-        if (
-            shown := (project.data, response, spec.predictors, spec.weights, spec.outcome, marks)
-        ) == self._shown:
+        if shown == self._shown:
             return
         self._shown = shown
         self._list_variables()
@@ -204,26 +203,31 @@ class TermChooser(QWidget):
             menu.addSeparator()
             self._fill_options(menu)
         else:
-            add_command(menu, _("Add to the predictors"), self._add_selection)
-            add_command(menu, _("Use as the response"), self._selection_to_response).setEnabled(
-                len(source.selection) == 1
-            )
-            timed = outcome if isinstance(outcome := self._editor.outcome, Survival) else Survival()
-            survival = with_column(timed, "status", source.selection[0].columns[0])
-            status = partial(model_edits.set_outcome, outcome=survival)
-            add_command(
-                menu, _("Use as the status (Cox)"), partial(self._editor.edit, _("Change the status"), status)
-            ).setEnabled(len(source.selection) == 1)
-            add_command(menu, _("New variable…"), self._new_variable)
-            if (name := source.selection[0].columns[0]) in self._editor.project.data.formulas:
-                add_command(
-                    menu,
-                    _("Edit &formula…"),
-                    lambda: dialogs.show(VariableDialog(self, self._editor, target=name)),
-                )
+            self._fill_variable_commands(menu)
         menu.addSeparator()
         self._fill_build(menu)
         menu.popup(source.viewport().mapToGlobal(place))
+
+    def _fill_variable_commands(self, menu: QMenu) -> None:
+        selection = self.variables.selection
+        name = selection[0].columns[0]
+        add_command(menu, _("Add to the predictors"), self._add_selection)
+        for label, use in (
+            (_("Use as the response"), self._selection_to_response),
+            (_("Use as the status (Cox)"), partial(self._set_status, name)),
+        ):
+            add_command(menu, label, use).setEnabled(len(selection) == 1)
+        add_command(menu, _("New variable…"), self._new_variable)
+        if name in self._editor.project.data.formulas:
+            add_command(menu, _("Edit &formula…"), partial(self._edit_formula, name))
+
+    def _edit_formula(self, name: str) -> None:
+        dialogs.show(VariableDialog(self, self._editor, target=name))
+
+    def _set_status(self, name: str) -> None:
+        outcome = self._editor.outcome
+        survival = with_column(outcome if isinstance(outcome, Survival) else Survival(), "status", name)
+        self._editor.edit(_("Change the status"), partial(model_edits.set_outcome, outcome=survival))
 
     def _new_variable(self) -> None:
         selected = self.variables.selection

@@ -18,7 +18,7 @@ from regdesk.project.specification import Imputation
 
 
 class GapsForm(QWidget):
-    """It takes no room while the predictors have no gap. For a stacked file it turns the pooling off."""
+    """The switch, shown while the predictors have gaps. For a stacked file it turns the pooling off."""
 
     def __init__(self, editor: Editor, results: Results) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class GapsForm(QWidget):
         self._switch.setText(literal(text))
         self._switch.setToolTip(tip(about))
         self._switch.display(project.imputed or spec.imputation)
-        self._again.setVisible(self._results.active.stopped)
+        self._again.setVisible(self._results.active.imputation_stopped)
         self.setVisible(self._switch.isChecked() or has_gaps(project, spec))
 
     def _set(self, wanted: bool) -> None:

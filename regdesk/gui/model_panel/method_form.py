@@ -6,11 +6,7 @@ from regdesk.gui.widgets.problem_note import ProblemNote
 from regdesk.gui.widgets.setting_form import SELECTION, SettingForm
 from regdesk.i18n import _
 from regdesk.plotting.label import bold
-from regdesk.project.specification import (
-    LambdaRule,
-    Method,
-    ModelSpec,
-)
+from regdesk.project.specification import LambdaRule, Method, ModelSpec
 from regdesk.records.criteria import Criterion
 from regdesk.records.rules import StepCriterion
 from regdesk.report.entries import can_select

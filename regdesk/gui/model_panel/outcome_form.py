@@ -34,7 +34,7 @@ _COLUMNS: dict[str, tuple[str, str, Callable[[str, Dataset], list[str]]]] = {
 
 
 class OutcomeForm(QWidget):
-    """It appears with the response, and has only the rows that the kind of outcome uses."""
+    """The form under the response. It has only the rows that the kind of outcome uses."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()

@@ -10,11 +10,11 @@ from regdesk.project.terms import Term
 
 
 def set_kind(model: Model, data: Dataset, kind: str) -> Model:
-    """A response that says what happened becomes the status of a survival time, and back again."""
+    """Change the kind of outcome. A response that says what happened becomes the status, and back again."""
     before, response = model.spec.outcome_in(data), model.spec.response
     outcome = as_model(before, kind)
     column = data.by_name.get(response.columns[0]) if response else None
-    if isinstance(outcome, Survival) and column is not None and _is_no_time(column, data):
+    if isinstance(outcome, Survival) and column is not None and _cannot_be_time(column, data):
         model = set_response(model, _sole_time(column, data))
         # The event of a yes/no model may be survival itself, so it is decided afresh.
         outcome = with_column(outcome, "status", column.name)
@@ -24,7 +24,7 @@ def set_kind(model: Model, data: Dataset, kind: str) -> Model:
     return set_outcome(model, outcome)
 
 
-def _is_no_time(column: Column, data: Dataset) -> bool:
+def _cannot_be_time(column: Column, data: Dataset) -> bool:
     return column.kind is Kind.FACTOR or is_binary(column, data) or is_status(column)
 
 

@@ -86,7 +86,7 @@ class ModelPanel(QScrollArea):
 
 
 def _align_captions(*forms: QFormLayout) -> None:
-    """Hidden rows count too, so that no control moves sideways when one appears."""
+    """Give all captions one width. Hidden rows count too, so that nothing moves when one appears."""
     items = (
         form.itemAt(row, QFormLayout.ItemRole.LabelRole) for form in forms for row in range(form.rowCount())
     )

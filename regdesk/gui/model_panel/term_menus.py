@@ -16,7 +16,7 @@ from regdesk.errors import InputError
 from regdesk.gui.model_panel.entries import plain_column
 from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.widgets import dialogs
-from regdesk.gui.widgets.menu_items import add_check, add_command, literal
+from regdesk.gui.widgets.menu_items import add_check, add_command, add_remark, literal
 from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
 from regdesk.i18n import _, listed
 from regdesk.project.edits import effect_edits, model_edits
@@ -34,7 +34,7 @@ MAX_CROSSED = 4
 def fill_build_menu(menu: QMenu, editor: Editor, terms: Sequence[Term], *, in_model: bool) -> None:
     """A new term brings its parents along. A logarithm or root takes the place of a selected predictor."""
     if not terms:
-        menu.addAction(_("First select a variable, or several for an interaction")).setEnabled(False)
+        add_remark(menu, _("First select a variable, or several for an interaction"))
         return
     data = editor.project.data
     numeric = [t for t in terms if t.is_simple and data[t.columns[0]].kind is Kind.NUMERIC]
@@ -70,7 +70,7 @@ def fill_build_menu(menu: QMenu, editor: Editor, terms: Sequence[Term], *, in_mo
 
 def fill_options_menu(menu: QMenu, editor: Editor, terms: Sequence[Term]) -> None:
     if not terms:
-        menu.addAction(_("First select a predictor")).setEnabled(False)
+        add_remark(menu, _("First select a predictor"))
         return
     spec = editor.spec
     if len(columns_of(terms)) == 1:

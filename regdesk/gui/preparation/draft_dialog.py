@@ -92,7 +92,7 @@ class DraftDialog(QDialog):
         self.answers.addStretch()
 
     def _answer(self, answer: Answer) -> None:
-        """It is about the data, so it stands even if the dialog is cancelled."""
+        """Apply the answer and try again. It is about the data, so it stands even after Cancel."""
         self._owner.apply(answer.label, answer.edit)
         self.project = self._owner.project or self.project
         self._retry()

@@ -23,7 +23,7 @@ from regdesk.gui.preparation import choices
 from regdesk.gui.preparation.formula_field import FormulaField
 from regdesk.gui.widgets.controls import caption, menu_button, tip
 from regdesk.gui.widgets.icons import list_icon
-from regdesk.gui.widgets.menu_items import add_command, literal
+from regdesk.gui.widgets.menu_items import add_command, add_remark, literal
 from regdesk.i18n import _
 from regdesk.report.dataset.preparation import formula_text
 
@@ -116,4 +116,4 @@ class Keypad(QWidget):
                 menu, literal(level), partial(self._field.write, choices.level_literal(column, level))
             )
         if menu.isEmpty():
-            menu.addAction(_("Click a categorical variable first.")).setEnabled(False)
+            add_remark(menu, _("Click a categorical variable first."))

@@ -21,7 +21,7 @@ from regdesk.project.terms import Term, columns_of
 
 
 class CurvesDialog(QDialog):
-    """What is left open here, such as an event that the status does not make plain, is asked on the tab."""
+    """Asks for the time, status and groups. What is left open, such as the event, is asked on the tab."""
 
     def __init__(self, parent: QWidget, editor: Editor) -> None:
         super().__init__(parent)

@@ -17,7 +17,7 @@ from regdesk.gui.state.editor import Editor, undo_label
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets import dialogs
 from regdesk.gui.widgets.controls import Choice, captioned, menu_button, tip
-from regdesk.gui.widgets.menu_items import add_check, add_command, add_tick, literal
+from regdesk.gui.widgets.menu_items import add_check, add_command, add_remark, add_tick, literal
 from regdesk.gui.widgets.values_dialog import Prompt, ValuesDialog
 from regdesk.i18n import _
 from regdesk.project.edits import effect_edits
@@ -82,31 +82,28 @@ class EffectsToolbar(TabToolbar):
     def _fill(self, menu: QMenu, fill: Callable[[QMenu], None]) -> None:
         fill(menu)
         if menu.isEmpty():
-            menu.addAction(_("No variable of the model is suited to this")).setEnabled(False)
+            add_remark(menu, _("No variable of the model is suited to this"))
 
     def _predictors(self, *, measured: bool | None = None) -> list[str]:
-        """The exposure comes first. A measurement is a number with more than two values."""
+        """The predictors' columns, the exposure's first. A measurement is a number of over two values."""
         spec, data = self._editor.spec, self._editor.project.data
         names = columns_of((*filter(None, [spec.exposure]), *spec.predictors))[:MOST_LISTED]
         return [name for name in names if measured in (None, is_measurement(data[name]))]
 
     def _list_subgroups(self, menu: QMenu) -> None:
-        spec, data, chosen = (
-            self._editor.spec,
-            self._editor.project.data,
-            self._editor.model.queries.subgroups,
-        )
+        spec, data = self._editor.spec, self._editor.project.data
+        chosen = self._editor.model.queries.subgroups
         if spec.exposure is None:
-            menu.addAction(_("First choose the exposure")).setEnabled(False)
+            add_remark(menu, _("First choose the exposure"))
             return
         taken = {*spec.outcome_columns, spec.cluster, *spec.exposure.columns}
         free = (c for c in data.columns[:MOST_LISTED] if c.name not in taken and not c.counts)
-        for name in (
-            c.name for c in free if c.name in chosen or (can_group(c) and not why_unusable(c, data))
-        ):
-            add_tick(menu, literal(name), name in chosen, partial(self._set_subgroup, name))
+        for column in free:
+            name = column.name
+            if name in chosen or (can_group(column) and not why_unusable(column, data)):
+                add_tick(menu, literal(name), name in chosen, partial(self._set_subgroup, name))
         menu.addSeparator()
-        menu.addAction(_("For a measurement, first make groups with New variable")).setEnabled(False)
+        add_remark(menu, _("For a measurement, first make groups with New variable"))
 
     def _set_subgroup(self, name: str, wanted: bool) -> None:
         self._apply(_("Subgroups"), partial(effect_edits.set_subgroup, by=name, wanted=wanted))

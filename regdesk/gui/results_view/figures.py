@@ -16,7 +16,7 @@ from regdesk.gui.widgets import dialogs
 
 
 class Figures(QObject):
-    """The `large` plot follows its page, and closes when that is left or no longer has the figure."""
+    """Serves the pages' figures. The `large` plot closes when its page is left or loses the figure."""
 
     undo_requested = Signal()
 
@@ -30,7 +30,7 @@ class Figures(QObject):
     def serve(self, page: Page) -> None:
         page.selection = self.selection
         page.requests.enlarge.connect(partial(self._enlarge, page))
-        page.requests.figure_settings.connect(self._set)
+        page.requests.figure_settings.connect(self._open_settings)
         page.requests.copy_figure.connect(self._exporter.copy)
         page.requests.export_figure.connect(self._exporter.choose)
 
@@ -39,10 +39,8 @@ class Figures(QObject):
             self.large.close()
 
     def _follow_project(self) -> None:
-        self.selection.data, self.selection.columns = (
-            self._editor.project.data,
-            tuple(self._editor.spec.columns),
-        )
+        self.selection.data = self._editor.project.data
+        self.selection.columns = tuple(self._editor.spec.columns)
 
     def _enlarge(self, page: Page, figure: Figure, place: int | None) -> None:
         self.close()
@@ -50,7 +48,7 @@ class Figures(QObject):
         large.view.rows_chosen.connect(page.requests.rows_chosen)
         large.exclude_requested.connect(page.requests.exclude_requested)
         large.undo_requested.connect(self.undo_requested)
-        large.settings_requested.connect(self._set)
+        large.settings_requested.connect(self._open_settings)
         large.export_requested.connect(self._exporter.choose)
         large.finished.connect(self._forget)
         page.shown.connect(large.follow)
@@ -60,6 +58,6 @@ class Figures(QObject):
     def _forget(self) -> None:
         self.large = None
 
-    def _set(self, figure: Figure) -> None:
+    def _open_settings(self, figure: Figure) -> None:
         if figure.key:
             dialogs.show(SettingsDialog(self.large or self._window, self._editor, figure.original or figure))

@@ -11,7 +11,7 @@ from regdesk.gui.results_view.toolbars import TabToolbar
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.widgets.controls import NumberField, button, captioned, menu_button, tip, whole_numbers
-from regdesk.gui.widgets.menu_items import add_tick, literal
+from regdesk.gui.widgets.menu_items import add_remark, add_tick, literal
 from regdesk.gui.widgets.setting_form import Lens, bind
 from regdesk.i18n import _
 from regdesk.project.edits.imputation_edits import set_imputation
@@ -55,7 +55,7 @@ class ImputationToolbar(TabToolbar):
         for name in dict.fromkeys((*chosen, *free)):
             add_tick(menu, literal(name), name in chosen, partial(self._set_auxiliary, name))
         if menu.isEmpty():
-            menu.addAction(_("The model has every usable column")).setEnabled(False)
+            add_remark(menu, _("The model has every usable column"))
 
     def _set_auxiliary(self, name: str, wanted: bool) -> None:
         old = _SETTINGS.read(self._editor)

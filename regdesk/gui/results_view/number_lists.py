@@ -74,7 +74,7 @@ def thresholds_field(editor: Editor) -> NumberListField:
 
 
 def _parse_risks(text: str) -> tuple[float, ...] | None:
-    """Each may be a percentage."""
+    """None unless they are all risks between 0 and 1. Each may be a percentage."""
     risks = [
         round((parse_number(each.removesuffix("%")) or 0) / (100 if each.endswith("%") else 1), 12)
         for each in split_numbers(text)

@@ -55,7 +55,7 @@ class CutoffToolbar(TabToolbar):
 
 
 class NomogramToolbar(TabToolbar):
-    """Above the Prediction tab."""
+    """The controls of the Prediction tab."""
 
     def __init__(self, editor: Editor, results: Results, export_calculator: Callable[[], None]) -> None:
         super().__init__(editor, results)
@@ -135,7 +135,9 @@ class SurvivalToolbar(TabToolbar):
         self._by.display(self._editor.model.queries.along)
 
 
-class PredictionToolbar(TabToolbar):
+class IntervalsToolbar(TabToolbar):
+    """The controls of the Intervals tab: the cases to predict, and the fitted line."""
+
     def __init__(self, editor: Editor, results: Results, choose_new_cases: Callable[[], None]) -> None:
         super().__init__(editor, results)
         self._along = Choice(letters=8)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from regdesk.document.action import Action
 from regdesk.document.blocks import Section
@@ -17,8 +17,8 @@ from regdesk.gui.results_view.manuscript_toolbar import ManuscriptToolbar
 from regdesk.gui.results_view.page.page import Page
 from regdesk.gui.results_view.prediction_toolbars import (
     CutoffToolbar,
+    IntervalsToolbar,
     NomogramToolbar,
-    PredictionToolbar,
     SurvivalToolbar,
 )
 from regdesk.gui.results_view.toolbars import (
@@ -30,6 +30,7 @@ from regdesk.gui.results_view.toolbars import (
 from regdesk.gui.state.editor import Editor
 from regdesk.gui.state.results import Results
 from regdesk.gui.tasks.jobs import Report, Worker
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.gui.widgets.tab_bar import TabBar
 from regdesk.i18n import _, ngettext
 from regdesk.project.edits.data_edits import exclude_rows
@@ -41,7 +42,7 @@ from regdesk.report.registry import TABS, asking, draft, is_slow, tab
 
 @dataclass(frozen=True)
 class _Request:
-    """Projects, analyses and studies are equal only to themselves."""
+    """What a tab is to show. Its project, analysis and study are equal only to themselves."""
 
     key: str
     subject: Subject
@@ -57,7 +58,7 @@ class _Request:
 
 
 class ResultTabs(QWidget):
-    """`bar` has one model's tabs. `study_bar` has the study's, and is for the window to place."""
+    """The tabs of results. `bar` has one model's, and `study_bar`, which the window places, the study's."""
 
     rows_chosen = Signal(object)
     changed = Signal()  # `busy` may have changed
@@ -94,7 +95,7 @@ class ResultTabs(QWidget):
             "models": ModelsToolbar(editor, results),
             "manuscript": ManuscriptToolbar(editor, results, export_manuscript),
             "coefficients": TestToolbar(editor, results),
-            "intervals": PredictionToolbar(editor, results, choose_new_cases),
+            "intervals": IntervalsToolbar(editor, results, choose_new_cases),
             "roc": CutoffToolbar(editor, results),
             "survival": SurvivalToolbar(editor, results),
             "selection": StabilityToolbar(editor, results),
@@ -105,7 +106,7 @@ class ResultTabs(QWidget):
             page.acted.connect(self._act)
             page.rows_chosen.connect(self.rows_chosen)
             page.exclude_requested.connect(self._exclude)
-        column = _column(self)
+        column = column_in(self, 0)
         column.addWidget(self.bar)
         column.addWidget(self._sheets, 1)
         self.bar.chosen.connect(self.show_tab)
@@ -122,7 +123,7 @@ class ResultTabs(QWidget):
 
     @property
     def share(self) -> float | None:
-        """Of a bootstrap that the tab in sight has had to run again."""
+        """The share done of a bootstrap that the tab in sight has had to run again."""
         return self._workers[self.key].share
 
     def show_tab(self, key: str) -> None:
@@ -232,7 +233,7 @@ class ResultTabs(QWidget):
             self._count_warnings()
 
     def _count_warnings(self) -> None:
-        """After the tab in sight. The findings of a large model are not worked out just to be counted."""
+        """Count the Summary's findings, unless a large model's would be worked out just for that."""
         summary = self._wanted("summary")
         analysis = summary and summary.subject.analysis
         if summary and analysis and (self.key == "summary" or not is_slow("summary", summary.subject)):
@@ -259,16 +260,9 @@ class ResultTabs(QWidget):
         self._editor.apply(_("Exclude rows"), lambda project: exclude_rows(project, rows))
 
 
-def _column(widget: QWidget) -> QVBoxLayout:
-    column = QVBoxLayout(widget)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    return column
-
-
 def _sheet(toolbar: TabToolbar | None, page: Page) -> QWidget:
     sheet = QWidget()
-    column = _column(sheet)
+    column = column_in(sheet, 0)
     if toolbar:
         column.addWidget(toolbar)
         toolbar.asked.connect(lambda: page.verticalScrollBar().setValue(0))

@@ -9,7 +9,7 @@ from regdesk.i18n import _
 
 
 class DataFold(QWidget):
-    """The `notes` on the data share the bar, and so stay in sight."""
+    """The table and its bar. The `notes` on the data share the bar, and so stay in sight."""
 
     clicked = Signal()
 

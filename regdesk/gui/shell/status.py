@@ -22,7 +22,7 @@ class ResultStatus(QObject):
     def __init__(self, bar: QStatusBar, controller: Controller, results: Results) -> None:
         super().__init__(bar)
         self._controller, self._results = controller, results
-        self._drawing = False
+        self._tab_busy = False
         self._tab_share: float | None = None
         self._rows = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
         self._rows.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -37,8 +37,9 @@ class ResultStatus(QObject):
         bar.messageChanged.connect(lambda message: self._rows.setVisible(not message))
         results.changed.connect(self._follow)
 
-    def set_drawing(self, drawing: bool, share: float | None) -> None:
-        self._drawing, self._tab_share = drawing, share
+    def set_tab_work(self, busy: bool, share: float | None) -> None:
+        """Say whether the tab in sight is being worked out, and how far its bootstrap has come."""
+        self._tab_busy, self._tab_share = busy, share
         self._follow()
 
     def _follow(self) -> None:
@@ -57,8 +58,8 @@ class ResultStatus(QObject):
             self._activity.report(text, None, _("Stop"))
         elif selecting.busy:
             self._activity.report(_("Selecting variables…"), None, _("Stop"))
-        elif (imputed := working.imputed) is not None:
-            self._activity.report(_("Imputing… {share:.0%}").format(share=imputed), imputed, _("Stop"))
+        elif (done := working.imputation_share) is not None:
+            self._activity.report(_("Imputing… {share:.0%}").format(share=done), done, _("Stop"))
         elif validating.busy:
             self._report(_("Validating…"), validating)
         elif resampling.busy:
@@ -66,7 +67,7 @@ class ResultStatus(QObject):
         elif self._tab_share is not None:
             text = _("Validating the compared models… {share:.0%}").format(share=self._tab_share)
             self._activity.report(text, self._tab_share or None, _("Stop"))
-        elif self._results.pending or self._drawing:
+        elif self._results.pending or self._tab_busy:
             self._activity.report(_("Working…"))
         else:
             self._activity.end()

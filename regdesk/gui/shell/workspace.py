@@ -39,6 +39,7 @@ DATA_SHARE_WITHOUT_MODEL = 0.7
 
 
 def _method_of(model: Model) -> tuple[Method, bool]:
+    """The method of selection, and whether screening comes first."""
     return model.spec.selection.method, model.spec.selection.screen is not None
 
 
@@ -126,7 +127,7 @@ class Workspace(QWidget):
             self._export_imputed,
         )
         self.tabs.rows_chosen.connect(self._show_rows)
-        self.tabs.changed.connect(self._show_drawing)
+        self.tabs.changed.connect(self._show_tab_work)
         self.tabs.switched.connect(self._make_room_for_results)
         for page in self.tabs.pages.values():
             self.figures.serve(page)
@@ -210,17 +211,17 @@ class Workspace(QWidget):
         self._number_tabs()
 
     def _number_tabs(self) -> None:
-        """The shortcuts count the first ten tabs that apply."""
+        """Give the first ten tabs that apply their shortcuts."""
         keys = (f"Ctrl+{digit}" for digit in "1234567890")
         for entry, action in zip(TABS.values(), filter(None, self.view_actions), strict=False):
             action.setVisible(applies := entry.applies(self.editor.project, self.editor.model))
             action.setShortcut(QKeySequence(next(keys, "") if applies else ""))
 
-    def _show_drawing(self) -> None:
-        self._status.set_drawing(self.tabs.busy, self.tabs.share)
+    def _show_tab_work(self) -> None:
+        self._status.set_tab_work(self.tabs.busy, self.tabs.share)
 
     def _stop_tab(self) -> None:
-        """A tab's work ends when the tab is left."""
+        """Stop the bootstrap of the tab in sight, by leaving that tab."""
         if self.tabs.share is not None:
             self.tabs.show_tab("prediction")
 

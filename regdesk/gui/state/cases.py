@@ -29,17 +29,15 @@ class RowStatus:
 
 
 def row_status_of(project: Project, spec: ModelSpec | None = None) -> RowStatus:
-    """A row is out for the first reason that applies."""
+    """Which rows are left out, each for the first reason that applies."""
     data, rules = project.data, project.rules_of(spec)
     inclusion = original_cases(project, rules)
+    none = np.array(False)
+    copies = ~stacks.originals(data[project.imputed]) if project.imputed else none
     out = {
-        _("An imputed copy of another row"): ~stacks.originals(data[project.imputed])
-        if project.imputed
-        else np.array(False),
+        _("An imputed copy of another row"): copies,
         _("Excluded by you"): np.isin(np.arange(data.rows), list(project.excluded)),
-        _("Its count is zero or missing"): np.array(False)
-        if inclusion.counts is None
-        else inclusion.counts == 0,
+        _("Its count is zero or missing"): none if inclusion.counts is None else inclusion.counts == 0,
     }
     for rule in rules:
         met, text = evaluate_condition(rule, data), formula_text(rule)

@@ -20,7 +20,7 @@ BEST_SO_FAR_SECONDS = 2.0
 
 
 class ModelResults(QObject):
-    """`analysis`, `columns` and `problem` belong to the open project only while `current` is true.
+    """One model's `analysis`, `columns` and `problem`, which are the open project's only while `current`.
 
     Selecting, fitting, resampling and validating have a worker each, so a long search never delays a refit.
     """
@@ -34,16 +34,16 @@ class ModelResults(QObject):
         self.analysis: Analysis | None = None
         self.columns: Mapping[str, HeldValue] = {}
         self.problem: InputError | None = None
-        self.current = self.stopped = False
+        self.current = self.imputation_stopped = False
         # The share done, while the fit waits for its imputations.
-        self.imputed: float | None = None
+        self.imputation_share: float | None = None
         self.resampling, self.validating = StabilityRun(self), ValidationRun(self)
         self._fitter = Worker(self)
         self._fitted_at = 0.0
         self.resampling.advanced.connect(self.changed)
         self.resampling.ended.connect(self._fit)
         self.validating.advanced.connect(self.changed)
-        self.validating.ended.connect(self._correct)
+        self.validating.ended.connect(self._add_optimism)
 
     @property
     def pending(self) -> bool:
@@ -54,7 +54,7 @@ class ModelResults(QObject):
     @property
     def can_stop(self) -> bool:
         runs = self.selecting, self.resampling, self.validating
-        return self.imputed is not None or any(run.busy for run in runs)
+        return self.imputation_share is not None or any(run.busy for run in runs)
 
     def follow(self, project: Project, model: Model, selecting: SelectionRun) -> None:
         self._project, self._model, self.selecting = project, model, selecting
@@ -64,7 +64,7 @@ class ModelResults(QObject):
 
     def refresh(self) -> None:
         selecting = self.selecting
-        self.current, self.stopped, self.imputed = False, False, None
+        self.current, self.imputation_stopped, self.imputation_share = False, False, None
         self._fitter.cancel()
         self.resampling.follow(self._project, self._model, None if selecting.busy else selecting.selection)
         if self._model.spec.response is None or selecting.problem:
@@ -81,9 +81,9 @@ class ModelResults(QObject):
         self.resampling.stop()
         self.validating.stop()
         self.selecting.stop()
-        if self.imputed is not None:
+        if self.imputation_share is not None:
             self._fitter.cancel()
-            self.stopped = True
+            self.imputation_stopped = True
             self._settle(problem=InputError(_("The imputation was stopped."), field="imputation"))
 
     def cancel(self) -> None:
@@ -112,7 +112,7 @@ class ModelResults(QObject):
         self.changed.emit()
 
     def _advance(self, share: float | None) -> None:
-        self.imputed = share
+        self.imputation_share = share
         self.changed.emit()
 
     def _settle(
@@ -122,11 +122,11 @@ class ModelResults(QObject):
         problem: InputError | None = None,
     ) -> None:
         self.analysis, self.columns, self.problem, self.current = analysis, columns or {}, problem, True
-        self._fitted_at, self.imputed = time.monotonic(), None
+        self._fitted_at, self.imputation_share = time.monotonic(), None
         self.validating.follow(None if self.selecting.busy else analysis)
-        self._correct()
+        self._add_optimism()
 
-    def _correct(self) -> None:
+    def _add_optimism(self) -> None:
         """Give the analysis the bootstrap's result, once there is one."""
         if self.analysis and self.current and self.validating.result:
             self.analysis = replace(self.analysis, optimism=self.validating.result)

@@ -128,7 +128,7 @@ class ResamplingRun(QObject, Generic[T]):
         self._worker.cancel()
         self.advanced.emit()
 
-    def _is_new(self, key: Hashable | None, steps: Callable[[], Iterator[float | T]] | None) -> bool:
+    def _assign(self, key: Hashable | None, steps: Callable[[], Iterator[float | T]] | None) -> bool:
         """Take on this work, and say whether it differs from the last, which is then given up."""
         self._steps = steps
         if key == self._key:
@@ -157,9 +157,9 @@ class StabilityRun(ResamplingRun[Stability]):
     def follow(self, project: Project, model: Model, selection: Selection | None) -> None:
         """`selection` is None until it has finished."""
         if selection is None:
-            self._is_new(None, None)
+            self._assign(None, None)
             return
-        is_new = self._is_new(stability_key(project, model, selection), lambda: assess(model, selection))
+        is_new = self._assign(stability_key(project, model, selection), lambda: assess(model, selection))
         if is_new and project.aim is Aim.EXPLAIN and is_quick(model, selection):
             self.start(by_itself=True)
 
@@ -169,5 +169,5 @@ class ValidationRun(ResamplingRun[Optimism]):
 
     def follow(self, analysis: Analysis | None) -> None:
         key = optimism_key(analysis) if analysis else None
-        if self._is_new(key, partial(validate, analysis) if analysis and key else None):
+        if self._assign(key, partial(validate, analysis) if analysis and key else None):
             self.start(by_itself=True)

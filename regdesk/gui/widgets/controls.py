@@ -32,6 +32,7 @@ from regdesk.i18n import _
 # What Qt hands to a model or a delegate.
 Index = QModelIndex | QPersistentModelIndex
 _Key = QKeySequence.StandardKey
+PROBLEM_COLOUR = "#d55e00"
 
 
 def tip(*lines: str) -> str:
@@ -82,6 +83,13 @@ def caption(text: str, buddy: QWidget, *, bold: bool = False) -> QLabel:
     font = label.font()
     font.setBold(bold)
     label.setFont(font)
+    return label
+
+
+def problem_label() -> QLabel:
+    """A label in which a dialog says why it cannot accept."""
+    label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    label.setStyleSheet(f"color: {PROBLEM_COLOUR}")
     return label
 
 

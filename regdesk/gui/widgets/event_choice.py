@@ -7,10 +7,10 @@ from regdesk.i18n import _, alternatives
 
 
 class EventChoice(Choice):
-    """Its value is a tuple of levels, and is empty until one is chosen."""
+    """A box of a column's levels. Its value is a tuple of them, empty until one is chosen."""
 
     def offer_levels(self, column: Column | None, events: tuple[str, ...], *, is_status: bool) -> None:
-        """With no `events`, it shows the one that the column makes plain."""
+        """List the column's levels, and show the `events`, or else the one that the column makes plain."""
         plain = plain_event(column, is_status) if column else None
         events = events or ((plain,) if plain else ())
         offers = {(level,): level for level in (codes_of(column) if column else ())}

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QLayoutItem
 
 
 class FlowLayout(QLayout):
-    """A caption stays on the line of the control that follows it."""
+    """A row that wraps. A caption stays on the line of the control that follows it."""
 
     def __init__(self) -> None:
         super().__init__(spacing=6)

@@ -59,16 +59,8 @@ class FollowUpForm(QWidget):
         self.strata = self._ticks(_("Strata"), groups, outcome.strata, about)
 
         about = _("A level of the status that is not ticked is a competing event.")
-        self.censored = self._ticks(
-            _("Also censored"),
-            list(
-                dict.fromkeys(
-                    (*_undecided_levels(data, outcome), *spec.competing_in(data), *outcome.censored)
-                )
-            ),
-            outcome.censored,
-            about,
-        )
+        levels = (*_undecided_levels(data, outcome), *spec.competing_in(data), *outcome.censored)
+        self.censored = self._ticks(_("Also censored"), levels, outcome.censored, about)
         if self.censored.count():
             self._rows.addRow(QLabel(about, textFormat=Qt.TextFormat.PlainText))
 
@@ -92,7 +84,7 @@ class FollowUpForm(QWidget):
 
     def _ticks(self, label: str, names: Sequence[str], ticked: Collection[str], about: str) -> TickList[str]:
         ticks = TickList({name: name for name in names}, ticked)
-        rows = min(len(names), MOST_LISTED)
+        rows = min(ticks.count(), MOST_LISTED)
         ticks.setFixedHeight(rows * ticks.sizeHintForRow(0) + 2 * ticks.frameWidth() + 4)
         ticks.setToolTip(tip(about))
         self._rows.addRow(caption(label, ticks), ticks)

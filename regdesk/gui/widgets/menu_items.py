@@ -31,6 +31,11 @@ def add_command(menu: QMenu, text: str, act: Callable[[], object], *keys: Key | 
     return action
 
 
+def add_remark(menu: QMenu, text: str) -> None:
+    """Add a greyed line that explains, and does nothing."""
+    menu.addAction(text).setEnabled(False)
+
+
 def add_all(menu: QMenu, actions: Iterable[QAction | None]) -> None:
     """None stands for a separator."""
     for action in actions:

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QLabel, QMenu, QVBoxLayout, QWidget
 from regdesk.data.detection_limits import Substitution
 from regdesk.errors import InputError
 from regdesk.gui.state.editor import Editor
-from regdesk.gui.widgets.controls import button, menu_button
+from regdesk.gui.widgets.controls import PROBLEM_COLOUR, button, menu_button
 from regdesk.gui.widgets.flow_layout import FlowLayout
 from regdesk.gui.widgets.limit_menu import fill_limit_menu
 from regdesk.i18n import _
 from regdesk.project.edits.cleaning_edits import set_below_limit
 from regdesk.project.edits.data_edits import mark_missing, mark_strays_missing
 
-_WARNING = QColor("#d55e00")
+_WARNING = QColor(PROBLEM_COLOUR)
 
 
 class ProblemNote(QWidget):

@@ -12,7 +12,7 @@ from regdesk.i18n import _
 
 
 class TabBar(QTabBar):
-    """`chosen` is emitted for the user's choices only. Where the tabs do not fit, a menu lists them all."""
+    """Tabs, which a menu lists where they do not fit. `chosen` is emitted for the user's choices only."""
 
     chosen = Signal(str)
 
@@ -46,7 +46,7 @@ class TabBar(QTabBar):
         self._place_menu_button()
 
     def _place_menu_button(self) -> None:
-        """It covers the two that scroll."""
+        """Put the menu's button over Qt's two scroll buttons."""
         width = 2 * self.style().pixelMetric(QStyle.PixelMetric.PM_TabBarScrollButtonWidth)
         self._all.setGeometry(self.width() - width, 0, width, self.height())
         self._all.setVisible(self.sizeHint().width() > self.width())

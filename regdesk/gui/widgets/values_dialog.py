@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from regdesk.data.cells import parse_number
 from regdesk.errors import InputError
-from regdesk.gui.widgets.controls import Choice
+from regdesk.gui.widgets.controls import Choice, problem_label
 from regdesk.gui.widgets.dialogs import ok_and_cancel
 from regdesk.i18n import _
 
@@ -48,9 +48,8 @@ class ValuesDialog(QDialog):
         self.setMinimumWidth(380)
         self._prompts, self._take = prompts, take
         self._inputs = {key: _input(prompt) for key, prompt in prompts.items()}
-        self._complaint = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self._complaint.hide()
-        self._complaint.setStyleSheet("color: #d55e00")
+        self._problem = problem_label()
+        self._problem.hide()
 
         sheet = QWidget()
         form = QFormLayout(sheet)
@@ -65,7 +64,7 @@ class ValuesDialog(QDialog):
         buttons = ok_and_cancel(self)
         column = QVBoxLayout(self)
         column.addWidget(QLabel(about, textFormat=Qt.TextFormat.PlainText, wordWrap=True))
-        for widget in (scroller, self._complaint, buttons):
+        for widget in (scroller, self._problem, buttons):
             column.addWidget(widget)
         if isinstance(first := next(iter(self._inputs.values()), None), QLineEdit):
             first.selectAll()
@@ -74,8 +73,8 @@ class ValuesDialog(QDialog):
         try:
             self._take({key: text for key in self._prompts if (text := self._checked_text(key))})
         except InputError as error:
-            self._complaint.setText(str(error))
-            self._complaint.show()
+            self._problem.setText(str(error))
+            self._problem.show()
         else:
             super().accept()
 

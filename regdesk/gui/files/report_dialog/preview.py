@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from regdesk import i18n
 from regdesk.document.blocks import Document
@@ -13,6 +13,7 @@ from regdesk.errors import InputError
 from regdesk.export.rendering import RenderedDocument, draw
 from regdesk.gui.files.report_dialog.report_job import ReportJob
 from regdesk.gui.tasks.jobs import Report
+from regdesk.gui.widgets.layouts import column_in
 from regdesk.i18n import _, ngettext
 
 _GAP = 12
@@ -33,8 +34,7 @@ class ReportPreview(QWidget):
         scroller.setBackgroundRole(QPalette.ColorRole.Mid)
         scroller.setWidget(self.pages)
         self.status = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
+        column = column_in(self)
         column.addWidget(scroller, 1)
         column.addWidget(self.status)
 

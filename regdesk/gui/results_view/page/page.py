@@ -119,8 +119,8 @@ class Page(QScrollArea):
         )
         return min(max(room, _NARROWEST * line), _WIDEST * line)
 
-    def _usual_height(self) -> int:
-        """It goes by the window's, so that the plots stay as they are when the data table opens."""
+    def _page_height(self) -> int:
+        """The height that plots are sized for. It goes by the window's, which the data table leaves alone."""
         return round(0.75 * self.window().height())
 
     def _build(self) -> None:
@@ -142,7 +142,7 @@ class Page(QScrollArea):
             self.requests,
             self._orders,
             self.selection,
-            self._usual_height(),
+            self._page_height(),
         )
         column = column_in(sheet, style.em)
         column.setContentsMargins(_MARGIN, _MARGIN * 2 // 3, _MARGIN, _MARGIN)

@@ -10,14 +10,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
 
 from regdesk.document.figure import Figure
 from regdesk.document.text import plain
-from regdesk.gui.results_view.page.style import (
-    PageStyle,
-    is_copy,
-    note,
-    offer_row,
-    title_row,
-    tool,
-)
+from regdesk.gui.results_view.page.style import PageStyle, is_copy, note, offer_row, title_row, tool
 from regdesk.gui.results_view.plots.view import PlotView
 from regdesk.gui.widgets.layouts import column_in
 from regdesk.gui.widgets.menu_items import context_menu
@@ -44,7 +37,7 @@ class FigureBlock(QWidget):
 
 
 class PagePlot(PlotView):
-    """It is drawn only once it is seen."""
+    """A figure's plots on the page, drawn only once they are seen."""
 
     def __init__(self, figure: Figure, style: PageStyle, width: int, tallest: int) -> None:
         super().__init__(style.selection)
@@ -76,7 +69,7 @@ class PagePlot(PlotView):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._drawn:
             self._drawn = True
-            self.building.start(map(_keep_painted, self.steps()))
+            self.building.start(map(_cache_painting, self.steps()))
         super().paintEvent(event)
         if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
             with QPainter(self.viewport()) as painter:
@@ -120,7 +113,7 @@ class PagePlot(PlotView):
         menu.popup(event.globalPos())
 
     def _place_at(self, position: QPointF) -> int | None:
-        """Plots in a single column belong together, as curves do with their numbers at risk."""
+        """The plot to enlarge. None for a single column, such as curves with their numbers at risk."""
         box = self.box_at(position)
         return self.figure.plots.index(box.home.plot) if box and self.figure.columns > 1 else None
 
@@ -128,8 +121,8 @@ class PagePlot(PlotView):
         self._style.requests.enlarge.emit(self.figure, place)
 
 
-def _keep_painted(items: list[QGraphicsItem]) -> None:
-    """So that scrolling does not draw a plot again."""
+def _cache_painting(items: list[QGraphicsItem]) -> None:
+    """Have Qt keep the slow items as pixels, so that scrolling does not draw them again."""
     for item in items:
         for each in item.allChildItems() if isinstance(item, PlotBox) else [item]:
             if isinstance(each, Cloud | Lettering):

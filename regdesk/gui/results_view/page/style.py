@@ -46,7 +46,7 @@ class PageStyle:
     requests: Requests
     orders: dict[tuple[str, ...], SortState]
     selection: RowSelection
-    # Three quarters of the window's.
+    # The height that plots are sized for.
     height: int
 
     @property

@@ -10,13 +10,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from regdesk.arrays import Floats, Indices
-from regdesk.document.figure import Points
+from regdesk.document.figure import Mark, Points
 from regdesk.plotting.scene import PlotBox
 
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """`x` and `y` are in the coordinates of the `box`, and `values` are what its vertical axis shows."""
+    """One plot's cases. `x` and `y` are in the `box`'s coordinates, and `values` in its vertical axis's."""
 
     box: PlotBox
     rows: Indices
@@ -25,7 +25,7 @@ class Cases:
     values: Floats
 
     def position(self, place: int) -> QPointF:
-        """In the scene."""
+        """Where this case is in the scene."""
         return QPointF(self.box.mapViewToScene(QPointF(self.x[place], self.y[place])))
 
     def nearest(self, position: QPointF, reach: float) -> int | None:
@@ -47,6 +47,10 @@ class Cases:
         seen = (x >= 0) & (x < image.width()) & (y >= 0) & (y < image.height())
         painted = pg.functions.ndarray_from_qimage(image)[y[seen].astype(np.intp), x[seen].astype(np.intp)]
         return self.rows[seen].compress(painted > 0)
+
+
+def are_cases(mark: Mark) -> bool:
+    return isinstance(mark, Points) and mark.rows is not None
 
 
 def cases_in(box: PlotBox) -> Cases | None:

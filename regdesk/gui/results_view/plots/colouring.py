@@ -9,6 +9,7 @@ from regdesk.data.dataset import Column, Dataset, Factor, Kind
 from regdesk.data.formulas.grouping import cut, quantile_cuts
 from regdesk.data.outcomes import codes_of
 from regdesk.document.figure import Figure, Mark, Points
+from regdesk.gui.results_view.plots.cases import are_cases
 from regdesk.i18n import _
 from regdesk.records.figures import LegendPlace
 from regdesk.report import names
@@ -27,9 +28,9 @@ def colourable(data: Dataset) -> list[Column]:
 
 
 def coloured(figure: Figure, column: Column) -> Figure:
-    """The colours follow those of its curves, lest a point seem to belong to one."""
+    """The figure with its cases coloured by the column, in colours that none of its curves has."""
     factor = _groups(column)
-    first = 1 + max((m.group for m in figure.marks if m.group is not None and not _are_cases(m)), default=-1)
+    first = 1 + max((m.group for m in figure.marks if m.group is not None and not are_cases(m)), default=-1)
 
     def split(mark: Mark) -> Iterator[Mark]:
         whole = (mark.population or mark) if isinstance(mark, Points) else None
@@ -47,12 +48,8 @@ def coloured(figure: Figure, column: Column) -> Figure:
     return replace(figure, plots=tuple(plots), legend=LegendPlace.ABOVE, look=look)
 
 
-def _are_cases(mark: Mark) -> bool:
-    return isinstance(mark, Points) and mark.rows is not None
-
-
 def _groups(column: Column) -> Factor:
-    """A number with many values is cut near its quartiles."""
+    """The column's levels. A number with many values is cut near its quartiles."""
     values = column.values[~np.isnan(column.values)]
     if column.kind is Kind.FACTOR or not len(values) or 0 < len(codes_of(column)) <= MOST_COLOURS:
         return column.factor

@@ -20,8 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.document.blocks import Callout, Section
-from regdesk.document.figure import Figure, Points
+from regdesk.document.figure import Figure
 from regdesk.document.text import plain
+from regdesk.gui.results_view.plots.cases import are_cases
 from regdesk.gui.results_view.plots.colouring import colourable, coloured
 from regdesk.gui.results_view.plots.selection import RowSelection
 from regdesk.gui.results_view.plots.zooming import ZoomView
@@ -35,7 +36,7 @@ _MARGINS = QMargins(9, 9, 9, 9)
 
 
 class LargePlot(QDialog):
-    """It shows the plot at `place` in the figure, or with no place all of it."""
+    """An enlarged plot: the one at `place` in the figure, or with no place all of it."""
 
     exclude_requested = Signal(object)
     undo_requested = Signal()
@@ -120,7 +121,7 @@ class LargePlot(QDialog):
         self._colour.offer({None: _("Nothing")} | {column.name: names.variable(column) for column in columns})
         self._colour.display(chosen if chosen in [column.name for column in columns] else None)
         self._settings.setVisible(figure.key is not None)
-        has_cases = any(isinstance(mark, Points) and mark.rows is not None for mark in self._shown().marks)
+        has_cases = any(map(are_cases, self._shown().marks))
         for widget in self._for_cases:
             widget.setVisible(has_cases)
         if not has_cases:
@@ -130,13 +131,11 @@ class LargePlot(QDialog):
         self._draw()
 
     def _shown(self) -> Figure:
-        """All of it, if the plot is no longer there."""
-        plots = [
-            p
-            for p, titles in zip(self.figure.plots, _titles(self.figure), strict=True)
-            if p and titles == self._titles
-        ]
-        return replace(self.figure, plots=(plots[0],), columns=1) if plots else self.figure
+        """The one plot as a figure, or the whole figure if that plot is no longer there."""
+        for plot, titles in zip(self.figure.plots, _titles(self.figure), strict=True):
+            if plot and titles == self._titles:
+                return replace(self.figure, plots=(plot,), columns=1)
+        return self.figure
 
     def _draw(self) -> None:
         if not self.isVisible():
@@ -151,7 +150,7 @@ class LargePlot(QDialog):
         if is_taller := drawing.height > room.height() + _MARGINS.bottom():
             width = room.width() - self._sheet.verticalScrollBar().sizeHint().width()
             drawing = filling(figure, theme, width, room.height())
-        self.view.setMinimumHeight(math.ceil(drawing.height) * is_taller)
+        self.view.setMinimumHeight(math.ceil(drawing.height) if is_taller else 0)
         self.view.show_figure(figure, drawing)
         for widget in (self._hint, self._show_all):
             widget.setVisible(self.view.can_zoom)
@@ -189,14 +188,14 @@ def _titles(figure: Figure) -> list[tuple[str, ...]]:
 
 
 def _likeness(one: Figure, other: Figure) -> int:
-    """A selection may change a figure's columns, and a finding's picture has no key."""
+    """How alike two figures are, from 0 for not at all. A finding's picture has no key to go by."""
     if one.key and other.key:
         return (one.key.kind == other.key.kind) + (one.key == other.key)
     return _titles(one) == _titles(other)
 
 
 def _on_paper(view: QWidget) -> QScrollArea:
-    """With a margin of its own colour."""
+    """The view in a scroll area, with a margin of its own colour."""
     sheet = QWidget()
     sheet.setBackgroundRole(QPalette.ColorRole.Base)
     sheet.setAutoFillBackground(True)

@@ -20,7 +20,7 @@ MOST_COLUMNS = 8
 
 
 def of_case(cases: Cases, place: int, selection: RowSelection, columns: tuple[str, ...]) -> tuple[Text, ...]:
-    """Its row, its height in the plot, and its cells in these columns and the model's."""
+    """A case's lines: its row, its height in the plot, and its cells in these columns and the model's."""
     row, data, axis = int(cases.rows[place]), selection.data, cases.box.home.plot.y
     values = {str(axis.label): _number(float(cases.values[place]), axis)}
     for name in list(dict.fromkeys((*columns, *selection.columns)))[:MOST_COLUMNS]:
@@ -32,7 +32,7 @@ def of_case(cases: Cases, place: int, selection: RowSelection, columns: tuple[st
 
 
 def of_curve(box: PlotBox, position: QPointF, reach: float, x_title: Text) -> Reading | None:
-    """Of the nearest fitted curve or interval, if one is within reach of this place in the scene."""
+    """The reading of the nearest fitted curve or interval within reach of this place in the scene."""
     frame = box.panel.frame
     found: list[tuple[float, int, QPointF, Line | Intervals]] = []
     for mark in box.marks:

@@ -8,7 +8,7 @@ from regdesk.data.dataset import Dataset
 
 
 class RowSelection(QObject):
-    """Pointing at a case tells its values in these `columns` of the `data`."""
+    """The selected `rows`. Pointing at a case tells its values in these `columns` of the `data`."""
 
     changed = Signal()
 

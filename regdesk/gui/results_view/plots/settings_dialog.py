@@ -57,7 +57,7 @@ _SIZE = QSize(980, 620)
 
 
 class SettingsDialog(QDialog):
-    """`figure` is without its settings. Only those that it has a use for are offered."""
+    """Offers the settings that a figure has a use for. `figure` is as it was before any were applied."""
 
     def __init__(self, parent: QWidget, editor: Editor, figure: Figure) -> None:
         super().__init__(parent)
@@ -157,7 +157,7 @@ class SettingsDialog(QDialog):
         return any(mark.shown for mark in self._figure.marks if kind(mark))
 
     def _settings(self) -> FigureSettings:
-        """What is left as it would be anyway stays automatic."""
+        """The settings as chosen. What is left as it would be anyway stays automatic."""
 
         def chosen(box: QCheckBox, kind: Callable[[Mark], bool]) -> bool | None:
             return None if box.isChecked() == self._by_default(kind) else box.isChecked()

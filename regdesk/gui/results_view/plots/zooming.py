@@ -21,7 +21,7 @@ _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifie
 
 
 class ZoomView(PlotView):
-    """While it is `selecting`, a drag surrounds points; otherwise it moves the plot."""
+    """The enlarged plot. While it is `selecting`, a drag surrounds points; otherwise it moves the plot."""
 
     double_clicked = Signal()
 
@@ -39,7 +39,7 @@ class ZoomView(PlotView):
         self.set_figure(figure, drawing)
         list(self.steps(every_point=True))
         for place, box in enumerate(self.boxes):
-            _free(box)
+            _allow_zoom(box)
             _link(box, self.boxes[:place])
         for box in self.boxes:
             if frame := zoomed.get(box.home.plot.axis_titles):
@@ -106,8 +106,8 @@ class ZoomView(PlotView):
             super().keyPressEvent(event)
 
 
-def _free(box: PlotBox) -> None:
-    """An axis of names stays as it is, and so does one that is not drawn."""
+def _allow_zoom(box: PlotBox) -> None:
+    """Let each axis be zoomed and moved, within limits, unless it is one of names or is not drawn."""
     frame, area = box.home.frame, box.home.frame.area
     box.setMouseEnabled(*(not (scale.axis.categories or scale.axis.hidden) for scale in (frame.x, frame.y)))
     box.setLimits(
