@@ -1,10 +1,12 @@
 """Special designs in the window: their questions, their controls and the findings that offer them."""
 
+from PySide6.QtWidgets import QApplication
+
 from regdesk.project.edits.data_edits import delete_columns
 from regdesk.project.outcomes import Binary, Matched, Survival
 from tests.analysis.test_design_questions import PAIRS, TABLE, TREATED
 from tests.gui.user import wait_until
-from tests.projects import example
+from tests.projects import example, example_path
 
 
 def read(user, tab):
@@ -117,3 +119,15 @@ def test_curves_need_no_model_and_ask_what_they_must(user, write_csv):
     user.click("Survival curves…")
     user.click("Remove")
     assert "28.5%" not in read(user, "describe")
+
+
+def test_a_variables_own_menu_makes_it_the_status(user):
+    user.open(example_path("veteran"))
+    user.choose("Response (Y)", "time")
+    view = user.terms.variables
+    user.select(view, "status")
+    view.customContextMenuRequested.emit(user.place(view, "status"))
+    menu = QApplication.activePopupWidget()
+    next(action for action in menu.actions() if action.text() == "Use as the status (Cox)").trigger()
+    menu.close()
+    assert user.project.models[0].spec.outcome.status == "status"

@@ -13,5 +13,5 @@ def test_several_levels_are_ticked_as_the_event(user, write_csv):
     user.click("died")
     user.answer("OK")
     assert user.find("Event").currentText() == "died or relapse"
-    assert "died or relapse" in user.read("summary")
+    assert "death or relapse" in user.read("summary")
     assert user.results.analysis.fit.events == 23
