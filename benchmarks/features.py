@@ -77,14 +77,11 @@ def work_in_window(feature: str, family: str, path: Path) -> None:
 
     from regdesk.cli.arguments import parser
     from regdesk.cli.projects import build_project
-    from regdesk.cli.tables import with_table
     from regdesk.gui.app import start
     from window import is_settled, run_until
 
     given = parser().parse_args(arguments_of(feature, family, path))
     project = build_project(given)
-    if given.command == "table":
-        project = with_table(project, given)
     app, window, warmed = QApplication([]), start(), []
     window.opener.warmed.connect(lambda: warmed.append(True))
     run_until(app.processEvents, lambda: warmed)

@@ -103,9 +103,11 @@ def _draft_for(target: Path) -> Iterator[Path]:
             with suppress(OSError):
                 patiently(draft.unlink)
     except OSError as error:
-        raise InputError(
-            _("Cannot write {file}. {cause}").format(file=target, cause=cause_of(error))
-        ) from error
+        raise cannot_write(target, error) from error
+
+
+def cannot_write(target: Path, error: OSError) -> InputError:
+    return InputError(_("Cannot write {file}. {cause}").format(file=target, cause=cause_of(error)))
 
 
 def _require_replaceable(target: Path) -> None:

@@ -14,12 +14,14 @@ from regdesk.report.registry import exhibits
 
 
 def with_manuscript(project: Project, given: Namespace) -> Project:
+    if not project.detailed_models and any((given.event_name, given.to_manuscript, given.to_appendix)):
+        raise InputError(_("Add at least one predictor."))
     if (number := given.main_model) is not None:
         if not 1 <= number <= len(project.models):
             message = _("--main-model must be from 1 to {count}, the number of models.")
             raise InputError(message.format(count=len(project.models)))
         project = set_main_model(project, project.models[number - 1].id)
-    if given.event_name and project.detailed_models:
+    if given.event_name:
         spec = project.detailed_models[-1].spec
         if (column := spec.event_column(project.data)) is None:
             raise InputError(_("--event-name needs a yes/no outcome or a survival time."))

@@ -16,7 +16,7 @@ from regdesk.cli.outcome_options import bare_model, curves, markers
 from regdesk.cli.pairs import QUOTED, number, pairs, quoting
 from regdesk.cli.prediction_options import with_aim
 from regdesk.cli.progress import Progress
-from regdesk.cli.tables import with_table
+from regdesk.cli.table_options import with_table
 from regdesk.data.dataset import Dataset, Kind
 from regdesk.data.names import find_column, match_column
 from regdesk.data.readers import read

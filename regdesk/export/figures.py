@@ -16,7 +16,7 @@ from regdesk.document.text import Text, plain
 from regdesk.errors import InputError
 from regdesk.export.formats import FigureFormat
 from regdesk.export.rendering import Picture, RenderedDocument
-from regdesk.files import cause_of, replacing, require_target
+from regdesk.files import cannot_write, replacing, require_target
 from regdesk.i18n import _, listed
 from regdesk.plotting.drawing import Drawing
 from regdesk.plotting.paper import POINTS_PER_MM, drawing_for_paper, paint_pdf, paint_svg, points_per_pixel
@@ -90,9 +90,7 @@ def write_all(
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
-        raise InputError(
-            _("Cannot write {file}. {cause}").format(file=folder, cause=cause_of(error))
-        ) from error
+        raise cannot_write(folder, error) from error
     with i18n.language(rendered.document.language):
         captions = captions_of(rendered.document.sections)
         files = {

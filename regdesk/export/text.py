@@ -2,10 +2,22 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 from regdesk import i18n
-from regdesk.document.blocks import Block, Callout, Document, Equation, Heading, Paragraph, Tone, Working
+from regdesk.document.blocks import (
+    Block,
+    Callout,
+    Division,
+    Document,
+    Equation,
+    Heading,
+    Paragraph,
+    Tone,
+    Working,
+)
+from regdesk.document.captions import captions_of
 from regdesk.document.equation import equation_text
 from regdesk.document.grid import Cell, Grid, header_groups
 from regdesk.document.layout import fit_columns
@@ -24,8 +36,15 @@ def render(document: Document, width: int = 100) -> str:
     with i18n.language(document.language):
         front = (document.title, document.subtitle, document.author)
         pieces = [[line for text in front if text for line in _wrap(text, width)]]
+        # Only a manuscript's text cites tables by number.
+        is_cited = any(section.division is Division.EXHIBIT for section in document.sections)
+        captions = captions_of(document.sections) if is_cited else {}
         for section in document.sections:
-            blocks = [list(_block(block, document.decimals, width)) for block in section.blocks]
+            shown = (
+                replace(b, title=captions[b].text) if isinstance(b, Table) and captions else b
+                for b in section.blocks
+            )
+            blocks = [list(_block(block, document.decimals, width)) for block in shown]
             if any(blocks):
                 pieces += [[plain(section.title), "=" * _width(section.title)], *blocks]
     text = "\n\n".join("\n".join(line.rstrip() for line in lines) for lines in pieces if lines)

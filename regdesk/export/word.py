@@ -1,6 +1,7 @@
 """A Document as a Word file, with real tables, captions and equations that can all be edited."""
 
 import io
+from dataclasses import replace
 
 from docx.shared import Pt
 from docx.text.paragraph import Paragraph as WordParagraph
@@ -12,7 +13,7 @@ from regdesk.document.figure import Figure
 from regdesk.document.grid import Grid
 from regdesk.document.segments import lay_out_table
 from regdesk.document.table import Table
-from regdesk.document.text import isolated, plain, with_units_whole
+from regdesk.document.text import Rich, Text, isolated, plain, with_units_whole
 from regdesk.export import word_xml
 from regdesk.export.rendering import TABLE_TYPE, Picture, RenderedDocument
 from regdesk.export.typesetter import as_images
@@ -61,9 +62,7 @@ class _Body:
             case Heading():
                 self.paragraph(runs(block.text), "Heading 2")
             case Paragraph():
-                # Only amid Chinese does a word processor break a line at a unit's slash.
-                is_chinese = self._rendered.document.language != "en"
-                self.paragraph(runs(with_units_whole(block.text) if is_chinese else block.text), "Normal")
+                self.paragraph(runs(self._unbreakable(block.text)), "Normal")
             case Working():
                 for line in block.lines:
                     self.paragraph(runs(line), "Working")
@@ -79,6 +78,13 @@ class _Body:
             case Table():
                 self._table(block)
         self._needs_space = isinstance(block, Table | Figure | Callout)
+
+    def _unbreakable(self, text: Text) -> Text:
+        """Amid Chinese, LibreOffice breaks a unit at its slash, and any word after a full no-break space."""
+        if self._rendered.document.language == "en":
+            return text
+        spans = with_units_whole(text).spans
+        return Rich(tuple(replace(span, text=span.text.replace("\u00a0", "\u202f")) for span in spans))
 
     def _callout(self, callout: Callout) -> None:
         style = callout_style(callout.tone)

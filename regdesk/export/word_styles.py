@@ -31,6 +31,7 @@ _STYLES = {
     "Equation": (10.5, 3, 3),
     "Working": (10.5, 0, 5),
 }
+_TABLE_LEADING = 1.25
 _HEADINGS = ("Title", "Heading 1", "Heading 2")
 
 
@@ -69,6 +70,9 @@ def _define(file: WordFile, name: str, size: float, before: float, after: float)
     style.font.size, style.font.bold = Pt(size), name in _HEADINGS or None
     style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
     style.paragraph_format.line_spacing = 1.15 if name == "Normal" else 1.0
+    if name == "Table Text":
+        # Chinese fonts are taller, and would set a cell of digits above the words beside it.
+        style.paragraph_format.line_spacing = Pt(size * _TABLE_LEADING)
     if name.startswith("Heading"):
         style.element.pPr.extend(elements(f'<w:outlineLvl w:val="{int(name[-1]) - 1}"/>'))
 

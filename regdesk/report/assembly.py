@@ -80,7 +80,7 @@ def _title(study: Study) -> str:
     if study.project.aim is Aim.PREDICT:
         message = (
             _("Development and validation of a prediction model for {response}")
-            if study.project.validation
+            if study.project.validation and study.project.validation.share is None
             else _("Development and internal validation of a prediction model for {response}")
         )
         return message.format(response=response)

@@ -68,6 +68,8 @@ class Narrative:
     checks: Sentences = _nothing
     # In the results, before any model: its observed curves.
     observed: Sentences = _nothing
+    # After the findings, with the decimals: the checks that a paper states even if they pass.
+    checked: Callable[[Analysis, int], Iterable[Text]] = lambda analysis, decimals: ()
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,13 @@ _COX = {
     "cases": of_analysis(cox_residuals.cases),
 }
 _COX_TEXT = Narrative(
-    cox_text.outcome, cox_text.fit, cox_text.estimation, cox_text.further, cox_text.checks, cox_text.observed
+    cox_text.outcome,
+    cox_text.fit,
+    cox_text.estimation,
+    cox_text.further,
+    cox_text.checks,
+    cox_text.observed,
+    cox_text.checked,
 )
 _COMPETING = Sections(RATIOS | _COX | {"competing": with_report(cox_competing.table)}, _COX_TEXT)
 _ORDINAL = {

@@ -10,7 +10,7 @@ from regdesk.analysis.models.interface import FittedModel
 from regdesk.data.cells import parse_number
 from regdesk.data.dataset import Column, Dataset, number_text
 from regdesk.data.outcomes import codes_of
-from regdesk.data.periods import Period, period_of
+from regdesk.data.periods import PER_YEAR, Period, period_of
 from regdesk.data.units import label_of, unit_of
 from regdesk.i18n import _, alternatives, current_language, listed, ngettext, pgettext
 from regdesk.project.specification import Per
@@ -215,16 +215,31 @@ def answer(column: Column, level: str) -> bool | None:
 
 
 def in_words(column: Column, level: str) -> str:
-    """No and Yes for the bare 0 and 1 of a yes/no column."""
-    if level in ("0", "1") and (said := answer(column, level)) is not None:
+    """No and Yes for the bare codes of a yes/no column, or of one whose event the user has named."""
+    if named := named_event(column):
+        return _("Yes") if level == named[0] else _("No")
+    if level.casefold() in ("0", "1", "n", "y") and (said := answer(column, level)) is not None:
         return _("Yes") if said else _("No")
     return level
 
 
-def event_level(column: Column, level: str) -> str:
-    """The user's name for it, if it is a bare code of an event."""
-    words = column.event_names.get((level,))
-    return sentence_case(words) if words and parse_number(level) is not None else level
+def named_event(column: Column) -> tuple[str, str] | None:
+    """Of a column of two levels: the one that the user has named as an event, and that name."""
+    codes = codes_of(column) if len(column.event_names) == 1 else ()
+    named = ((level, column.event_names.get((level,), "")) for level in codes if len(codes) == 2)
+    return next(((level, words) for level, words in named if words), None)
+
+
+def grouping(column: Column) -> str:
+    """What its levels are `in_words` of, as it stands in a sentence."""
+    named = named_event(column)
+    return mid_sentence(named[1]) if named else without_question(noun(column))
+
+
+def heading(column: Column) -> str:
+    """What stands over its levels `in_words`."""
+    named = named_event(column)
+    return sentence_case(named[1]) if named else variable(column)
 
 
 def outcome(design: Design) -> str:
@@ -240,6 +255,11 @@ def outcome(design: Design) -> str:
     if said is False or not (said or is_vague(name)):
         return f"{name} = {alternatives(events)}"
     return _("death") if _is_death(name) else _("the event") if is_vague(name) else name
+
+
+def is_of_death(design: Design) -> bool:
+    """Whether the event is death, so that being free of it is survival."""
+    return _is_death(outcome(design))
 
 
 def has_named_event(design: Design) -> bool:
@@ -269,7 +289,7 @@ def is_vague(name: str) -> bool:
 
 
 def _is_death(word: str) -> bool:
-    return word.casefold() in ("dead", "died", "deceased", "death")
+    return word.casefold() in ("dead", "died", "deceased", "death", "死亡")
 
 
 def level_name(design: Design, name: str, value: float) -> str:
@@ -288,6 +308,17 @@ def duration(column: Column, value: float) -> str:
     """As `measured`, but in the reader's words. A column named followup_days needs no unit stated."""
     period = period_of(column)
     return measured(column, value) if period is None else periods(short(value), period)
+
+
+def time(design: Design, value: float) -> str:
+    """Such as "90 days", "5 years" for 60 months, or with no unit "time 5"."""
+    column, number = design.response_column, as_given(value)
+    if (period := period_of(column)) is None:
+        unit = unit_of(column)
+        return with_unit(number, unit) if unit else _("time {number}").format(number=number)
+    if period in PER_YEAR and value and not value % PER_YEAR[period]:
+        return periods(as_given(value / PER_YEAR[period]), Period.YEAR)
+    return periods(number, period)
 
 
 def periods(number: str, period: Period) -> str:

@@ -14,7 +14,10 @@ from regdesk.report.entries import Entry, Place
 
 @dataclass(frozen=True)
 class Placed:
-    """`name` is how the settings know a table or figure, such as roc.figure1. Prose has none."""
+    """A block and its side of the report.
+
+    `name` is how the settings know a table or figure, such as roc.figure1. Prose has none.
+    """
 
     block: Block
     name: str
@@ -28,13 +31,13 @@ def is_usually_in_manuscript(entry: Entry) -> bool:
 
 
 def has_any_in_manuscript(entry: Entry, report: ReportSpec) -> bool:
-    """Whether it may have, which is known without building it."""
+    """Whether the section may have a block in the manuscript, which is known without building it."""
     moved = (name.partition(".")[0] for name, wanted in report.in_manuscript.items() if wanted)
     return is_usually_in_manuscript(entry) or entry.key in moved
 
 
 def placed(entry: Entry, blocks: Sequence[Block], report: ReportSpec) -> list[Placed]:
-    """Prose stays where its section usually is, unless the manuscript keeps nothing that it could lead to."""
+    """The section's blocks with their places. Prose leaves the manuscript only with all of its exhibits."""
     usual = is_usually_in_manuscript(entry)
     default, counts = report.in_manuscript.get(entry.key, usual), Counter[str]()
     exhibits = {}

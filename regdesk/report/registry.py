@@ -214,7 +214,7 @@ def manuscript(study: Study) -> list[Section]:
 def exhibits(study: Study) -> list[Placed]:
     """Every table and figure of the report, where it now stands. Several models' share a name."""
     study.require_reportable()
-    parts = pages.built(pages.reported(study), report_sections(study.project))
+    parts = pages.placed_sections(pages.reported(study), report_sections(study.project))
     return list({each.name: each for part in parts for each in part.blocks if each.name}.values())
 
 

@@ -301,44 +301,36 @@ def event_name(design: Design) -> str:
 
 
 def event_sentence(design: Design) -> str:
-    """Which code is the event, and what became of the others, or else any order of the levels."""
+    """Which code is the event, unless its name says it all; or else the order of the levels."""
     if isinstance(design.outcome, Ordered):
         return _("The odds are of a higher level, in the order {levels}.").format(levels=order_of(design))
     if (name := design.event_column) is None:
         return ""
-    column, event, competing = design.data[name], alternatives(design.outcome.events), design.competing_levels
+    column, competing = design.data[name], design.competing_levels
     others = [level for level in codes_of(column) if level not in (*design.outcome.events, *competing)]
     if competing:
         message = (
-            _("The event is {event}; competing: {competing}; censored: {others}.")
-            if others not in ([], ["censored"])
-            else _("The event is {event}; competing: {competing}.")
+            _("The event is {event}; competing: {competing}.")
+            if others in ([], ["censored"], ["删失"])
+            else _("The event is {event}; competing: {competing}; censored: {others}.")
         )
     elif not others:
         message = _("The event is {event}, and no time is censored.")
-    elif names.answer(column, event) and (parse_number(event) is None or names.has_named_event(design)):
-        message = _("The event is {event}.")
+    elif len(others) == 1 and names.has_named_event(design):
+        return ""
     elif isinstance(design.outcome, Survival):
         message = _("The event is {event}; censored: {others}.")
     else:
         message = _("The event is {event}, against {others}.")
     rest = {"others": levels_of_status(design, others), "competing": levels_of_status(design, competing)}
-    named = event_name(design)
-    # Whoever checks the analysis must see which code it is.
-    if names.has_named_event(design) and (
-        parse_number(event) is not None or design.outcome.events in column.event_names
-    ):
-        named = names.qualified(named, levels_of_status(design, design.outcome.events))
-    return message.format(event=named, **rest)
+    return message.format(event=event_name(design), **rest)
 
 
 def levels_of_status(design: Design, levels: Sequence[str]) -> str:
-    """Such as "alive, lost", "status = 0, 1", or "coded 0" where the event has a name."""
-    if not all(parse_number(level) is not None for level in levels):
-        return listed(levels)
-    if names.has_named_event(design):
-        return _("coded {levels}").format(levels=listed(levels))
-    return f"{names.noun(design.data[design.event_column or ''])} = {listed(levels)}"
+    """Such as "alive, lost", or "status = 0, 1"."""
+    if all(parse_number(level) is not None for level in levels):
+        return f"{names.noun(design.data[design.event_column or ''])} = {listed(levels)}"
+    return listed(levels)
 
 
 def order_of(design: Design) -> str:

@@ -34,7 +34,7 @@ def test_no_format_can_break_a_unit(said, tmp_path):
     word, page = tmp_path / "a.docx", tmp_path / "a.html"
     options = f"-y low -x lwt age --unit lwt=kg/m2 --lang zh_CN --report '{word}' --report '{page}'"
     said("fit", "birthwt", options)
-    assert any("kg/\u2060m²" in each.text for each in docx.Document(word).paragraphs)
+    assert any("1\u202fkg/\u2060m²" in each.text for each in docx.Document(word).paragraphs)
     assert "<nobr>kg/m²</nobr>" in page.read_text(encoding="utf-8")
 
 
@@ -49,3 +49,14 @@ def test_a_status_fitted_as_yes_or_no_beside_its_time_is_a_finding(run):
     assert not found("-y time --status status -x karno")
     # All who had no event were followed past the last one.
     assert not found('-y status -x karno --where "status = 0 and time > 90 or status = 1 and time < 90"')
+
+
+def test_a_terminal_numbers_the_tables_that_the_text_cites(said):
+    assert "Table 1 Characteristics of the sample" in said("fit", "veteran", COX)
+
+
+@pytest.mark.parametrize("method", ["forward", "backward", "stepwise", "subsets", "lasso"])
+@pytest.mark.parametrize("outcome", ["-y time --status status", "-y status", "-y time --model count"])
+def test_a_screen_that_passes_nothing_leaves_an_empty_model(said, outcome, method):
+    options = f"{outcome} -x prior --screen 0.0001 --method {method} --sections manuscript"
+    assert "No predictor was selected" in said("select", "veteran", options)

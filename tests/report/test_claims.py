@@ -182,7 +182,7 @@ def test_what_leaving_out_unusual_rows_changes(family):
         before, after = verdicts(family, found.used), verdicts(family, found.used.drop(found.unusual))
         changes = {name: expected_changes(before[name], after[name]) for name in found.told}
         for name, expected in changes.items():
-            said = sentence(found.text, f"The result for {name} depends")
+            said = sentence(found.text, f"The result for {name} was sensitive")
             assert {kind for kind, words in CHANGES.items() if re.search(words, said)} == expected, said
         assert ("did not change the" in found.text) == (not any(changes.values()))
         seen[any(changes.values())] += 1

@@ -63,7 +63,7 @@ def test_the_full_model_stands_beside_the_selected_one():
     text = report(project(example("birthwt"), formula, "stepwise", resamples=5))
     table = text[text.index("The selected model beside the full model") :]
     assert "-352.0" in table.replace("−", "-")
-    assert "which holds every candidate, are the more reliable" in " ".join(table.split())
+    assert "The full model holds every candidate" in " ".join(table.split())
 
 
 def test_a_full_model_that_cannot_be_fitted_is_said_to_be_absent():

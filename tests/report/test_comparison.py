@@ -77,7 +77,7 @@ def test_a_report_details_the_last_model_unless_others_are_chosen():
         "Model 1: ANOVA",
         "Model 3: ANOVA",
     ]
-    assert "were compared" not in prose(replace(THREE, report=ReportSpec(omitted=("models",))))
+    assert "models were compared" not in prose(replace(THREE, report=ReportSpec(omitted=("models",))))
 
 
 def test_three_models_fit_the_width_of_a_page(tmp_path):

@@ -14,10 +14,11 @@ from regdesk.document.table import Table
 from regdesk.document.text import plain
 from regdesk.export.text import render
 from regdesk.i18n import language
-from regdesk.project.edits import formula_edits
+from regdesk.project.edits import effect_edits, formula_edits
 from regdesk.project.edits.cleaning_edits import Setting, set_settings
 from regdesk.project.edits.report_edits import name_event
 from regdesk.project.specification import Aim
+from regdesk.project.terms import Term
 from regdesk.report import assembly
 from regdesk.report.dataset.conditions import in_words
 from regdesk.report.manuscript.wording import words
@@ -47,7 +48,7 @@ def test_the_chinese_form():
     assert {plain(each.group) for each in ratios.columns} == {"", "单因素", "多因素"}
     assert coding.title == "变量赋值表"
     assert [plain(each.header) for each in coefficients.columns[1:6]] == ["β", "SE", "Wald χ²", "P", "OR"]
-    assert "偏度绝对值大于1" in text(document)
+    assert "P<0.05" in text(document) and "偏度绝对值大于1" in text(document)
     assert not re.search("危险因素|影响因素|导致", text(document))
 
 
@@ -88,31 +89,58 @@ def test_survival_is_told_as_r_gives_it():
     said = results(name_event(lung(times=(90.0, 180.0)), "status", ("1",), "death"))
     assert (
         "Median survival was 103 days (95% CI 59 to 132) in those with trt 1 and 52.5 days (95% CI 44 to 95)"
-        " in those with trt 2. Survival was 54.7% (95% CI 44.0% to 67.9%) in those with trt 1 and 38.0%"
-        " (95% CI 28.0% to 51.6%) in those with trt 2 at 90 days; 21.2% (95% CI 13.2% to 34.1%) in those"
-        " with trt 1 and 23.3% (95% CI 14.9% to 36.3%) in those with trt 2 at 180 days. The curves did not"
-        " clearly differ by trt (log-rank P = 0.928)."
+        " in those with trt 2. At 90 days, survival was 54.7% (95% CI 44.0% to 67.9%) in those with trt 1 and"
+        " 38.0% (95% CI 28.0% to 51.6%) in those with trt 2; at 180 days, it was 21.2% (95% CI 13.2% to"
+        " 34.1%) in those with trt 1 and 23.3% (95% CI 14.9% to 36.3%) in those with trt 2. The curves did"
+        " not clearly differ by trt (log-rank P = 0.928)."
     ) in said
 
 
 @pytest.mark.parametrize(
     ("truth", "shape"),
     [
-        (lambda x: (x - 4) ** 2, r"fell between 0\.\d+ and (3\.9|4)[\d.]* and rose between"),
-        (lambda x: -((x - 6) ** 2), r"rose between 0\.\d+ and (5\.9|6)[\d.]* and fell between"),
-        (lambda x: x**2 + x, r"rose between [\d.]+ and 9[\d.]*, more steeply at higher values"),
-        (lambda x: (x - 11) ** 2, r"fell between [\d.]+ and 9[\d.]*, more steeply at lower values"),
+        (lambda x: (x - 4) ** 2, "fell between 1 and 4 and rose between 4 and 9."),
+        (lambda x: -((x - 6) ** 2), "rose between 1 and 6 and fell between 6 and 9."),
+        (lambda x: x**2 + x, "rose between 1 and 9, more steeply at higher values."),
+        (lambda x: (x - 11) ** 2, "fell between 1 and 9, more steeply at lower values."),
     ],
 )
 def test_a_clear_curve_is_described(truth, shape):
     x, noise = np.linspace(0, 10, 200), np.random.default_rng(1).normal(size=200)
     said = results(project(pd.DataFrame({"x": x, "y": truth(x) + noise}), "y ~ x + x^2"))
-    assert re.search(f"Along x, the fitted curve {shape}", said), said
+    assert f"Over the central 90% of x, the fitted curve {shape}" in said
 
 
 def test_a_straight_line_is_not_described_as_a_curve():
     x, noise = np.linspace(0, 10, 200), np.random.default_rng(1).normal(size=200)
     assert "fitted curve" not in results(project(pd.DataFrame({"x": x, "y": x + noise}), "y ~ spline(x)"))
+
+
+def test_the_global_test_of_proportional_hazards_is_always_told():
+    said = results(project(example("veteran"), "time ~ trt + age", status="status"))
+    assert "The global test of proportional hazards gave P = 0.045." in said  # R's cox.zph
+
+
+def test_a_calibration_curve_that_leaves_the_diagonal_is_said_to():
+    def said(logit):
+        rng = np.random.default_rng(1)
+        x = rng.uniform(-2, 2, 3000)
+        table = pd.DataFrame({"x": x, "died": (rng.logistic(size=3000) < logit(x)).astype(int)})
+        return results(replace(project(table, "died ~ x", bootstraps=20), aim=Aim.PREDICT))
+
+    assert "lay below the diagonal" in said(lambda x: x + 0.6 * x**2 - 1)
+    assert "diagonal" not in said(lambda x: x)
+
+
+def test_table_1_neither_tests_a_status_nor_prints_its_code():
+    found = effect_edits.set_exposure(lung(), 1, Term.of("trt"))
+    baseline = tables(assembly.document(study(name_event(found, "status", ("1",), "death"))))[0]
+    row = [*map(plain, baseline.columns[0].values)].index("Death")
+    assert baseline.columns[-1].values[row] is None and baseline.columns[-1].values[row - 1] > 0
+
+
+def test_the_measurement_behind_a_yes_no_outcome_is_not_taken_for_an_id():
+    assert "resembled each other" not in results(project(example("birthwt"), "low ~ smoke + age"))
 
 
 def test_a_factor_past_those_told_in_full_keeps_its_overall_p():

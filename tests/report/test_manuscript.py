@@ -140,14 +140,16 @@ def test_each_estimate_and_p_value_in_the_text_is_printed_so_in_a_table(name, la
     document = manuscript(name, lang, **settings)
     printed = [numbers(row) for row in rows(document)]
     # These come from checks and observed curves, whose tables are in the appendix.
-    untabled = r"without which|Without adjustment|Hosmer|C index|not proportional|curved|Breusch|edian time"
-    untabled += "|剔除后|未作调整时|C指数|比例风险|存在非线性|中位时间"
+    untabled = "without which|Without adjustment|Hosmer|C index|proportional|change over time|curved|Breusch"
+    untabled += (
+        "|edian time|剔除后|未作调整时|未经调整时.*非线性|C指数|比例风险|随时间变化|存在非线性|中位时间"
+    )
     told = [s for s in re.split(r"(?<=\.) |。", results(document)) if not re.search(untabled, s)]
     estimate = r"(−?\d+\.\d+)%?(?: per [^,]+)?[,，（( ]+95% CI[ ：](−?\d+\.\d+)%?(?: to |～)(−?\d+\.\d+)"
     intervals = [set(found) for sentence in told for found in re.findall(estimate, sentence)]
     assert len(intervals) == sum(sentence.count("95% CI") for sentence in told) > 0
     assert [each for each in intervals if not any(each <= row for row in printed)] == []
-    stated = {found for sentence in told for found in re.findall(r"(?:P|R²|\)) = (\d+\.\d+)", sentence)}
+    stated = {found for sentence in told for found in re.findall(r"(?:P|R²|\)) ?= ?(\d+\.\d+)", sentence)}
     assert stated - set().union(*printed) == set()
 
 

@@ -57,7 +57,7 @@ def test_the_table_has_the_validation_figures_before_the_bootstrap_has_run():
         next(b for b in tab(each(project)) if isinstance(b, Table)) for each in (analyse, bootstrapped)
     )
     assert list(cells(before)) == ["Measure", "Apparent", "Validation set"]
-    assert "optimistic" in str(before.notes[-1])
+    assert "not corrected for optimism" in str(before.notes[-1])
     assert list(cells(after)) == ["Measure", "Apparent", "Corrected for optimism", "Validation set"]
     # As pROC gives it.
     assert cells(before)["Validation set"][2] == cells(after)["Validation set"][2] == "0.537 (0.383 to 0.691)"
@@ -70,7 +70,7 @@ def test_the_manuscript_never_has_the_apparent_figure_alone(name):
     built, text = paper(project)
     assert "Corrected for optimism" in cells(built["performance"][0])
     assert "after correction for optimism" in text
-    assert "the bootstrap is the better guide" in text
+    assert "less precise than the bootstrap's" in text
     built, text = paper(project, finished=False)
     assert list(cells(built["performance"][0])) == ["Measure", "Validation set"]
     assert "In the development set" not in text

@@ -181,7 +181,7 @@ def test_an_event_of_several_levels_names_each(levels, expected):
 
 def test_a_vague_name_is_not_the_event():
     table = example("birthwt").assign(type=lambda t: np.where(t.low, "Yes", "No"))
-    assert "The event is type (Yes)." in printed(project(table, "type ~ lwt"))
+    assert "The event is type (Yes), against No." in printed(project(table, "type ~ lwt"))
 
 
 def test_few_without_the_event_are_not_few_events():

@@ -99,8 +99,19 @@ def _within(
     strong = min(whole.correlation, local.correlation) >= STRONG_CORRELATION
     abrupt = strong and local.p < RESEMBLANCE_P / tried
     fewest = FEWEST_LAID_OUT if _is_laid_out(groups, sizes) else FEWEST_OTHERWISE
-    if named or (abrupt and count >= fewest):
+    measured = _is_cut_into(column.values[fit.design.rows[cases]], fit.design.y[cases])
+    if named or (abrupt and count >= fewest and not measured):
         yield named, RepeatedRows(column.name, len(sizes), whole.correlation, whole.p)
+
+
+def _is_cut_into(values: Floats, outcome: Floats) -> bool:
+    """Whether the outcome is classes of this measurement, as low birth weight is of the weight.
+
+    Subjects' numbers may follow the outcome too, but they leave few gaps.
+    """
+    steps = np.diff(outcome[values.argsort()])
+    is_sparse = np.ptp(values) > 2 * len(np.unique(values))
+    return bool(is_sparse and ((steps >= 0).all() or (steps <= 0).all()))
 
 
 def _is_laid_out(groups: Indices, sizes: Indices) -> bool:

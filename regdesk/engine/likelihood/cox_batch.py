@@ -100,7 +100,7 @@ class CoxBatch(Batch):
         """MᵀM for each fit, where M = `sets` × `sums`. With many ties, the tridiagonal setsᵀsets is small."""
         runs, fits, width = sums.shape
         if 2 * runs > self.real.shape[1] or self._sets.competing is not None:
-            means = (sets @ sums.reshape(-1, width)).reshape(fits, -1, width)
+            means = (sets @ sums.reshape(runs * fits, width)).reshape(fits, self.real.shape[1], width)
             return np.asarray(means.mT @ means)
         diagonal = np.bincount(sets.indices, sets.data**2, runs * fits).reshape(runs, fits, 1)
         beside = np.bincount(sets.indices[1::2], sets.data[::2] * sets.data[1::2], runs * fits)

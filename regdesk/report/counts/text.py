@@ -21,7 +21,7 @@ def outcome(account: Account) -> Text:
     design, events = account.analysis.fit.design, account.analysis.fit.events
     facts: dict[str, str | int] = {"outcome": names.outcome(design), "events": events}
     if design.person_time is None:
-        message = _("In all, {outcome} came to {events}, a mean of {mean} each.")
+        message = _("The total count of {outcome} was {events} (mean {mean}).")
         return rich(message, **facts, mean=names.short(events / design.n))
     time, column = float(design.person_time.sum()), design.data[design.spec.roles["person_time"]]
     # A rate is told for the power of ten that gives it a whole digit.

@@ -16,11 +16,10 @@ from regdesk.report.cox import observed
 from regdesk.report.lists import Items, enumeration
 from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
-from regdesk.report.prediction import equation_words
 from regdesk.report.words import percent, share
 
 MOST_GROUPS = 4
-# With more groups, rates are told at the last time alone.
+# With more groups, rates are told at the middle time alone.
 MOST_GROUPS_AT_EACH_TIME = 2
 
 
@@ -38,7 +37,9 @@ def sentences(found: ObservedSurvival, stated: Sequence[float], decimals: int) -
         medians = "" if found.is_incidence else _medians(found)
         times = stated or usual_times(found.design) or (() if medians else found.times.tolist())
         yield medians
-        yield _rates(found, times if len(found.groups) <= MOST_GROUPS_AT_EACH_TIME else times[-1:])
+        yield _rates(
+            found, times if len(found.groups) <= MOST_GROUPS_AT_EACH_TIME else times[len(times) // 2 :][:1]
+        )
     if found.test.df and found.test.p >= 0:
         message = (
             _("The curves differed by {name} ({test}).")
@@ -57,7 +58,7 @@ def _medians(found: ObservedSurvival) -> Text:
     told = [_in_group(found, level, _median(found, *median)) for level, median in medians.items()]
     message = (
         _("Median survival was {values}.")
-        if names.outcome(found.design) == _("death")
+        if names.is_of_death(found.design)
         else _("The median time to {outcome} was {values}.")
     )
     return rich(message, outcome=names.outcome(found.design), values=enumeration(told, Items.CLAUSES))
@@ -72,19 +73,20 @@ def _median(found: ObservedSurvival, median: float, *limits: float) -> Text:
 
 def _rates(found: ObservedSurvival, times: Sequence[float]) -> Text:
     """At each time at which some group was still followed."""
-    design, clauses = found.design, []
+    design, clauses = found.design, list[Text]()
+    if found.is_incidence:
+        opening = _("at {time}, the cumulative incidence of {outcome} was {values}")
+    elif names.is_of_death(design):
+        opening = _("at {time}, survival was {values}")
+    else:
+        opening = _("at {time}, the proportion free of {outcome} was {values}")
     for time in times:
         rates = {level: _rate(found, group.curve, time) for level, group in found.groups.items()}
         if told := [_in_group(found, level, rate) for level, rate in rates.items() if rate]:
-            when, values = equation_words.time(design, time), enumeration(told, Items.CLAUSES)
-            clauses.append(rich(pgettext("rates", "{values} at {time}"), values=values, time=when))
-    if found.is_incidence:
-        message = _("The cumulative incidence of {outcome} was {values}.")
-    elif names.outcome(design) == _("death"):
-        message = _("Survival was {values}.")
-    else:
-        message = _("The proportion free of {outcome} was {values}.")
-    return rich(message, outcome=names.outcome(design), values=phrases.in_turn(clauses)) if clauses else ""
+            message = _("at {time}, it was {values}") if clauses else opening
+            when, values = names.time(design, time), enumeration(told, Items.CLAUSES)
+            clauses.append(rich(message, time=when, outcome=names.outcome(design), values=values))
+    return phrases.sentence(phrases.in_turn(clauses)) if clauses else ""
 
 
 def _rate(found: ObservedSurvival, curve: StepCurve, time: float) -> Text:

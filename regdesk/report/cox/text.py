@@ -6,8 +6,10 @@ from typing import cast
 
 import numpy as np
 
-from regdesk.analysis.model_analysis import CoxAnalysis
+from regdesk.analysis.model_analysis import Analysis, CoxAnalysis
+from regdesk.analysis.models.cox import CoxModel
 from regdesk.analysis.models.interface import FittedModel
+from regdesk.analysis.models.violations import PROPORTIONAL_P, Fault, NonProportionalHazards
 from regdesk.analysis.observed_survival import median_follow_up
 from regdesk.analysis.prediction.times import times_of
 from regdesk.analysis.survival import grouping_column, observed_survival
@@ -16,14 +18,15 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.project.families import FINE_GRAY
 from regdesk.project.reports import ReportSpec
-from regdesk.project.terms import columns_of
 from regdesk.report import names
 from regdesk.report.cox import competing, observed_text, survival_tab
 from regdesk.report.dataset.summary_cells import counted_share
 from regdesk.report.likelihood import text
-from regdesk.report.lists import nouns
+from regdesk.report.lists import some_of
 from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
+from regdesk.report.model.all_clear import checked_for
+from regdesk.report.words import p_clause
 
 
 def outcome(account: Account) -> Text:
@@ -35,6 +38,9 @@ def outcome(account: Account) -> Text:
     if not math.isnan(time := median_follow_up(design, model.level)):
         message = _("over a median follow-up of {time} (reverse Kaplan–Meier method), {statement}")
         said = rich(message, time=names.duration(design.response_column, time), statement=said)
+    elif design.observed.entry is None:
+        message = _("over a follow-up of up to {time}, {statement}")
+        said = rich(message, time=names.duration(design.response_column, design.y.max()), statement=said)
     return phrases.sentence(said)
 
 
@@ -95,12 +101,7 @@ def fit(account: Account) -> Iterator[Text]:
     analysis = cast(CoxAnalysis, account.analysis)
     if cited := account.cite("competing"):
         yield rich(_("{table} gives the cause-specific and subdistribution hazard ratios."), table=cited)
-        if terms := competing.disagreements(analysis.fit):
-            message = _(
-                "Their conclusions differed for {names}, as they can where a variable also bears on the"
-                " competing events."
-            )
-            yield rich(message, names=nouns(account.project.data, columns_of(terms), most=8))
+        yield competing.other_conclusions(analysis, account.decimals)
     if account.tells_performance():
         yield from text.concordance(account)
 
@@ -117,6 +118,30 @@ def observed(account: Account) -> Iterator[Text]:
         yield rich(message, figure=cited)
         yield from observed_text.sentences(found, times_of(analysis), account.decimals)
         yield survival_tab.other_conclusion(analysis, found, account.decimals)
+
+
+def checked(analysis: Analysis, decimals: int) -> Iterator[Text]:
+    """The global test, and the terms whose small P was no finding once their number was allowed for."""
+    fit = cast(CoxModel, analysis.fit.diagnosed)
+    if Fault.NON_PROPORTIONAL not in checked_for(fit) or not fit.proportional_hazards.p >= 0:
+        return
+    yield rich(
+        _("The global test of proportional hazards gave {p}."),
+        p=p_clause(fit.proportional_hazards.p, decimals),
+    )
+    failed = (each for each in analysis.findings if isinstance(each, NonProportionalHazards))
+    told = {change.regressor.term for each in failed for change in each.changes}
+    weaker = [
+        rich(
+            _("{name} ({figures})"),
+            name=names.term_noun(fit.design.data, term),
+            figures=p_clause(check.p, decimals),
+        )
+        for term, check in fit.proportional_hazards_by_term.items()
+        if check.p < PROPORTIONAL_P and term not in told
+    ]
+    if weaker:
+        yield rich(_("There were slight signs of a change over time for {names}."), names=some_of(weaker))
 
 
 def figure(analysis: CoxAnalysis, report: ReportSpec) -> Iterator[Block]:

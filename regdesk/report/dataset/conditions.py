@@ -32,10 +32,11 @@ def in_words(condition: str, data: Dataset) -> str:
                 parts = [
                     _value(column, e) if isinstance(e, Constant) else names.noun(column) for e in operands
                 ]
-                pairs = zip(
-                    parts, (*(f"\u00a0{_SIGNS.get(sign, sign)}\u00a0" for sign in signs), ""), strict=True
+                rest = (
+                    f"{_SIGNS.get(sign, sign)}\u00a0{part}"
+                    for sign, part in zip(signs, parts[1:], strict=True)
                 )
-                return "".join(part + sign for part, sign in pairs)
+                return "\u00a0".join([parts[0], *rest])
             case Call(function="not", operands=(Call() as inner,)) if said := call(inner, False):
                 return said
             case Call() if said := call(node, True):

@@ -91,16 +91,16 @@ def whose(project: Project, cases: Cases, study: Study | None = None) -> Text:
         said.append(_("The table is of the development set."))
     if cases.model and n < total:
         message = _("These are the {count} of {total} cases that have all the variables of {model}.")
-        if cases.use and cases.use.weightless:
-            message = _("These are the {count} of {total} cases that {model} can use.")
+        if cases.model.spec.selection.selects or (cases.use and cases.use.weightless):
+            message = _("These are the {count} of {total} cases that {model} could use.")
         if study and cases.model.id in study.narrowed:
             message = _("These are the {count} of {total} cases that all the models can use.")
         said.append(message.format(count=n, total=total, model=name(cases.model)))
     if project.table.tests and not printed_spec(project).tests:
         said.append(
-            _("The rows are repeated measures, so groups are compared only in the model.")
+            _("The observations are repeated measures, so groups are compared only in the model.")
             if any(model.spec.cluster for model in project.detailed_models)
-            else _("The rows are matched, so groups are compared only in the model.")
+            else _("The observations are matched, so groups are compared only in the model.")
         )
     if cases.first_intervals is not None:
         said.append(_("Each subject is described as at the first interval."))

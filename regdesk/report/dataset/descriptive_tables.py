@@ -41,9 +41,7 @@ def baseline_table(found: ByGroup, spec: TableSpec, whose: Text = "") -> Table:
         _("There is only one group, so nothing is compared.") if len(found.groups) == 1 else "",
     ]
     return _by_group(
-        _("Characteristics of the sample, by {name}").format(
-            name=names.without_question(names.noun(found.by))
-        ),
+        _("Characteristics of the sample, by {name}").format(name=names.grouping(found.by)),
         found,
         spec,
         notes,
@@ -104,7 +102,7 @@ def _by_group(title: str, found: ByGroup, spec: TableSpec, notes: list[Text], ov
     rows = [row for variable in found.variables for row in _rows(variable)]
     groups = [(names.in_words(found.by, level) if found.by else level, n) for level, n in found.groups]
     heads = [(pgettext("all cases", "Total"), found.n), *groups]
-    spanning = names.variable(found.by) if found.by else ""
+    spanning = names.heading(found.by) if found.by else ""
     columns = [
         TableColumn(
             rich(_("{group} (<i>n</i>\u00a0=\u00a0{count})"), group=level, count=n),
@@ -138,7 +136,7 @@ def _rows(variable: Described) -> Iterator[_Row]:
     else:
         yield _Row(_title(variable), [None] * len(summaries), variable)
         for level, _count in variable.overall.levels:
-            yield _Row(names.event_level(column, level), [counted(each, level) for each in summaries])
+            yield _Row(level, [counted(each, level) for each in summaries])
 
 
 def _title(variable: Described) -> str:

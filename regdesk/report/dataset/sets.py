@@ -16,7 +16,7 @@ def procedure(project: Project, spec: ModelSpec) -> Iterator[Text]:
         return
     if aside.share is not None:
         message = _(
-            "A random {share} of the cases, balanced in the outcome, were set aside as a validation set"
+            "A random {share} of the sample, stratified by outcome, was set aside as a validation set"
             " (seed {seed})."
         )
         yield message.format(share=percent(aside.share), seed=aside.seed)

@@ -25,10 +25,10 @@ _HALF_UP = 1 + 1e-15
 
 def single_row(column: Column) -> tuple[str, str] | None:
     """The title and level of a yes/no variable's one row. The title names any level but a plain yes."""
+    if named := names.named_event(column):
+        return names.sentence_case(named[1]), named[0]
     if (event := plain_event(column)) is None:
         return None
-    if words := column.event_names.get((event,)):
-        return names.sentence_case(words), event
     name = label_of(column)
     if names.answer(column, event):
         return name, event

@@ -94,8 +94,9 @@ def _rows(found: Subgroups, measure: Measure) -> Iterator[_Row]:
         yield _Row(pgettext("subgroups", "Overall"), found.overall)
     for grouping in found.groupings:
         p = grouping.interaction.p if grouping.interaction else math.nan
-        yield _Row(names.variable(measure.design.data[grouping.by]), interaction=p)
-        yield from (_Row(each.level, each, indented=True) for each in grouping.levels)
+        column = measure.design.data[grouping.by]
+        yield _Row(names.heading(column), interaction=p)
+        yield from (_Row(names.in_words(column, each.level), each, indented=True) for each in grouping.levels)
 
 
 def _title(found: Subgroups, measure: Measure) -> str:
@@ -136,6 +137,8 @@ def _reading(found: Subgroups, measure: Measure) -> Iterator[Text]:
     yield adjustment(measure.design, found.steps[0].column)
     yield from _sources(found, measure)
     yield rich(_("Only <i>P</i> for interaction tests whether subgroups differ."))
+    if len(found.steps) > 1 and found.steps[0].shape is Shape.GROUPS:
+        yield rich(_("That <i>P</i> and the counts are of all the exposure's levels together."))
     if found.steps[0].shape is Shape.CURVE:
         yield rich(_("<i>P</i> for interaction compares the whole curves, not this one contrast."))
     levels = [(label_of(data[grouping.by]), each) for grouping in found.groupings for each in grouping.levels]

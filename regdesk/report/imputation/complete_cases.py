@@ -129,18 +129,21 @@ def verdict(analysis: Analysis, decimals: int, cited: Text = "") -> Text:
         clauses = enumeration(
             [_clause(analysis, each, decimals) for each in ranked[:MOST_TOLD]], Items.CLAUSES
         )
-        message = _("In the {cases} with complete data, {changes}")
+        message = _("In the {cases} complete in the model's variables, {changes}")
         rest = names.terms(fit.design.data, dict.fromkeys(each.term for each in ranked[MOST_TOLD:]), most=10)
         said = phrases.citing(rich(message, cases=cases, changes=clauses), cited)
         said = sentences(said, _("The results differed also for {names}.").format(names=rest) if rest else "")
     elif exposure:
-        message = _("The {cases} with complete data led to the same conclusion about {name}")
+        message = _("The {cases} complete in the model's variables led to the same conclusion about {name}")
         said = phrases.citing(
             message.format(cases=cases, name=names.term_noun(fit.design.data, exposure)), cited
         )
     else:
         said = phrases.citing(
-            _("The {cases} with complete data led to the same conclusions").format(cases=cases), cited
+            _("The {cases} complete in the model's variables led to the same conclusions").format(
+                cases=cases
+            ),
+            cited,
         )
     if lost := [term for term in told if term not in complete.terms or not complete.test_of(term).p >= 0]:
         message = _("The complete cases gave no test of {names}.")

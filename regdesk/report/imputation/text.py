@@ -98,11 +98,11 @@ def _chained(analysis: Analysis, imputations: ChainedImputations) -> Iterator[Te
         yield rich(_("As auxiliary variables it also used {names}."), names=nouns(data, plan.auxiliary))
     numbers = {name for name in imputations.cells if not plan.levels_of(name)}
     if numbers & set(imputations.compatible):
-        yield _("Numbers were imputed by predictive mean matching, with local residual draws.")
+        yield _("Continuous variables were imputed by predictive mean matching, with local residual draws.")
     elif numbers:
-        yield _("Numbers were imputed by predictive mean matching, with five donors.")
+        yield _("Continuous variables were imputed by predictive mean matching, with five donors.")
     if len(numbers) < len(imputations.cells):
-        yield _("Categories were drawn by logistic regression.")
+        yield _("Categorical variables were imputed by logistic regression.")
     if compatible := imputations.compatible:
         message = (
             _(

@@ -1,28 +1,28 @@
 """The Intervals tab of a likelihood model: predicted risks or counts, and their curve along one predictor."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from regdesk.analysis.model_analysis import LikelihoodAnalysis
 from regdesk.analysis.predictions import Predictions
-from regdesk.analysis.profile import Profile, profile
+from regdesk.analysis.profile import Profile
 from regdesk.arrays import Floats
 from regdesk.document.blocks import Block
 from regdesk.document.figure import Axis, Band, Figure, Intervals, Line, Mark, Plot, Role
 from regdesk.document.table import Table
-from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.report import names, stats
 from regdesk.report.model import predictions
 from regdesk.report.model.profiles import (
-    cannot_draw,
     curve_label,
     dodge,
     held_sentence,
     interval_note,
     is_discrete,
     profile_axis,
+    profile_figure,
 )
 from regdesk.report.styling import figure_key
 from regdesk.report.terminology import event_name, terminology
@@ -42,7 +42,7 @@ def blocks(analysis: LikelihoodAnalysis) -> Iterator[Block]:
         yield predictions.table(analysis, found, what, (*given, *columns), _cautions(analysis, p.fit))
 
     yield from predictions.blocks(analysis, tables, asked_for=True)
-    yield from _curve(analysis)
+    yield from profile_figure(analysis, analysis.shrunken, partial(_curve, analysis))
     yield from predictions.blocks(analysis, tables, asked_for=False)
 
 
@@ -61,34 +61,26 @@ def _cautions(analysis: LikelihoodAnalysis, predicted: Floats) -> Iterator[str]:
         yield _("Under Firth's method, a risk's limits are Wald's.")
 
 
-def _curve(analysis: LikelihoodAnalysis) -> Iterator[Block]:
-    try:
-        shown = profile(analysis, analysis.shrunken)
-    except InputError as error:
-        yield cannot_draw(analysis, error)
-        return
-    if shown:
-        design, words = analysis.fit.design, terminology(analysis.fit.design)
-        named = {"event": event_name(design), "name": names.noun(design.data[shown.along])}
-        predicted = np.concatenate([curve.prediction.fit for curve in shown.curves])
-        drawn = np.concatenate([predicted, *(curve.prediction.mean_high for curve in shown.curves)])
-        axis = Axis(
-            words.predicted.name, span=(0, float(drawn.max(where=np.isfinite(drawn), initial=0)) or 1)
-        )
-        plot = Plot(
-            profile_axis(analysis, shown), axis, predictions.drawn(_marks(analysis, shown), shown.shrunken)
-        )
-        note = sentences(
-            held_sentence(design, shown.held),
-            *_cautions(analysis, predicted),
-            *predictions.prediction_notes(analysis),
-        )
-        yield Figure(
-            _(words.predictions[1]).format(**named),
-            (plot,),
-            note=note,
-            key=figure_key(design, "fitted", shown.along),
-        )
+def _curve(analysis: LikelihoodAnalysis, shown: Profile) -> Figure:
+    design, words = analysis.fit.design, terminology(analysis.fit.design)
+    named = {"event": event_name(design), "name": names.noun(design.data[shown.along])}
+    predicted = np.concatenate([curve.prediction.fit for curve in shown.curves])
+    drawn = np.concatenate([predicted, *(curve.prediction.mean_high for curve in shown.curves)])
+    axis = Axis(words.predicted.name, span=(0, float(drawn.max(where=np.isfinite(drawn), initial=0)) or 1))
+    plot = Plot(
+        profile_axis(analysis, shown), axis, predictions.drawn(_marks(analysis, shown), shown.shrunken)
+    )
+    note = sentences(
+        held_sentence(design, shown.held),
+        *_cautions(analysis, predicted),
+        *predictions.prediction_notes(analysis),
+    )
+    return Figure(
+        _(words.predictions[1]).format(**named),
+        (plot,),
+        note=note,
+        key=figure_key(design, "fitted", shown.along),
+    )
 
 
 def _marks(analysis: LikelihoodAnalysis, shown: Profile) -> Iterator[Mark]:

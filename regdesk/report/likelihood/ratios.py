@@ -25,6 +25,7 @@ from regdesk.report.model.coefficient_rows import (
     CoefficientRows,
     Row,
     adjusted,
+    has_unadjusted,
     is_exposure,
     overall_p,
     unadjusted,
@@ -59,7 +60,7 @@ def table(analysis: LikelihoodAnalysis, report: ReportSpec, *, marked: bool = Fa
     cells, overall = estimate_columns.adjusted_cells(fit, rows), overall_p(fit)
     p, group = rows.p_values(cells, overall), ""
     said = [counts_sentence(fit), event_sentence(fit.design)]
-    if len(fit.term_groups) + len(passed_over) > 1:
+    if has_unadjusted(analysis):
         estimates, tests = unadjusted(analysis)
         crude, group, overall = rows.cells(estimates), pgettext("each variable", "Adjusted"), overall | tests
         columns += estimate_columns.side(
@@ -129,6 +130,9 @@ def _events(fit: LikelihoodModel, row: Row) -> Value:
     if not row.term.is_plain or row.is_whole or not fit.events:
         return None
     design, name, versus = fit.design, row.term.columns[0], _("{one} vs {zero}")
+    # One imputation's counts would contradict Table 1.
+    if fit.is_pooled and fit.observed_data[name].missing[design.rows].any():
+        return None
 
     def totals(groups: Indices | Mask) -> list[str]:
         return [f"{events}/{names.short(size)}" for events, size in design.totals(groups)]

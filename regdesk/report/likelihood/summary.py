@@ -82,7 +82,7 @@ def _fit_table(analysis: LikelihoodAnalysis, decimals: int) -> Table:
     notes = sentences(
         overall if fit.terms and not analysis.selection else "",
         "" if fit.is_pooled else aic_note(fit),
-        _("Performance on the rows that fitted the model is optimistic."),
+        _("Performance is not corrected for optimism."),
         limiting if fit.infinite and criteria else "",
     )
     return Table(_("Model summary"), tuple(columns), (notes, *inference_notes(analysis)))

@@ -17,6 +17,8 @@ from regdesk.report.words import percent, statistic
 def occurred(fit: FittedModel) -> Text:
     """A clause: how many had the event."""
     message, name = _("{outcome} occurred in {events} ({share})"), names.outcome(fit.design)
+    if fit.cluster_count:
+        message = _("{outcome} was recorded in {events} observations ({share})")
     return rich(message, outcome=name, events=fit.events, share=counted_share(fit.events, fit.n))
 
 

@@ -8,29 +8,27 @@ import numpy as np
 
 from regdesk.analysis.design.building import Design
 from regdesk.analysis.design.coding import Regressor, back_transformed
-from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.model_analysis import Analysis
 from regdesk.analysis.predictions import Origin, Predictions, predict_at
-from regdesk.analysis.profile import Curve, Profile, adjusted_responses, profile
+from regdesk.analysis.profile import Curve, Profile, adjusted_responses
 from regdesk.arrays import Floats
 from regdesk.document.blocks import Block
 from regdesk.document.figure import Axis, Band, Figure, Intervals, Line, Mark, Plot, Points, Role, Rule
 from regdesk.document.table import Format, Linked, Table, TableColumn
 from regdesk.document.text import Text
-from regdesk.errors import InputError
 from regdesk.i18n import _
 from regdesk.project.terms import Transform
 from regdesk.report import names, stats
 from regdesk.report.model import predictions
 from regdesk.report.model.cautions import aliasing_notes, inference_notes
 from regdesk.report.model.profiles import (
-    cannot_draw,
     curve_label,
     dodge,
     held_sentence,
     interval_note,
     is_discrete,
     profile_axis,
+    profile_figure,
     spacing,
 )
 from regdesk.report.styling import figure_key
@@ -43,7 +41,7 @@ MOST_INTERVALS = 40
 def blocks(analysis: Analysis) -> Iterator[Block]:
     tables = partial(_tables, analysis)
     yield from predictions.blocks(analysis, tables, asked_for=True)
-    yield from _fitted_line(analysis, analysis.shrunken)
+    yield from profile_figure(analysis, analysis.shrunken, partial(_figure, analysis))
     yield from predictions.blocks(analysis, tables, asked_for=False)
     if _drawn(analysis) and not analysis.fit.exact:
         yield _coefficient_intervals(analysis)
@@ -75,25 +73,19 @@ def _across_the_range(analysis: Analysis) -> Predictions:
 
 def fitted_line(analysis: Analysis) -> Iterator[Figure]:
     """The figure alone, and nothing where there is no line to draw."""
-    yield from (block for block in _fitted_line(analysis, None) if isinstance(block, Figure))
+    found = profile_figure(analysis, None, partial(_figure, analysis))
+    yield from (block for block in found if isinstance(block, Figure))
 
 
-def _fitted_line(analysis: Analysis, shrunken: LinearPredictor | None) -> Iterator[Block]:
-    try:
-        shown = profile(analysis, shrunken)
-    except InputError as error:
-        yield cannot_draw(analysis, error)
-        return
-    if shown is None:
-        return
+def _figure(analysis: Analysis, shown: Profile) -> Figure:
     design = analysis.fit.design
     response = design.response_column
     named = {"response": names.noun(response), "name": names.noun(design.data[shown.along])}
     marks = [mark for i, curve in enumerate(shown.curves) for mark in _marks(analysis, shown, curve, i)]
     label = _("{name}, adjusted") if shown.held else "{name}"
     axis = Axis(label.format(name=names.variable(response)))
-    plot = Plot(profile_axis(analysis, shown), axis, predictions.drawn(marks, shrunken))
-    yield Figure(
+    plot = Plot(profile_axis(analysis, shown), axis, predictions.drawn(marks, shown.shrunken))
+    return Figure(
         _("Fitted {response} against {name}").format(**named),
         (plot,),
         note=_note(analysis, shown),

@@ -73,7 +73,7 @@ def _roc(fit: LogisticModel, table: Classification | None, decimals: int) -> Fig
     note = sentences(
         event_sentence(fit.design),
         _("The interval is cluster-robust.") if fit.cluster_count else _("The interval is DeLong's."),
-        _("Performance on the rows that fitted the model is optimistic."),
+        _("Performance is not corrected for optimism."),
         _firth_note(fit),
     )
     title = _("ROC curve of the model of {response}").format(response=subject(fit.design))

@@ -94,7 +94,7 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
         ):
             message = (
                 _(
-                    "Hazards were not proportional for {names}, so each such ratio is an average over the"
+                    "Hazards were not proportional for {names}, so each such ratio is an average over"
                     " follow-up."
                 )
                 if isinstance(finding, violations.NonProportionalHazards)
@@ -153,7 +153,10 @@ def _sentence(finding: facts.Finding | facts.Cause, analysis: Analysis, decimals
                 "Few were free of the outcome, for the number of variables, so the ratios may be exaggerated."
             )
         case facts.SmallSample():
-            return _("There were few events for the number of variables, so the ratios may be exaggerated.")
+            message = _(
+                "The {count} events were few for the number of variables, so the ratios may be exaggerated."
+            )
+            return message.format(count=fit.events)
         case facts.MissingData(differences=differences) if differences:
             message = _(
                 "Those left out for missing values differed from those analysed in {names}, so the results"

@@ -1,6 +1,7 @@
 """The shape of a fitted curve in words. A rise or a fall is claimed only where its own contrast is clear."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +18,8 @@ from regdesk.report.lists import Items, enumeration
 # The tails rest on few cases.
 DESCRIBED = (0.05, 0.95)
 _POINTS = 101
+# Turning points are uncertain, and are rounded so as to leave the range at least this many steps.
+_STEPS = 5
 # One half of a curve that never turns is called steeper if it covers this share of the whole change.
 _STEEPER = 2 / 3
 
@@ -34,12 +37,16 @@ def shape(fit: FittedModel, name: str) -> Text:
     for start, end in pairwise(x[[0, *turns, -1]].tolist()):
         change = contrasts.estimate(fit, Step(name, Shape.CURVE, start, end), {})
         direction = int(np.sign(change.value)) if change.p < fit.alpha else 0
-        continues = stretches and stretches[-1].direction == direction
-        stretches.append(_Stretch(direction, stretches.pop().start if continues else start, end))
+        if stretches and stretches[-1].direction == direction:
+            stretches[-1] = replace(stretches[-1], end=end)
+        else:
+            stretches.append(_Stretch(direction, start, end))
     if not any(each.direction for each in stretches):
         return ""
-    changes = enumeration([each.clause(design.data[name]) for each in stretches], Items.CLAUSES)
-    if not len(turns) and max(early := y[_POINTS // 2] / y[-1], 1 - early) > _STEEPER:
+    decimals = max(0, -math.floor(math.log10((high - low) / _STEPS)))
+    changes = enumeration([each.clause(design.data[name], decimals) for each in stretches], Items.CLAUSES)
+    early = 0.5 if len(turns) else y[_POINTS // 2] / y[-1]
+    if max(early, 1 - early) > _STEEPER:
         message = (
             _("{statement}, more steeply at lower values")
             if early > 0.5
@@ -47,7 +54,9 @@ def shape(fit: FittedModel, name: str) -> Text:
         )
         changes = rich(message, statement=changes)
     return rich(
-        _("Along {name}, the fitted curve {changes}."), name=names.noun(design.data[name]), changes=changes
+        _("Over the central 90% of {name}, the fitted curve {changes}."),
+        name=names.noun(design.data[name]),
+        changes=changes,
     )
 
 
@@ -59,12 +68,13 @@ class _Stretch:
     start: float
     end: float
 
-    def clause(self, column: Column) -> str:
+    def clause(self, column: Column, decimals: int) -> str:
         messages = {
             1: _("rose between {start} and {end}"),
             -1: _("fell between {start} and {end}"),
             0: _("showed no clear change between {start} and {end}"),
         }
         return messages[self.direction].format(
-            start=names.short(self.start), end=names.measured(column, self.end)
+            start=names.short(round(self.start, decimals)),
+            end=names.measured(column, round(self.end, decimals)),
         )

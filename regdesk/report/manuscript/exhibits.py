@@ -29,7 +29,7 @@ from regdesk.report.entries import (
 )
 from regdesk.report.families import has_part, part
 from regdesk.report.imputation import complete_cases
-from regdesk.report.manuscript import flow, prediction
+from regdesk.report.manuscript import flow, prediction, sample
 from regdesk.report.model import comparison, variables
 from regdesk.report.prediction import comparison as predictions_compared
 from regdesk.report.prediction import nomogram
@@ -44,7 +44,9 @@ def _baseline(subject: Subject) -> Iterator[Block]:
     elif study.baseline.by or not project.validation:
         # With no groups, the table by set has said it all.
         yield baseline_table(
-            study.baseline, describing.printed_spec(project), describing.whose(project, study.cases, study)
+            sample.baseline_of(study),
+            describing.printed_spec(project),
+            describing.whose(project, study.cases, study),
         )
 
 

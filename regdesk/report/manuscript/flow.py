@@ -56,7 +56,7 @@ def figure(analysis: Analysis) -> Iterator[Figure]:
     down = Axis(span=(-rows[-1] - 0.35, 0.35), hidden=True)
     plot = Plot(Axis(span=(0.05, 0.95), hidden=True), down, marks)
     yield Figure(
-        _("Flow from the data to the analysis"),
+        _("Study flow diagram"),
         (plot,),
         key=figure_key(analysis.fit.design, "flow"),
     )
@@ -101,7 +101,10 @@ def _losses(analysis: Analysis) -> list[_Loss]:
     if sets := use.inclusion.division:
         unknown = _("{count} could be assigned to neither set").format(count=sets.unknown)
         aside = _("{count} were set aside for validation").format(count=sets.failed)
-        found += [_Loss(sets.unknown, unknown), _Loss(sets.failed, aside, _validated(analysis))]
+        found += [
+            _Loss(sets.unknown, unknown),
+            _Loss(sets.failed, names.qualified(aside, _validated(analysis))),
+        ]
     found.append(_Loss(use.weightless, weightless_clause(analysis.model.spec, use)))
     count, gaps = use.incomplete, most_first(use.gaps)
     each = _("{name}: {text}") if gaps[1:] or (gaps and gaps[0][1] != count) else "{name}"
@@ -115,9 +118,9 @@ def _losses(analysis: Analysis) -> list[_Loss]:
 
 
 def _validated(analysis: Analysis) -> str:
-    """The gaps among those set aside."""
+    """How many of those set aside could be used, if not all."""
     with suppress(InputError):
         use = validation_rows(analysis.project, analysis.model.spec, analysis.terms)
         if use and use.incomplete:
-            return _("{count} had missing values").format(count=use.incomplete)
+            return _("{count} of them with complete data").format(count=len(use.rows))
     return ""

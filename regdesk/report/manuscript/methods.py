@@ -22,6 +22,7 @@ from regdesk.report.manuscript import data_methods, further, prediction
 from regdesk.report.model import clusters, comparison, phrases
 from regdesk.report.model.account import Account
 from regdesk.report.model.all_clear import checked_for
+from regdesk.report.model.coefficient_rows import has_unadjusted
 from regdesk.report.model.design import design_sentences
 from regdesk.report.model.rows import linear_choice_sentence
 from regdesk.report.selection import outcome, stability
@@ -83,7 +84,7 @@ def _description(accounts: Sequence[Account]) -> Iterator[Text]:
     if measured and not any(variable.column.name in project.table.shown for variable in variables):
         message = _(
             "Continuous variables are given as {mean} if roughly symmetric, and as {median} if skewed"
-            " (absolute skewness above {limit})."
+            " (absolute skewness above {limit}, pooled within any groups compared)."
         )
         yield rich(message, mean=form_of(Shown.MEAN), median=form_of(Shown.MEDIAN), limit=SKEWED)
     elif measured:
@@ -99,9 +100,9 @@ def _description(accounts: Sequence[Account]) -> Iterator[Text]:
     )
     if tests and describing.printed_spec(project).tests:
         yield rich(
-            _("Univariable comparisons used {tests}, as appropriate.")
+            _("Characteristics were compared by {tests}, as appropriate.")
             if len(tests) > 1
-            else _("Univariable comparisons used {tests}."),
+            else _("Characteristics were compared by {tests}."),
             tests=enumeration(list(tests), Items.ALTERNATIVES),
         )
 
@@ -164,6 +165,8 @@ def _model(account: Account) -> Iterator[Text]:
             name=names.noun(data[spec.weights])
         )
     yield from sections_of(analysis).text.estimation(account)
+    if analysis.fit.family.is_ratio and has_unadjusted(analysis) and account.cite("model", -1):
+        yield _("Each variable was also fitted alone, for its unadjusted estimate.")
     if selection:
         yield from outcome.procedure(analysis, selection)
         if spec.exposure and analysis.full_model and len(analysis.terms) < len(spec.predictors):
@@ -199,7 +202,9 @@ def _complete_cases(account: Account) -> str:
         return _(
             "Those who lacked a value that the final model needed were left out (complete-case analysis)."
         )
-    return _("Those with a missing value in any of these variables were left out (complete-case analysis).")
+    if account.analysis.selection:
+        return _("Those who lacked any candidate predictor were left out (complete-case analysis).")
+    return _("Those who lacked a value that the model needed were left out (complete-case analysis).")
 
 
 def _other_selections(account: Account) -> Iterator[Text]:
@@ -282,6 +287,8 @@ def _checks(account: Account) -> Iterator[Text]:
         made.append(Fault.NON_NORMALITY)
     if checks := [_(name) for fault, name in _CHECKS.items() if fault in made]:
         yield rich(_("The model was checked for {checks}."), checks=enumeration(checks))
+    if {Fault.CURVE, Fault.NON_PROPORTIONAL} & {*made} and fit.family.is_ratio and len(fit.term_groups) > 1:
+        yield _("Checks of single variables allowed for multiple testing.")
     if checks and fit.cluster_count:
         yield _("These checks did not allow for the clusters.")
     yield from sections_of(account.analysis).text.checks(account)

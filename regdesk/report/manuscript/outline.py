@@ -73,6 +73,9 @@ def _of_model(account: Account) -> Iterator[Subsection]:
         )
         yield Subsection(pgettext("subheading", "Model performance"), tuple(prediction.performance(account)))
     yield Subsection(pgettext("subheading", "Other analyses"), paragraphs(found.further))
-    yield Subsection(
-        pgettext("subheading", "Sensitivity analyses and model checks"), paragraphs(found.checks)
+    checks = (
+        pgettext("subheading", "Sensitivity analyses and model checks")
+        if account.analysis.fit.is_pooled
+        else pgettext("subheading", "Model checks")
     )
+    yield Subsection(checks, paragraphs(found.checks))

@@ -16,6 +16,7 @@ from regdesk.report.entries import Entry, Place, Subject
 from regdesk.report.lists import enumeration
 from regdesk.report.manuscript import flow, methods, numbering, outline
 from regdesk.report.manuscript.exhibits import FLOW
+from regdesk.report.manuscript.spacing import closed_up
 from regdesk.report.model.account import Account, titled
 from regdesk.report.placement import Placed
 
@@ -26,7 +27,7 @@ _SELF_NAMING = ("univariable", "models", "compared")
 
 
 @dataclass(frozen=True)
-class Built:
+class PlacedSection:
     """The blocks of one section, for one model."""
 
     entry: Entry
@@ -35,7 +36,7 @@ class Built:
 
 
 def reported(study: Study) -> Study:
-    """With a table of models, a report has one set of cases throughout, lest a variable have two P values."""
+    """The study on the report's cases: with a table of models one set, lest a variable have two P values."""
     return study if "models" in study.project.report.omitted else study.on_shared_rows
 
 
@@ -44,7 +45,7 @@ def sections(whole: Study, entries: Sequence[Entry]) -> Iterator[Section]:
     study = reported(whole)
     project = study.project
     wanted = [entry for entry in entries if placement.has_any_in_manuscript(entry, project.report)]
-    parts = list(built(study, wanted))
+    parts = list(placed_sections(study, wanted))
     exhibits = [
         section
         for in_manuscript in (True, False)
@@ -71,11 +72,11 @@ def sections(whole: Study, entries: Sequence[Entry]) -> Iterator[Section]:
         Section(TEXT.key, _("Statistical methods"), outline.paragraphs(methods.paragraphs(accounts))),
         Section(TEXT.key, _("Results"), tuple(outline.numbered(results))),
     )
-    return numbering.in_order_of_citation(text, exhibits)
+    return numbering.in_order_of_citation(text if names.is_english() else [*map(closed_up, text)], exhibits)
 
 
 def on_screen(parts: Sequence[Section]) -> Iterator[Block]:
-    """With the numbers that the text cites."""
+    """The manuscript as one page, whose captions have the numbers that the text cites."""
     captions = captions_of(parts)
     for chapter in chapters(parts):
         if chapter.opens:
@@ -85,8 +86,8 @@ def on_screen(parts: Sequence[Section]) -> Iterator[Block]:
             yield replace(block, title=captions[block].text) if isinstance(block, Table | Figure) else block
 
 
-def built(study: Study, entries: Sequence[Entry]) -> Iterator[Built]:
-    """Those that are ticked and apply. No figure comes twice for one model."""
+def placed_sections(study: Study, entries: Sequence[Entry]) -> Iterator[PlacedSection]:
+    """Each model's sections among these that are ticked and apply, with no figure twice."""
     project, shared = study.project, _shared(study)
     ticked = FLOW, *(entry for entry in entries if entry.key not in project.report.omitted)
     for model in project.detailed_models:
@@ -100,7 +101,7 @@ def built(study: Study, entries: Sequence[Entry]) -> Iterator[Built]:
             shown |= {str(each.block.title) for each in blocks if isinstance(each.block, Figure)}
             if len(project.detailed_models) > 1 and entry.key not in (*shared, *_SELF_NAMING):
                 blocks = [replace(each, block=_named(each.block, project.name_of(model))) for each in blocks]
-            yield Built(entry, model, blocks)
+            yield PlacedSection(entry, model, blocks)
 
 
 def repeats(block: Block, figures: Collection[str]) -> bool:
@@ -108,8 +109,8 @@ def repeats(block: Block, figures: Collection[str]) -> bool:
     return isinstance(block, Figure) and str(block.title) in figures
 
 
-def _section(project: Project, part: Built, in_manuscript: bool) -> Section:
-    """The appendix builds the sections that are usually its own."""
+def _section(project: Project, part: PlacedSection, in_manuscript: bool) -> Section:
+    """Its blocks on one side. Those that are usually in the appendix, and stay, are left to that."""
     entry = part.entry
     wanted = in_manuscript or placement.is_usually_in_manuscript(entry)
     blocks = tuple(each.block for each in part.blocks if wanted and each.in_manuscript is in_manuscript)
@@ -137,7 +138,7 @@ def _named(block: Block, model: str) -> Block:
 def _uncited(
     results: Sequence[outline.Subsection], captions: dict[Table | Figure, Caption]
 ) -> outline.Subsection:
-    """A journal prints nothing that the text does not cite."""
+    """A sentence on the exhibits that no other cites, since a journal prints none uncited."""
     cited = numbering.cited_anchors([block for each in results for block in each.blocks])
     rest = [
         rich(_("{name} ({figures})"), name=each.citation, figures=names.mid_sentence(plain(each.title)))

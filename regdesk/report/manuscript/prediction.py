@@ -7,6 +7,7 @@ from regdesk.document.blocks import Block, Paragraph
 from regdesk.document.table import Table
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
+from regdesk.report.lists import enumeration
 from regdesk.report.model.account import Account
 from regdesk.report.prediction import equation, manuscript
 from regdesk.report.words import sentences
@@ -23,10 +24,7 @@ def methods(account: Account) -> Iterator[Text]:
 
 
 def specification(account: Account) -> Iterator[Block]:
-    message = _(
-        "{figure} gives the model as a nomogram: each variable's value earns points, and their total gives"
-        " the prediction."
-    )
+    message = _("{figure} gives the model as a nomogram.")
     nomogram = rich(message, figure=figure) if (figure := account.cite("nomogram")) else ""
     if str(said := sentences(_sample_size(account), nomogram)):
         yield Paragraph(said)
@@ -38,8 +36,10 @@ def specification(account: Account) -> Iterator[Block]:
 
 def performance(account: Account) -> Iterator[Block]:
     yield from map(Paragraph, manuscript.results(account))
-    if table := account.cite("compared"):
-        yield Paragraph(rich(_("{table} compares the models' performance."), table=table))
+    if cited := [*filter(str, account.citations.get("compared", ()))]:
+        yield Paragraph(
+            rich(_("The models' performance is compared in {citations}."), citations=enumeration(cited))
+        )
 
 
 def baselines(analysis: Analysis) -> Iterator[Table]:

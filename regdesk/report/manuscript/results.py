@@ -19,6 +19,7 @@ from regdesk.report.manuscript.estimates import explained
 from regdesk.report.manuscript.sensitivity import Sensitivity
 from regdesk.report.model import phrases
 from regdesk.report.model.account import Account
+from regdesk.report.model.coefficient_rows import has_unadjusted
 from regdesk.report.model.phrases import citing
 from regdesk.report.selection.outcome import results as narrowing
 from regdesk.report.selection.stability import UNSTABLE_SHARE
@@ -70,6 +71,7 @@ def _checks(
     yield [
         _("{where}, the checks found the following.").format(where=_in_full_model(analysis)) if apart else "",
         *found,
+        *sections_of(checked).text.checked(checked, decimals),
         *_after_selection(account, told),
         *_unshared(account, told),
     ]
@@ -78,10 +80,10 @@ def _checks(
 def _what_was_fitted(account: Account) -> Iterator[Text]:
     analysis, data = account.analysis, account.project.data
     fit, selection = analysis.fit, analysis.selection
-    # Where the table of coefficients is in the text, it is the one that a reader looks for.
-    table = enumeration(
-        [*filter(str, (account.cite("wald") or account.cite("model", -1), account.cite("forest")))]
-    )
+    # The table of coefficients stands for the model's own, if that has been cited for its unadjusted half.
+    wald, own = account.cite("wald"), account.cite("model", -1)
+    cited = ("" if wald and has_unadjusted(analysis) else own, wald, account.cite("forest"))
+    table = enumeration([*filter(str, cited)])
     if coding := account.cite("variables"):
         yield rich(_("{coding} shows how the variables were coded."), coding=coding)
     if selection:

@@ -1,8 +1,10 @@
 """The first paragraph of the results: who was analysed, and what they were like."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from regdesk.analysis.descriptive.tables import Described
+from regdesk.analysis.descriptive.tables import ByGroup, Described
+from regdesk.analysis.study import Study
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.report import names
@@ -18,7 +20,18 @@ from regdesk.report.words import sentences
 def cases(account: Account) -> Text:
     design, said = account.analysis.fit.design, flow.sentence(account.analysis, account.cite("flow"))
     whose = _("They came from {cases}.").format(cases=phrases.cases(design, design.subject_count))
-    return sentences(said, whose if design.observed.subject else "", imputed(account.analysis))
+    if not design.observed.subject:
+        count = account.analysis.fit.cluster_count
+        whose = _("They formed {count} clusters.").format(count=count) if count else ""
+    return sentences(said, whose, imputed(account.analysis))
+
+
+def baseline_of(study: Study) -> ByGroup:
+    """Table 1 with no test of a time or its status, since only the model allows for follow-up."""
+    specs = [model.spec for model in study.project.models if model.spec.roles]
+    timed = {spec.event_column(study.project.data) or str(spec.response) for spec in specs}
+    variables = (replace(v, test=None) if v.column.name in timed else v for v in study.baseline.variables)
+    return replace(study.baseline, variables=tuple(variables))
 
 
 def baseline(account: Account) -> Iterator[Text]:
@@ -40,13 +53,8 @@ def baseline(account: Account) -> Iterator[Text]:
         message = _("{table} compares the characteristics of those with and without the outcome.")
     else:
         message = _("{table} gives the characteristics by {name}.")
-    yield rich(message, table=table, name=names.without_question(names.noun(by)) if by else "")
-    # A count of events ignores follow-up, so it is the model that compares them.
-    specs = [model.spec for model in study.project.models if model.spec.roles]
-    timed = {spec.event_column(study.project.data) or str(spec.response) for spec in specs}
-    if differing := _significant(
-        account, (v for v in study.baseline.variables if v.column.name not in timed)
-    ):
+    yield rich(message, table=table, name=names.grouping(by) if by else "")
+    if differing := _significant(account, baseline_of(study).variables):
         yield rich(
             _("The groups differed in {names} ({bound})."),
             names=differing,

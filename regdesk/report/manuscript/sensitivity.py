@@ -46,7 +46,7 @@ class Sensitivity:
             changes = [*filter(str, (*_tests(association, rest), _estimates(association, after)))]
         except InputError:
             return rich(_("The association with {name} could not be estimated without {cases}."), **named)
-        message = _("The result for {name} depends on {cases}, without which {changes}.")
+        message = _("The result for {name} was sensitive to {cases}, without which {changes}.")
         return rich(message, **named, changes=enumeration(changes, Items.CLAUSES)) if changes else ""
 
     def otherwise(self, told: Sequence[Association]) -> Text:

@@ -31,7 +31,7 @@ def _ratios(account: Account) -> Iterator[Text]:
     """From the unadjusted columns of the model's table."""
     analysis, table = account.analysis, account.cite("model", -1)
     fit = analysis.fit
-    if not (table and fit.family.is_ratio and len(fit.term_groups) + len(analysis.passed_over) > 1):
+    if not (table and fit.family.is_ratio and coefficient_rows.has_unadjusted(analysis)):
         return
     if exposure := fit.spec.exposure:
         yield from _of_exposure(account, exposure, table)
@@ -53,12 +53,14 @@ def _ratios(account: Account) -> Iterator[Text]:
 
 
 def _of_exposure(account: Account, exposure: Term, table: Text) -> Iterator[Text]:
-    """STROBE asks for its unadjusted estimate. One that is curved or interacts is told only once."""
+    """STROBE asks for its unadjusted estimate. A curve's shape, and an interaction, are told only once."""
     analysis, name = account.analysis, exposure.columns[0]
     fit = analysis.fit
     yield rich(_("{table} gives each variable's unadjusted estimates."), table=table)
-    if (exposure,) in fit.term_groups and Association(analysis, name, account.decimals).is_plain:
-        with suppress(InputError):
-            alone = replace(analysis, fit=fit.refit([exposure], fit.design.rows))
-            first, *rest = Association(alone, name, account.decimals).sentences()
-            yield from (phrases.led_by(_("Without adjustment"), first), *rest)
+    if Association(analysis, name, account.decimals).modifiers:
+        return
+    with suppress(InputError):
+        own = [term for term in fit.terms if name in term.columns]
+        alone = Association(replace(analysis, fit=fit.refit(own, fit.design.rows)), name, account.decimals)
+        first, *rest = alone.sentences()
+        yield from (phrases.led_by(_("Without adjustment"), first), *(rest if alone.is_plain else ()))

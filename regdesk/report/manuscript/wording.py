@@ -20,7 +20,7 @@ from regdesk.report import names
 
 @dataclass(frozen=True)
 class Word:
-    """`given` is the user's answer so far, and `edit` takes a new one."""
+    """A word to ask for. `given` is the user's answer so far, and `edit` takes a new one."""
 
     question: str
     example: str
@@ -30,7 +30,7 @@ class Word:
 
 
 def words(study: Study) -> list[Word]:
-    """Each once, for the models that are reported in full and could be fitted."""
+    """The words, each once, of the models that are reported in full and could be fitted."""
     outcomes = (study.outcomes[model.id] for model in study.project.detailed_models)
     designs = (each.fit.design for each in outcomes if not isinstance(each, InputError))
     return list({word.question: word for design in designs for word in _of_model(design)}.values())

@@ -162,6 +162,11 @@ def overall_p(*fits: FittedModel) -> dict[Term, float]:
     }
 
 
+def has_unadjusted(analysis: Analysis) -> bool:
+    """Whether there are several candidates, so that each alone differs from the model."""
+    return len(analysis.fit.term_groups) + len(analysis.passed_over) > 1
+
+
 def unadjusted(analysis: Analysis) -> tuple[dict[Regressor, Estimate], dict[Term, float]]:
     """Each candidate by itself: its estimates, and the P of each term that has several."""
     others = {each: e for own in analysis.passed_over for each, e in own.estimates.items()}

@@ -1,21 +1,35 @@
 """What every family's figure of its predictions along one variable shares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
 
 from regdesk.analysis.design.building import Design
+from regdesk.analysis.design.linear_predictor import LinearPredictor
 from regdesk.analysis.model_analysis import Analysis
-from regdesk.analysis.profile import Curve, HeldValue, Profile
-from regdesk.document.blocks import Callout, Tone
-from regdesk.document.figure import Axis
+from regdesk.analysis.profile import Curve, HeldValue, Profile, profile
+from regdesk.document.blocks import Block, Callout, Tone
+from regdesk.document.figure import Axis, Figure
 from regdesk.errors import InputError
 from regdesk.i18n import _, listed
 from regdesk.project.edits.model_edits import set_held
 from regdesk.report import names
 from regdesk.report.actions import model_action
 from regdesk.report.words import percent
+
+
+def profile_figure(
+    analysis: Analysis, shrunken: LinearPredictor | None, draw: Callable[[Profile], Figure]
+) -> Iterator[Block]:
+    """The figure that the family `draw`s, or else why it cannot. Nothing where there is no line."""
+    try:
+        shown = profile(analysis, shrunken)
+    except InputError as error:
+        yield cannot_draw(analysis, error)
+        return
+    if shown:
+        yield draw(shown)
 
 
 def cannot_draw(analysis: Analysis, error: InputError) -> Callout:

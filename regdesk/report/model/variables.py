@@ -44,15 +44,17 @@ def _coding(design: Design, name: str) -> str:
         timed = "status" in design.spec.roles
         event = alternatives(design.outcome.events)
         others = [level for level in codes_of(column) if level not in design.outcome.events]
+        words = column.event_names.get(design.outcome.events)
         if (others, event) == (["0"], "1"):
-            return _codes({_("censored"): 0, _("event"): 1} if timed else {_("No"): 0, _("Yes"): 1})
+            happened = words or (_("event") if timed else _("Yes"))
+            return _codes({_("censored") if timed else _("No"): 0, happened: 1})
         competing = design.competing_levels
         others = [level for level in others if level not in competing]
         rest = names.qualified(
             alternatives(others), _("censored") if timed and others != [_("censored")] else ""
         )
         rivals = {names.qualified(alternatives(competing), _("competing")): 2} if competing else {}
-        return _codes(({rest: 0} if others else {}) | {event: 1} | rivals)
+        return _codes(({rest: 0} if others else {}) | {names.qualified(event, words or ""): 1} | rivals)
     if name not in design.values and isinstance(design.outcome, Ordered):
         return order_of(design)
     if design.spec.design_columns.get(name) in GROUPING:

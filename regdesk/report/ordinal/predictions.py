@@ -1,25 +1,25 @@
 """The Intervals tab of an ordinal model: the chance of each level, for cases and along one predictor."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from regdesk.analysis.model_analysis import AnalysisOf
 from regdesk.analysis.models.ordinal import OrdinalModel
 from regdesk.analysis.predictions import Predictions, level_chances
-from regdesk.analysis.profile import Curve, Profile, profile
+from regdesk.analysis.profile import Curve, Profile
 from regdesk.document.blocks import Block
 from regdesk.document.figure import Axis, Band, Figure, Intervals, Line, Mark, Plot, Role
 from regdesk.document.table import Format, Table
-from regdesk.errors import InputError
 from regdesk.i18n import N_, _
 from regdesk.report import names, stats
 from regdesk.report.model import predictions
 from regdesk.report.model.profiles import (
-    cannot_draw,
     curve_label,
     held_sentence,
     interval_note,
     is_discrete,
     profile_axis,
+    profile_figure,
     spacing,
 )
 from regdesk.report.stats import Statistic
@@ -43,35 +43,27 @@ def blocks(analysis: AnalysisOf[OrdinalModel]) -> Iterator[Block]:
         yield predictions.table(analysis, found, names.outcome(fit.design), columns, [], limits)
 
     yield from predictions.blocks(analysis, tables, asked_for=True)
-    yield from _curves(analysis)
+    yield from profile_figure(analysis, analysis.shrunken, partial(_curves, analysis))
     yield from predictions.blocks(analysis, tables, asked_for=False)
 
 
-def _curves(analysis: AnalysisOf[OrdinalModel]) -> Iterator[Block]:
+def _curves(analysis: AnalysisOf[OrdinalModel], shown: Profile) -> Figure:
     """A plot for each value of any variable that interacts with the one along the axis."""
-    try:
-        shown = profile(analysis, analysis.shrunken)
-    except InputError as error:
-        yield cannot_draw(analysis, error)
-        return
-    if shown:
-        fit, axis = analysis.fit, Axis(CHANCE.name, span=(0, 1))
-        plots = tuple(
-            Plot(
-                profile_axis(analysis, shown),
-                axis,
-                predictions.drawn(_marks(fit, shown, curve), shown.shrunken),
-                curve_label(analysis, shown, curve),
-            )
-            for curve in shown.curves
+    fit, axis = analysis.fit, Axis(CHANCE.name, span=(0, 1))
+    plots = tuple(
+        Plot(
+            profile_axis(analysis, shown),
+            axis,
+            predictions.drawn(_marks(fit, shown, curve), shown.shrunken),
+            curve_label(analysis, shown, curve),
         )
-        note = sentences(held_sentence(fit.design, shown.held), *predictions.prediction_notes(analysis))
-        title = _("Predicted probability of each level of {outcome} against {name}").format(
-            outcome=names.outcome(fit.design), name=names.noun(fit.design.data[shown.along])
-        )
-        yield Figure(
-            title, plots, min(len(plots), 2), note, key=figure_key(fit.design, "fitted", shown.along)
-        )
+        for curve in shown.curves
+    )
+    note = sentences(held_sentence(fit.design, shown.held), *predictions.prediction_notes(analysis))
+    title = _("Predicted probability of each level of {outcome} against {name}").format(
+        outcome=names.outcome(fit.design), name=names.noun(fit.design.data[shown.along])
+    )
+    return Figure(title, plots, min(len(plots), 2), note, key=figure_key(fit.design, "fitted", shown.along))
 
 
 def _marks(fit: OrdinalModel, shown: Profile, curve: Curve) -> Iterator[Mark]:

@@ -182,7 +182,7 @@ def _splines(design: Design, parts: list[Part], digits: int) -> Iterator[Block]:
 def _baseline(outputs: list[Output], centre: float) -> Text | Table:
     """A sentence, or with strata a table."""
     design = outputs[0].equation.design
-    times = [words.time(design, each.time or 0) for each in outputs]
+    times = [names.time(design, each.time or 0) for each in outputs]
     shares = [_share(math.exp(min(each.log_hazard + centre, 700))) for each in outputs]
     if not design.spec.strata:
         pairs = (_("{value} at {time}").format(value=v, time=t) for t, v in zip(times, shares, strict=True))

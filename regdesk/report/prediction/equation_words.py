@@ -9,7 +9,7 @@ from regdesk.analysis.prediction.equation import Equation
 from regdesk.analysis.prediction.outputs import Output, outputs_of
 from regdesk.analysis.prediction.times import times_of
 from regdesk.data.dataset import number_text
-from regdesk.data.periods import PER_YEAR, Period, period_of
+from regdesk.data.periods import period_of
 from regdesk.data.units import label_of, unit_of
 from regdesk.document.graduation import Graduation
 from regdesk.i18n import _, alternatives, pgettext
@@ -39,23 +39,14 @@ def output(of: Output) -> str:
     if not of.is_survival:
         return risk_by(design, of.time)
     template = _("Survival at {time}") if _has_unit(design) else _("Survival at time {number}")
-    return template.format(time=time(design, of.time), number=as_given(of.time))
+    return template.format(time=names.time(design, of.time), number=as_given(of.time))
 
 
 def risk_by(design: Design, value: float) -> str:
     template = _("Risk of {event} by {time}") if _has_unit(design) else _("Risk of {event} by time {number}")
-    return template.format(event=names.outcome(design), time=time(design, value), number=as_given(value))
-
-
-def time(design: Design, value: float) -> str:
-    """Such as "90 days", "5 years" for 60 months, or with no unit "time 5"."""
-    column, number = design.response_column, as_given(value)
-    if (period := period_of(column)) is None:
-        unit = unit_of(column)
-        return names.with_unit(number, unit) if unit else _("time {number}").format(number=number)
-    if period in PER_YEAR and value and not value % PER_YEAR[period]:
-        return names.periods(as_given(value / PER_YEAR[period]), Period.YEAR)
-    return names.periods(number, period)
+    return template.format(
+        event=names.outcome(design), time=names.time(design, value), number=as_given(value)
+    )
 
 
 def _has_unit(design: Design) -> bool:
@@ -111,4 +102,4 @@ def notes(analysis: Analysis, equation: Equation) -> Iterator[str]:
                     "Nothing is predicted at {times} in a stratum that has had no event by then, or whose"
                     " follow-up has ended."
                 )
-            yield message.format(times=alternatives([time(design, each) for each in lost]))
+            yield message.format(times=alternatives([names.time(design, each) for each in lost]))

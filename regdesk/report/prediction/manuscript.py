@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from regdesk.analysis.model_analysis import Analysis
+from regdesk.arrays import Mask
 from regdesk.document.blocks import Block
 from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
@@ -35,6 +36,8 @@ LEAST_GAIN = 0.01
 FEWEST_THRESHOLDS = 5
 # The usual limit of tolerable overfitting (Riley and others 2019).
 LEAST_SLOPE = 0.9
+# A calibration curve is said to leave the diagonal if it does so over this range of risk.
+LEAST_DEPARTURE = 0.1
 
 
 def _for_paper(part: Callable[[Exhibits], Iterable[Block]]) -> Builder:
@@ -216,6 +219,7 @@ class _Results:
                     "A slope under 0.9 suggests overfitting: predictions for new cases are likely to be too"
                     " extreme, and the bootstrap may not have removed all the optimism."
                 )
+            yield from _departures(self._found.apparent)
             citation = ""
         if (own := shown.get(VALIDATION)) is None or math.isnan(own.of(Metric.SLOPE).estimate):
             return
@@ -234,20 +238,28 @@ class _Results:
     def decisions(self) -> Iterator[Text]:
         if not (citation := self._account.cite("decisions")):
             return
-        kind = self._guide
+        for kind in (each for each in (CORRECTED, VALIDATION) if each in self._shown):
+            yield citing(self._net_benefit(kind), citation)
+            citation = ""
+
+    def _net_benefit(self, kind: str) -> Text:
         own, ranges = self._shown[kind], []
         for time, name in enumerate(time_names(self._exhibits.design, own)):
             if (kind == VALIDATION or not self._found.is_fragile) and (span := _useful_thresholds(own, time)):
                 text = _("{low} to {high}").format(low=percent(span[0]), high=percent(span[1]))
                 ranges.append(_("{name} at {time}").format(name=text, time=name) if name else text)
-        where = _("In the validation set") if kind == VALIDATION else _("After correction for optimism")
+        where = (
+            _("In the validation set")
+            if kind == VALIDATION
+            else _("In the development set, after correction for optimism")
+        )
         message = _("{where}, the model had no clear net benefit over treating all or none")
         if ranges:
             message = _(
                 "{where}, the estimated net benefit exceeded that of treating all or none at thresholds of"
                 " {ranges}"
             )
-        yield citing(rich(message, where=where, ranges=enumeration(ranges, Items.CLAUSES)), citation)
+        return rich(message, where=where, ranges=enumeration(ranges, Items.CLAUSES))
 
     def cutoff(self) -> Iterator[Text]:
         if not (citation := self._account.cite("cutoff")):
@@ -285,8 +297,12 @@ class _Results:
             if name == VALIDATION
             else _("In the development set, which overstates their differences")
         )
-        message = _("{where}, the observed risks from the lowest group to the highest were {risks}")
-        yield citing(rich(message, where=where, risks=risks), *citations)
+        predicted = enumeration([share(each) for each in own.predicted[:, groups.place]])
+        message = _(
+            "{where}, the observed risks from the lowest group to the highest were {risks}, against a"
+            " predicted {predicted}"
+        )
+        yield citing(rich(message, where=where, risks=risks, predicted=predicted), *citations)
 
     def _aucs(self) -> Iterator[Text]:
         messages = {
@@ -333,12 +349,36 @@ class _Results:
         return in_sentence(self._shown[kind], metric, place, self._exhibits.decimals, self._exhibits.level)
 
 
+def _departures(found: Performance) -> Iterator[Text]:
+    """Where the band of a yes/no outcome's calibration curve leaves the diagonal, which no slope shows."""
+    if found.deciles is None:
+        return
+    (_observed, _se, low, high), predicted = found.metrics[Metric.CALIBRATION][0].T, found.predicted[0]
+    for beyond, message in (
+        (
+            low > predicted,
+            _("The calibration curve lay above the diagonal for predicted risks of {low} to {high}."),
+        ),
+        (
+            high < predicted,
+            _("The calibration curve lay below the diagonal for predicted risks of {low} to {high}."),
+        ),
+    ):
+        run = predicted[_longest_run(beyond)]
+        if len(run) and run[-1] - run[0] >= LEAST_DEPARTURE:
+            yield message.format(low=percent(round(run[0], 2)), high=percent(round(run[-1], 2)))
+
+
+def _longest_run(holds: Mask) -> slice:
+    runs = np.flatnonzero(np.diff(holds, prepend=False, append=False)).reshape(-1, 2).tolist()
+    return slice(*max(runs, key=lambda run: run[1] - run[0], default=(0, 0)))
+
+
 def _useful_thresholds(found: Performance, time: int) -> tuple[float, float] | None:
     """The longest run in which it beats both strategies. None unless it discriminates better than chance."""
     thresholds, model, everyone = net_benefits(found, time)
     gains = model - everyone.clip(0) > LEAST_GAIN * found.of(Metric.OBSERVED, time).estimate
-    runs = np.flatnonzero(np.diff(gains, prepend=False, append=False)).reshape(-1, 2).tolist()
-    first, stop = max(runs, key=lambda run: run[1] - run[0], default=(0, 0))
-    if stop - first < FEWEST_THRESHOLDS or not found.of(Metric.AUC, time).low > 0.5:
+    useful = thresholds[_longest_run(gains)]
+    if len(useful) < FEWEST_THRESHOLDS or not found.of(Metric.AUC, time).low > 0.5:
         return None
-    return float(thresholds[first]), float(thresholds[stop - 1])
+    return float(useful[0]), float(useful[-1])

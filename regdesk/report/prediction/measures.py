@@ -8,8 +8,7 @@ from regdesk.document.text import Text, rich
 from regdesk.i18n import N_, _
 from regdesk.records.inference import Estimate
 from regdesk.records.performance import Measured, Metric, Performance
-from regdesk.report import roc, stats
-from regdesk.report.prediction import equation_words
+from regdesk.report import names, roc, stats
 from regdesk.report.stats import Statistic
 from regdesk.report.words import estimate_texts, percent, quantity, share, statistic, with_limits
 
@@ -37,7 +36,7 @@ APPARENT, CORRECTED = N_("Apparent"), N_("Corrected for optimism")
 
 def time_names(design: Design, found: Performance) -> list[str]:
     """One empty name where there are no times."""
-    return [equation_words.time(design, time) for time in found.grid.times.tolist()] or [""]
+    return [names.time(design, time) for time in found.grid.times.tolist()] or [""]
 
 
 def in_cell(found: Performance, metric: Metric, place: tuple[int, ...], decimals: int) -> Text:

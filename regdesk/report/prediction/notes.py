@@ -149,7 +149,7 @@ def mismatches(data: Dataset, validated: Validated) -> Iterator[str]:
 def of_optimism(shown: Collection[str]) -> str:
     """A warning, where the apparent figures stand alone."""
     alone = APPARENT in shown and CORRECTED not in shown
-    return _("Performance on the rows that fitted the model is optimistic.") if alone else ""
+    return _("Performance is not corrected for optimism.") if alone else ""
 
 
 def of_cutoff(analysis: Analysis, shown: Collection[str]) -> Text:
@@ -204,7 +204,7 @@ def of_calibration(found: Assessment) -> Text:
 def of_decisions() -> str:
     return _(
         "Net benefit is the share of true positives less that of false positives, weighted by the odds of the"
-        " threshold. The model is useful where its curve lies above both of the others."
+        " threshold."
     )
 
 

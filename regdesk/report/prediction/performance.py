@@ -76,7 +76,7 @@ def small_validation(validated: Validated) -> str:
         else pgettext("too few", "events")
     )
     message = _(
-        "The validation set has fewer than {enough} {kind} ({count}), so its figures are imprecise, and the"
-        " bootstrap is the better guide."
+        "The validation set has fewer than {enough} {kind} ({count}), so its estimates are less precise than"
+        " the bootstrap's."
     )
     return message.format(enough=ENOUGH_EVENTS, kind=kind, count=count)

@@ -14,7 +14,7 @@ from regdesk.document.table import Format, Table, TableColumn, Value
 from regdesk.document.text import Text, rich
 from regdesk.i18n import _
 from regdesk.records.performance import Measured, Metric
-from regdesk.report import stats
+from regdesk.report import names, stats
 from regdesk.report.cox import observed
 from regdesk.report.lists import enumeration
 from regdesk.report.model.clusters import uncorrected_notes
@@ -55,15 +55,15 @@ def definition(groups: RiskGroups) -> Text:
     cuts = enumeration([*map(percent, groups.cuts.tolist())])
     if time is None:
         message = _(
-            "The groups were cut at predicted risks of {cuts}, which divide the development set as equally"
+            "Risk groups were cut at predicted risks of {cuts}, which divide the development set as equally"
             " as possible."
         )
         return rich(message, cuts=cuts)
     message = _(
-        "The groups were cut at predicted risks of {cuts} by {time}, which divide the development set as"
+        "Risk groups were cut at predicted risks of {cuts} by {time}, which divide the development set as"
         " equally as possible."
     )
-    return rich(message, cuts=cuts, time=equation_words.time(design, time))
+    return rich(message, cuts=cuts, time=names.time(design, time))
 
 
 def _ranges(cuts: list[Text]) -> list[Value]:
@@ -95,7 +95,7 @@ def _table(groups: RiskGroups, sets: dict[str, Grouped]) -> Table:
         TableColumn(_("Risk group"), labels),
         *([TableColumn(_("Total points"), totals)] if points else []),
         stats.N(n),
-        stats.EVENTS(events),
+        stats.EVENTS(events, _("Whole follow-up") if when else ""),
         STATISTICS[Metric.EXPECTED](predicted, when),
         TableColumn(stats.with_interval(STATISTICS[Metric.OBSERVED].name, level), risks, group=when),
     )
@@ -119,11 +119,11 @@ def _optimistic() -> str:
 
 def _figure(groups: RiskGroups, sets: dict[str, Grouped], times: tuple[float, ...], decimals: int) -> Figure:
     """A test would be void in the rows that chose the groups, so only the validation set has one."""
-    design, names, curves, counts = groups.assessment.equation.design, names_of(groups), [], []
+    design, labels, curves, counts = groups.assessment.equation.design, names_of(groups), [], []
     # The theme's second colour is its red.
-    colours = dict(zip(names, [0, *range(2, len(names)), 1], strict=True))
+    colours = dict(zip(labels, [0, *range(2, len(labels)), 1], strict=True))
     for name, own in sets.items():
-        survival = own.survival(names)
+        survival = own.survival(labels)
         above, below = observed.plots(survival, times, decimals, [colours[each] for each in survival.names])
         title: Text = _(name) if len(sets) > 1 else ""
         if name == VALIDATION and survival.test.df:

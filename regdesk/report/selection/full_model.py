@@ -26,8 +26,8 @@ def blocks(analysis: Analysis, report: ReportSpec) -> Iterator[Block]:
     rows, fit = CoefficientRows(Amounts.of(analysis, full.fit), full.fit), analysis.fit
     selected, every = _("Selected model"), _("Full model")
     why = _(
-        "Selection makes the kept estimates look larger and surer than they are, so those of the full model,"
-        " which holds every candidate, are the more reliable."
+        "The selected model's estimates and intervals do not allow for the selection. The full model holds"
+        " every candidate, and needs no such allowance."
     )
     limits = estimate_columns.limits_note(fit, report)
     sizes = rich(
