@@ -30,4 +30,5 @@ def sound(n, seed=0):
 def study_of(family, table, terms, *method, **settings):
     if family == "cox":
         return project(table, f"time ~ {terms}", *method, status="died", **settings)
-    return project(table, f"event ~ {terms}", *method, **settings)
+    # The time is that of `died`, and would be taken for the event's.
+    return project(table.drop(columns="time", errors="ignore"), f"event ~ {terms}", *method, **settings)

@@ -88,7 +88,7 @@ def test_a_status_marked_only_where_it_happened_is_asked_about(cox, answer, caps
 
 def test_the_methods_state_the_answer(cox, capsys):
     assert main([*cox("1", ""), "--blank", "status=no", "--sections", "manuscript"]) == 0
-    assert "A blank in status was taken to mean no." in " ".join(capsys.readouterr().out.split())
+    assert "for status, the answer was taken to be no." in " ".join(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize(("event", "other"), [("有", "无"), ("+", "-"), ("阳性", "-")])

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSplitter, QToolBar
 
 from regdesk.data.units import with_label
-from regdesk.document.blocks import Callout, Tone
+from regdesk.document.blocks import Callout, Equation, Tone
 from regdesk.document.figure import Figure
 from regdesk.gui.model_panel.lists import Entry, fitted_texts
 from regdesk.gui.results_view.page.blocks import CalloutBlock
@@ -207,7 +207,7 @@ def test_a_student_goes_from_the_start_page_to_the_pdf_in_four_clicks(user, tmp_
     x, y = user.project.data.by_name
     user.click(f"Predict {y} from {x}")
     assert "0.483" in user.read("summary")  # 3985 / 8250
-    assert isinstance(user.page.section.blocks[0], Figure)
+    assert [type(block) for block in user.page.section.blocks[:2]] == [Equation, Figure]
     assert not is_shown(user, "Method")
     assert titles(user.workspace.tabs.bar) == ["Summary", "ANOVA", "Coefficients", "Intervals", "Residuals"]
     user.click("Export PDF")

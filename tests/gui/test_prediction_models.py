@@ -41,7 +41,7 @@ def test_a_random_split_is_two_clicks_and_one_undo(user, write_csv):
     assert "Development: 132 cases. Validation: 57 cases." in dialog.message.text()
     dialog.accept()
     assert "development and validation sets" in read(user, "describe")
-    assert "A random 30% of the cases" in read(user, "manuscript")
+    assert "A random 30% of the sample" in read(user, "manuscript")
     user.window.controller.undo()
     assert (user.project.aim, user.project.validation) == (Aim.PREDICT, None)
     assert "Set" not in user.project.data

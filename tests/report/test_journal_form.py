@@ -10,6 +10,7 @@ import statsmodels.formula.api as smf
 
 from regdesk.document.blocks import Heading
 from regdesk.document.captions import GAP
+from regdesk.document.figure import Figure
 from regdesk.document.table import Table
 from regdesk.document.text import plain
 from regdesk.export.text import render
@@ -109,6 +110,16 @@ def test_a_clear_curve_is_described(truth, shape):
     x, noise = np.linspace(0, 10, 200), np.random.default_rng(1).normal(size=200)
     said = results(project(pd.DataFrame({"x": x, "y": truth(x) + noise}), "y ~ x + x^2"))
     assert f"Over the central 90% of x, the fitted curve {shape}" in said
+
+
+def test_the_bars_under_a_curve_stand_on_a_few_values():
+    x = np.tile(np.arange(8, 19) / 10, 10)
+    found = project(pd.DataFrame({"x": x, "y": np.sin(5 * x) + np.arange(110) % 7}), "y ~ spline(x)")
+    figures = (
+        b for each in assembly.document(study(found)).sections for b in each.blocks if isinstance(b, Figure)
+    )
+    (bars,) = next(figures).plots[1].marks
+    assert (bars.positions.round(9).tolist(), bars.end.tolist()) == (np.unique(x).tolist(), [10] * 11)
 
 
 def test_a_straight_line_is_not_described_as_a_curve():

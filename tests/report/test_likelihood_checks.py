@@ -41,8 +41,7 @@ def pressed(block, label, study):
 
 def test_the_all_clear_lists_only_the_checks_that_were_made():
     def checked(family, terms):
-        table = sound(300) if family == "cox" else sound(300).drop(columns="time")
-        listed = text(told(study_of(family, table, terms))["Nothing unusual"]).split(".")[0]
+        listed = text(told(study_of(family, sound(300), terms))["Nothing unusual"]).split(".")[0]
         return [word in listed for word in ("separation", "collinearity", "curved", "hazards")]
 
     assert checked("cox", "a + b") == [True, True, True, True]

@@ -48,7 +48,7 @@ def test_a_finding_marks_the_row_that_it_concerns():
 
 def test_one_measured_predictor_has_its_line_on_the_summary():
     kinds = [type(block) for block in shown("summary", project(EXERCISE, "y ~ x"), Block)]
-    assert kinds[:4] == [Figure, Table, Equation, Heading]
+    assert kinds[:4] == [Equation, Figure, Table, Heading]
     assert not shown("summary", project(BIRTHS, "bwt ~ age + lwt"), Figure)
 
 

@@ -90,7 +90,11 @@ def _span(curve: EffectCurve, measure: Measure) -> tuple[float, float] | None:
 def _histogram(values: Floats, x: Floats) -> Bars:
     low, high = float(x[0]), float(x[-1])
     width = (high - low) / min(BINS, max(len(values) // 4, 5))
-    if (values % 1 == 0).all():
+    distinct = np.unique(values[(low <= values) & (values <= high)])
+    if 1 < len(distinct) <= BINS and (gap := float(np.diff(distinct).min())) > width / 2:
+        # Each of a few values gets a bar of its own, centred on it.
+        low, width = float(distinct[0]) - gap / 2, gap
+    elif (values % 1 == 0).all():
         # A whole width, or bins would catch unequal numbers of possible values and look like a comb.
         low, width = low - 0.5, float(np.ceil(width))
     counts, edges = np.histogram(values, np.arange(low, high + width * 0.999, width))

@@ -36,13 +36,15 @@ PRESS = Statistic(
 def blocks(analysis: LinearAnalysis, report: ReportSpec, *, draft: bool = False) -> Iterator[Block]:
     """A draft does not wait for the findings, which take several refits."""
     design = analysis.fit.design
-    if len(analysis.model.spec.predictors) == len(design.values) == 1 and not design.is_grouping(
-        *design.values
-    ):
-        yield from fitted_line(analysis)
-    yield from coefficient_table(analysis, report, marked=not draft)
-    if analysis.fit.size <= MOST_IN_EQUATION:
+    is_simple = len(analysis.model.spec.predictors) == len(design.values) == 1
+    table = coefficient_table(analysis, report, marked=not draft)
+    if is_simple and not design.is_grouping(*design.values):
         yield equation(analysis)
+        yield from fitted_line(analysis)
+        yield from table
+    else:
+        yield from table
+        yield from [equation(analysis)] if analysis.fit.size <= MOST_IN_EQUATION else ()
     yield Heading(_("Findings"))
     yield from cautions(analysis)
     yield from [Paragraph(_("Working…"))] if draft else findings(analysis, report.decimals)

@@ -181,9 +181,11 @@ class _Results:
             )
             citations = []
         if (own := shown.get(VALIDATION)) and not math.isnan(own.of(metric, *place).estimate):
-            message = _("In the validation set of {n} cases, {name} was {value}")
+            message = _("In the validation set (<i>n</i> = {n}), {name} was {value}")
             if own.events is not None:
-                message = _("In the validation set of {n} cases with {events} events, {name} was {value}")
+                message = _(
+                    "In the validation set (<i>n</i> = {n}, with {events} events), {name} was {value}"
+                )
             yield citing(
                 rich(message, n=own.n, events=own.events or 0, name=name, value=values[VALIDATION]),
                 *citations,
