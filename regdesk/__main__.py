@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _command(arguments)
         return _window(arguments)
     except Unanswered as open_:
-        return _refuse("\n".join(map(_with_options, open_.questions)))
+        return _refuse("\n".join(_with_options(each, arguments) for each in open_.questions))
     except InputError as error:
         return _refuse(f"{error} ({_REMEDIES[error.field]})" if error.field in _REMEDIES else str(error))
     except MemoryError:
@@ -80,7 +80,12 @@ def _window(arguments: Sequence[str]) -> int:
     return run(given.file, given.lang)
 
 
-def _with_options(question: Question) -> str:
+def _with_options(question: Question, arguments: Sequence[str]) -> str:
+    """The question with each answer's options, unless the command lacks them, as `run` does a model's."""
+    if arguments[0] == "run" and any(
+        parser().parse_known_args([*arguments, *each.arguments])[1] for each in question.answers
+    ):
+        return f"{question.text}\n  " + _("Open the project in the window, answer there, and save it.")
     options = (
         f"\n  {each.label}: {shlex.join(each.arguments)}".removesuffix(": ") for each in question.answers
     )

@@ -8,8 +8,10 @@ import shlex
 import pandas as pd
 import pytest
 
+from regdesk.__main__ import main
+from regdesk.project.storage.file import save
 from tests.english import english_in
-from tests.projects import dataset, example
+from tests.projects import dataset, example, project
 
 LIVER = "-y time --status status --event death"
 LUNG = "-y time --status status"
@@ -330,3 +332,11 @@ def test_table_1_leaves_out_what_nobody_has_at_the_first_interval(said):
     text = said("fit", pd.concat(parts), f"{LUNG} --entry start -x karno treated --sections manuscript")
     table_1 = text[text.index("Characteristics of the sample") : text.index("Univariable and multivariable")]
     assert "n = 137" in table_1 and "karno" in table_1 and "treated" not in table_1
+
+
+def test_run_sends_a_question_that_it_has_no_option_for_to_the_window(capsys, tmp_path):
+    path = tmp_path / "a.regdesk"
+    save(project(example("veteran"), "time ~ karno"), path)
+    assert main(["run", str(path)]) == 2
+    said = capsys.readouterr().err
+    assert "answer there, and save it" in said and "--status" not in said
