@@ -80,6 +80,13 @@ def test_the_variables_named_in_one_sentence_are_those_of_the_tests():
         assert re.split(", | and ", re.search(pattern, said)[1]) == [n for n in names if p[n] < 0.05]
 
 
+def test_a_table_that_lacks_some_candidates_is_not_summed_up():
+    table = example("birthwt")
+    table.loc[:30, "ftv"] = np.nan
+    said = results(project(table, "low ~ lwt + ht + ui + ftv", "backward", refit_on_all_rows=True))
+    assert "unadjusted estimates" in said and "In univariable" not in said
+
+
 def test_an_exposure_has_its_unadjusted_estimate():
     crude = smf.logit("low ~ smoke", example("birthwt")).fit(disp=0).params.smoke
     told = re.search(r"Without adjustment, .*?OR = ([\d.]+),", results(manuscript("exposure")))

@@ -7,11 +7,11 @@ from dataclasses import replace
 from regdesk.document.text import Text, rich
 from regdesk.errors import InputError
 from regdesk.i18n import _
-from regdesk.project.terms import Term
+from regdesk.project.terms import Term, columns_of
 from regdesk.report import markers, names
 from regdesk.report.cox import observed_text
 from regdesk.report.families import sections_of
-from regdesk.report.lists import enumeration
+from regdesk.report.lists import some_of
 from regdesk.report.manuscript import sample
 from regdesk.report.manuscript.associations import Association
 from regdesk.report.model import coefficient_rows, phrases
@@ -33,8 +33,12 @@ def _ratios(account: Account) -> Iterator[Text]:
     fit = analysis.fit
     if not (table and fit.family.is_ratio and coefficient_rows.has_unadjusted(analysis)):
         return
-    if exposure := fit.spec.exposure:
-        yield from _of_exposure(account, exposure, table)
+    exposure = fit.spec.exposure
+    listed = {name for each in (fit, *analysis.passed_over) for name in each.design.values}
+    # A table that lacks some candidates cannot say which of them were associated.
+    if exposure or not listed.issuperset(columns_of(account.model.spec.predictors)):
+        yield rich(_("{table} gives each variable's unadjusted estimates."), table=table)
+        yield from _of_exposure(account, exposure) if exposure else ()
         return
     estimates, overall = coefficient_rows.unadjusted(analysis)
     tests = {each.term: estimate.p for each, estimate in estimates.items()} | overall
@@ -47,20 +51,19 @@ def _ratios(account: Account) -> Iterator[Text]:
         method=_(WORDS[fit.family].method),
         table=table,
         outcome=names.outcome(fit.design),
-        names=enumeration(related),
+        names=some_of(related),
         bound=phrases.below_alpha(fit),
     )
 
 
-def _of_exposure(account: Account, exposure: Term, table: Text) -> Iterator[Text]:
+def _of_exposure(account: Account, exposure: Term) -> Iterator[Text]:
     """STROBE asks for its unadjusted estimate. A curve's shape, and an interaction, are told only once."""
     analysis, name = account.analysis, exposure.columns[0]
     fit = analysis.fit
-    yield rich(_("{table} gives each variable's unadjusted estimates."), table=table)
-    if Association(analysis, name, account.decimals).modifiers:
+    own = [term for term in fit.terms if name in term.columns]
+    if not own or Association(analysis, name, account.decimals).modifiers:
         return
     with suppress(InputError):
-        own = [term for term in fit.terms if name in term.columns]
         alone = Association(replace(analysis, fit=fit.refit(own, fit.design.rows)), name, account.decimals)
         first, *rest = alone.sentences()
         yield from (phrases.led_by(_("Without adjustment"), first), *(rest if alone.is_plain else ()))
