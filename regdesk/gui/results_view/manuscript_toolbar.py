@@ -83,9 +83,10 @@ class WordsForm(QWidget):
         super().__init__()
         self._editor = editor
         self._fields: dict[str, WordField] = {}
-        self._lead = QLabel(_("The text lacks these words. Type each once, and press Enter."))
+        self._lead = QLabel(_("The text lacks these words. Type each once, and press Enter."), wordWrap=True)
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._rows.addRow(self._lead)
         self.hide()
 
